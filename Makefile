@@ -1,0 +1,40 @@
+# BLENDER=path picks the Blender for any target. ARGS goes to pytest or to the benchmarks.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+IN_BLENDER := $(PYTHON) -m tools.run
+
+.PHONY: build demo test test-unit test-blender test-gui lint bench docs
+
+build:
+	$(PYTHON) -m tools.build
+
+demo:
+	$(IN_BLENDER) examples/demo.py build/demo
+
+test: test-unit test-blender
+
+test-unit: $(VENV)/ready
+	$(BIN)/pytest -q tests/unit $(ARGS)
+
+test-blender:
+	$(IN_BLENDER) --dev -m pytest -q tests/blender $(ARGS)
+
+test-gui: $(VENV)/ready
+	$(BIN)/pytest -q tests/gui $(ARGS)
+
+lint: $(VENV)/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p addon
+
+bench:
+	$(IN_BLENDER) --dev -m benchmarks $(ARGS)
+
+docs:
+	$(IN_BLENDER) -m tools.reference
+
+$(VENV)/ready: requirements/dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r $<
+	touch $@

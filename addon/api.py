@@ -1,0 +1,176 @@
+"""Gridform for scripts. Bad input raises `GridformError` and leaves the scene as it was.
+
+from bl_ext.user_default.gridform import api  # or, after pip install: from gridform import api
+
+surface = api.add_height_field(formula="sin(a*r)/r", sliders={"a": 3})
+api.update(surface, solid=True)
+"""
+
+import dataclasses
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ParamSpec
+
+import bpy
+
+# isort: split
+import bmesh  # with the bpy wheel, these exist only once bpy is imported
+from mathutils import Euler, Matrix
+
+from . import registration
+from .blender.bmeshes import scratch_mesh
+from .core.errors import GridformError
+from .core.mesh import MeshData
+from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText
+from .generators.base import Built
+from .live import hand_edits, objects, storage
+
+__all__ = [
+    "Bezier",
+    "Generator",
+    "Grid",
+    "GridformError",
+    "HeightField",
+    "MeshData",
+    "Parametric",
+    "Terrain",
+    "VoxelText",
+    "add",
+    "add_bezier",
+    "add_grid",
+    "add_height_field",
+    "add_parametric",
+    "add_terrain",
+    "add_voxel_text",
+    "build",
+    "detach",
+    "is_edited",
+    "rebuild",
+    "settings_of",
+    "to_bmesh",
+    "update",
+]
+
+if not hasattr(bpy.types.Object, "gridform"):  # installed with pip, so nothing has enabled it
+    registration.register()
+
+
+def add(
+    settings: Generator,
+    *,
+    name: str | None = None,
+    location: Sequence[float] = (0, 0, 0),
+    rotation: Sequence[float] = (0, 0, 0),
+    collection: bpy.types.Collection | None = None,
+) -> bpy.types.Object:
+    """Make a live object, in the active collection by default. The selection is left alone."""
+    for label, vector in (("location", location), ("rotation", rotation)):
+        if len(vector) != 3:
+            raise GridformError(f"{label} needs 3 numbers, not {vector!r}")
+    placement = Matrix.LocRotScale(location, Euler(rotation), None)
+
+    def link(mesh: bpy.types.Mesh) -> bpy.types.Object:
+        mesh.name = name or mesh.name
+        obj = bpy.data.objects.new(name or settings.label, mesh)
+        obj.matrix_world = placement
+        (collection or bpy.context.collection).objects.link(obj)
+        return obj
+
+    obj, built = objects.create(settings, link)
+    _warn(built)
+    return obj
+
+
+def build(settings: Generator) -> MeshData:
+    """The arrays alone, before the finishing options. Nothing is added to the file."""
+    return _warn(settings.build(objects.context_for())).mesh
+
+
+def to_bmesh(settings: Generator) -> bmesh.types.BMesh:
+    """The finished mesh as a new BMesh, for the caller to free. Nothing is added to the file."""
+    data, bm = build(settings), bmesh.new()
+    with scratch_mesh() as mesh:
+        objects.fill_mesh(mesh, settings, data)
+        bm.from_mesh(mesh)
+    return bm
+
+
+def settings_of(obj: bpy.types.Object) -> Generator:
+    return storage.load(_live(obj))
+
+
+def update(obj: bpy.types.Object, **changes: Any) -> None:
+    """Change any number of settings with one rebuild. Refuses a mesh that was edited by hand."""
+    _warn(objects.rebuild(obj, dataclasses.replace(settings_of(obj), **changes)))
+
+
+def rebuild(obj: bpy.types.Object) -> None:
+    """Build the mesh again from its settings and files, discarding any edits made by hand."""
+    _warn(objects.rebuild(obj, settings_of(obj), discard_edits=True))
+
+
+def is_edited(obj: bpy.types.Object) -> bool:
+    """Whether the mesh has been changed since Gridform built it."""
+    return hand_edits.would_lose_work(_live(obj), None, in_handler=False)
+
+
+def detach(obj: bpy.types.Object) -> None:
+    """Keep the mesh and remove the settings."""
+    storage.detach(_live(obj))
+
+
+def _live(obj: bpy.types.Object) -> bpy.types.Object:
+    if not storage.is_live(obj):
+        raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
+    return obj
+
+
+def _warn(built: Built) -> Built:
+    for warning in built.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return built
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Placement:
+    name: str | None = None
+    location: Sequence[float] = (0, 0, 0)
+    rotation: Sequence[float] = (0, 0, 0)
+    collection: bpy.types.Collection | None = None
+
+
+_Keywords = ParamSpec("_Keywords")
+
+
+def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Object]:
+    """`add` with flat keywords, whose names and types an editor takes from the dataclass."""
+
+    def add_one(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> bpy.types.Object:
+        settings = placed(*args, **keywords)
+        return add(settings, **{name: getattr(settings, name) for name in vars(_Placement())})
+
+    return add_one
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class _PlacedGrid(Grid, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedHeightField(HeightField, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedParametric(Parametric, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedTerrain(Terrain, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedBezier(Bezier, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedVoxelText(VoxelText, _Placement): ...
+# fmt: on
+
+add_grid = _adder(_PlacedGrid)
+add_height_field = _adder(_PlacedHeightField)
+add_parametric = _adder(_PlacedParametric)
+add_terrain = _adder(_PlacedTerrain)
+add_bezier = _adder(_PlacedBezier)
+add_voxel_text = _adder(_PlacedVoxelText)

@@ -1,0 +1,1 @@
+"""The bridge: moves arrays, images, fonts and materials in and out of Blender."""

@@ -1,0 +1,74 @@
+"""The topology work that bmesh does: finishing a mesh, and adding one to a mesh being edited."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import cast
+
+import bmesh
+import bpy
+from mathutils import Matrix
+
+_FLAT_ANGLE = math.radians(0.05)
+
+
+@contextlib.contextmanager
+def scratch_mesh() -> Iterator[bpy.types.Mesh]:
+    mesh = bpy.data.meshes.new("Gridform scratch")
+    try:
+        yield mesh
+    finally:
+        bpy.data.meshes.remove(mesh)
+
+
+def finish(
+    mesh: bpy.types.Mesh, *, merge_distance: float, dissolve_flat: bool, triangulate: bool
+) -> None:
+    bm = bmesh.new()
+    bm.from_mesh(mesh)
+    if merge_distance:
+        bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
+    if dissolve_flat and bm.faces:
+        bm.normal_update()
+        bmesh.ops.dissolve_limit(
+            bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=list(bm.edges)
+        )
+    if triangulate:
+        bmesh.ops.triangulate(bm, faces=list(bm.faces))
+    bm.to_mesh(mesh)
+    bm.free()
+
+
+def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:
+    """Add `shape`, which is used up, to the mesh in Edit Mode and make it the selection."""
+    edited = cast(bpy.types.Mesh, target.data)
+    to_local = target.matrix_world.inverted_safe() @ world_matrix
+    shape.transform(to_local)
+    if to_local.is_negative:
+        shape.flip_normals()
+    if shape.uv_layers and edited.uv_layers.active:
+        shape.uv_layers[0].name = edited.uv_layers.active.name
+    slot = _slot_for(target, shape.materials[0]) if shape.materials else None
+
+    bpy.ops.mesh.select_all(action="DESELECT")
+    bm = bmesh.from_edit_mesh(edited)
+    old_vertices = set(bm.verts)  # new elements may fill gaps, so they are not simply the last
+    bm.from_mesh(shape)
+    for vertex in bm.verts:
+        if vertex not in old_vertices:
+            vertex.select = True
+    bm.select_flush(True)
+    for face in bm.faces:
+        if face.select:
+            face.material_index = target.active_material_index or 0 if slot is None else slot
+    bm.normal_update()
+    bmesh.update_edit_mesh(edited)
+
+
+def _slot_for(target: bpy.types.Object, material: bpy.types.Material | None) -> int:
+    slots = cast(bpy.types.Mesh, target.data).materials
+    if not slots:
+        slots.append(None)  # the faces that are already there keep their look
+    if material not in slots[:]:
+        slots.append(material)
+    return slots[:].index(material)

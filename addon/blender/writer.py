@@ -1,0 +1,87 @@
+"""The one writer: `MeshData` into a Blender mesh, an array at a time."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.mesh import COLOR, Attribute, MeshData, Topology
+from .layers import data_type_for, write_layer
+
+UV_MAP = "UVMap"
+# From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
+_NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
+
+
+def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> None:
+    """Replace the geometry of `mesh`, which keeps its materials."""
+    mesh.clear_geometry()
+    mesh.vertices.add(len(data.positions))
+    _write_topology(mesh, data.topology)
+    if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
+        sharp = mesh.attributes.new("sharp_face", "BOOLEAN", "FACE")
+        write_layer(sharp, np.ones(len(mesh.polygons), bool))
+    for name, (domain, values) in data.attributes.items():
+        mesh.attributes.new(name, data_type_for(values), domain)
+    if COLOR in data.attributes:
+        mesh.attributes.active_color_name = mesh.attributes.default_color_name = COLOR
+    write_values(mesh, data)
+
+
+def write_values(mesh: bpy.types.Mesh, data: MeshData) -> dict[str, Array]:
+    """Write all but the topology, into a mesh of the same `layout_key`. Returns the layers."""
+    stored = {
+        name: write_layer(mesh.attributes[name], values)
+        for name, values in value_layers(data).items()
+    }
+    # A bulk write leaves Blender's cached bounds and triangles stale; a single one resets them.
+    mesh.vertices[0].co = data.positions[0]
+    if data.normals is not None:
+        _write_normals(mesh, data.normals)
+    return stored
+
+
+def value_layers(data: MeshData) -> dict[str, Array]:
+    return {"position": data.positions} | {n: a.values for n, a in data.attributes.items()}
+
+
+def layout_key(data: MeshData) -> str:
+    """Equal for two meshes that differ only in what `write_values` writes. Empty if unknown."""
+    if data.normals and not _NORMALS_ARE_AN_ATTRIBUTE:
+        return ""  # encoding normals also marks edges sharp
+    layers = [(name, a.domain, data_type_for(a.values)) for name, a in data.attributes.items()]
+    normals = data.normals and data.normals.domain
+    return data.topology.key and f"{data.topology.key} {layers} {data.smooth} {normals}"
+
+
+def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> None:
+    # Rebinding one name frees each array before the one after next is made.
+    array: Any
+    if (array := topology.edges) is not None and len(array):
+        mesh.edges.add(len(array))
+        write_layer(mesh.attributes[".edge_verts"], array)
+    if not len(array := topology.corner_verts):
+        return
+    mesh.loops.add(len(array))
+    write_layer(mesh.attributes[".corner_vert"], array)
+    array = np.ascontiguousarray(topology.face_starts, np.uint32)  # as int32 it is 80x slower
+    mesh.polygons.add(len(array))
+    mesh.polygons.foreach_set("loop_start", array)
+    if (array := topology.corner_edges) is None:
+        mesh.update(calc_edges=True)
+    else:
+        write_layer(mesh.attributes[".corner_edge"], array)
+    if (array := topology.uvs) is not None:
+        write_layer(mesh.attributes.new(UV_MAP, "FLOAT2", "CORNER"), array)
+
+
+def _write_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:
+    domain, values = normals
+    if _NORMALS_ARE_AN_ATTRIBUTE:
+        layer = mesh.attributes.get("custom_normal")
+        write_layer(layer or mesh.attributes.new("custom_normal", "FLOAT_VECTOR", domain), values)
+    elif domain == "POINT":
+        mesh.normals_split_custom_set_from_vertices(values.tolist())
+    else:
+        mesh.normals_split_custom_set(values.tolist())

@@ -1,0 +1,5 @@
+"""The command line."""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    raise NotImplementedError

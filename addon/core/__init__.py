@@ -1,0 +1,1 @@
+"""Geometry in numpy. Nothing here imports Blender or any other Gridform folder."""

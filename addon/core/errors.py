@@ -1,0 +1,5 @@
+"""The one error type for bad input."""
+
+
+class GridformError(ValueError):
+    """Input that Gridform cannot use. The message names the cause and is fit to show a user."""

@@ -1,0 +1,1 @@
+"""Readers and writers of files. They import `core` alone, so they need no Blender."""

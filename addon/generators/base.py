@@ -1,0 +1,159 @@
+"""What every generator is: a frozen set of settings that knows how to build its mesh."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import bpy
+
+from ..blender.materials import MaterialRecipe
+from ..core.errors import GridformError
+from ..core.limits import check_vertex_count
+from .settings import Flag, Holder, Number, Setting, declare
+
+if TYPE_CHECKING:
+    from ..core.mesh import MeshData
+
+
+@dataclass(frozen=True)
+class BuildContext:
+    """What a build may need besides its settings."""
+
+    scene: bpy.types.Scene
+    depsgraph: bpy.types.Depsgraph
+    """Not to be updated: a build may run inside a handler."""
+    max_vertices: int
+    owner: bpy.types.Object | None = None
+    """The object being rebuilt, if there is one yet."""
+    home: str = ""
+    """Folder of the .blend in which the owner's files were last found."""
+
+    @property
+    def seconds(self) -> float:
+        """Scene time, including the subframes of motion blur."""
+        render = self.scene.render
+        return self.scene.frame_current_final * render.fps_base / render.fps
+
+    def check_size(self, vertex_count: int, advice: str) -> None:
+        check_vertex_count(vertex_count, self.max_vertices, advice)
+
+    def find_file(self, filepath: str) -> Path:
+        """The file that a `FilePath` setting names."""
+        library = self.owner.library if self.owner else None
+        path = Path(bpy.path.abspath(filepath, library=library))
+        # Save As and Append rewrite Blender's own // paths, but not those of an add-on.
+        at_home = Path(bpy.path.abspath(filepath, start=self.home)) if self.home else path
+        for candidate in (path, at_home):
+            if candidate.is_file():
+                return candidate
+        raise GridformError(f"{'Not a file' if path.exists() else 'File not found'}: {path}")
+
+
+@dataclass(frozen=True)
+class Built:
+    mesh: MeshData
+    materials: tuple[MaterialRecipe, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was read and what was assumed, for the panel."""
+    warnings: tuple[str, ...] = ()
+    attach: Callable[[bpy.types.Object], None] | None = None
+    """Gives the object what it needs besides the mesh, after every build. It may change the stored
+    settings to ones that give the same mesh, which does not start another build."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generator:
+    """Subclasses `declare` their settings as fields, and import numpy only inside their methods.
+
+    Those imports are what keeps enabling the add-on from slowing Blender's start.
+    """
+
+    kind: ClassVar[str]
+    label: ClassVar[str]
+    """The first line of the class docstring is the tooltip that goes with it."""
+    icon: ClassVar[str]
+    file_label: ClassVar[str] = ""
+    """Its entry in File > Import, if it reads `filepath`."""
+    file_extensions: ClassVar[tuple[str, ...]] = ()
+    """Files that can be dropped on the viewport."""
+    tools: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """(operator, icon) of the buttons under its settings."""
+
+    merge_distance: float = declare(
+        Number(
+            "Merge",
+            "Merge vertices that are closer than this distance. Zero merges none",
+            0.0,
+            min=0,
+            soft_max=0.1,
+            subtype="DISTANCE",
+            precision=4,
+            section="Finishing",
+        )
+    )
+    dissolve_flat: bool = declare(
+        Flag("Dissolve Flat", "Join faces that lie in one plane", False, section="Finishing")
+    )
+    triangulate: bool = declare(
+        Flag("Triangulate", "Split every face into triangles", False, section="Finishing")
+    )
+
+    def build(self, context: BuildContext) -> Built:
+        """Make the mesh, or raise `GridformError`. Either way the .blend is left as it was."""
+        raise NotImplementedError
+
+    def inputs(self, context: BuildContext) -> object:
+        """What the mesh depends on besides the settings, such as the time. None if nothing.
+
+        A live object is rebuilt when the `repr` of this changes, so it must be quick to get.
+        """
+        return None
+
+    @property
+    def uses_time(self) -> bool:
+        """Whether `inputs` may change with the frame alone."""
+        return False
+
+    @property
+    def needs_file(self) -> bool:
+        """Whether adding it from the interface must first ask for `filepath`."""
+        return False
+
+    def __post_init__(self) -> None:
+        for name, setting in self.settings().items():
+            try:
+                object.__setattr__(self, name, setting.clean(getattr(self, name)))
+            except GridformError as error:
+                raise GridformError(f"{name} {error}") from None
+
+    @classmethod
+    @functools.cache
+    def settings(cls) -> dict[str, Setting]:
+        """The declarations by name: the class's own, then those that it inherits."""
+        declared = {f.name: f.metadata["setting"] for f in dataclasses.fields(cls) if f.metadata}
+        names = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
+        return {name: declared[name] for name in names if name in declared}
+
+    @classmethod
+    def description(cls) -> str:
+        return str(cls.__doc__).splitlines()[0].removesuffix(".")
+
+    @classmethod
+    def read(cls, holder: Holder) -> Self:
+        return cls(**{name: setting.read(holder, name) for name, setting in cls.settings().items()})
+
+    def write(self, holder: Holder) -> None:
+        """Store every value, defaults too, so that a later change of default alters no object."""
+        for name, setting in self.settings().items():
+            setting.write(holder, name, getattr(self, name))
+
+    def changed_values(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        values = ((name, getattr(self, name), s.default) for name, s in self.settings().items())
+        return {name: value for name, value, default in values if value != default}

@@ -1,0 +1,1 @@
+"""Objects that keep their settings, and are rebuilt when those or the frame change."""

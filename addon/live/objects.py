@@ -1,0 +1,169 @@
+"""Making a live object, and bringing its mesh up to date with its settings."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ..blender.materials import swap_materials
+from ..blender.preferences import max_vertices
+from ..core.errors import GridformError
+from ..generators.base import BuildContext, Built, Generator
+from . import hand_edits, storage
+from .storage import LiveObject
+
+if TYPE_CHECKING:
+    from ..core.mesh import MeshData
+
+
+def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
+    depsgraph = depsgraph or bpy.context.view_layer.depsgraph
+    scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
+    return BuildContext(scene, depsgraph, max_vertices(), obj, obj.gridform.home if obj else "")
+
+
+def signature(generator: Generator, context: BuildContext) -> str:
+    """Equal for equal meshes. Defaults are left out, so that new settings change no signature."""
+    facts = generator.kind, sorted(generator.changed_values().items()), generator.inputs(context)
+    return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
+
+
+def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> None:
+    """The geometry alone: a bulk write, then bmesh if a finishing option asks for it."""
+    from ..blender import bmeshes, writer
+
+    writer.write_mesh(mesh, data)
+    if finishing := _finishing(generator):
+        bmeshes.finish(mesh, **finishing)
+
+
+def create(
+    generator: Generator, link: Callable[[bpy.types.Mesh], bpy.types.Object]
+) -> tuple[LiveObject, Built]:
+    """A new live object, which `link` makes from its mesh and puts in the scene."""
+    built = generator.build(context_for())
+    mesh = bpy.data.meshes.new(generator.label)
+    _write(mesh, generator, built, in_place=False)
+    obj = link(mesh)
+    storage.store(obj, generator)
+    _settle(obj, generator, built, context_for(obj))
+    return obj, built
+
+
+def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = False) -> Built:
+    """Give `obj` these settings and their mesh, or raise `GridformError` and change nothing."""
+    if not storage.is_editable(obj):
+        raise GridformError(f"{obj.name} is linked from another file. Change it there")
+    if is_busy(obj):
+        raise GridformError(f"{obj.name} can be rebuilt only in Object Mode")
+    context = context_for(obj)
+    built = generator.build(context)
+    if discard_edits:
+        _discard_deformation(obj)
+        _write(obj.data, generator, built, in_place=False)
+        hand_edits.note_write(obj.data, in_handler=False)
+    elif not _write_unless_edited(obj, generator, built, in_handler=False):
+        raise GridformError(f"{obj.name} was edited by hand. Rebuild or detach it first")
+    for sharer in storage.sharers(obj):
+        storage.store(sharer, generator)
+    _settle(obj, generator, built, context)
+    return built
+
+
+def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> None:
+    """Rebuild `obj` if it is out of date and nothing would be lost. Errors go to the panel.
+
+    A handler passes its `depsgraph`.
+    """
+    if is_busy(obj) or hand_edits.is_known_edited(obj):
+        return
+    record, context, wanted = obj.data.gridform, context_for(obj, depsgraph), ""
+    try:
+        wanted = signature(generator, context)
+        if wanted == record.signature:
+            return
+        built = generator.build(context)
+    except GridformError as error:
+        storage.assign(record, signature=wanted, error=str(error))
+        return
+    if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
+        _settle(obj, generator, built, context)
+
+
+def is_busy(obj: LiveObject) -> bool:
+    """Edit, sculpt and paint modes work on their own copy of the mesh, and write it back later."""
+    return bool(obj.mode != "OBJECT" or obj.data.is_editmode)
+
+
+def _finishing(generator: Generator) -> dict[str, Any]:
+    options = {name: getattr(generator, name) for name in Generator.settings()}
+    return options if any(options.values()) else {}
+
+
+def _layout(generator: Generator, built: Built) -> str:
+    from ..blender import writer
+
+    return "" if _finishing(generator) else writer.layout_key(built.mesh)
+
+
+def _write_unless_edited(
+    obj: LiveObject, generator: Generator, built: Built, *, in_handler: bool
+) -> bool:
+    from ..blender import writer
+
+    layout = _layout(generator, built)
+    in_place = bool(layout) and layout == obj.data.gridform.layout
+    layers = writer.value_layers(built.mesh) if in_place else None
+    if hand_edits.would_lose_work(obj, layers, in_handler=in_handler):
+        return False
+    _write(obj.data, generator, built, in_place=in_place)
+    hand_edits.note_write(obj.data, in_handler=in_handler)
+    return True
+
+
+def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> None:
+    from ..blender import writer
+
+    if in_place:
+        hand_edits.record(mesh, writer.write_values(mesh, built.mesh))
+    else:
+        fill_mesh(mesh, generator, built.mesh)
+        hand_edits.record(mesh)
+    record, materials = mesh.gridform, [recipe.name for recipe in built.materials]
+    if materials != record.materials.splitlines():
+        swap_materials(mesh, record.materials.splitlines(), built.materials)
+    storage.assign(
+        record,
+        layout=_layout(generator, built),
+        materials="\n".join(materials),
+        notes="\n".join(built.notes),
+        warnings="\n".join(built.warnings),
+        error="",
+    )
+
+
+def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildContext) -> None:
+    """Finish a build whose mesh has been written."""
+    if built.attach:
+        before = storage.load(obj)
+        with storage.muted():
+            built.attach(obj)
+        if (after := storage.load(obj)) != before:
+            generator = after
+    _remember_home(obj, generator)
+    storage.assign(obj.data.gridform, signature=signature(generator, context))
+
+
+def _remember_home(obj: LiveObject, generator: Generator) -> None:
+    values = generator.changed_values().values()
+    relative = [value for value in values if isinstance(value, str) and value.startswith("//")]
+    if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
+        storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))
+
+
+def _discard_deformation(obj: LiveObject) -> None:
+    """Shape keys and vertex groups would outlive the vertices that they describe."""
+    obj.shape_key_clear()
+    obj.vertex_groups.clear()

@@ -1,0 +1,24 @@
+"""Operators, panels and menus. Only this folder turns a `GridformError` into a report."""
+
+import bpy
+
+from . import add, bezier, export, figure, formula, live, sidebar
+
+# Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
+_MODULES = (add, live, sidebar, formula, bezier, figure, export)
+_CLASSES = [cls for module in _MODULES for cls in module.classes]
+_MENU_ENTRIES = [entry for module in _MODULES for entry in getattr(module, "menu_entries", ())]
+
+
+def register() -> None:
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    for menu, draw in _MENU_ENTRIES:
+        getattr(bpy.types, menu).append(draw)
+
+
+def unregister() -> None:
+    for menu, draw in _MENU_ENTRIES:
+        getattr(bpy.types, menu).remove(draw)
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)

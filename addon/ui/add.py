@@ -1,0 +1,129 @@
+"""The `add_<kind>` operators, with their entries in Add > Mesh and File > Import."""
+
+import dataclasses
+from typing import Any, ClassVar
+
+import bpy
+from bpy.props import BoolProperty
+from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, object_data_add
+
+from ..blender.materials import swap_materials
+from ..generators import GENERATORS, Generator
+from ..generators.properties import PropertyMaker, blender_class
+from ..live import objects
+from .drawing import draw_settings, sub_panel
+from .reporting import ReportingOperator
+
+
+class AddOperator(AddObjectHelper, ReportingOperator):
+    bl_options = {"REGISTER", "UNDO", "PRESET"}
+    generator: ClassVar[type[Generator]]
+
+    browse: BoolProperty(description="Ask for a file first", options={"HIDDEN", "SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Needs Object Mode, or a mesh in Edit Mode")
+        return context.mode in {"OBJECT", "EDIT_MESH"} and context.scene.library is None
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        # A dropped file counts as set. The file of the last run, which Blender refills, does not.
+        if self.generator.file_label and not self.properties.is_property_set("filepath"):
+            self.property_unset("filepath")
+            if self.browse or self.generator.read(self).needs_file:
+                context.window_manager.fileselect_add(self)
+                return {"RUNNING_MODAL"}
+        return self.execute(context)
+
+    def run(self, context: Any) -> None:
+        generator = self.generator.read(self)
+        if context.mode == "EDIT_MESH":
+            self._join_edited_mesh(context, generator)
+        else:
+            _, built = objects.create(generator, lambda mesh: object_data_add(context, mesh, self))
+            self.warn(built.warnings)
+
+    def _join_edited_mesh(self, context: Any, generator: Generator) -> None:
+        from ..blender import bmeshes
+
+        built = generator.build(objects.context_for())
+        with bmeshes.scratch_mesh() as mesh:
+            # Custom normals would give the faces that are already there normals of zero.
+            objects.fill_mesh(mesh, generator, dataclasses.replace(built.mesh, normals=None))
+            swap_materials(mesh, (), built.materials[:1])
+            bmeshes.join_edited(context.edit_object, mesh, add_object_align_init(context, self))
+        self.warn(built.warnings)
+
+    def draw(self, context: Any) -> None:
+        layout = self.layout
+        layout.use_property_decorate = False
+        is_browsing = context.area is not None and context.area.type == "FILE_BROWSER"
+        draw_settings(layout, self.generator, self, hidden=["filepath"] if is_browsing else [])
+        if not is_browsing and (body := sub_panel(layout, self.generator.kind, "Placement")):
+            for name in ("align", "location", "rotation"):
+                body.prop(self, name)
+
+
+class GRIDFORM_MT_add(bpy.types.Menu):
+    bl_label = "Gridform"
+
+    def draw(self, context: Any) -> None:
+        draw_add_buttons(self.layout)
+
+
+def draw_add_buttons(layout: Any) -> None:
+    layout.operator_context = "INVOKE_REGION_WIN"
+    for kind, generator in GENERATORS.items():
+        layout.operator(f"gridform.add_{kind}", text=generator.label, icon=generator.icon)
+
+
+def _draw_add_entry(menu: Any, context: Any) -> None:
+    menu.layout.separator()
+    menu.layout.menu(GRIDFORM_MT_add.__name__, icon="MESH_GRID")
+
+
+def _draw_import_entries(menu: Any, context: Any) -> None:
+    for kind, generator in GENERATORS.items():
+        if generator.file_label:
+            menu.layout.operator(f"gridform.add_{kind}", text=generator.file_label).browse = True
+
+
+def _operator(generator: type[Generator]) -> Any:
+    return blender_class(
+        f"GRIDFORM_OT_add_{generator.kind}",
+        (AddOperator,),
+        _maker.properties(generator),
+        bl_idname=f"gridform.add_{generator.kind}",
+        bl_label=f"Add {generator.label}",
+        bl_description=generator.description(),
+        generator=generator,
+    )
+
+
+def _accepts_drop(_cls: type, context: Any) -> bool:
+    return context.area is not None and context.area.type == "VIEW_3D"
+
+
+def _file_handler(generator: type[Generator]) -> Any:
+    return blender_class(
+        f"GRIDFORM_FH_{generator.kind}",
+        (bpy.types.FileHandler,),
+        {},
+        bl_label=f"Gridform {generator.label}",
+        bl_import_operator=f"gridform.add_{generator.kind}",
+        bl_file_extensions=";".join(generator.file_extensions),
+        poll_drop=classmethod(_accepts_drop),
+    )
+
+
+_maker = PropertyMaker("GridformOperatorSliders", update=None)
+classes = (
+    _maker.slider_group,
+    *map(_operator, GENERATORS.values()),
+    *(_file_handler(generator) for generator in GENERATORS.values() if generator.file_extensions),
+    GRIDFORM_MT_add,
+)
+menu_entries = (
+    ("VIEW3D_MT_mesh_add", _draw_add_entry),
+    ("TOPBAR_MT_file_import", _draw_import_entries),
+)

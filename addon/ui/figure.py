@@ -1,0 +1,3 @@
+"""Tools for figure."""
+
+classes = ()

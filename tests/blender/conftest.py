@@ -1,0 +1,13 @@
+"""Every test runs in real Blender, on the installed zip, in an empty scene."""
+
+import bpy
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def empty_scene():
+    bpy.ops.wm.read_homefile(use_empty=True)
+    yield
+    for mesh in bpy.data.meshes[:]:
+        if not mesh.is_editmode:
+            assert not mesh.copy().validate(verbose=True), f"{mesh.name} is not a valid mesh"

@@ -1,0 +1,58 @@
+"""Run a script or module in Blender, with the extension freshly built and installed.
+
+python -m tools.run [--dev] (SCRIPT | -m MODULE) [ARGUMENT...]
+
+--dev adds requirements/blender.txt. The user's own preferences are never touched.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from .blender import Blender, find
+from .build import ROOT, build, pip
+from .fetch import CACHE
+
+
+def _dev_packages(blender: Blender) -> Path:
+    requirements = ROOT / "requirements" / "blender.txt"
+    key = zlib.crc32(requirements.read_bytes())
+    folder = CACHE / f"packages-{blender.python_version}-{key:08x}"
+    if not (folder / "ready").exists():
+        wheels_for_blender = ["--only-binary=:all:", "--python-version", blender.python_version]
+        pip("install", "--upgrade", "--target", folder, *wheels_for_blender, "-r", requirements)
+        (folder / "ready").touch()
+    return folder
+
+
+@contextlib.contextmanager
+def installed(blender: Blender) -> Iterator[dict[str, str]]:
+    """Environment variables under which `blender` starts with Gridform installed and enabled."""
+    with tempfile.TemporaryDirectory(prefix="gridform-") as folder:
+        environment = {**os.environ, "BLENDER_USER_RESOURCES": folder}
+        install = blender.command(ROOT / "tools" / "install.py", str(build(Path(folder))))
+        result = subprocess.run(install, env=environment, capture_output=True, text=True)
+        if result.returncode:
+            sys.exit(f"Blender could not install the extension:\n{result.stdout}{result.stderr}")
+        yield environment
+
+
+def main(arguments: list[str]) -> int:
+    blender = find()
+    search_path = [ROOT]
+    if arguments[0] == "--dev":
+        search_path.append(_dev_packages(blender))
+        arguments = arguments[1:]
+    print("Blender {}.{}:".format(*blender.version), *arguments, flush=True)
+    launch = [ROOT / "tools" / "launch.py", os.pathsep.join(map(str, search_path)), *arguments]
+    with installed(blender) as environment:
+        return subprocess.run(blender.command(*launch), env=environment).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
