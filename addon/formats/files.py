@@ -1,0 +1,45 @@
+"""Writing files so that a failure leaves the old ones as they were."""
+
+import contextlib
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..core.errors import GridformError
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft of `path` to write, which takes its place if the block succeeds.
+
+        with replacing(path) as draft:
+            draft.write_text(text, "utf-8")
+
+    Files written beside the draft move with it. An `OSError` becomes a `GridformError`.
+    """
+    try:
+        _check_replaceable(path)
+        with tempfile.TemporaryDirectory(prefix=".gridform-", dir=path.parent) as folder:
+            yield Path(folder, path.name)
+            moves = {file: path.with_name(file.name) for file in Path(folder).iterdir()}
+            for target in moves.values():
+                _check_replaceable(path := target)
+            for draft, target in moves.items():
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target.resolve())  # through a symbolic link, not over it
+    except OSError as error:
+        raise GridformError(f"Cannot write {path}: {error.strerror or error}") from None
+
+
+def _check_replaceable(path: Path) -> None:
+    """A rename asks the folder alone for permission, and would overwrite a read-only file."""
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "It is a folder")
+    if not path.parent.is_dir():
+        raise OSError(errno.ENOENT, "Its folder does not exist")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "It is read-only")

@@ -1,0 +1,58 @@
+import errno
+
+import pytest
+from gridform.core.errors import GridformError
+from gridform.formats.files import replacing
+
+
+def contents(folder):
+    return {file.name: file.is_file() and file.read_text() for file in folder.iterdir()}
+
+
+def test_the_draft_and_its_companions_replace_the_old_files(tmp_path):
+    (tmp_path / "a.gltf").write_text("old")
+    (tmp_path / "a.gltf").chmod(0o640)
+    with replacing(tmp_path / "a.gltf") as draft:
+        draft.write_text("new")
+        draft.with_suffix(".bin").write_text("data")
+    assert contents(tmp_path) == {"a.gltf": "new", "a.bin": "data"}
+    assert (tmp_path / "a.gltf").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    def fill_the_disk():
+        with replacing(tmp_path / "a.h") as draft:
+            draft.write_text("half")
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "a.h").write_text("old")
+    with pytest.raises(GridformError, match=r"Cannot write .*a\.h: No space left"):
+        fill_the_disk()
+    assert contents(tmp_path) == {"a.h": "old"}
+
+
+def test_nothing_moves_if_a_companion_cannot(tmp_path):
+    def write_both():
+        with replacing(tmp_path / "a.gltf") as draft:
+            draft.write_text("new")
+            draft.with_suffix(".bin").write_text("data")
+
+    (tmp_path / "a.gltf").write_text("old")
+    (tmp_path / "a.bin").mkdir()
+    with pytest.raises(GridformError, match=r"a\.bin: It is a folder"):
+        write_both()
+    assert contents(tmp_path) == {"a.gltf": "old", "a.bin": False}
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(GridformError, match="folder does not exist"):
+        replacing(tmp_path / "absent" / "a.h").__enter__()
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "real.h").write_text("old")
+    (tmp_path / "link.h").symlink_to("real.h")
+    with replacing(tmp_path / "link.h") as draft:
+        draft.write_text("new")
+    assert (tmp_path / "link.h").is_symlink()
+    assert (tmp_path / "real.h").read_text() == "new"
