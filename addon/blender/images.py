@@ -1,0 +1,93 @@
+"""The pixels of an image file, or of an image in the .blend, with no colour management."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.checksum import checksum
+from ..core.errors import GridformError
+
+
+class Pixels(NamedTuple):
+    rgba: Floats
+    """(rows, columns, 4) float32 from the bottom row up. Integer samples run from 0 to 1."""
+    is_srgb: bool
+    """Whether the values, taken as colours, are sRGB and not linear."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.rgba.nbytes
+
+
+def file_pixels(path: Path) -> Pixels:
+    """The samples that the file stores. No image is left in the .blend."""
+    try:
+        image = bpy.data.images.load(str(path))
+    except RuntimeError:
+        raise GridformError(f"Blender cannot open {path.name} as an image") from None
+    with _as_data(image) as is_srgb:
+        return Pixels(_rgba(image, path.name), is_srgb)
+
+
+def image_pixels(image: bpy.types.Image) -> Pixels:
+    """The samples of an image in the .blend, unsaved painting included. It is left as it was."""
+    if not _is_in_memory(image):
+        copy = image.copy()
+        with _as_data(copy) as is_srgb:
+            return Pixels(_rgba(copy, image.name), is_srgb)
+    rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
+    if image.is_float and is_srgb:  # Blender made it linear, and will undo that when it saves
+        rgb = rgba[..., :3]
+        rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
+    return Pixels(rgba, is_srgb)
+
+
+def image_state(image: Any) -> tuple[object, ...]:
+    """Changes when `image_pixels` would. It reads the pixels only while they are unsaved."""
+    if image.is_dirty:
+        return tuple(image.size), checksum(_rgba(image, image.name))
+    if _is_in_memory(image):
+        return tuple(image.size), image.generated_type, tuple(image.generated_color)
+    if image.packed_file:
+        return (checksum(np.frombuffer(image.packed_file.data, np.uint8)),)
+    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    return (path.name, path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else ()
+
+
+def _is_in_memory(image: bpy.types.Image) -> bool:
+    """Whether there is no file, packed or not, to read the same pixels from again."""
+    return image.is_dirty or image.source != "FILE"
+
+
+def _is_srgb(image: Any) -> bool:
+    return image.colorspace_settings.name == "sRGB"
+
+
+@contextlib.contextmanager
+def _as_data(image: Any) -> Iterator[bool]:
+    """Stop Blender converting a scratch image, and remove it afterwards. Gives `is_srgb`."""
+    try:
+        is_srgb = _is_srgb(image)
+        image.colorspace_settings.is_data = True  # or a 16-bit 32768 reads as 0.21
+        image.alpha_mode = "CHANNEL_PACKED"
+        yield is_srgb
+    finally:
+        bpy.data.images.remove(image)
+
+
+def _rgba(image: Any, name: str) -> Floats:
+    columns, rows = image.size
+    if not columns * rows:
+        raise GridformError(f"Blender finds no pixels in {name}: it is missing or damaged")
+    samples = np.empty((rows, columns, image.channels), np.float32)
+    image.pixels.foreach_get(samples.ravel())
+    if image.channels == 4:
+        return samples
+    rgba = np.ones((rows, columns, 4), np.float32)
+    rgba[..., :3] = samples
+    return rgba
