@@ -1,0 +1,110 @@
+"""A camera that frames some objects, a light, and a plain background, with true colours."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Euler
+
+from ..core.arrays import Floats
+from .layers import read_layer
+
+AZIMUTH, ELEVATION = math.radians(25), math.radians(35)
+WHITE = (1.0, 1.0, 1.0)
+
+_LENS, _SENSOR = 70, 36  # millimetres
+_MARGIN = 1.1
+_SUN_TILT = math.radians(45)
+# Sky and sun add up to 1 on a level face, which therefore shows its own colour.
+_SKY = 0.5
+_SUN = (1 - _SKY) * math.pi / math.cos(_SUN_TILT)
+
+
+def set_up(
+    scene: Any,
+    objects: Iterable[bpy.types.Object],
+    *,
+    azimuth: float = AZIMUTH,
+    elevation: float = ELEVATION,
+    background: tuple[float, float, float] = WHITE,
+    collection: bpy.types.Collection | None = None,
+) -> tuple[bpy.types.Object, bpy.types.Object]:
+    """Give `scene` a new camera, sun and world, and return the camera and the sun.
+
+    Angles are in radians, and at an `azimuth` of 0 the camera looks along +Y. Set the size of
+    the render first, since the framing depends on its shape.
+    """
+    camera: Any = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    camera.data.lens, camera.data.sensor_width = _LENS, _SENSOR
+    camera.rotation_euler = math.pi / 2 - elevation, 0, azimuth
+
+    sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
+    sun.data.energy, sun.data.angle = _SUN, math.radians(10)
+    sun.rotation_euler = _SUN_TILT, 0, azimuth - math.radians(60)  # over the left shoulder
+
+    for obj in (camera, sun):
+        (collection or scene.collection).objects.link(obj)
+    scene.camera, scene.world = camera, _world(background)
+    scene.view_settings.view_transform, scene.view_settings.look = "Standard", "None"
+    scene.render.dither_intensity = 0  # it would speckle the background
+    frame(scene, world_points(objects))
+    sun.location = camera.location
+    return camera, sun
+
+
+def frame(scene: Any, clouds: Iterable[Floats]) -> None:
+    """Move the scene's camera, without turning it, until it just sees all of the (n, 3) points."""
+    camera, render = scene.camera, scene.render
+    shape = np.array([render.resolution_x, render.resolution_y])
+    slopes = shape / shape.max() * camera.data.sensor_width / camera.data.lens / 2 / _MARGIN
+    rotation = np.array(Euler(camera.rotation_euler).to_matrix())
+    # Outward normals of the right, top, left and bottom of the view, then its two ends.
+    sides = np.column_stack([np.vstack([np.eye(2), -np.eye(2)]), np.tile(slopes, 2)])
+    normals = np.vstack([sides, (0, 0, 1), (0, 0, -1)]) @ rotation.T
+    reaches = [[(points @ normal).max() for normal in normals] for points in clouds]
+    reach = np.max(reaches or [[1.0] * 6], axis=0)
+
+    centre = (reach[:2] - reach[2:4]) / 2
+    nearest, depth = reach[4], reach[4] + reach[5]
+    back = ((reach[:2] + reach[2:4]) / 2 / slopes).max()
+    back = max(back, nearest + (depth / 10 or 1e-3))  # never touching what it looks at
+    camera.location = rotation @ (*centre, back)
+    camera.data.clip_start = (back - nearest) / 100
+    camera.data.clip_end = (back - nearest + depth) * 100
+
+
+def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
+    """(n, 3) for each object as it is now: a mesh's vertices, or else the corners of its box."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    for original in objects:
+        obj = original.evaluated_get(depsgraph)
+        if obj.type == "MESH" and obj.data.vertices:
+            points = read_layer(obj.data.attributes["position"])
+        else:
+            points = np.array(obj.bound_box)
+        matrix = np.array(obj.matrix_world)
+        yield points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def _world(background: tuple[float, float, float]) -> bpy.types.World:
+    """The camera sees `background`, and everything else an even white sky."""
+    world: Any = bpy.data.worlds.new("Gridform Studio")
+    world.color = background
+    if world.node_tree is None:  # before Blender 5
+        world.use_nodes = True
+    nodes, links = world.node_tree.nodes, world.node_tree.links
+    nodes.clear()
+    kinds = ("LightPath", "Background", "Background", "MixShader", "OutputWorld")
+    path, sky, seen, mix, output = (nodes.new(f"ShaderNode{kind}") for kind in kinds)
+    path.location, sky.location, seen.location = (-300, 400), (-300, 0), (-300, -150)
+    output.location = 200, 0
+    sky.label, seen.label = "Sky Light", "Background"
+    sky.inputs["Color"].default_value, sky.inputs["Strength"].default_value = (*WHITE, 1), _SKY
+    seen.inputs["Color"].default_value = (*background, 1)
+    sources = path.outputs["Is Camera Ray"], sky.outputs[0], seen.outputs[0]
+    for source, socket in zip(sources, mix.inputs, strict=True):
+        links.new(source, socket)
+    links.new(mix.outputs[0], output.inputs["Surface"])
+    return world
