@@ -1,0 +1,66 @@
+"""The colormaps, as evenly spaced colours. The settings list them, so this needs no numpy.
+
+Viridis, Plasma and Magma are nine samples each of the maps by Nathaniel J. Smith, Stéfan van der
+Walt and (Viridis) Eric Firing, which are under CC0. The others are Gridform's own.
+"""
+
+from typing import NamedTuple
+
+
+class Colormap(NamedTuple):
+    label: str
+    description: str
+    srgb: str
+    """Hexadecimal colours, from low to high."""
+
+    @property
+    def stops(self) -> list[tuple[float, float, float, float]]:
+        """Linear RGBA. Colours between the stops are blended linearly, as a Color Ramp does."""
+        colors = (map(_linear, bytes.fromhex(color)) for color in self.srgb.split())
+        return [(red, green, blue, 1.0) for red, green, blue in colors]
+
+
+def _linear(byte: int) -> float:
+    value = byte / 255
+    return value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
+
+
+# A .blend stores the position of its choice, so only ever append.
+COLORMAPS = {
+    "VIRIDIS": Colormap(
+        "Viridis",
+        "Purple through green to yellow. Reads well in grey and with colour blindness",
+        "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725",
+    ),
+    "PLASMA": Colormap(
+        "Plasma",
+        "Blue through pink to yellow",
+        "0d0887 4c02a1 7e03a8 aa2395 cc4778 e66c5c f89540 fdc527 f0f921",
+    ),
+    "MAGMA": Colormap(
+        "Magma",
+        "Black through red to cream",
+        "000004 1d1147 51127c 832681 b73779 e75263 fc8961 fec488 fcfdbf",
+    ),
+    "TERRAIN": Colormap(
+        "Terrain",
+        "Green lowland, brown hills, grey rock and snow",
+        "2f6b3f 57904a 8fae5c c9c077 c19a5b 9c6f45 84695a b3aba6 fafafa",
+    ),
+    "OCEAN": Colormap(
+        "Ocean", "Deep blue to pale foam", "0a1a45 123f7c 1a6aa5 2f98bd 6cc3cf b4e4df f0fbf5"
+    ),
+    "BLUE_RED": Colormap(
+        "Blue to Red",
+        "Blue below the middle, white at it and red above",
+        "1c3f8f 3f76bf 93b9df f4f2ee eda98a d05a43 8f1425",
+    ),
+    "RAINBOW": Colormap(
+        "Rainbow",
+        "Violet through green to red",
+        "46309c 2f62d9 1fa3e0 22c9a5 6ad943 d9dd2b fba824 ee5d1c b8161b",
+    ),
+    "GREY": Colormap(
+        "Grey", "Black to white", "141414 303030 4e4e4e 6a6a6a 878787 a4a4a4 c1c1c1 dedede fafafa"
+    ),
+}

@@ -1,0 +1,133 @@
+"""Heights to a mesh, and that mesh to a solid."""
+
+import manifold3d
+import numpy as np
+import pytest
+from gridform.core.errors import GridformError
+from gridform.core.lattice import Lattice
+from gridform.core.mesh import Faces, MeshData
+from gridform.core.relief import relief
+from gridform.core.solid import solidify
+from support.geometry import Shape
+
+
+def holey(seed, share=0.12):
+    random = np.random.default_rng(seed)
+    heights = random.uniform(1, 2, random.integers(6, 20, 2))
+    heights[random.random(heights.shape) < share] = np.nan
+    heights[:2, :2] = 1
+    return heights
+
+
+def on_unit_cells(heights, origin=0.0):
+    rows, columns = heights.shape
+    return relief(origin + np.arange(columns), origin + np.arange(rows), heights)
+
+
+def printed(mesh):
+    """What manifold3d makes of the mesh after a trip through STL."""
+    shape = Shape.of(mesh)
+    assert shape.is_closed_manifold()
+    assert shape.loose_vertex_count() == 0
+    welded = shape.welded()
+    assert len(welded.points) == len(shape.points)
+    assert welded.is_closed_manifold()
+    body = manifold3d.Manifold(
+        manifold3d.Mesh(welded.points.astype(np.float32), np.array(welded.faces, np.uint32))
+    )
+    assert body.status() == manifold3d.Error.NoError
+    return body
+
+
+def test_heights_without_holes_are_a_plain_lattice():
+    mesh = relief(np.array([0.0, 1, 2]), np.array([5.0, 7]), np.array([[1.0, 2, 3], [4, 5, 6]]))
+    assert mesh.topology == Lattice(3, 2)
+    assert mesh.positions[4].tolist() == [1, 7, 5]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_complete_cell_is_a_face_with_its_edges_and_uvs(seed):
+    heights = holey(seed)
+    rows, columns = heights.shape
+    mesh = on_unit_cells(heights)
+    shape, topology = Shape.of(mesh), mesh.topology
+    assert [shape.points[list(face), :2].tolist() for face in shape.faces] == [
+        [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]]
+        for y in range(rows - 1)
+        for x in range(columns - 1)
+        if np.isfinite(heights[y : y + 2, x : x + 2]).all()
+    ]
+    assert shape.loose_vertex_count() == 0
+    x, y, z = shape.points.T
+    assert z == pytest.approx(heights[y.astype(int), x.astype(int)])
+    corners = shape.points[topology.corner_verts, :2]
+    assert topology.uvs == pytest.approx(corners / (columns - 1, rows - 1))
+    sides = [{face[i], face[(i + 1) % 4]} for face in shape.faces for i in range(4)]
+    assert list(map(set, topology.edges[topology.corner_edges].tolist())) == sides
+    assert len(topology.edges) == len(set(map(frozenset, sides)))
+
+
+def test_the_key_follows_the_holes_and_not_the_heights():
+    heights = holey(0)
+    key = on_unit_cells(heights).topology.key
+    assert on_unit_cells(heights * 2).topology.key == key
+    heights[0, 0] = np.nan
+    assert on_unit_cells(heights).topology.key != key
+
+
+@pytest.mark.parametrize("heights", [[[1.0]], [[1.0, 2, 3]], [[1, 2], [3, np.nan]]])
+def test_heights_with_no_complete_cell_are_refused(heights):
+    with pytest.raises(GridformError, match="no face"):
+        on_unit_cells(np.array(heights))
+
+
+@pytest.mark.parametrize("size", [(2, 2), (2, 9), (30, 20)])
+def test_a_rectangle_gets_a_light_base(size):
+    rows, columns = size
+    solid = solidify(on_unit_cells(np.full(size, 3.0)), 1.0)
+    assert printed(solid).volume() == pytest.approx(2 * (rows - 1) * (columns - 1))
+    assert len(solid.positions) == rows * columns + 2 * (rows + columns - 2) + 1
+
+
+@pytest.mark.parametrize("origin", [0.0, 100_000.0])
+@pytest.mark.parametrize("seed", range(20))
+def test_random_holes_give_a_manifold(seed, origin):
+    top = on_unit_cells(holey(seed), origin)
+    volume = printed(solidify(top, 0.0)).volume()
+    if not origin:
+        columns = top.positions[top.topology.corner_verts, 2].sum() / 4
+        assert volume == pytest.approx(columns, rel=0.05)
+
+
+def test_cells_that_touch_at_a_corner_become_two_pieces():
+    heights = np.array([[1, 1, np.nan], [1, 1, 1], [np.nan, 1, 1]])
+    body = printed(solidify(on_unit_cells(heights), 0.0))
+    assert len(body.decompose()) == 2
+    assert body.volume() == pytest.approx(2, rel=0.01)
+
+
+def test_three_fans_of_mixed_faces_at_one_vertex_are_parted():
+    angles = np.radians([0, 30, 60, 120, 150, 180, 240, 270, 300])
+    points = np.vstack(
+        [[0, 0, 1], np.column_stack([np.cos(angles), np.sin(angles), angles * 0 + 1])]
+    )
+    faces = Faces(
+        np.array([0, 1, 2, 0, 2, 3, 4, 5, 6, 0, 8, 0, 7, 9, 0, 8]), np.array([0, 3, 6, 10, 13])
+    )
+    assert len(printed(solidify(MeshData(points, faces), 0.0)).decompose()) == 3
+
+
+@pytest.mark.parametrize("base_z", [0.0, 5.0])
+def test_the_base_stays_below_the_lowest_point(base_z):
+    heights = np.array([[0.0, 1], [1, 1]])
+    assert printed(solidify(on_unit_cells(heights), base_z)).volume() > 0.6
+
+
+@pytest.mark.parametrize("share", [0, 0.1])
+def test_only_the_top_is_smooth_and_uvs_follow_the_plan(share):
+    heights = holey(3, share)
+    solid = solidify(on_unit_cells(heights), 0.0)
+    shape = Shape.of(solid)
+    assert (solid.attributes["sharp_face"].values == (shape.face_normals()[:, 2] < 1e-6)).all()
+    plan = shape.points[solid.topology.corner_verts, :2] / (np.array(heights.shape[::-1]) - 1)
+    assert solid.topology.uvs == pytest.approx(plan, abs=0.005)
