@@ -1,9 +1,39 @@
 """Reference grids."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..blender.materials import VERTEX_COLORS
 from .base import BuildContext, Built, Generator
-from .settings import Number, declare
+from .settings import Choice, Number, declare
+
+if TYPE_CHECKING:
+    from ..core.grid import GridPlan
+
+_STYLES = {
+    "LINES": ("Lines", "One edge for each line"),
+    "LATTICE": ("Lattice", "Edges that share a vertex at each crossing"),
+    "QUADS": ("Quads", "One face for each cell"),
+    "TRIANGLES": ("Triangles", "Two faces for each cell"),
+}
+_PLANES = {
+    "XY": ("XY", "A floor, facing up"),
+    "XZ": ("XZ", "A wall, facing the front view"),
+    "YZ": ("YZ", "A wall, facing the right view"),
+}
+_DIRECTIONS = {
+    "BOTH": ("Both", "Lines along both axes of the plane"),
+    "FIRST": ("First Axis", "Only the lines that run along the first axis of the plane"),
+    "SECOND": ("Second Axis", "Only the lines that run along the second axis of the plane"),
+}
+_COLORS = {
+    "NONE": ("None", "No colors"),
+    "AXES": ("Axes", "Red, green or blue lines through the origin, and the rest grey"),
+    "UV": ("UV", "Red and green run from 0 to 1 across the grid"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,21 +44,126 @@ class Grid(Generator):
     label = "Reference Grid"
     icon = "MESH_GRID"
 
+    style: str = declare(Choice("Style", "What the grid is made of", "QUADS", options=_STYLES))
+    directions: str = declare(
+        Choice(
+            "Directions",
+            "Which lines to draw",
+            "BOTH",
+            options=_DIRECTIONS,
+            when=lambda grid: grid.style == "LINES",
+        )
+    )
+    plane: str = declare(Choice("Plane", "The plane that it lies in", "XY", options=_PLANES))
     size: tuple[float, float] = declare(
-        Number("Size", "Length of each side", (2.0, 2.0), min=1e-6, subtype="XYZ_LENGTH")
+        Number(
+            "Size",
+            "Length along each axis of the plane",
+            (2.0, 2.0),
+            min=1e-6,
+            soft_min=0.01,
+            subtype="XYZ_LENGTH",
+            parts=("U", "V"),
+        )
     )
     cells: tuple[int, int] = declare(
-        Number("Cells", "Number of cells along each side", (10, 10), min=1, soft_max=1024)
+        Number(
+            "Cells",
+            "Number of cells along each axis of the plane",
+            (10, 10),
+            min=1,
+            soft_max=1024,
+            parts=("U", "V"),
+            when=lambda grid: not grid.spacing,
+        )
+    )
+    spacing: float = declare(
+        Number(
+            "Spacing",
+            "Side of a cell, for as many whole cells as fit the size. Zero uses the cell counts",
+            0.0,
+            min=0,
+            subtype="DISTANCE",
+        )
+    )
+    line_width: float = declare(
+        Number(
+            "Line Width",
+            "Make the lines real strips of this width. Bare edges do not render or show colors",
+            0.0,
+            min=0,
+            soft_max=0.1,
+            subtype="DISTANCE",
+        )
+    )
+    colors: str = declare(Choice("Colors", "How to color the grid", "NONE", options=_COLORS))
+    major_every: int = declare(
+        Number(
+            "Major Every",
+            "Cells from one stronger line to the next, counted from the origin. Zero for none",
+            5,
+            min=0,
+            soft_max=20,
+            when=lambda grid: grid.colors == "AXES",
+        )
     )
 
     def build(self, context: BuildContext) -> Built:
-        import numpy as np
+        context.check_size(self._vertex_count(), "Use fewer cells")
+        plan, triangles = self._plan(), self.style == "TRIANGLES"
+        if self.line_width:
+            mesh = plan.strips(self.line_width, filled=self._has_faces, triangles=triangles)
+        elif self._has_faces:
+            mesh = plan.faces(triangles=triangles)
+        else:
+            mesh = plan.separate_lines() if self.style == "LINES" else plan.joined_lines()
+        is_colored = plan.uv_colors or plan.palette is not None
+        is_bare = not (self.line_width or self._has_faces)
+        notes = ("Bare edges do not render. Give the lines a width to see them.",) * is_bare
+        return Built(mesh, (VERTEX_COLORS,) * is_colored, notes)
 
-        from ..core.lattice import Lattice, lattice_positions
-        from ..core.mesh import MeshData
+    @property
+    def _has_faces(self) -> bool:
+        return self.style in {"QUADS", "TRIANGLES"}
 
-        columns, rows = (count + 1 for count in self.cells)
-        context.check_size(columns * rows, "Use fewer cells")
-        x = np.linspace(-0.5, 0.5, columns) * self.size[0]
-        y = np.linspace(-0.5, 0.5, rows) * self.size[1]
-        return Built(MeshData(lattice_positions(x, y[:, None], 0), Lattice(columns, rows)))
+    @property
+    def _drawn(self) -> tuple[bool, bool]:
+        """Whether there are lines at each u, which run along the second axis, and at each v."""
+        directions = self.directions if self.style == "LINES" else "BOTH"
+        return directions != "FIRST", directions != "SECOND"
+
+    def _sides(self) -> list[tuple[float, int]]:
+        """Length and cell count along each axis."""
+        if not self.spacing:
+            return list(zip(self.size, self.cells, strict=True))
+        counts = (max(1, math.floor(size / self.spacing * (1 + 1e-6))) for size in self.size)
+        return [(count * self.spacing, count) for count in counts]
+
+    def _vertex_count(self) -> int:
+        counts = [cells + 1 + (self.colors == "AXES" and cells % 2) for _, cells in self._sides()]
+        counts = [count for count, is_drawn in zip(counts, self._drawn, strict=True) if is_drawn]
+        if self.line_width:
+            return 4 * math.prod(counts)
+        return 2 * sum(counts) if self.style == "LINES" else math.prod(counts)
+
+    def _plan(self) -> GridPlan:
+        from ..core import grid
+
+        first, second = map("XYZ".index, self.plane)
+        has_axes = self.colors == "AXES"
+        u, v = (
+            grid.centred_lines(
+                size, cells, grid.X_AXIS + along if has_axes else None, self.major_every
+            )
+            if is_drawn
+            else grid.centred_lines(size, 1)._replace(is_drawn=False)
+            for (size, cells), along, is_drawn in zip(
+                self._sides(), (second, first), self._drawn, strict=True
+            )
+        )
+        is_paper = self._has_faces and self.line_width > 0  # whose lines show only by their color
+        palette = grid.ON_PAPER if is_paper else grid.ON_DARK
+        uses_palette = has_axes or (is_paper and self.colors == "NONE")
+        return grid.GridPlan(
+            u, v, (first, second), palette if uses_palette else None, self.colors == "UV"
+        )

@@ -1,1 +1,1 @@
-"""Helpers that the test suites share. None of them uses Gridform to get its answers."""
+"""Helpers that the test suites share. None uses Gridform to get its answers."""
