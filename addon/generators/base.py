@@ -33,6 +33,8 @@ class BuildContext:
     """The object being rebuilt, if there is one yet."""
     home: str = ""
     """Folder of the .blend in which the owner's files were last found."""
+    afresh: bool = False
+    """The user asked for a rebuild from the settings and files, with hand edits discarded."""
 
     @property
     def seconds(self) -> float:

@@ -1,5 +1,6 @@
 """Making a live object, and bringing its mesh up to date with its settings."""
 
+import dataclasses
 import hashlib
 import os
 from collections.abc import Callable
@@ -9,6 +10,7 @@ import bpy
 
 from ..blender.materials import swap_materials
 from ..blender.preferences import max_vertices
+from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import BuildContext, Built, Generator
 from . import hand_edits, storage
@@ -58,7 +60,9 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
         raise GridformError(f"{obj.name} is linked from another file. Change it there")
     if is_busy(obj):
         raise GridformError(f"{obj.name} can be rebuilt only in Object Mode")
-    context = context_for(obj)
+    context = dataclasses.replace(context_for(obj), afresh=discard_edits)
+    if discard_edits:
+        cache.clear()
     built = generator.build(context)
     if discard_edits:
         _discard_deformation(obj)
@@ -66,8 +70,8 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
         hand_edits.note_write(obj.data, in_handler=False)
     elif not _write_unless_edited(obj, generator, built, in_handler=False):
         raise GridformError(f"{obj.name} was edited by hand. Rebuild or detach it first")
-    for sharer in storage.sharers(obj):
-        storage.store(sharer, generator)
+    storage.store(obj, generator)
+    storage.share(obj, generator)
     _settle(obj, generator, built, context)
     return built
 
@@ -151,7 +155,7 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
         with storage.muted():
             built.attach(obj)
         if (after := storage.load(obj)) != before:
-            generator = after
+            storage.share(obj, generator := after)
     _remember_home(obj, generator)
     storage.assign(obj.data.gridform, signature=signature(generator, context))
 

@@ -65,6 +65,13 @@ def store(obj: LiveObject, generator: Generator) -> None:
         generator.write(holder_of(obj))
 
 
+def share(obj: LiveObject, generator: Generator) -> None:
+    """Pass the settings of `obj` on to its linked duplicates."""
+    for sharer in sharers(obj):
+        if sharer != obj:
+            store(sharer, generator)
+
+
 def sharers(obj: LiveObject) -> list[LiveObject]:
     """`obj` and its linked duplicates."""
     if obj.data.users == 1:

@@ -31,7 +31,7 @@ _watched: dict[int, _Watch] = {}  # by the object's session_uid; other objects c
 def on_edit(obj: LiveObject) -> None:
     """The user or a script has assigned a setting."""
     if storage.is_live(obj) and storage.is_editable(obj) and (generator := _load(obj, obj)):
-        _share(obj, generator)
+        storage.share(obj, generator)
         objects.refresh(obj, generator)
 
 
@@ -41,12 +41,6 @@ def _load(obj: LiveObject, source: LiveObject) -> Generator | None:
     except GridformError as error:
         storage.assign(obj.data.gridform, signature="", error=str(error))
         return None
-
-
-def _share(obj: LiveObject, generator: Generator) -> None:
-    for sharer in storage.sharers(obj):
-        if sharer != obj:
-            storage.store(sharer, generator)
 
 
 def _on_depsgraph_update(_scene: Any, depsgraph: Any) -> None:
@@ -86,6 +80,8 @@ def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
     if obj.data.users > 1 and not _leads(obj, generator, depsgraph):
         return
     objects.refresh(obj, generator, depsgraph)
+    if _sources(generator):  # the build may have pointed the settings at another datablock
+        _watch(obj, storage.load(obj), depsgraph.scene)
 
 
 def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
@@ -123,9 +119,13 @@ def _has_animated_settings(obj: LiveObject) -> bool:
     return bool(animation.nla_tracks) or any(c.data_path.startswith("gridform.") for c in curves)
 
 
-def _watch(obj: LiveObject, generator: Generator, scene: Any) -> None:
+def _sources(generator: Generator) -> set[int]:
     values = generator.changed_values().values()
-    sources = {value.session_uid for value in values if isinstance(value, bpy.types.ID)}
+    return {value.session_uid for value in values if isinstance(value, bpy.types.ID)}
+
+
+def _watch(obj: LiveObject, generator: Generator, scene: Any) -> None:
+    sources = _sources(generator)
     if generator.uses_time or sources or _has_animated_settings(obj):
         _watched[obj.session_uid] = _Watch(obj, generator.uses_time, sources)
         # Without this, changing a mesh between frames can crash a render that the viewport shows.

@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar
 
-from ..core import cache
 from ..live import hand_edits, objects, storage
 from .reporting import ReportingOperator
 
@@ -41,7 +40,6 @@ class GRIDFORM_OT_rebuild(LiveOperator):
 
     def run(self, context: Any) -> None:
         obj = context.active_object
-        cache.clear()
         self.warn(objects.rebuild(obj, storage.load(obj), discard_edits=True).warnings)
 
 
