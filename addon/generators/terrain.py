@@ -1,14 +1,203 @@
-"""Terrain."""
+"""Terrain from an elevation file or a height-map image."""
 
+from __future__ import annotations
+
+import dataclasses
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from .base import Generator
+import bpy
+
+from ..core.errors import GridformError
+from .base import BuildContext, Built
+from .elevation_file import (
+    IMAGE_EXTENSIONS,
+    RAW_EXTENSIONS,
+    TEXT_EXTENSIONS,
+    ElevationFile,
+    Reading,
+)
+from .looks import Looks
+from .settings import Choice, Datablock, FilePath, Flag, Number, declare
+
+if TYPE_CHECKING:
+    from ..core.mesh import MeshData
+    from ..core.terrain import Axis, Placement
+
+_AUTOMATIC_BASE = 1 / 40  # of the longer side
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terrain(Generator):
-    """Add Terrain."""
+class Terrain(ElevationFile, Looks):
+    """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"
     label = "Terrain"
     icon = "RNDCURVE"
+    file_label = "Terrain (.tif, .asc, .hgt, .png, .xyz...)"
+    file_extensions = (*IMAGE_EXTENSIONS, *RAW_EXTENSIONS, *TEXT_EXTENSIONS, ".hgt")
+
+    filepath: str = declare(
+        FilePath("File", "Elevation file or height-map image", "", when=lambda h: not h.image)
+    )
+    image: Any = declare(
+        Datablock("Image", "Image of this .blend to use instead of a file", None, id_type="Image")
+    )
+    fit: bool = declare(
+        Flag(
+            "Fit",
+            "Scale it to a handy size. Otherwise a unit is a metre and z is the elevation",
+            True,
+            when=lambda holder: not holder.print_width,
+        )
+    )
+    size: float = declare(
+        Number(
+            "Size",
+            "Length of the longer side",
+            2.0,
+            min=1e-6,
+            soft_max=100,
+            subtype="DISTANCE",
+            when=lambda holder: holder.fit and not holder.print_width,
+        )
+    )
+    exaggeration: float = declare(
+        Number("Exaggeration", "Multiplies the heights", 1.0, min=0, soft_max=10, precision=2)
+    )
+    max_error: float = declare(
+        Number(
+            "Max Error",
+            "Use fewer, larger triangles that stay within this height of every sample: in metres, "
+            "or the file's own values, before exaggeration. Zero keeps every sample",
+            0.0,
+            min=0,
+            soft_max=100,
+            section="Detail",
+        )
+    )
+    max_triangles: int = declare(
+        Number(
+            "Triangles",
+            "Most triangles in the surface, even if that is over Max Error. Zero sets no budget",
+            0,
+            min=0,
+            soft_max=1_000_000,
+            section="Detail",
+        )
+    )
+    uv_span: str = declare(
+        Choice(
+            "UVs",
+            "What an image that is draped over the terrain covers",
+            "FILE",
+            options={
+                "FILE": ("Whole File", "The file out to the edges of its cells, whatever the crop"),
+                "MESH": ("Mesh", "The crop, from its first sample to its last"),
+            },
+            section="Detail",
+        )
+    )
+    solid: bool = declare(Flag("Solid", "Add walls and a flat base", False, section="Print"))
+    print_width: float = declare(
+        Number(
+            "Width (mm)",
+            "Width from west to east, in millimetres of the scene's units. Zero leaves it to Fit",
+            0.0,
+            min=0,
+            soft_max=500,
+            precision=1,
+            section="Print",
+        )
+    )
+    base_thickness: float = declare(
+        Number(
+            "Base (mm)",
+            "Thickness below the lowest point, in millimetres of the scene's units. "
+            "Zero makes it a fortieth of the longer side",
+            0.0,
+            min=0,
+            soft_max=50,
+            precision=1,
+            section="Print",
+            when=lambda holder: holder.solid,
+        )
+    )
+
+    @property
+    def needs_file(self) -> bool:
+        return not self.image
+
+    def inputs(self, context: BuildContext) -> object:
+        millimetre = _millimetre(context) if self.print_width or self.base_thickness else None
+        if not self.image:
+            return millimetre
+        from ..blender.images import image_state
+
+        return millimetre, image_state(self.image)
+
+    def build(self, context: BuildContext) -> Built:
+        from ..core.drape import Draped
+        from ..core.terrain_notes import describe
+
+        reading, placement = self._locate(context)
+        mesh, notes, warnings = self._surface(reading, placement)
+        built = self.dress(
+            self._closed(mesh, placement, context) if self.solid else mesh,
+            context=context,
+            z_scale=placement.z.scale,
+            z_offset=placement.z.offset,
+            notes=(*describe(*reading[1:], placement, filled=self.fill_holes), *notes),
+            warnings=(*reading.elevation.warnings, *warnings),
+        )
+        mesh = built.mesh
+        if self.uv_span == "FILE":
+            box = reading.piece.window.uv_box(*reading.elevation.heights.shape[::-1])
+            mesh = dataclasses.replace(mesh, topology=Draped(mesh.topology, *box))
+        crs, (x, y, _) = reading.elevation.crs, placement.true_axes(reading.survey)
+
+        def record_origin(obj: bpy.types.Object) -> None:
+            obj["crs"], obj["crs_origin"] = crs, (x[2], y[2])  # doubles, unlike a location
+
+        return dataclasses.replace(built, mesh=mesh, attach=record_origin)
+
+    def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
+        """For x, y and z: (name, scale, offset), where true value = offset + scale * coordinate."""
+        reading, placement = self._locate(context)
+        return placement.true_axes(reading.survey)
+
+    def _locate(self, context: BuildContext) -> tuple[Reading, Placement]:
+        from ..core.terrain import place
+
+        if not (self.image or self.filepath):
+            raise GridformError("Choose an elevation file or an image")
+        reading = self.read_source(self.image or context.find_file(self.filepath), context)
+        return reading, place(
+            *reading[1:],
+            exaggeration=self.exaggeration,
+            longer_side=self.size if self.fit else 0,
+            width=self.print_width * _millimetre(context),
+        )
+
+    def _surface(
+        self, reading: Reading, placement: Placement
+    ) -> tuple[MeshData, list[str], list[str]]:
+        """The mesh, with notes and warnings about it."""
+        from ..core.relief import relief
+
+        piece = reading.piece
+        x, y = placement.coordinates(piece.window)
+        z = placement.z.after(reading.survey.height)
+        return relief(x, y, z.of_heights(piece.heights)), [], []
+
+    def _closed(self, mesh: MeshData, placement: Placement, context: BuildContext) -> MeshData:
+        from ..core.solid import solidify
+
+        thickness = self.base_thickness * _millimetre(context)
+        lowest = float(mesh.positions[:, 2].min())
+        return solidify(mesh, lowest - (thickness or _AUTOMATIC_BASE * placement.longer_side))
+
+
+def _millimetre(context: BuildContext) -> float:
+    """In scene units."""
+    return 0.001 / context.scene.unit_settings.scale_length

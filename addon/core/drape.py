@@ -1,0 +1,54 @@
+"""Moves the UVs of a mesh into a part of the unit square, so that a larger image lines up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .mesh import Topology
+
+_RUN = 2**15  # UVs at a time. Broadcasting one pair over them would be many times slower.
+
+
+@dataclass(frozen=True, eq=False)
+class Draped:
+    """A `Topology` like `inner`, whose UVs of 0 and 1 become `low` and `high`."""
+
+    inner: Topology
+    low: tuple[float, float]
+    high: tuple[float, float]
+
+    @property
+    def key(self) -> str:
+        return self.inner.key and f"{self.inner.key} uv {self.low} {self.high}"
+
+    @property
+    def corner_verts(self) -> Ints:
+        return self.inner.corner_verts
+
+    @property
+    def face_starts(self) -> Ints:
+        return self.inner.face_starts
+
+    @property
+    def edges(self) -> Ints | None:
+        return self.inner.edges
+
+    @property
+    def corner_edges(self) -> Ints | None:
+        return self.inner.corner_edges
+
+    @property
+    def uvs(self) -> Floats | None:
+        if (uvs := self.inner.uvs) is None:
+            return None
+        scale, offset = (
+            np.tile(np.array(pair, np.float32), (_RUN, 1))
+            for pair in (np.subtract(self.high, self.low), self.low)
+        )
+        moved = np.empty(uvs.shape, np.float32)
+        for start in range(0, len(uvs), len(scale)):
+            run = moved[start : start + len(scale)]
+            np.multiply(uvs[start : start + len(run)], scale[: len(run)], out=run)
+            run += offset[: len(run)]
+        return moved

@@ -1,0 +1,243 @@
+"""From a grid as it was read to the part that is meshed, its true measures, and its place."""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats
+from .elevation import Elevation, height_range
+from .errors import GridformError
+from .filling import fill_holes
+from .relief import complete_cells
+from .units import DEGREES, METRES, Unit, ground_metres, guess_unit, latitude
+
+_RELIEF_WITHOUT_CELL_SIZE = 1 / 5  # of the width
+_LARGEST_COORDINATE = 1e18  # its square is still a float32
+
+Axis = tuple[str, float, float]
+"""Name, scale and offset: true value = offset + scale * mesh coordinate."""
+
+
+class Window(NamedTuple):
+    """The columns and rows of a file that are used. Rows count from the north."""
+
+    columns: range
+    rows: range
+
+    @classmethod
+    def of(
+        cls, size: tuple[int, int], start: tuple[int, int], extent: tuple[int, int], step: int
+    ) -> "Window":
+        """An `extent` of 0 runs to the edge."""
+        if start[0] >= size[0] or start[1] >= size[1]:
+            raise GridformError("The crop starts outside the {:,} × {:,} samples".format(*size))
+        sides = zip(size, start, extent, strict=True)
+        return cls(*(range(count)[first:][: most or None : step] for count, first, most in sides))
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.columns) * len(self.rows)
+
+    def step_within(self, limit: int) -> int:
+        """The least step that leaves no more than `limit` samples."""
+        return next(
+            step
+            for step in itertools.count(self.rows.step)
+            if Window(*(range(r.start, r.stop, step) for r in self)).sample_count <= limit
+        )
+
+    def uv_box(self, columns: int, rows: int) -> tuple[tuple[float, float], tuple[float, float]]:
+        """Where its south-west and north-east samples are, on an image of a file of this size."""
+        west, east = ((self.columns[end] + 0.5) / columns for end in (0, -1))
+        north, south = (1 - (self.rows[end] + 0.5) / rows for end in (0, -1))
+        return (west, south), (east, north)
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """The samples in a window."""
+
+    heights: Floats
+    """(rows, columns) in the file's own unit, from the south, as `relief` takes them."""
+    window: Window
+    range: tuple[float, float]
+    hole_count: int
+    """Before any filling."""
+    faced: Window
+    """The part of `window` that has faces."""
+
+    @classmethod
+    def of(cls, elevation: Elevation, window: Window, *, fill: bool) -> "Piece":
+        columns, rows = (slice(side.start, side.stop, side.step) for side in window)
+        heights, faced = elevation.heights[rows, columns], window
+        known = ~np.isnan(heights)
+        hole_count = known.size - int(np.count_nonzero(known))
+        if fill and 0 < hole_count < known.size:
+            heights, known = fill_holes(heights), np.ones_like(known)
+        if hole_count or min(known.shape) < 2:
+            cells = complete_cells(known)
+            used = (np.flatnonzero(cells.any(axis=axis)) for axis in (0, 1))
+            faced = Window(*(side[i[0] : i[-1] + 2] for side, i in zip(window, used, strict=True)))
+        return cls(heights[::-1], window, height_range(heights), hole_count, faced)
+
+    @property
+    def nbytes(self) -> int:
+        return self.heights.nbytes
+
+
+class Line(NamedTuple):
+    """The function `scale` * value + `offset`."""
+
+    scale: float
+    offset: float = 0.0
+
+    def at(self, value: float) -> float:
+        return self.scale * value + self.offset
+
+    def of_heights(self, heights: Floats) -> Floats:
+        """In float32. Subtracting first keeps the relief of a high plateau from rounding away."""
+        if abs(self.offset) >= 1e30 * abs(self.scale):
+            return heights * np.float32(self.scale) + np.float32(self.offset)
+        result = heights + np.float32(self.offset / self.scale)
+        result *= np.float32(self.scale)
+        return result
+
+    def after(self, inner: "Line") -> "Line":
+        return Line(self.scale * inner.scale, self.at(inner.offset))
+
+    def inverse(self) -> "Line":
+        scale = self.scale or 1.0
+        return Line(1 / scale, -self.offset / scale)
+
+
+class Survey(NamedTuple):
+    """What the numbers in a file stand for."""
+
+    east: Line
+    north: Line
+    """From a column and a row to map coordinates."""
+    unit: Unit | None
+    """Of those coordinates. None if they only count cells."""
+    height: Line
+    """From a sample to a true height."""
+    is_in_metres: bool
+    """Whether true heights are."""
+    notes: tuple[str, ...]
+
+
+def survey(
+    elevation: Elevation,
+    unit: Unit | None = None,
+    height_unit: Unit | None = None,
+    cell: tuple[float, float] = (0, 0),
+    heights: tuple[float, float] = (0, 0),
+) -> Survey:
+    """Each argument that is given overrides the file, and what neither gives is assumed."""
+    rows, columns = elevation.heights.shape
+    (west, north), (low, high), notes = elevation.north_west, elevation.range, []
+    file_unit = unit or elevation.unit
+    if elevation.cell and not file_unit:
+        dx, dy = elevation.cell
+        x_range, y_range = (west, west + dx * (columns - 1)), (north - dy * (rows - 1), north)
+        file_unit = guess_unit(x_range, y_range, max(dx, dy), high - low)
+        notes += [] if any(cell) else [f"Assumed that coordinates are in {file_unit.name}"]
+    dx, dy = elevation.cell or (1.0, 1.0)
+    if any(cell):
+        dx, dy = cell[0] or cell[1], cell[1] or cell[0]
+        if elevation.cell and file_unit and not unit:  # given in metres, but kept on the same map
+            middle = north - elevation.cell[1] * (rows - 1) / 2
+            per_x, per_y = ground_metres(file_unit, middle)
+            dx, dy = dx / per_x, dy / per_y
+    map_unit = (file_unit or METRES) if elevation.cell or any(cell) else None
+
+    height_unit = height_unit or elevation.height_unit
+    if heights[0] != heights[1]:
+        low, high = (0.0, 1.0) if elevation.is_brightness else (low, high)
+        scale = (heights[1] - heights[0]) / (high - low or 1)
+        height = Line(scale, heights[0] - scale * low)
+    else:
+        height = Line((height_unit or file_unit or METRES).metres)
+        if elevation.is_brightness:
+            notes.append("Black is 0 and white is 1, until Height Range is set")
+        elif file_unit and not height_unit:
+            name = METRES.name if file_unit.metres == 1 else file_unit.name
+            notes.append(f"Assumed that heights are in {name}")
+        elif height_unit:
+            notes.append(f"Heights are in {height_unit.name}")
+    is_in_metres = heights[0] != heights[1] or (
+        not elevation.is_brightness and bool(map_unit or height_unit)
+    )
+    if not elevation.cell:
+        north = dy * (rows - 1)
+    return Survey(Line(dx, west), Line(-dy, north), map_unit, height, is_in_metres, tuple(notes))
+
+
+@dataclass(frozen=True)
+class Placement:
+    """From a column, a row and a true height to mesh coordinates."""
+
+    x: Line
+    y: Line
+    z: Line
+    cell_metres: tuple[float, float]
+    latitude: float | None
+    longer_side: float
+    is_scaled: bool
+
+    def coordinates(self, window: Window) -> tuple[Floats, Floats]:
+        """x of each column and y of each row, both ascending."""
+        columns, rows = (np.arange(side.start, side.stop, side.step) for side in window)
+        return self.x.scale * columns + self.x.offset, self.y.scale * rows[::-1] + self.y.offset
+
+    def true_axes(self, measures: Survey) -> tuple[Axis, Axis, Axis]:
+        unit = measures.unit
+        if unit == DEGREES:
+            x_name, y_name = "Longitude (°)", "Latitude (°)"
+        else:
+            x_name, y_name = (
+                (f"{n} ({unit.symbol})" for n in ("Easting", "Northing")) if unit else "xy"
+            )
+        return (
+            (x_name, *measures.east.after(self.x.inverse())),
+            (y_name, *measures.north.after(self.y.inverse())),
+            ("Elevation (m)" if measures.is_in_metres else "Height", *self.z.inverse()),
+        )
+
+
+def place(
+    elevation: Elevation,
+    piece: Piece,
+    measures: Survey,
+    *,
+    exaggeration: float = 1.0,
+    longer_side: float = 0.0,
+    width: float = 0.0,
+) -> Placement:
+    """In metres, or scaled to a `width` or else a `longer_side`, with its lowest point at 0."""
+    is_scaled = bool(width or longer_side)
+    columns, rows = piece.faced if is_scaled else piece.window
+    middle_column, middle_row = ((side[0] + side[-1]) / 2 for side in (columns, rows))
+    unit, middle_y = measures.unit or METRES, measures.north.at(middle_row)
+    if unit == DEGREES and abs(middle_y) >= 90:
+        raise GridformError(f"Its middle, at y = {middle_y:g}, is no latitude. Set Units")
+    per_x, per_y = ground_metres(unit, middle_y)
+    dx, dy = measures.east.scale * per_x, -measures.north.scale * per_y
+    if not min(dx, dy) > 1e-12:
+        raise GridformError(f"Its cells are only {dx:g} by {dy:g} m. Set Units or Cell Size")
+    spans = dx * (columns[-1] - columns[0]), dy * (rows[-1] - rows[0])
+    scale = width / spans[0] or longer_side / max(spans) or 1.0
+
+    z_scale = scale * exaggeration
+    if is_scaled and not measures.unit:
+        relief = abs(measures.height.scale) * (elevation.range[1] - elevation.range[0])
+        z_scale *= _RELIEF_WITHOUT_CELL_SIZE * (elevation.heights.shape[1] - 1) / (relief or 1)
+    low, high = sorted(map(measures.height.at, piece.range))
+    z = Line(z_scale, -z_scale * low if is_scaled else 0.0)
+    reach = max(abs(z.at(low)), abs(z.at(high)), scale * max(spans))
+    if not max(reach, abs(z_scale * measures.height.scale)) < _LARGEST_COORDINATE:
+        raise GridformError(f"The mesh would be {reach:.3g} units across, which is too large")
+    x = Line(scale * dx, -scale * dx * middle_column)
+    y = Line(-scale * dy, scale * dy * middle_row)
+    return Placement(x, y, z, (dx, dy), latitude(unit, middle_y), scale * max(spans), is_scaled)

@@ -1,0 +1,38 @@
+"""Tells the user what was read from an elevation file, and what was assumed."""
+
+from .elevation import Elevation
+from .terrain import Piece, Placement, Survey
+
+_LONGEST_CRS = 48
+
+
+def describe(
+    elevation: Elevation, piece: Piece, measures: Survey, placement: Placement, *, filled: bool
+) -> list[str]:
+    """A line for each fact."""
+    rows, columns = elevation.heights.shape
+    lines = [f"{elevation.format}, {columns:,} × {rows:,} samples"]
+    if piece.heights.shape != (rows, columns):
+        lines.append("Using {:,} × {:,} of them".format(*map(len, piece.window)))
+    if crs := elevation.crs:
+        lines.append(crs.split('"')[1] if '"' in crs else crs[:_LONGEST_CRS])
+    low, high = sorted(map(measures.height.at, piece.range))
+    lines.append(
+        f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"
+    )
+    if measures.unit:
+        cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
+        cells += f", from {measures.unit.name}" if measures.unit.name != "metres" else ""
+        latitude = placement.latitude
+        lines.append(cells if latitude is None else f"{cells} at latitude {latitude:.2f}°")
+    elif placement.is_scaled:
+        lines.append("No cell size: assumed a relief of a fifth of the width")
+    else:
+        lines.append("No cell size: assumed cells of 1")
+    if piece.hole_count:
+        lines.append(f"No-data samples {'filled' if filled else 'left out'}: {piece.hole_count:,}")
+    return [*lines, *elevation.notes, *measures.notes]
+
+
+def _rounded(number: float) -> str:
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.4g}"

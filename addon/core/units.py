@@ -1,0 +1,71 @@
+"""The units of map coordinates, and how many metres of ground they stand for."""
+
+import math
+from typing import NamedTuple
+
+_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3  # WGS 84
+
+
+class Unit(NamedTuple):
+    name: str
+    symbol: str
+    metres: float = 1.0
+    """Its length. With degrees and Web Mercator, that of the heights which go with them."""
+
+
+METRES = Unit("metres", "m")
+FEET = Unit("feet", "ft", 0.3048)
+US_FEET = Unit("US survey feet", "ft", 1200 / 3937)
+DEGREES = Unit("degrees", "°")
+WEB_MERCATOR = Unit("Web Mercator metres", "m")
+UNITS = {
+    "METERS": METRES,
+    "FEET": FEET,
+    "US_FEET": US_FEET,
+    "DEGREES": DEGREES,
+    "WEB_MERCATOR": WEB_MERCATOR,
+}
+"""By their names in the settings."""
+
+
+def length_unit(metres: float) -> Unit:
+    known = (u for u in (METRES, FEET, US_FEET) if math.isclose(u.metres, metres, rel_tol=1e-7))
+    return next(known, Unit(f"units of {metres:g} m", f"{metres:g} m", metres))
+
+
+def latitude(unit: Unit, y: float) -> float | None:
+    """In degrees, at map coordinate `y`. None for plain lengths, which do not say."""
+    if unit == WEB_MERCATOR:
+        return math.degrees(2 * math.atan(math.tanh(y / _EQUATOR_RADIUS / 2)))
+    return y if unit == DEGREES else None
+
+
+def ground_metres(unit: Unit, y: float) -> tuple[float, float]:
+    """Metres of ground in one `unit` eastward and in one northward, at map coordinate `y`."""
+    if (degrees := latitude(unit, y)) is None:
+        return unit.metres, unit.metres
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    flattening = 1 - _ECCENTRICITY_SQUARED * sine**2
+    east = cosine / math.sqrt(flattening)
+    north = (1 - _ECCENTRICITY_SQUARED) / flattening**1.5
+    if unit == WEB_MERCATOR:
+        return east, north * cosine
+    return math.radians(_EQUATOR_RADIUS * east), math.radians(_EQUATOR_RADIUS * north)
+
+
+def guess_unit(
+    x_range: tuple[float, float], y_range: tuple[float, float], cell: float, relief: float
+) -> Unit:
+    """Degrees or metres, for a grid that does not say. The ranges are of its samples."""
+    (west, east), (south, north) = x_range, y_range
+    if west < -180 - cell or east > 360 + cell or max(-south, north) > 90 + cell:
+        return METRES
+    width = east - west + cell
+    if width >= 360 - cell / 2:
+        return DEGREES
+    if cell >= 1 or (0 <= west <= cell and 0 <= south <= cell):
+        return METRES
+    # Local grids and plots of functions lie around (0, 0), where a real map has only sea.
+    if west <= 0 <= east and south <= 0 <= north:
+        return DEGREES if relief > 10 * width else METRES
+    return DEGREES if cell < 0.1 or relief > width else METRES

@@ -1,0 +1,48 @@
+"""Elevation files. The contents decide the format, and the extension only where they cannot."""
+
+from pathlib import Path
+
+from ...core.elevation import Elevation
+from ...core.errors import GridformError
+from . import geotiff, grids, headerless, pictures, tables
+from .request import Request
+
+__all__ = ["Request", "read_elevation"]
+
+_UNREAD = {
+    (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
+    (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
+    (b"CDF\1", b"CDF\2", b"\x89HDF"): "NetCDF grids are not read. Convert it to GeoTIFF",
+    (b"LASF",): "point clouds are not read. Convert it to a grid",
+}
+
+
+def read_elevation(path: Path, request: Request | None = None) -> Elevation:
+    """The grid in the file, with the no-data that the file declares as NaN."""
+    try:
+        return _read(path, request or Request())
+    except OSError as error:
+        raise GridformError(f"{path.name}: {error.strerror or error}") from None
+    except GridformError as error:
+        raise GridformError(f"{path.name}: {error}") from None
+
+
+def _read(path: Path, request: Request) -> Elevation:
+    with path.open("rb") as file:
+        start = file.read(4096)
+    if not start:
+        raise GridformError("the file is empty")
+    if path.suffix.lower() == ".hgt":
+        return headerless.read_hgt(path, request)
+    if path.suffix.lower() in (".raw", ".r16"):
+        return headerless.read_raw(path, request)
+    if start.startswith(geotiff.SIGNATURES):
+        return geotiff.read_tiff(path, request)
+    if start.startswith(pictures.SIGNATURES) or path.suffix.lower() in pictures.OTHER_SUFFIXES:
+        return pictures.read_picture(path, request)
+    for signatures, reason in _UNREAD.items():
+        if start.startswith(signatures):
+            raise GridformError(reason)
+    if b"\0" in start:
+        raise GridformError("it is neither UTF-8 text nor a known kind of elevation file or image")
+    return grids.read_grid(path, request) or tables.read_table(path, request)

@@ -1,0 +1,24 @@
+"""Heights written as text, and the many ways to write that there is none."""
+
+import math
+
+from ..text import as_number, not_a_number
+
+BLOCK_CHARACTERS = 2**20
+"""How much text numpy parses at a time: little enough for the cache, and to report progress."""
+
+_NO_DATA = {"", "*", "-", "?", "na", "n/a", "#n/a", "null", "none", "nodata", "-1.#ind", "1.#qnan"}
+
+
+def cell_value(cell: str) -> float | None:
+    """NaN if it stands for no-data, and None if it is other text."""
+    number = as_number(cell)
+    return math.nan if number is None and cell.strip().lower() in _NO_DATA else number
+
+
+def cell_values(cells: list[str], line_number: int) -> list[float]:
+    """The slow way, for what numpy refuses. It takes every spelling, or names the bad one."""
+    values = [value for value in map(cell_value, cells) if value is not None]
+    if len(values) < len(cells):
+        raise not_a_number(next(cell for cell in cells if cell_value(cell) is None), line_number)
+    return values

@@ -1,0 +1,146 @@
+"""TIFF and GeoTIFF. `tifffile` reads the tags, and Blender whatever compression it cannot."""
+
+import dataclasses
+import math
+import re
+import struct
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.elevation import Elevation, as_heights
+from ...core.errors import GridformError
+from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
+from .pictures import from_pixels
+from .projections import is_web_mercator, unit_named
+from .request import Request
+
+SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_GDAL_METADATA, _GDAL_NO_DATA = 42112, 42113
+_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS = 33550, 33922, 34264, 34735
+_GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, _GDAL_NO_DATA}
+_STORED_OR_DEFLATED, _FLOAT_PREDICTOR = (1, 8, 32946), 3
+_USER_DEFINED = 32767
+_LENGTHS = {9001: METRES, 9002: FEET, 9003: US_FEET, 9036: length_unit(1000)}  # by EPSG code
+_VERTICAL_SYSTEMS = {3855: METRES, 5703: METRES, 5773: METRES, 6360: US_FEET, 8228: FEET}
+
+
+def read_tiff(path: Path, request: Request) -> Elevation:
+    try:
+        return _read(path, request)
+    except GridformError:
+        raise
+    except Exception as error:  # noqa: BLE001 (tifffile meets damage with errors of any type)
+        raise GridformError(f"the TIFF is cut off or damaged ({error})") from None
+
+
+def _read(path: Path, request: Request) -> Elevation:
+    try:
+        import tifffile
+    except ImportError:
+        if _GEO_TAGS.isdisjoint(_tag_codes(path)):
+            return from_pixels(request.decode(path), request.encoding)
+        raise GridformError(
+            "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
+            "Install a zip made by `make build`"
+        ) from None
+    with tifffile.TiffFile(path) as tiff:
+        page = tiff.pages.first
+        request.check_size(page.imagewidth, page.imagelength)
+        expected = max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
+        if expected > (found := tiff.filehandle.size):
+            raise GridformError(f"cut off: expected {expected:,} bytes, found {found:,}")
+        is_geotiff = any(code in page.tags for code in _GEO_TAGS)
+        is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
+        if is_unsigned and (page.samplesperpixel > 2 or not is_geotiff):
+            elevation = from_pixels(request.decode(path), request.encoding)
+        else:
+            elevation = _read_heights(page, path, request)
+        return _georeferenced(elevation, page) if is_geotiff else elevation
+
+
+def _tag_codes(path: Path) -> set[int]:
+    """The tags of the first image, for a copy of Gridform without `tifffile`."""
+    with path.open("rb") as file:
+        header = file.read(16)
+        order = "<" if header.startswith(b"II") else ">"
+        offset, count, entry = ("8xQ", "Q", "H18x") if b"+" in header[:4] else ("4xI", "H", "H10x")
+        file.seek(*struct.unpack_from(order + offset, header))
+        (tags,) = struct.unpack(order + count, file.read(struct.calcsize(count)))
+        entries = file.read(min(tags, 4096) * struct.calcsize(entry))
+    return {code for (code,) in struct.iter_unpack(order + entry, entries)}
+
+
+def _read_heights(page: Any, path: Path, request: Request) -> Elevation:
+    no_data = page.tags.valueof(_GDAL_NO_DATA, "nan")  # page.nodata is 0 for the largest float32
+    heights = as_heights(_first_band(page, path, request), float(no_data.replace(",", ".")))
+    items = ElementTree.fromstring(page.tags.valueof(_GDAL_METADATA, "<none/>"))
+    band = {item.get("role"): item.text or "" for item in items if item.get("sample") == "0"}
+    if "scale" in band or "offset" in band:
+        scale, offset = float(band.get("scale", 1)), float(band.get("offset", 0))
+        heights = as_heights(heights.astype(float) * scale + offset)
+    return Elevation(heights, "TIFF", height_unit=unit_named(band.get("unittype", "")))
+
+
+def _first_band(page: Any, path: Path, request: Request) -> Array:
+    """(rows, columns) of the stored numbers."""
+    if page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR:
+        return page.asarray(squeeze=False, maxworkers=1)[0, 0, :, :, 0]
+    samples = request.decode(path)[::-1, :, 0]
+    if page.dtype.kind == "f":
+        return samples
+    return np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
+
+
+def _georeferenced(elevation: Elevation, page: Any) -> Elevation:
+    keys = page.geotiff_tags or {}
+    scale, tie = page.tags.valueof(_PIXEL_SCALE), page.tags.valueof(_TIE_POINTS)
+    if scale and tie:
+        east, south = scale[:2]
+        x, y = tie[3] - tie[0] * east, tie[4] + tie[1] * south
+    elif matrix := page.tags.valueof(_TRANSFORMATION):
+        if math.hypot(matrix[1], matrix[4]) > 1e-6 * abs(matrix[0]):
+            raise GridformError("the grid is rotated. Warp it so that north is up")
+        east, south, x, y = matrix[0], -matrix[5], matrix[3], matrix[7]
+    else:
+        return elevation
+    if keys.get("GTRasterTypeGeoKey") != 2:  # the coordinates are of a corner, not a sample
+        x, y = x + east / 2, y - south / 2
+    heights = elevation.heights
+    if south < 0:
+        heights, y = heights[::-1], y - south * (len(heights) - 1)
+    vertical = _LENGTHS.get(keys.get("VerticalUnitsGeoKey", 0)) or _VERTICAL_SYSTEMS.get(
+        keys.get("VerticalCSTypeGeoKey", 0)
+    )
+    crs, unit = _coordinate_system(keys)
+    return dataclasses.replace(
+        elevation,
+        heights=heights,
+        format="GeoTIFF",
+        cell=(east, abs(south)),
+        north_west=(x, y),
+        unit=unit,
+        height_unit=elevation.height_unit or vertical,
+        crs=crs,
+    )
+
+
+def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:
+    """Its name, and its unit if the keys give one."""
+    citations = (keys.get(f"{kind}CitationGeoKey") for kind in ("PCS", "GT", "Geog"))
+    citation = str(next(filter(None, citations), ""))
+    is_geographic = keys.get("GTModelTypeGeoKey") == 2
+    code = keys.get("GeographicTypeGeoKey" if is_geographic else "ProjectedCSTypeGeoKey")
+    crs = f"EPSG:{int(code)}" if code and code != _USER_DEFINED else citation
+    if is_geographic:
+        return crs, DEGREES
+    if is_web_mercator(f"{crs} {citation}"):
+        return crs, WEB_MERCATOR
+    if size := keys.get("ProjLinearUnitSizeGeoKey"):
+        return crs, length_unit(size)
+    # GeoTIFF 1.1 leaves the unit to the EPSG code, whose name then ends in (ft) or (ftUS).
+    named = re.search(r"\((ft\w*)\)", citation)
+    return crs, _LENGTHS.get(keys.get("ProjLinearUnitsGeoKey", 0), named and unit_named(named[1]))

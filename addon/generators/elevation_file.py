@@ -1,0 +1,236 @@
+"""The half of terrain that reads: which samples to take, and overrides for every assumption."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import bpy
+
+from ..core.cache import remember
+from ..core.errors import GridformError
+from ..core.units import UNITS
+from .base import BuildContext, Generator
+from .settings import Choice, Flag, Holder, Number, declare
+
+if TYPE_CHECKING:
+    from ..core.elevation import Elevation
+    from ..core.terrain import Piece, Survey, Window
+
+IMAGE_EXTENSIONS = (".png", ".exr", ".tif", ".tiff", ".jpg", ".jpeg", ".webp")
+RAW_EXTENSIONS = (".raw", ".r16")
+TEXT_EXTENSIONS = (".asc", ".grd", ".xyz", ".csv", ".tsv", ".txt")
+
+_AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
+_LENGTHS = {
+    "METERS": ("Metres", "Metres"),
+    "FEET": ("Feet", "International feet, of 0.3048 m"),
+    "US_FEET": ("US Feet", "US survey feet, of 1200/3937 m"),
+}
+
+
+def _is_file(holder: Holder, *extensions: str) -> bool:
+    """Also true while there is no file yet, as in the file browser."""
+    return not holder.image and (
+        not holder.filepath or holder.filepath.lower().endswith(extensions)
+    )
+
+
+class Reading(NamedTuple):
+    key: Hashable
+    """Stands for `piece` in the cache."""
+    elevation: Elevation
+    piece: Piece
+    survey: Survey
+
+
+@dataclass(frozen=True, kw_only=True)
+class ElevationFile(Generator):
+    crop_start: tuple[int, int] = declare(
+        Number(
+            "Start",
+            "First column and row to use, counted from 0 at the north-west corner",
+            (0, 0),
+            min=0,
+            soft_max=4096,
+            parts=("Column", "Row"),
+            section="Crop",
+        )
+    )
+    crop_size: tuple[int, int] = declare(
+        Number(
+            "Size",
+            "Number of columns and rows of the file to cover. Zero runs to the edge",
+            (0, 0),
+            min=0,
+            soft_max=4096,
+            parts=("Columns", "Rows"),
+            section="Crop",
+        )
+    )
+    step: int = declare(
+        Number("Step", "Use every nth column and row", 1, min=1, soft_max=32, section="Detail")
+    )
+    fill_holes: bool = declare(
+        Flag("Fill Holes", "Stretch a smooth sheet over no-data", False, section="Detail")
+    )
+    units: str = declare(
+        Choice(
+            "Units",
+            "Unit of the file's x and y coordinates",
+            "AUTO",
+            options={
+                **_AUTO,
+                **_LENGTHS,
+                "DEGREES": ("Degrees", "Longitude and latitude"),
+                "WEB_MERCATOR": ("Web Mercator", "The stretched metres of web maps"),
+            },
+            section="Reading",
+        )
+    )
+    cell_size: tuple[float, float] = declare(
+        Number(
+            "Cell Size",
+            "Distance between samples: in Units, or in metres if that is Auto. "
+            "One number makes square cells, and zeros leave it to the file",
+            (0.0, 0.0),
+            min=0,
+            soft_max=1000,
+            parts=("X", "Y"),
+            section="Reading",
+        )
+    )
+    height_units: str = declare(
+        Choice(
+            "Height Units",
+            "Unit of the file's heights",
+            "AUTO",
+            options=_AUTO | _LENGTHS,
+            section="Reading",
+            when=lambda holder: holder.height_range[0] == holder.height_range[1],
+        )
+    )
+    height_range: tuple[float, float] = declare(
+        Number(
+            "Height Range",
+            "Heights in metres of black and white, or of the lowest and highest samples of a file "
+            "that holds numbers. If they are equal, the file's own values are used",
+            (0.0, 0.0),
+            parts=("Low", "High"),
+            precision=1,
+            section="Reading",
+        )
+    )
+    no_data: str = declare(
+        Choice(
+            "No-Data",
+            "Which samples become holes, besides those that the file declares",
+            "AUTO",
+            options={
+                "AUTO": ("Auto", "Usual markers such as -9999 and -32768"),
+                "DECLARED": ("Declared", "No others"),
+                "VALUE": ("Value", "Those of a given value"),
+            },
+            section="Reading",
+        )
+    )
+    no_data_value: float = declare(
+        Number(
+            "Value",
+            "Samples of this value become holes. In an image, black is 0 and white is 1",
+            0.0,
+            section="Reading",
+            when=lambda holder: holder.no_data == "VALUE",
+        )
+    )
+    encoding: str = declare(
+        Choice(
+            "Encoding",
+            "How an image stores its heights",
+            "AUTO",
+            options={
+                **_AUTO,
+                "GRAY": ("Brightness", "As brightness, taken from the red channel"),
+                "TERRAIN_RGB": ("Terrain-RGB", "In three colours, as Mapbox tiles do"),
+                "TERRARIUM": ("Terrarium", "In three colours, as Terrarium tiles do"),
+            },
+            section="Reading",
+            when=lambda holder: bool(holder.image) or _is_file(holder, *IMAGE_EXTENSIONS),
+        )
+    )
+    table: str = declare(
+        Choice(
+            "Table",
+            "How the numbers are laid out in a text file that has no grid header",
+            "AUTO",
+            options={
+                **_AUTO,
+                "POINTS": ("Points", "Each row is the x, y and z of a point on a grid"),
+                "MATRIX": ("Matrix", "Every number is a height"),
+            },
+            section="Reading",
+            when=lambda holder: _is_file(holder, *TEXT_EXTENSIONS, ".dat"),
+        )
+    )
+    raw_width: int = declare(
+        Number(
+            "RAW Width",
+            "Samples in each row of a RAW file. Zero takes it to be square",
+            0,
+            min=0,
+            soft_max=8193,
+            section="Reading",
+            when=lambda holder: _is_file(holder, *RAW_EXTENSIONS),
+        )
+    )
+    byte_order: str = declare(
+        Choice(
+            "Byte Order",
+            "Order of the two bytes of each sample in a RAW file",
+            "AUTO",
+            options={
+                "AUTO": ("Auto", "Whichever gives smoother ground"),
+                "LITTLE": ("Little-Endian", "Low byte first, which Unity calls Windows"),
+                "BIG": ("Big-Endian", "High byte first, which Unity calls Mac"),
+            },
+            section="Reading",
+            when=lambda holder: _is_file(holder, *RAW_EXTENSIONS),
+        )
+    )
+
+    def read_source(self, source: Path | bpy.types.Image, context: BuildContext) -> Reading:
+        """Each stage is remembered, so a slider repeats only those that come after it."""
+        from ..blender.elevations import load_elevation
+        from ..core.terrain import Piece, survey
+        from ..formats.elevation import Request
+
+        def check_size(columns: int, rows: int) -> None:
+            window = self._window(columns, rows)
+            step = window.step_within(context.max_vertices)
+            context.check_size(window.sample_count, f"Set Step to {step}, crop it")
+
+        choices = self.encoding, self.table, self.raw_width, self.byte_order
+        key, read = load_elevation(source, Request(*choices, on_size=check_size))
+        key = key, self.no_data, self.no_data_value
+        elevation = remember(key, lambda: self._without_no_data(read))
+        window = self._window(*elevation.heights.shape[::-1])
+        key = key, window, self.fill_holes
+        try:
+            piece = remember(key, lambda: Piece.of(elevation, window, fill=self.fill_holes))
+        except GridformError as error:
+            raise GridformError(f"{source.name}: {error}") from None
+        units = UNITS.get(self.units), UNITS.get(self.height_units)
+        measures = survey(elevation, *units, self.cell_size, self.height_range)
+        return Reading(key, elevation, piece, measures)
+
+    def _window(self, columns: int, rows: int) -> Window:
+        from ..core.terrain import Window
+
+        return Window.of((columns, rows), self.crop_start, self.crop_size, self.step)
+
+    def _without_no_data(self, elevation: Elevation) -> Elevation:
+        if self.no_data == "VALUE":
+            return elevation.without(self.no_data_value)
+        return elevation.without_usual_no_data() if self.no_data == "AUTO" else elevation
