@@ -1,0 +1,155 @@
+"""Everything a formula can do, in one table: each operation in numpy and in Geometry Nodes.
+
+An undefined value is NaN, and stays so through everything but the unused side of a condition.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from .noise import fbm, noise
+
+_MAX_MULTIPLIED_POWER = 16
+
+
+class Function(NamedTuple):
+    arity: int
+    numpy: Callable[..., Floats]
+    nodes: str
+    """An operation of the Math node, or a formula in a, b and c. Empty if nodes cannot do it."""
+    defined: str = ""
+    """Where it has a value, as a formula in a and b. Elsewhere a Math node would give 0."""
+    defaults: tuple[float, ...] = ()
+    """Of its last arguments."""
+    is_seeded: bool = False
+    """Whether `numpy` takes the seed after its other arguments."""
+
+
+def _power(base: Floats, exponent: Floats) -> Floats:
+    """As `np.power`, which takes as long as 30 multiplications."""
+    if np.ndim(exponent) == 0:
+        if exponent == 0.5:
+            return np.sqrt(base)
+        if 2 <= exponent <= _MAX_MULTIPLIED_POWER and exponent % 1 == 0:
+            square = np.square(_power(base, exponent // 2) if exponent > 3 else base)
+            return square * base if exponent % 2 else square
+    elif np.ndim(base) == 0 and base == math.e:
+        return np.exp(exponent)
+    return np.where(np.isnan(base) | np.isnan(exponent), np.nan, np.power(base, exponent))
+
+
+def _comparison(test: np.ufunc, nodes: str) -> Function:
+    return Function(2, lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b)), nodes)
+
+
+def _where(condition: Floats, then: Floats, otherwise: Floats) -> Floats:
+    return np.where(np.isnan(condition), np.nan, np.where(condition != 0, then, otherwise))
+
+
+def _smoothstep(low: Floats, high: Floats, value: Floats) -> Floats:
+    part = np.clip((value - low) / (high - low), 0, 1)
+    return part * part * (3 - 2 * part)
+
+
+_SMOOTHSTEP = "s = clamp((c - a)/(b - a), 0, 1); s*s*(3 - 2s)"
+
+FUNCTIONS = {
+    "+": Function(2, np.add, "ADD"),
+    "-": Function(2, np.subtract, "SUBTRACT"),
+    "*": Function(2, np.multiply, "MULTIPLY"),
+    "/": Function(2, np.divide, "DIVIDE", "b != 0"),
+    "<": _comparison(np.less, "LESS_THAN"),
+    ">": _comparison(np.greater, "GREATER_THAN"),
+    "<=": _comparison(np.less_equal, "1 - (a > b)"),
+    ">=": _comparison(np.greater_equal, "1 - (a < b)"),
+    "==": _comparison(np.equal, "1 - (a != b)"),
+    "!=": _comparison(np.not_equal, "abs(sign(a - b))"),
+    "where": Function(3, _where, "SWITCH", defaults=(math.nan,)),
+    "pow": Function(2, _power, "POWER", "a > 0 or (b >= 0 if a == 0 else b == floor(b))"),
+    "sqrt": Function(1, np.sqrt, "SQRT", "a >= 0"),
+    "cbrt": Function(1, np.cbrt, "sign(a) abs(a)^(1/3)"),
+    "hypot": Function(2, np.hypot, "sqrt(a^2 + b^2)"),
+    "exp": Function(1, np.exp, "EXPONENT"),
+    "exp2": Function(1, np.exp2, "2^a"),
+    "expm1": Function(1, np.expm1, "exp(a) - 1"),
+    "ln": Function(1, np.log, "log(a, e)", "a > 0"),
+    "log": Function(
+        2, lambda a, b: np.log(a) / np.log(b), "LOGARITHM", "min(a, b) > 0 and b != 1", (math.e,)
+    ),
+    "log2": Function(1, np.log2, "log(a, 2)", "a > 0"),
+    "log10": Function(1, np.log10, "log(a, 10)", "a > 0"),
+    "log1p": Function(1, np.log1p, "ln(1 + a)", "a > -1"),
+    "sin": Function(1, np.sin, "SINE"),
+    "cos": Function(1, np.cos, "COSINE"),
+    "tan": Function(1, np.tan, "TANGENT"),
+    "sec": Function(1, lambda a: 1 / np.cos(a), "1/cos(a)"),
+    "csc": Function(1, lambda a: 1 / np.sin(a), "1/sin(a)", "a != 0"),
+    "cot": Function(1, lambda a: 1 / np.tan(a), "1/tan(a)", "a != 0"),
+    "sinc": Function(1, lambda a: np.sinc(a / np.pi), "sin(a)/a if a else 1"),
+    "np.sinc": Function(1, np.sinc, "sinc(pi a)"),
+    "asin": Function(1, np.arcsin, "ARCSINE", "abs(a) <= 1"),
+    "acos": Function(1, np.arccos, "ARCCOSINE", "abs(a) <= 1"),
+    "atan": Function(1, np.arctan, "ARCTANGENT"),
+    "atan2": Function(2, np.arctan2, "ARCTAN2"),
+    "asec": Function(1, lambda a: np.arccos(1 / a), "acos(1/a)", "abs(a) >= 1"),
+    "acsc": Function(1, lambda a: np.arcsin(1 / a), "asin(1/a)", "abs(a) >= 1"),
+    "acot": Function(1, lambda a: np.arctan2(1, a), "atan2(1, a)"),
+    "sinh": Function(1, np.sinh, "SINH"),
+    "cosh": Function(1, np.cosh, "COSH"),
+    "tanh": Function(1, np.tanh, "TANH"),
+    "sech": Function(1, lambda a: 1 / np.cosh(a), "1/cosh(a)"),
+    "csch": Function(1, lambda a: 1 / np.sinh(a), "1/sinh(a)", "a != 0"),
+    "coth": Function(1, lambda a: 1 / np.tanh(a), "1/tanh(a)", "a != 0"),
+    "asinh": Function(1, np.arcsinh, "sign(a) ln(abs(a) + sqrt(a^2 + 1))"),
+    "acosh": Function(1, np.arccosh, "ln(a + sqrt(a^2 - 1))", "a >= 1"),
+    "atanh": Function(1, np.arctanh, "ln((1 + a)/(1 - a))/2", "abs(a) < 1"),
+    "asech": Function(1, lambda a: np.arccosh(1 / a), "acosh(1/a)", "0 < a <= 1"),
+    "acsch": Function(1, lambda a: np.arcsinh(1 / a), "asinh(1/a)", "a != 0"),
+    "acoth": Function(1, lambda a: np.arctanh(1 / a), "atanh(1/a)", "abs(a) > 1"),
+    "radians": Function(1, np.radians, "RADIANS"),
+    "degrees": Function(1, np.degrees, "DEGREES"),
+    "abs": Function(1, np.abs, "ABSOLUTE"),
+    "sign": Function(1, np.sign, "SIGN"),
+    "floor": Function(1, np.floor, "FLOOR"),
+    "ceil": Function(1, np.ceil, "CEIL"),
+    "round": Function(1, lambda a: np.floor(a + 0.5), "ROUND"),
+    "trunc": Function(1, np.trunc, "TRUNC"),
+    "fract": Function(1, lambda a: a - np.floor(a), "FRACT"),
+    "mod": Function(2, np.mod, "FLOORED_MODULO", "b != 0"),
+    "fmod": Function(2, np.fmod, "MODULO", "b != 0"),
+    "min": Function(2, np.minimum, "MINIMUM"),
+    "max": Function(2, np.maximum, "MAXIMUM"),
+    "clamp": Function(3, np.clip, "min(max(a, b), c)", defaults=(0, 1)),
+    "mix": Function(3, lambda a, b, c: a + (b - a) * c, "a + (b - a) c"),
+    "step": Function(2, lambda a, b: np.heaviside(b - a, 1), "b >= a"),
+    "heaviside": Function(2, np.heaviside, "a > 0 if a else b", defaults=(0.5,)),
+    "smoothstep": Function(3, _smoothstep, _SMOOTHSTEP),
+    "noise": Function(3, noise, "", defaults=(0, 0), is_seeded=True),
+    "fbm": Function(4, fbm, "", defaults=(0, 0, 5), is_seeded=True),
+}
+FOLDING = {"min", "max", "hypot"}
+"""These take any number of arguments from two up."""
+
+_INVERSES = [name[1:] for name in FUNCTIONS if name[0] == "a" and name[1:] in FUNCTIONS]
+ALIASES = {prefix + name: f"a{name}" for name in _INVERSES for prefix in ("arc", "ar")} | {
+    "arctan2": "atan2",
+    "cosec": "csc",
+    "tg": "tan",
+    "power": "pow",
+    "fabs": "abs",
+    "absolute": "abs",
+    "sgn": "sign",
+    "ceiling": "ceil",
+    "frac": "fract",
+    "minimum": "min",
+    "maximum": "max",
+    "fmin": "min",
+    "fmax": "max",
+    "clip": "clamp",
+    "lerp": "mix",
+    "if": "where",
+}
+CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "eps": math.ulp(1), "nan": math.nan}

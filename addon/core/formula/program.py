@@ -1,0 +1,110 @@
+"""A formula as a flat list of steps, in which a repeated term appears once."""
+
+import functools
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from .functions import FUNCTIONS
+
+NUMBER, INPUT = "number", "input"
+TIME, SEED = "t", "seed"
+
+Inputs = Mapping[str, Floats | float]
+
+
+class Step(NamedTuple):
+    operation: str
+    """A key of `FUNCTIONS`, NUMBER or INPUT."""
+    arguments: tuple[int, ...] = ()
+    """Earlier steps."""
+    text: str = ""
+    """The name of an input, or the `repr` of a number, which unlike NaN equals itself."""
+
+
+@dataclass(frozen=True)
+class Program:
+    steps: tuple[Step, ...]
+    outputs: tuple[int, ...]
+    labels: Mapping[int, str] = field(default_factory=dict, compare=False)
+    """The steps that have a name in the text."""
+
+    @functools.cached_property
+    def needs(self) -> list[frozenset[str]]:
+        """For each step, the inputs that it depends on."""
+        needs: list[frozenset[str]] = []
+        for step in self.steps:
+            own = frozenset([step.text] if step.operation == INPUT else [])
+            needs.append(own.union(*(needs[argument] for argument in step.arguments)))
+        return needs
+
+    @functools.cached_property
+    def inputs(self) -> frozenset[str]:
+        return frozenset().union(*(self.needs[output] for output in self.outputs))
+
+    @functools.cached_property
+    def order(self) -> list[int]:
+        """The steps that the outputs depend on."""
+        return self.leading_to(self.outputs)
+
+    def leading_to(self, goals: Iterable[int], known: Collection[int] = ()) -> list[int]:
+        """In order, the steps to take to get `goals` from `known`."""
+        wanted = set(goals)
+        for index in reversed(range(len(self.steps))):
+            if index in wanted and index not in known:
+                wanted.update(self.steps[index].arguments)
+        return sorted(wanted.difference(known))
+
+    def take(self, index: int, values: Mapping[int, Floats], inputs: Inputs) -> Floats:
+        """The float64 value of one step, given the `values` of its arguments."""
+        operation, arguments, text = self.steps[index]
+        if arguments:
+            return FUNCTIONS[operation].numpy(*[values[argument] for argument in arguments])
+        return np.asarray(inputs[text] if operation == INPUT else float(text), np.float64)
+
+    def trace(self, inputs: Inputs) -> dict[int, Floats]:
+        """The value of every step, for inputs that broadcast together."""
+        values: dict[int, Floats] = {}
+        with np.errstate(all="ignore"):
+            for index in self.order:
+                values[index] = self.take(index, values, inputs)
+        return values
+
+    def evaluate(self, inputs: Inputs) -> list[Floats]:
+        values = self.trace(inputs)
+        return [values[output] for output in self.outputs]
+
+
+class Builder:
+    """Each method returns the index of a step."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.labels: dict[int, str] = {}
+        self._indices: dict[Step, int] = {}
+
+    def number(self, value: float) -> int:
+        return self.add(Step(NUMBER, text=repr(float(value))))
+
+    def input(self, name: str) -> int:
+        return self.add(Step(INPUT, text=name))
+
+    def call(self, operation: str, *arguments: int) -> int:
+        steps = [self.steps[argument] for argument in arguments]
+        if all(step.operation == NUMBER for step in steps):
+            numbers = [np.float64(step.text) for step in steps]
+            with np.errstate(all="ignore"):
+                return self.number(float(FUNCTIONS[operation].numpy(*numbers)))
+        return self.add(Step(operation, arguments))
+
+    def add(self, step: Step) -> int:
+        if step not in self._indices:
+            self._indices[step] = len(self.steps)
+            self.steps.append(step)
+        return self._indices[step]
+
+    def finish(self, outputs: Sequence[int]) -> Program:
+        return Program(tuple(self.steps), tuple(outputs), self.labels)
