@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar, cast
 BUDGET_BYTES = 512 * 2**20
 MAX_ENTRIES = 256
 # One build may need a few results at once, such as a file and what was derived from it.
-_ALWAYS_KEPT = 3
+_ALWAYS_KEPT = 6
 
 
 class Weighed(Protocol):

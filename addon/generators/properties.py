@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .base import Generator
+from .declared import Declared
 from .settings import SLIDER, SLIDER_NAMES, Sliders
 
 
@@ -22,10 +22,10 @@ class PropertyMaker:
         self.slider_group = blender_class(name, (bpy.types.PropertyGroup,), letters)
         """To be registered before any class that has the properties."""
 
-    def properties(self, generator: type[Generator]) -> dict[str, Any]:
+    def properties(self, declared: type[Declared]) -> dict[str, Any]:
         return {
             name: setting.bpy_property(slider_group=self.slider_group)
             if isinstance(setting, Sliders)
             else setting.bpy_property(**self._options)
-            for name, setting in generator.settings().items()
+            for name, setting in declared.settings().items()
         }

@@ -162,7 +162,8 @@ def _on_render_start(scene: Any, *_: Any) -> None:
     if scene.render.use_motion_blur:
         for watch in _watched.values():
             if storage.is_editable(watch.obj):
-                watch.obj.modifiers.new(BLUR_MODIFIER, "DISPLACE").strength = 0
+                # It moves by 1 - mid_level. With a strength of 0 it would count as disabled.
+                watch.obj.modifiers.new(BLUR_MODIFIER, "DISPLACE").mid_level = 1
 
 
 def _on_render_end(*_: Any) -> None:

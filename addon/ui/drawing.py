@@ -6,23 +6,23 @@ from typing import Any
 
 import bpy
 
-from ..generators.base import Generator
+from ..generators.declared import Declared
 from ..generators.settings import Holder, Setting
 
 _CHARACTER_WIDTH, _MARGINS, _ICON_WIDTH = 6.2, 58, 22  # pixels at a resolution scale of 1
 
 
 def draw_settings(
-    layout: Any, generator: type[Generator], holder: Holder, hidden: Collection[str] = ()
+    layout: Any, declared: type[Declared], holder: Holder, hidden: Collection[str] = ()
 ) -> None:
     """The settings that apply, each in the sub-panel of its section."""
     layout.use_property_split = True
     sections: dict[str, dict[str, Setting]] = {"": {}}
-    for name, setting in generator.settings().items():
+    for name, setting in declared.settings().items():
         if name not in hidden and (setting.when is None or setting.when(holder)):
             sections.setdefault(setting.section, {})[name] = setting
     for title, settings in sections.items():
-        body = layout.column() if not title else sub_panel(layout, generator.kind, title)
+        body = layout.column() if not title else sub_panel(layout, declared.__name__, title)
         for name, setting in settings.items() if body else ():
             setting.draw(body, holder, name)
             if setting.after:

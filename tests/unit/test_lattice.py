@@ -44,6 +44,7 @@ def test_checksum_sees_nudges_swaps_and_mirroring():
 
 def test_cache_drops_the_least_recently_used_when_over_budget(monkeypatch):
     monkeypatch.setattr(cache, "BUDGET_BYTES", 4000)
+    monkeypatch.setattr(cache, "_ALWAYS_KEPT", 1)
     cache.clear()
     computed = []
     for key in "abcdaeab":

@@ -1,0 +1,48 @@
+"""A frozen set of declared settings, which is checked when it is made."""
+
+import dataclasses
+import functools
+import inspect
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ..core.errors import GridformError
+from .settings import Holder, Setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """Subclasses `declare` their settings as fields."""
+
+    def __post_init__(self) -> None:
+        for name, setting in self.settings().items():
+            try:
+                object.__setattr__(self, name, setting.clean(getattr(self, name)))
+            except GridformError as error:
+                raise GridformError(f"{name} {error}") from None
+
+    @classmethod
+    @functools.cache
+    def settings(cls) -> dict[str, Setting]:
+        """The declarations by name: the class's own, then those that it inherits."""
+        declared = {f.name: f.metadata["setting"] for f in dataclasses.fields(cls) if f.metadata}
+        names = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
+        return {name: declared[name] for name in names if name in declared}
+
+    @classmethod
+    def description(cls) -> str:
+        return str(cls.__doc__).splitlines()[0].removesuffix(".")
+
+    @classmethod
+    def read(cls, holder: Holder) -> Self:
+        return cls(**{name: setting.read(holder, name) for name, setting in cls.settings().items()})
+
+    def write(self, holder: Holder) -> None:
+        """Store every value, defaults too, so that a later change of default alters no object."""
+        for name, setting in self.settings().items():
+            setting.write(holder, name, getattr(self, name))
+
+    def changed_values(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        values = ((name, getattr(self, name), s.default) for name, s in self.settings().items())
+        return {name: value for name, value, default in values if value != default}
