@@ -1,14 +1,339 @@
-"""Voxel Text."""
+"""Voxel text: lettering, a logo or pixel art, built of cubes."""
 
+from __future__ import annotations
+
+import functools
+import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from .base import Generator
+from ..blender.materials import VERTEX_COLORS
+from ..core.errors import GridformError
+from .base import BuildContext, Built, Generator
+from .settings import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
+
+if TYPE_CHECKING:
+    from ..core.voxels.stencil import Heights, Stencil
+
+
+def _is_picture(settings: Holder) -> bool:
+    return bool(settings.image or settings.image_path)
+
+
+def _is_lettering(settings: Holder) -> bool:
+    return not _is_picture(settings)
+
+
+def _has_plate(settings: Holder) -> bool:
+    return settings.plate != "NONE"
 
 
 @dataclass(frozen=True, kw_only=True)
 class VoxelText(Generator):
-    """Add Voxel Text."""
+    """Add text, a logo or pixel art built of voxels."""
 
     kind = "voxel_text"
     label = "Voxel Text"
     icon = "SMALL_CAPS"
+
+    text: str = declare(
+        Text(
+            "Text",
+            "What to write. \\n starts a new line",
+            "Hello, World",
+            when=lambda settings: _is_lettering(settings) and not settings.text_block,
+        )
+    )
+    font_path: str = declare(
+        FilePath("Font", "A font file. With none, Blender's own font", "", when=_is_lettering)
+    )
+    rows: int = declare(
+        Number(
+            "Rows",
+            "Voxels to the em, like a font size in pixels. A capital is about 0.7 em tall",
+            20,
+            min=1,
+            max=2048,
+            soft_min=8,
+            soft_max=128,
+            when=_is_lettering,
+        )
+    )
+    resolution: int = declare(
+        Number(
+            "Resolution",
+            "Most voxels along the longer side. A smaller image gets one voxel for each pixel",
+            128,
+            min=1,
+            soft_min=8,
+            soft_max=512,
+            when=_is_picture,
+        )
+    )
+    remove_background: bool = declare(
+        Flag(
+            "Cut Out",
+            "If the image has no transparency, leave out the color that its four corners share",
+            True,
+            when=_is_picture,
+        )
+    )
+    depth: int = declare(
+        Number("Depth", "Voxels from the front of a letter to its back", 3, min=1, soft_max=32)
+    )
+    voxel_size: float = declare(
+        Number(
+            "Voxel Size",
+            "Length of a voxel's side",
+            0.05,
+            min=1e-6,
+            max=1e6,
+            soft_max=1,
+            subtype="DISTANCE",
+            precision=4,
+            when=lambda settings: not (settings.width or settings.height),
+        )
+    )
+    style: str = declare(
+        Choice(
+            "Style",
+            "Which faces the voxels get",
+            "SHELL",
+            options={
+                "SHELL": ("Shell", "One closed surface, with a square for each side of a voxel"),
+                "MERGED": ("Merged", "One closed surface, with as few faces as will do"),
+                "CUBES": ("Cubes", "A separate cube for each voxel"),
+            },
+        )
+    )
+    gap: float = declare(
+        Number(
+            "Gap",
+            "Space between cubes, as a fraction of a voxel",
+            0.1,
+            min=0,
+            max=0.99,
+            subtype="FACTOR",
+            when=lambda settings: settings.style == "CUBES",
+        )
+    )
+    standing: bool = declare(
+        Flag("Standing", "Stand upright and face the front view, instead of lying flat", False)
+    )
+    width: float = declare(
+        Number(
+            "Width",
+            "Overall width, plate included, which sets the voxel size. Zero leaves it free",
+            0.0,
+            min=0,
+            soft_max=100,
+            subtype="DISTANCE",
+            section="Overall Size",
+        )
+    )
+    height: float = declare(
+        Number(
+            "Height",
+            "Overall height, plate included, which sets the voxel size. Zero leaves it free. "
+            "With a width as well, the text fits inside both",
+            0.0,
+            min=0,
+            soft_max=100,
+            subtype="DISTANCE",
+            section="Overall Size",
+        )
+    )
+    alignment: str = declare(
+        Choice(
+            "Alignment",
+            "How lines are lined up, and where the origin is",
+            "CENTER",
+            options={
+                "LEFT": ("Left", "Lines start at the origin"),
+                "CENTER": ("Center", "Lines are centered on the origin"),
+                "RIGHT": ("Right", "Lines end at the origin"),
+            },
+            section="Lettering",
+        )
+    )
+    boldness: int = declare(
+        Number(
+            "Boldness",
+            "Voxels added to the width of each stroke. Flat strokes gain half as many",
+            0,
+            min=0,
+            max=256,
+            soft_max=8,
+            section="Lettering",
+            when=_is_lettering,
+        )
+    )
+    letter_spacing: int = declare(
+        Number(
+            "Letter Spacing",
+            "Voxels added between characters",
+            0,
+            soft_min=-4,
+            soft_max=16,
+            section="Lettering",
+            when=_is_lettering,
+        )
+    )
+    line_spacing: float = declare(
+        Number(
+            "Line Spacing",
+            "Distance from one baseline to the next, in ems",
+            1.25,
+            min=0,
+            max=1000,
+            soft_min=0.5,
+            soft_max=3,
+            precision=2,
+            section="Lettering",
+            when=_is_lettering,
+        )
+    )
+    plate: str = declare(
+        Choice(
+            "Plate",
+            "A backing plate that makes the letters one piece",
+            "NONE",
+            options={
+                "NONE": ("None", "The letters alone"),
+                "RAISED": ("Raised", "The letters stand out from the plate"),
+                "ENGRAVED": ("Engraved", "The letters are cut into the plate"),
+            },
+            section="Plate",
+        )
+    )
+    plate_margin: int = declare(
+        Number(
+            "Margin",
+            "Voxels of plate around the letters",
+            3,
+            min=1,
+            soft_max=32,
+            section="Plate",
+            when=_has_plate,
+        )
+    )
+    plate_thickness: int = declare(
+        Number(
+            "Thickness",
+            "Voxels of plate behind the letters",
+            2,
+            min=1,
+            soft_max=32,
+            section="Plate",
+            when=_has_plate,
+        )
+    )
+    text_block: Any = declare(
+        Datablock(
+            "Text Block",
+            "A text from the Text Editor, to write instead",
+            None,
+            id_type="Text",
+            section="Other Sources",
+            when=_is_lettering,
+        )
+    )
+    image: Any = declare(
+        Datablock(
+            "Image",
+            "An image of this file, to build instead of text",
+            None,
+            id_type="Image",
+            section="Other Sources",
+        )
+    )
+    image_path: str = declare(
+        FilePath(
+            "Image File",
+            "An image file, to build instead of text",
+            "",
+            section="Other Sources",
+            when=lambda settings: not settings.image,
+        )
+    )
+
+    def inputs(self, context: BuildContext) -> object:
+        if self.image:
+            from ..blender.images import image_state
+
+            return image_state(self.image)
+        return self._words() if self.text_block else None
+
+    def build(self, context: BuildContext) -> Built:
+        from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
+        from ..core.voxels.typesetting import ALIGNMENTS
+
+        stencil = self._picture(context) if _is_picture(self) else self._lettering(context)
+        if _has_plate(self):
+            stencil = stencil.padded(self.plate_margin)
+        heights, (rows, columns) = self._heights(), stencil.regions.shape
+        voxel_size = self._voxel_size(columns, rows)
+        placement = Placement(voxel_size, ALIGNMENTS[self.alignment], self.standing)
+
+        advice = f"Use {'a lower resolution' if _is_picture(self) else 'fewer rows'} or less depth"
+        check_size = functools.partial(context.check_size, advice=advice)
+        if self.style == "CUBES":
+            mesh = cubes_mesh(stencil, heights, placement, check_size, gap=self.gap)
+        else:
+            mesh = skin_mesh(stencil, heights, placement, check_size, merged=self.style == "MERGED")
+        notes = (
+            f"{columns:,} x {rows:,} x {heights.top:,} voxels of size {voxel_size:.4g}",
+            f"{heights.voxel_count(stencil.regions):,} are filled",
+        )
+        return Built(mesh, (VERTEX_COLORS,) if _is_picture(self) else (), notes)
+
+    def _words(self) -> str:
+        if self.text_block:
+            return self.text_block.as_string()
+        return re.sub(r"\\([n\\])", lambda match: match[1].replace("n", "\n"), self.text)
+
+    def _lettering(self, context: BuildContext) -> Stencil:
+        from ..blender.fonts import load_typeface
+        from ..core.voxels.typesetting import Lettering, split, typeset
+
+        lines = split(self._words())
+        if not any(lines):
+            source = f"The text block {self.text_block.name}" if self.text_block else "The text"
+            raise GridformError(f"{source} is empty")
+        path = context.find_file(self.font_path) if self.font_path else None
+        typeface = load_typeface(path, {character for line in lines for character in line})
+        lettering = Lettering(
+            self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
+        )
+        return typeset(lines, typeface, lettering)
+
+    def _picture(self, context: BuildContext) -> Stencil:
+        from ..blender import images
+        from ..core.voxels.pictures import picture_stencil
+
+        if self.image:
+            name, pixels = self.image.name, images.image_pixels(self.image)
+        else:
+            path = context.find_file(self.image_path)
+            name, pixels = path.name, images.file_pixels(path)
+        return picture_stencil(
+            pixels.rgba,
+            name,
+            is_srgb=pixels.is_srgb,
+            resolution=self.resolution,
+            remove_background=self.remove_background,
+        )
+
+    def _heights(self) -> Heights:
+        from ..core.voxels.stencil import Heights
+
+        if not _has_plate(self):
+            return Heights(self.depth)
+        thin, thick = self.plate_thickness, self.plate_thickness + self.depth
+        return Heights(thick, thin) if self.plate == "RAISED" else Heights(thin, thick)
+
+    def _voxel_size(self, columns: int, rows: int) -> float:
+        gap = self.gap if self.style == "CUBES" else 0  # half of it lies outside on each side
+        stated = (self.width, columns), (self.height, rows)
+        fitting = (size / (count - gap) for size, count in stated if size)
+        return min(fitting, default=self.voxel_size)

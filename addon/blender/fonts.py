@@ -1,0 +1,126 @@
+"""Glyph outlines from any font that Blender loads, by way of a text object that is in no scene."""
+
+import contextlib
+import unicodedata
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import blf
+import bpy
+import numpy as np
+
+from ..core.cache import remember
+from ..core.errors import GridformError
+from ..core.voxels.outlines import MEASURED, Outline, Typeface
+from .layers import read_layer
+
+_UNASSIGNED = "\u0378"  # no font has it, so it shows what Blender draws for a missing character
+_END_OF_LATIN = "\u0250"
+_MEASURING_SIZE = 1600
+
+
+def load_typeface(path: Path | None, characters: Collection[str]) -> Typeface:
+    """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks."""
+    wanted = frozenset({*characters, *MEASURED})
+    file = path and (path, path.stat().st_mtime_ns, path.stat().st_size)
+    return remember(("typeface", file, wanted), lambda: _load(path, sorted(wanted)))
+
+
+def _load(path: Path | None, characters: list[str]) -> Typeface:
+    outlines: dict[str, Outline] = {}
+    # Only for its own font does every Blender fall back on others, and without distorting them.
+    for source in dict.fromkeys([path, None]):
+        if missing := [character for character in characters if character not in outlines]:
+            with _scratch_text(source) as text:
+                outlines |= _Tracer(text, source).outlines(missing)
+    if missing := [character for character in characters if character not in outlines]:
+        others = f" or {len(missing) - 1} more of the characters" if missing[1:] else ""
+        raise GridformError(f"No font has {_describe(missing[0])}{others}")
+    return Typeface(outlines)
+
+
+@contextlib.contextmanager
+def _scratch_text(path: Path | None) -> Iterator[Any]:
+    fonts_before = set(bpy.data.fonts)
+    curve: Any = bpy.data.curves.new("Gridform scratch", "FONT")  # may load Blender's own font
+    text = bpy.data.objects.new("Gridform scratch", curve)
+    try:
+        curve.fill_mode = "NONE"
+        if path:
+            try:
+                curve.font = bpy.data.fonts.load(str(path))
+            except RuntimeError:
+                raise GridformError(f"Blender cannot open {path.name} as a font") from None
+        yield text
+    finally:
+        bpy.data.batch_remove([text, curve, *(set(bpy.data.fonts) - fonts_before)])
+
+
+class _Tracer:
+    def __init__(self, text: Any, path: Path | None) -> None:
+        self._text, self._path = text, path
+        self._placeholder: Any = None
+
+    def outlines(self, characters: list[str]) -> dict[str, Outline]:
+        """In ems, for those of `characters` that the font has."""
+        present = [character for character in characters if all(map(self._has, character))]
+        inked = (c for c in sorted(present, key=lambda c: c != "H") if len(self._trace(c)))
+        if not (marker := next(inked, None)):
+            return {}
+        marker_segments = self._trace(marker)
+        em = self._em(marker, marker_segments)
+        outlines = {}
+        for character in present:
+            # Blender gives no advance, but it shows in where the next character lands.
+            segments = self._trace(character + marker)
+            own, following = np.split(segments, [-len(marker_segments)])
+            advance = float(following[0, 0, 0] - marker_segments[0, 0, 0])
+            # Blender 4.3 turns a fallback glyph inside out when it matches some fonts' width.
+            if advance > 0 or not self._path:
+                outlines[character] = Outline(own / em, advance / em)
+        return outlines
+
+    def _has(self, code: str) -> bool:
+        # Looking for a missing character makes Blender open every fallback font, which is slow.
+        if code < _END_OF_LATIN and (not self._path or bpy.app.version < (4, 4)):
+            return True
+        if not len(segments := self._trace(code)):
+            return code.isspace() or not self._path
+        if self._placeholder is None:
+            self._placeholder = _bounds(self._trace(_UNASSIGNED))
+        # Before 4.4 the placeholder differs with the Unicode block, but its frame does not.
+        return not np.allclose(_bounds(segments), self._placeholder, rtol=0, atol=2e-3)
+
+    def _trace(self, body: str) -> Any:
+        """(n, 2, 2) directed segments. Unlike an evaluated mesh, this needs no depsgraph."""
+        self._text.data.body = body
+        mesh = self._text.to_mesh()
+        if not (mesh and mesh.edges):
+            return np.empty((0, 2, 2))
+        points = read_layer(mesh.attributes["position"])[:, :2].astype(float)
+        return points[read_layer(mesh.attributes[".edge_verts"])]
+
+    def _em(self, character: str, segments: Any) -> float:
+        """Text objects scale a font by its tallest glyphs. Only `blf` sizes it by the em."""
+        if not self._path:
+            return 1.0
+        font = blf.load(str(self._path))
+        try:
+            blf.size(font, _MEASURING_SIZE)
+            size: Any = blf.dimensions(font, character)
+        finally:
+            blf.unload(str(self._path))
+        height = float(np.ptp(segments[..., 1]))
+        if not size[1] * height:
+            raise GridformError(f"Blender cannot measure the font {self._path.name}: it is damaged")
+        return height * _MEASURING_SIZE / size[1]
+
+
+def _bounds(segments: Any) -> Any:
+    return np.r_[segments.min(axis=(0, 1)), segments.max(axis=(0, 1))] if len(segments) else np.nan
+
+
+def _describe(character: str) -> str:
+    codes = (f"U+{ord(code):04X} {unicodedata.name(code, '')}".strip() for code in character)
+    return f"the character {' with '.join(codes)}"

@@ -1,0 +1,1 @@
+"""Text and pictures as voxels: outlines become a `Stencil`, and a stencil becomes a mesh."""

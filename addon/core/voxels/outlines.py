@@ -1,0 +1,72 @@
+"""Glyph outlines, and where horizontal lines pass through their ink."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .stencil import ranges
+
+MEASURED = "Hxlp"
+"""The letters from which a font's heights, stroke widths and slant are taken."""
+
+_HAIRLINE = 1e-5
+
+
+class Outline(NamedTuple):
+    """In ems, from the pen's place on the baseline."""
+
+    segments: Floats
+    """(n, 2, 2) start and end of each straight piece of the closed contours. None for a space."""
+    advance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Typeface:
+    outlines: dict[str, Outline]
+    """For the characters of a text, and for `MEASURED`."""
+
+    @property
+    def nbytes(self) -> int:
+        return sum(outline.segments.nbytes for outline in self.outlines.values())
+
+
+class Spans(NamedTuple):
+    """Stretches of ink, in order of line and then of x."""
+
+    line: Ints
+    start: Floats
+    stop: Floats
+    slopes: Floats
+    """(2, spans) dx/dy of the outline at the start and at the stop."""
+
+
+def scan(segments: Floats, heights: Floats) -> Spans:
+    """The ink along a line at each of the rising `heights`.
+
+    Ink is where the winding number is not zero, so contours that overlap fill solid.
+    """
+    first, last = np.searchsorted(heights, segments[:, :, 1].T)
+    crossed, line = ranges(np.minimum(first, last), abs(last - first))
+    (x0, y0), (x1, y1) = segments[crossed].transpose(1, 2, 0)
+    slope = (x1 - x0) / (y1 - y0)
+    x = x0 + slope * (heights[line] - y0)
+
+    order = np.lexsort((x, line))
+    turn = np.sign(y1 - y0)[order]
+    winding = turn.cumsum()  # back to zero at the end of each line, as contours are closed
+    enter, leave = order[winding == turn], order[winding == 0]
+    apart = np.ones(len(enter) + 1, bool)  # contours that only touch make one span
+    apart[1:-1] = (line[enter[1:]] > line[leave[:-1]]) | (x[enter[1:]] > x[leave[:-1]] + _HAIRLINE)
+    enter, leave = enter[apart[:-1]], leave[apart[1:]]
+    return Spans(line[enter], x[enter], x[leave], slope[np.array([enter, leave])])
+
+
+def transposed(segments: Floats) -> Floats:
+    """With x and y swapped, to scan along vertical lines."""
+    return segments[..., ::-1]
+
+
+def sheared(segments: Floats, slant: float) -> Floats:
+    return segments + segments[..., 1:] * (slant, 0) if slant else segments

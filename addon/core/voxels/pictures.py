@@ -1,0 +1,74 @@
+"""A logo or a piece of pixel art as a stencil that keeps its colours."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import GridformError
+from ..mesh import COLOR
+from .stencil import Stencil, check_area, cropped
+
+PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
+_SAME_COLOR = 0.1  # leaves room for JPEG's noise
+
+
+def picture_stencil(
+    rgba: Floats, name: str, *, is_srgb: bool, resolution: int, remove_background: bool
+) -> Stencil:
+    """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side."""
+    rgba = _unscaled(np.nan_to_num(rgba, posinf=1, neginf=0))
+    ink = rgba[..., 3] >= 0.5
+    if not ink.any():
+        raise GridformError(f"{name} is empty: all of it is transparent")
+    if remove_background and ink.all():
+        ink = _foreground(rgba[..., :3])
+    ink, bottom, left = cropped(ink)
+    colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1], :3]
+    if max(ink.shape) > resolution:
+        ink, colors = _shrunk(ink, colors, resolution)
+    check_area(*ink.shape[::-1])
+
+    inked = np.ascontiguousarray(colors[ink], np.float32)
+    _, firsts, kinds = np.unique(inked.view("V12").ravel(), return_index=True, return_inverse=True)
+    regions = np.zeros(ink.shape, np.int32)
+    regions[ink] = kinds + 1
+    palette = np.full((len(firsts) + 1, 4), PLATE_COLOR, np.float32)
+    palette[1:, :3] = srgb_to_linear(inked[firsts]) if is_srgb else inked[firsts]
+    return Stencil(cropped(regions)[0], {COLOR: palette})
+
+
+def _unscaled(rgba: Floats) -> Floats:
+    """Pixel art is often saved with each pixel as a block of many. This takes one from each."""
+    row_changes = np.flatnonzero((rgba[1:] != rgba[:-1]).any(axis=(1, 2))) + 1
+    column_changes = np.flatnonzero((rgba[:, 1:] != rgba[:, :-1]).any(axis=0).any(axis=1)) + 1
+    block = int(np.gcd.reduce([*row_changes, *column_changes, *rgba.shape[:2]]))
+    return rgba[::block, ::block]
+
+
+def _foreground(rgb: Floats) -> Bools:
+    """All but the colour that the four corners share, if they share one and there is another."""
+    differs = (abs(rgb - rgb[0, 0]) > _SAME_COLOR).any(axis=2)
+    has_background = differs.any() and not differs[[0, -1, -1], [-1, 0, -1]].any()
+    return differs if has_background else np.ones_like(differs)
+
+
+def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]:
+    """Averages blocks of pixels. The colours of blank ones do not count."""
+    scale = resolution / max(ink.shape)
+    rows, columns = (_block_starts(side, scale) for side in ink.shape)
+
+    def summed(values: Floats) -> Floats:
+        return np.add.reduceat(np.add.reduceat(values, rows, dtype=float), columns, axis=1)
+
+    counts = summed(ink.astype(np.float32))
+    cover = counts / np.outer(np.diff(rows, append=len(ink)), np.diff(columns, append=ink.shape[1]))
+    means = summed(colors * ink[..., None]) / np.maximum(counts, 1)[..., None]
+    return cover >= cover.max() / 2, means
+
+
+def _block_starts(side: int, scale: float) -> Ints:
+    count = max(1, round(side * scale))
+    return np.arange(count) * side // count
+
+
+def srgb_to_linear(value: Floats) -> Floats:
+    return np.where(value <= 0.04045, value / 12.92, ((abs(value) + 0.055) / 1.055) ** 2.4)
