@@ -1,6 +1,5 @@
 """Heights to a mesh, and that mesh to a solid."""
 
-import manifold3d
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
@@ -9,6 +8,7 @@ from gridform.core.mesh import Faces, MeshData
 from gridform.core.relief import relief
 from gridform.core.solid import solidify
 from support.geometry import Shape
+from support.printing import printed
 
 
 def holey(seed, share=0.12):
@@ -22,21 +22,6 @@ def holey(seed, share=0.12):
 def on_unit_cells(heights, origin=0.0):
     rows, columns = heights.shape
     return relief(origin + np.arange(columns), origin + np.arange(rows), heights)
-
-
-def printed(mesh):
-    """What manifold3d makes of the mesh after a trip through STL."""
-    shape = Shape.of(mesh)
-    assert shape.is_closed_manifold()
-    assert shape.loose_vertex_count() == 0
-    welded = shape.welded()
-    assert len(welded.points) == len(shape.points)
-    assert welded.is_closed_manifold()
-    body = manifold3d.Manifold(
-        manifold3d.Mesh(welded.points.astype(np.float32), np.array(welded.faces, np.uint32))
-    )
-    assert body.status() == manifold3d.Error.NoError
-    return body
 
 
 def test_heights_without_holes_are_a_plain_lattice():
