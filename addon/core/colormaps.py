@@ -4,7 +4,7 @@ Viridis, Plasma and Magma are nine samples each of the maps by Nathaniel J. Smit
 Walt and (Viridis) Eric Firing, which are under CC0. The others are Gridform's own.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Colormap(NamedTuple):
@@ -14,15 +14,16 @@ class Colormap(NamedTuple):
     """Hexadecimal colours, from low to high."""
 
     @property
-    def stops(self) -> list[tuple[float, float, float, float]]:
+    def stops(self) -> list[tuple[float, ...]]:
         """Linear RGBA. Colours between the stops are blended linearly, as a Color Ramp does."""
-        colors = (map(_linear, bytes.fromhex(color)) for color in self.srgb.split())
-        return [(red, green, blue, 1.0) for red, green, blue in colors]
+        colors = (bytes.fromhex(color) for color in self.srgb.split())
+        return [(*(srgb_to_linear(byte / 255) for byte in color), 1.0) for color in colors]
 
 
-def _linear(byte: int) -> float:
-    value = byte / 255
-    return value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
+def srgb_to_linear(value: Any) -> Any:
+    """For a number or an array."""
+    dark = value <= 0.04045
+    return dark * value / 12.92 + (1 - dark) * ((abs(value) + 0.055) / 1.055) ** 2.4
 
 
 # A .blend stores the position of its choice, so only ever append.

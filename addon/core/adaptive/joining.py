@@ -9,7 +9,7 @@ from ..mesh import Faces
 
 
 def join_triangles(blocks: Sequence[Ints], shape: tuple[int, ...]) -> tuple[Faces, Ints, Ints]:
-    """From blocks of (3, n) samples: the faces, and the row and column of each of their vertices."""
+    """From blocks of (3, n) samples: the faces, and the row and column of each vertex."""
     rows, columns = shape
     used = np.zeros(rows * columns, bool)
     for block in blocks:
