@@ -24,7 +24,9 @@ VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
 
 
 def swap_materials(
-    mesh: bpy.types.Mesh, old_names: Sequence[str], recipes: Sequence[MaterialRecipe]
+    mesh: bpy.types.Mesh | bpy.types.Curve,
+    old_names: Sequence[str],
+    recipes: Sequence[MaterialRecipe],
 ) -> None:
     """Replace the materials that Gridform last gave `mesh`, unless the user has chosen others."""
     old = mesh.materials[:]

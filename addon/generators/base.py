@@ -17,6 +17,7 @@ from .settings import Flag, Number, declare
 
 if TYPE_CHECKING:
     from ..core.mesh import MeshData
+    from ..core.terrain import Axis
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,10 @@ class Generator(Declared):
         A live object is rebuilt when the `repr` of this changes, so it must be quick to get.
         """
         return None
+
+    def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
+        """For x, y and z: (name, scale, offset), where true value = offset + scale * coordinate."""
+        return ("x", 1.0, 0.0), ("y", 1.0, 0.0), ("z", 1.0, 0.0)
 
     @property
     def uses_time(self) -> bool:

@@ -29,3 +29,8 @@ class PropertyMaker:
             else setting.bpy_property(**self._options)
             for name, setting in declared.settings().items()
         }
+
+
+def operator_properties(declared: type[Declared]) -> dict[str, Any]:
+    """For an operator whose settings include no sliders."""
+    return {name: setting.bpy_property() for name, setting in declared.settings().items()}

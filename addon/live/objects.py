@@ -13,7 +13,7 @@ from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import BuildContext, Built, Generator
-from . import hand_edits, storage
+from . import framing, hand_edits, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
@@ -156,6 +156,7 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
             built.attach(obj)
         if (after := storage.load(obj)) != before:
             storage.share(obj, generator := after)
+    framing.fit(obj, generator, context)
     _remember_home(obj, generator)
     storage.assign(obj.data.gridform, signature=signature(generator, context))
 

@@ -47,6 +47,20 @@ def is_editable(obj: LiveObject) -> bool:
     return obj.library is None and obj.data.library is None
 
 
+def has_animated_settings(obj: LiveObject) -> bool:
+    if not (animation := obj.animation_data):
+        return False
+    curves = [*animation.drivers]
+    if action := animation.action:
+        if bpy.app.version < (4, 4):
+            curves += action.fcurves
+        elif animation.action_slot:
+            strips = (strip for layer in action.layers for strip in layer.strips)
+            bags = (strip.channelbag(animation.action_slot) for strip in strips)
+            curves += (curve for bag in bags if bag for curve in bag.fcurves)
+    return bool(animation.nla_tracks) or any(c.data_path.startswith("gridform.") for c in curves)
+
+
 def holder_of(obj: LiveObject) -> Any:
     return getattr(obj.gridform, obj.gridform.kind)
 

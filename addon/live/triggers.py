@@ -89,7 +89,7 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     if _built_from(obj, generator, depsgraph):
         return True
     sharers = storage.sharers(obj)
-    if animated := next(filter(_has_animated_settings, sharers), None):
+    if animated := next(filter(storage.has_animated_settings, sharers), None):
         return bool(animated == obj)
     for sharer in sharers:  # obj was given the mesh of another object, so it takes its settings
         if (theirs := _load(sharer, sharer)) and _built_from(sharer, theirs, depsgraph):
@@ -105,20 +105,6 @@ def _built_from(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     return False
 
 
-def _has_animated_settings(obj: LiveObject) -> bool:
-    if not (animation := obj.animation_data):
-        return False
-    curves = [*animation.drivers]
-    if action := animation.action:
-        if bpy.app.version < (4, 4):
-            curves += action.fcurves
-        elif animation.action_slot:
-            strips = (strip for layer in action.layers for strip in layer.strips)
-            bags = (strip.channelbag(animation.action_slot) for strip in strips)
-            curves += (curve for bag in bags if bag for curve in bag.fcurves)
-    return bool(animation.nla_tracks) or any(c.data_path.startswith("gridform.") for c in curves)
-
-
 def _sources(generator: Generator) -> set[int]:
     values = generator.changed_values().values()
     return {value.session_uid for value in values if isinstance(value, bpy.types.ID)}
@@ -126,7 +112,7 @@ def _sources(generator: Generator) -> set[int]:
 
 def _watch(obj: LiveObject, generator: Generator, scene: Any) -> None:
     sources = _sources(generator)
-    if generator.uses_time or sources or _has_animated_settings(obj):
+    if generator.uses_time or sources or storage.has_animated_settings(obj):
         _watched[obj.session_uid] = _Watch(obj, generator.uses_time, sources)
         # Without this, changing a mesh between frames can crash a render that the viewport shows.
         if not scene.render.use_lock_interface:

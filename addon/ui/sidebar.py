@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..generators import GENERATORS
-from ..live import hand_edits, objects, storage
+from ..live import figure, hand_edits, objects, storage
 from .add import draw_add_buttons
 from .drawing import draw_settings, draw_text, sub_panel
 
@@ -44,7 +44,8 @@ class GRIDFORM_PT_object(SidebarPanel):
         notes = obj.data.gridform.notes
         if notes and (body := sub_panel(layout, generator.kind, "Details", closed=False)):
             draw_text(body, notes)
-        _draw_tools(layout.column(align=True), generator.tools)
+        plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
+        _draw_tools(layout.column(align=True), (*generator.tools, *plot))
 
 
 def _draw_status(layout: Any, obj: storage.LiveObject) -> None:

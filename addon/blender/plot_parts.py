@@ -1,0 +1,108 @@
+"""The objects that surround a plotted surface: walls, tick labels and axis names."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import bpy
+from mathutils import Vector
+
+from ..core.plot import PlotAxis, wall
+from . import studio
+from .materials import MaterialRecipe, swap_materials
+from .writer import write_mesh
+
+DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
+# The studio's camera looks from -Y and +X, so these are the sides that it sees from within.
+_WALLS = (
+    ("Floor", (0, 1), (0, 0, -1)),
+    ("Back Wall", (0, 2), (0, 1, 0)),
+    ("Side Wall", (1, 2), (-1, 0, 0)),
+)
+
+
+class _Edge(NamedTuple):
+    """An edge of the box that carries the labels of one axis."""
+
+    middle: tuple[float, float, float]
+    """In half sides of the box."""
+    outward: tuple[float, float, float]
+    """From a tick to its label, in text sizes."""
+    align: str
+
+
+_EDGES = (
+    _Edge((0, -1, -1), (0, -1.3, -0.4), "CENTER"),
+    _Edge((1, 0, -1), (0.6, 0, -0.2), "LEFT"),
+    _Edge((-1, -1, 0), (-0.45, -0.2, 0), "RIGHT"),
+)
+
+
+def _unlit(name: str, source_kind: str) -> MaterialRecipe:
+    """Shows the colour that the source node gives, whatever the lighting."""
+
+    def wire(material: Any, shader: Any) -> None:
+        nodes = material.node_tree.nodes
+        source, surface = nodes.new(source_kind), shader.outputs[0].links[0].to_socket
+        source.location = shader.location
+        nodes.remove(shader)
+        material.node_tree.links.new(source.outputs["Color"], surface)
+
+    return MaterialRecipe(name, wire)
+
+
+_PAPER = _unlit("Gridform Paper", "ShaderNodeVertexColor")
+_INK = _unlit("Gridform Ink", "ShaderNodeObjectInfo")
+
+
+def make_parts(box: list[PlotAxis], names: Sequence[str], ink: Sequence[float]) -> list[Any]:
+    """New objects, in no collection yet, for a box that is centred on the origin."""
+    half = Vector([axis.length / 2 for axis in box])
+    parts = [*_walls(box, half), *_labels(box, half, names)]
+    for part in parts:
+        part.color = ink
+        part.visible_shadow = part.visible_diffuse = part.visible_glossy = False
+    return parts
+
+
+def _walls(box: list[PlotAxis], half: Vector) -> Iterator[Any]:
+    for name, axes, side in _WALLS:
+        mesh = bpy.data.meshes.new(name)
+        write_mesh(mesh, wall(box, axes))
+        swap_materials(mesh, (), [_PAPER])
+        obj = bpy.data.objects.new(name, mesh)
+        obj.location = Vector(side) * half
+        yield obj
+
+
+def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator[Any]:
+    size = max(half[:]) / 13
+    for index, (axis, name, edge) in enumerate(zip(box, names, _EDGES, strict=True)):
+        middle, outward = Vector(edge.middle) * half, Vector(edge.outward) * size
+        letter, labels = "XYZ"[index], axis.labels()
+        for tick, label in zip(axis.ticks, labels, strict=True):
+            at = middle + outward
+            at[index] = axis.place(tick)
+            yield _text(f"{letter} {label}", label, at, size, edge.align)
+        past_the_labels = {
+            "X": 3.2 * outward,
+            "Y": (3 + max(map(len, labels))) * outward,
+            "Z": outward + Vector((0, 0, half.z + 1.5 * size)),
+        }[letter]
+        yield _text(f"{letter} Name", name, middle + past_the_labels, 1.2 * size, edge.align)
+
+
+def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
+    curve: Any = bpy.data.curves.new(name, "FONT")
+    curve.body, curve.size, curve.align_x, curve.align_y = body, size, align, "CENTER"
+    swap_materials(curve, (), [_INK])
+    obj = bpy.data.objects.new(name, curve)
+    obj.location = at
+    obj.rotation_euler = math.pi / 2 - studio.ELEVATION, 0, studio.AZIMUTH
+    return obj
+
+
+def face_camera(parts: Sequence[Any], camera: bpy.types.Object) -> None:
+    for part in parts:
+        if part.type == "FONT":
+            part.constraints.new("COPY_ROTATION").target = camera

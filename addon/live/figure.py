@@ -1,0 +1,161 @@
+"""Make Figure: a surface in a box with grids and ticks, all under one empty.
+
+The fit is held in the surface's parent inverse, so its own transform and keyframes stay as they
+are, and clearing its parent takes it back out.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ..core.errors import GridformError
+from ..generators.declared import Declared
+from ..generators.settings import Flag, Number, declare
+from . import framing, objects, storage
+from .storage import LiveObject
+
+if TYPE_CHECKING:
+    from ..core.plot import PlotAxis
+
+KINDS = ("height_field", "parametric", "terrain")
+_PART, _STUDIO = "gridform_figure_part", "gridform_figure_studio"  # mark what a redraw replaces
+_MAX_FRAMES = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure(Declared):
+    """Fit the surface into a box with grids, ticks and axis names."""
+
+    size: float = declare(
+        Number("Size", "Longest side of the box", 2.0, min=1e-3, max=1e6, subtype="DISTANCE")
+    )
+    height: float = declare(
+        Number(
+            "Height",
+            "Height of the box as a share of its size. Zero picks one that suits the surface",
+            0.0,
+            min=0,
+            max=10,
+            soft_max=1,
+        )
+    )
+    ticks: int = declare(Number("Ticks", "About how many ticks each axis has", 5, min=3, max=12))
+    studio: bool = declare(
+        Flag("Camera and Light", "Also set up a camera, a sun and a white background", False)
+    )
+
+
+def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
+    """Returns the empty that holds the figure. On a surface that has a figure, it redraws that."""
+    from ..blender import plot_parts
+
+    if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
+        raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
+    if not storage.is_editable(obj):
+        raise GridformError(f"{obj.name} is linked from another file. Change it there")
+    generator, context = storage.load(obj), objects.context_for(obj)
+    true_axes = generator.true_axes(context)
+    box = _box(obj, options, true_axes)
+
+    root = _emptied_root(obj, box[2].length / 2)
+    framing.set_box(obj, root, box)
+    framing.fit(obj, generator, context)
+    collection = root.users_collection[0]
+    scene: Any = context.scene
+    on_white = options.studio or (scene.world and min(scene.world.color) > 0.5)
+    ink = plot_parts.DARK_INK if on_white else plot_parts.LIGHT_INK
+    parts = plot_parts.make_parts(box, [name for name, _, _ in true_axes], ink)
+    for part in parts:
+        part.parent, part[_PART] = root, True
+        collection.objects.link(part)
+    if options.studio:
+        _set_up_studio(scene, root, parts)
+    if scene.camera:
+        plot_parts.face_camera(parts, scene.camera)
+    return root
+
+
+def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
+    from ..core.plot import plot_axis
+
+    kind, extents = obj.gridform.kind, _extents(obj)
+    sides = [high - low for low, high in extents]
+    if kind == "parametric":  # a shape, so every axis has the same scale
+        least = (max(sides) or 1) / 4
+        extents = [(lo - (pad := max(least - (hi - lo), 0) / 2), hi + pad) for lo, hi in extents]
+        shares = [max(side, least) / (4 * least) for side in sides]
+    else:
+        narrowest, height = (0.1, 0.2) if kind == "terrain" else (0.5, 0.6)
+        shares = [*(max(side / max(sides[:2]), narrowest) for side in sides[:2]), height]
+    shares[2] = max(options.height, 0.05) if options.height else shares[2]
+
+    box = []
+    for index, ((_, scale, offset), extent, share) in enumerate(
+        zip(true_axes, extents, shares, strict=True)
+    ):
+        low, high = sorted(offset + scale * end for end in extent)
+        ticks = max(3, round(options.ticks * min(1.6 * share, 1)))
+        is_height = index == 2 and kind != "parametric"
+        box.append(plot_axis(low, high, options.size * share, ticks, round_ends=is_height))
+    return box
+
+
+def _extents(obj: LiveObject) -> list[tuple[float, float]]:
+    """Lowest and highest x, y and z of the mesh, over the frame range if it moves."""
+    scene: Any = bpy.context.scene
+    corners: list[Any] = []
+
+    def measure() -> None:
+        evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        corners.extend(corner[:] for corner in evaluated.bound_box)
+
+    measure()
+    if storage.load(obj).uses_time or storage.has_animated_settings(obj):
+        now, frames = scene.frame_current, range(scene.frame_start, scene.frame_end + 1)
+        for frame in frames[:: len(frames) // _MAX_FRAMES + 1]:
+            scene.frame_set(frame)
+            measure()
+        scene.frame_set(now)
+    return [(min(values), max(values)) for values in zip(*corners, strict=True)]
+
+
+def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
+    """The empty over `obj`, with the parts of any earlier figure removed."""
+    if root := framing.root_of(obj):
+        _remove([child for child in root.children if _PART in child])
+        return root
+    root = bpy.data.objects.new(f"{obj.name} Figure", None)
+    root.empty_display_size = floor_depth / 4
+    root.parent, root.matrix_parent_inverse = obj.parent, obj.matrix_parent_inverse
+    root.location = obj.location
+    obj.users_collection[0].objects.link(root)
+    obj.parent = root
+    return root
+
+
+def _remove(parts: list[Any]) -> None:
+    bpy.data.batch_remove([*parts, *(part.data for part in parts if part.data.users == 1)])
+
+
+def _set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
+    from ..blender import studio
+
+    _remove([other for other in scene.objects if other.get(_STUDIO) == root])
+    world = scene.world
+    for part in studio.set_up(scene, parts, collection=root.users_collection[0]):
+        part[_STUDIO] = root
+    scene.world[_STUDIO] = True
+    if world and _STUDIO in world and not world.users:
+        bpy.data.worlds.remove(world)
+    elif world:
+        world.use_fake_user = True  # or the user's own world would be gone at the next save
+
+    screen = bpy.context.screen
+    for area in screen.areas if screen else ():
+        if area.type == "VIEW_3D":  # dark labels need the white background there too
+            view: Any = area.spaces.active
+            view.shading.background_type = "WORLD"
+            view.region_3d.view_perspective = "CAMERA"
