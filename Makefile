@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+GLTF_VALIDATOR := gltf-validator@2.0.0-dev.3.10
 IN_BLENDER := $(PYTHON) -m tools.run
 
 .PHONY: build demo test test-unit test-blender test-gui lint bench docs
@@ -37,4 +38,5 @@ docs:
 $(VENV)/ready: requirements/dev.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet -r $<
+	! command -v npm >/dev/null || npm install --silent --prefix $(VENV) $(GLTF_VALIDATOR)
 	touch $@

@@ -70,6 +70,7 @@ def _fetch_debian(suite: str) -> Path:
         "mmdebstrap",
         "--variant=apt",
         f"--include={DEBIAN_PACKAGES}",
+        '--customize-hook=ln -s /proc/self/mounts "$1/etc/mtab"',  # or Blender warns at each start
         *(f"--aptopt={option}" for option in options),
         suite,
         root,

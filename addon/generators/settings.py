@@ -36,6 +36,8 @@ class Setting:
     """Title of its sub-panel. Settings with none come first."""
     when: Callable[[Holder], bool] | None = None
     """Hides the setting where it does not apply."""
+    caption: Callable[[Holder], str] | None = None
+    """Text to show right below it."""
     after: Callable[[bpy.types.UILayout, Holder], None] | None = None
     """Draws whatever belongs right below it."""
 

@@ -48,8 +48,13 @@ def is_editable(obj: LiveObject) -> bool:
 
 
 def has_animated_settings(obj: LiveObject) -> bool:
+    return bool(obj.animation_data and (obj.animation_data.nla_tracks or settings_curves(obj)))
+
+
+def settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
+    """The drivers and the keyframed curves of the settings, in the active action."""
     if not (animation := obj.animation_data):
-        return False
+        return []
     curves = [*animation.drivers]
     if action := animation.action:
         if bpy.app.version < (4, 4):
@@ -58,7 +63,7 @@ def has_animated_settings(obj: LiveObject) -> bool:
             strips = (strip for layer in action.layers for strip in layer.strips)
             bags = (strip.channelbag(animation.action_slot) for strip in strips)
             curves += (curve for bag in bags if bag for curve in bag.fcurves)
-    return bool(animation.nla_tracks) or any(c.data_path.startswith("gridform.") for c in curves)
+    return [curve for curve in curves if curve.data_path.startswith("gridform.")]
 
 
 def holder_of(obj: LiveObject) -> Any:

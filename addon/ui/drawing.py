@@ -25,6 +25,8 @@ def draw_settings(
         body = layout.column() if not title else sub_panel(layout, declared.__name__, title)
         for name, setting in settings.items() if body else ():
             setting.draw(body, holder, name)
+            if setting.caption and (caption := setting.caption(holder)):
+                draw_text(body, caption)
             if setting.after:
                 setting.after(body, holder)
 
