@@ -1,3 +1,165 @@
-"""Tools for bezier."""
+"""Editing, resetting and exporting the control cage of a Bezier surface."""
 
-classes = ()
+import os
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+
+from ..blender.cage_links import is_cage, keeper_of
+from ..core.errors import GridformError
+from ..generators import bezier
+from ..live import objects, storage
+from .drawing import draw_text
+from .live import LiveOperator
+from .reporting import ReportingOperator
+from .sidebar import SidebarPanel
+
+
+def _surface(context: Any) -> Any:
+    """The active Bezier surface, or the one whose cage is active."""
+    obj = context.active_object
+    if storage.is_live(obj):
+        return obj if obj.gridform.kind == "bezier" else None
+    return keeper_of(obj) if is_cage(obj) else None
+
+
+def _cage(surface: Any) -> Any:
+    if not (cage := surface.gridform.bezier.cage):
+        raise GridformError(bezier.NO_CAGE)
+    return cage
+
+
+def _select_alone(context: Any, obj: Any) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    obj.hide_viewport = obj.hide_select = False
+    obj.hide_set(False)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
+
+
+class GRIDFORM_OT_edit_cage(LiveOperator):
+    """Move the control points in Edit Mode. The surface follows"""
+
+    bl_idname = "gridform.edit_cage"
+    bl_label = "Edit Cage"
+    kinds = ("bezier",)
+
+    def run(self, context: Any) -> None:
+        from ..blender.cage_keeping import link_beside
+
+        cage = _cage(context.active_object)
+        link_beside(cage, context.active_object)  # Delete only takes it out of the scene
+        context.view_layer.update()
+        _select_alone(context, cage)
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.mesh.select_mode(type="VERT")
+
+
+class GRIDFORM_OT_leave_cage(ReportingOperator):
+    """Leave the cage and select its surface"""
+
+    bl_idname = "gridform.leave_cage"
+    bl_label = "Back to Surface"
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        surface = _surface(context)
+        is_other = surface not in (None, context.active_object)
+        return is_other and surface.name in context.view_layer.objects
+
+    def run(self, context: Any) -> None:
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        _select_alone(context, _surface(context))
+
+
+class GRIDFORM_OT_reset_cage(LiveOperator):
+    """Put every control point back where it started, and remove the cage's shape keys"""
+
+    bl_idname = "gridform.reset_cage"
+    bl_label = "Reset Cage"
+    kinds = ("bezier",)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        title = "Discard the edits to the cage?"
+        return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Reset")
+
+    def run(self, context: Any) -> None:
+        from ..blender.cage import reset
+
+        reset(_cage(context.active_object))
+
+
+class GRIDFORM_OT_export_patches(ReportingOperator):
+    """Save the control points as a .bpt or .bez file, or in the format that was opened"""
+
+    bl_idname = "gridform.export_patches"
+    bl_label = "Export Patches"
+
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Needs a Bezier surface, or its cage")
+        return _surface(context) is not None
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        from ..formats.patches.writing import suffix_for
+
+        surface = _surface(context)
+        try:
+            suffix = suffix_for(bezier.current_model(surface))
+        except GridformError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        folder = os.path.dirname(self.filepath or bpy.data.filepath)
+        self.filepath = os.path.join(folder, bpy.path.clean_name(surface.name) + suffix)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> None:
+        self.warn(bezier.export_patches(_surface(context), self.filepath))
+
+
+class GRIDFORM_PT_cage(SidebarPanel):
+    """While the cage is active, the surface's own panel is out of sight."""
+
+    bl_label = "Control Cage"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return _surface(context) not in (None, context.active_object)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        surface = _surface(context)
+        if error := surface.gridform.error:
+            box = layout.box()
+            box.alert = True
+            draw_text(box, error, "ERROR")
+        settings = layout.column()
+        settings.use_property_split = True
+        settings.enabled = storage.is_editable(surface) and not objects.is_busy(surface)
+        for name in ("samples", "smooth_joins"):
+            settings.prop(surface.gridform.bezier, name)
+        buttons = layout.column(align=True)
+        buttons.operator(GRIDFORM_OT_leave_cage.bl_idname, icon="BACK")
+        buttons.operator(GRIDFORM_OT_export_patches.bl_idname, icon="EXPORT")
+
+
+def _draw_export_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator(GRIDFORM_OT_export_patches.bl_idname, text=bezier.Bezier.file_label)
+
+
+classes = (
+    GRIDFORM_OT_edit_cage,
+    GRIDFORM_OT_leave_cage,
+    GRIDFORM_OT_reset_cage,
+    GRIDFORM_OT_export_patches,
+    GRIDFORM_PT_cage,
+)
+menu_entries = (("TOPBAR_MT_file_export", _draw_export_entry),)

@@ -1,0 +1,204 @@
+"""The control cage: an ordinary mesh object whose vertices are the control points.
+
+Its mesh keeps the patches that it was made from, so a .blend needs no patch file. Vertices are in
+that file's coordinates. The surface's scale and up axis are in the cage's transform, so changing
+them touches no edit, shape key or weight.
+"""
+
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..core.arrays import Floats
+from ..core.bezier.network import Network, weld
+from ..core.bezier.patches import Patches
+from ..core.cache import remember
+from ..core.errors import GridformError
+from ..core.mesh import Attribute, Faces, MeshData
+from ..formats.patches import Model
+from .cage_links import STORE, Object, cage_of, is_cage
+from .layers import read_layer
+from .writer import write_mesh
+
+_FRAME = "gridform_frame"  # on the object: the scale and up axis that its transform includes
+_POINT = "control_point"  # numbers the vertices, which Blender may reorder
+
+
+class Blueprint(NamedTuple):
+    """What a cage is made from."""
+
+    model: Model
+    network: Network
+
+    @classmethod
+    def of(cls, model: Model) -> "Blueprint":
+        patches = model.patches
+        return cls(model, remember(("bezier network", patches.key), lambda: weld(patches)))
+
+    @property
+    def nbytes(self) -> int:
+        return self.network.nbytes
+
+
+def new_cage(blueprint: Blueprint) -> Object:
+    cage: Object = bpy.data.objects.new("Cage", bpy.data.meshes.new("Cage"))
+    cage.display_type, cage.show_in_front, cage.hide_render = "WIRE", True, True
+    cage.lineart.usage = "EXCLUDE"
+    model = blueprint.model
+    cage.data[STORE] = {
+        "key": model.key,
+        "points": model.patches.points.ravel().tolist(),
+        "sizes": model.patches.sizes.ravel().tolist(),
+        "form": model.form,
+        "lights": model.lights.ravel().tolist(),
+        "warnings": "\n".join(model.warnings),
+    }
+    cage[_FRAME] = np.eye(4).ravel().tolist()
+    _write_points(cage, blueprint.network)
+    remember(("bezier cage", model.key), lambda: blueprint)
+    return cage
+
+
+def copy_of(cage: Object) -> Object:
+    copy = cage.copy()
+    copy.data = cage.data.copy()
+    return copy
+
+
+def reset(cage: Object) -> None:
+    """Put every point back where it started. Modifiers stay."""
+    network = blueprint_of(cage).network
+    cage.shape_key_clear()
+    _write_points(cage, network)
+    cage.data.update()
+
+
+def remove(cage: Object) -> None:
+    mesh = cage.data
+    bpy.data.objects.remove(cage)
+    if not mesh.users:
+        bpy.data.meshes.remove(mesh)
+
+
+def store_of(cage: Object) -> Any:
+    """The custom properties that make its mesh a cage."""
+    if not is_cage(cage):
+        raise GridformError(f"{cage.name} is not a control cage that Gridform made")
+    return cage.data[STORE]
+
+
+def blueprint_of(cage: Object) -> Blueprint:
+    store = store_of(cage)
+
+    def load() -> Blueprint:
+        points, sizes = np.reshape(store["points"], (-1, 3)), np.reshape(store["sizes"], (-1, 2))
+        lights, warnings = np.reshape(store["lights"], (-1, 6)), store["warnings"].splitlines()
+        return Blueprint.of(Model(Patches(points, sizes), store["form"], lights, tuple(warnings)))
+
+    return remember(("bezier cage", store["key"]), load)
+
+
+def control_points(cage: Object, surface: Object, depsgraph: Any) -> Floats:
+    """(points, 3) in the file's coordinates, after Edit Mode, shape keys and modifiers."""
+    rest = blueprint_of(cage).network.rest
+    shown = cage.evaluated_get(depsgraph) if depsgraph else cage
+    if is_rigged(cage) or cage.data.is_editmode:
+        try:
+            points = _read_points(cage, shown.to_mesh())
+        finally:
+            shown.to_mesh_clear()
+    else:  # this is current even when the depsgraph is not
+        points = _read_points(cage, cage.data)
+    # A mesh holds float32. What has not moved gets the rest of its digits back.
+    points = np.where(points == rest.astype(np.float32), rest, points)
+    if (offset := _offset(shown, surface, depsgraph)) is not None:
+        points = points @ offset[:3, :3].T + offset[:3, 3]
+    return points
+
+
+def is_rigged(cage: Object) -> bool:
+    """Whether anything but the user's hand can move its points."""
+    drivers = cage.modifiers, cage.constraints, cage.animation_data, cage.data.animation_data
+    return bool(any(drivers) or cage.data.shape_keys or (cage.parent and not cage_of(cage.parent)))
+
+
+def is_edited(cage: Object, surface: Object) -> bool:
+    """Whether removing it would lose any work."""
+    if is_rigged(cage) or cage.vertex_groups or cage.children or cage.data.is_editmode:
+        return True
+    try:
+        return not np.array_equal(
+            control_points(cage, surface, None), blueprint_of(cage).network.rest
+        )
+    except GridformError:
+        return True
+
+
+def is_adrift(cage: Object) -> bool:
+    """Whether it has lost its parent and not been placed since, as when that is deleted."""
+    return cage.parent is None and _unless_identity(_unframed(cage, cage.matrix_basis)) is None
+
+
+def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
+    """Parent it to `surface`, where it lay relative to `old_surface`."""
+    if old_surface and cage.parent != old_surface and not is_adrift(cage):
+        cage.matrix_basis = old_surface.matrix_world.inverted_safe() @ cage.matrix_world
+        cage.matrix_parent_inverse = Matrix()
+    basis, inverse = cage.matrix_basis.copy(), cage.matrix_parent_inverse.copy()
+    cage.parent = surface
+    cage.matrix_basis, cage.matrix_parent_inverse = basis, inverse
+
+
+def set_frame(cage: Object, frame: Floats) -> None:
+    """Swap the (4, 4) scale and up axis in its transform for these."""
+    if not np.array_equal(cage[_FRAME], frame.ravel()):
+        offset = _unless_identity(_unframed(cage, cage.matrix_basis))
+        cage.matrix_basis = Matrix((frame if offset is None else frame @ offset).tolist())
+        cage[_FRAME] = frame.ravel().tolist()
+
+
+def _write_points(cage: Object, network: Network) -> None:
+    # Edges alone, so that no exporter or renderer takes the cage for part of the model.
+    numbers = {_POINT: Attribute("POINT", np.arange(len(network.rest)))}
+    write_mesh(cage.data, MeshData(network.rest, Faces.wire(network.lines()), numbers))
+    cage.data[STORE]["lines"] = len(cage.data.edges)
+
+
+def _read_points(cage: Object, mesh: Any) -> Floats:
+    count, lines = len(blueprint_of(cage).network.rest), cage.data[STORE]["lines"]
+    if len(mesh.vertices) != count:
+        fault = f"has {len(mesh.vertices):,} points instead of {count:,}"
+    elif len(mesh.edges) != lines:
+        fault = f"has {len(mesh.edges):,} edges instead of {lines:,}"
+    else:
+        layer = mesh.attributes.get(_POINT)
+        numbers = read_layer(layer) if layer else np.arange(count)
+        order = np.argsort(numbers, kind="stable")
+        if np.array_equal(numbers[order], np.arange(count)):
+            return read_layer(mesh.attributes["position"])[order]
+        fault = "has had points replaced"
+    raise GridformError(
+        f"{cage.name} {fault}. Points can only be moved: undo the change, or use Reset Cage"
+    )
+
+
+def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
+    """(4, 4) how the cage object was moved away from its surface, if it was."""
+    if surface is None or is_adrift(cage):
+        return None
+    if cage.parent and cage.parent.original == surface and not cage.constraints:
+        placed = cage.matrix_parent_inverse @ cage.matrix_basis  # free of the world's rounding
+    else:
+        surface = surface.evaluated_get(depsgraph) if depsgraph else surface
+        placed = surface.matrix_world.inverted_safe() @ cage.matrix_world
+    return _unless_identity(_unframed(cage, placed))
+
+
+def _unframed(cage: Object, matrix: Matrix) -> Floats:
+    return np.linalg.solve(np.reshape(cage.get(_FRAME, np.eye(4)), (4, 4)), np.array(matrix))
+
+
+def _unless_identity(matrix: Floats) -> Floats | None:
+    return None if np.abs(matrix - np.eye(4)).max() < 1e-6 else matrix

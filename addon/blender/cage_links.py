@@ -1,0 +1,35 @@
+"""Which cage belongs to which Bezier surface. Panels ask this, so it does without numpy."""
+
+from typing import Any
+
+import bpy
+
+Object = Any
+"""A `bpy.types.Object`, whose data and custom properties the type stubs leave vague."""
+
+STORE = "gridform_cage"
+"""The custom property of a cage's mesh."""
+
+
+def is_cage(obj: Object) -> bool:
+    return bool(obj and obj.type == "MESH" and STORE in obj.data)
+
+
+def cage_of(obj: Object) -> Object:
+    """None unless `obj` is a Bezier surface that has one."""
+    # Reading obj.gridform would create it, on any object.
+    if obj and obj.is_property_set("gridform") and obj.gridform.kind == "bezier":
+        return obj.gridform.bezier.cage
+    return None
+
+
+def keeper_of(cage: Object) -> Object:
+    """The surface that it belongs to. A fresh duplicate of that surface only borrows it."""
+    if cage_of(cage.parent) == cage:
+        return cage.parent
+    return next((obj for obj in bpy.data.objects if cage_of(obj) == cage), None)
+
+
+def is_borrowed(cage: Object, surface: Object) -> bool:
+    keeper = keeper_of(cage)
+    return keeper is not None and (surface is None or keeper.data != surface.data)

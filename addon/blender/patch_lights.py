@@ -1,0 +1,31 @@
+"""The point lights of a height-matrix file."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ..core.arrays import Floats
+
+_MARK = "gridform_light"
+# In the file, a white surface facing a light shows intensity / distance². This many watts do that.
+_WATTS = 4 * math.pi**2
+
+
+def replace_lights(surface: Any, lights: Floats) -> None:
+    """Give `surface` these (n, 6) lights as children, in place of any that it was given before."""
+    for child in surface.children:
+        if _MARK in child:
+            data = child.data
+            bpy.data.objects.remove(child)
+            if not data.users:
+                bpy.data.lights.remove(data)
+    for *position, red, green, blue in lights.tolist():
+        light: Any = bpy.data.lights.new(f"{surface.name} Light", "POINT")
+        strongest = max(red, green, blue, 0)
+        light.color = [max(part, 0) / (strongest or 1) for part in (red, green, blue)]
+        light.energy = _WATTS * strongest
+        obj = bpy.data.objects.new(light.name, light)
+        obj[_MARK], obj.parent, obj.location = True, surface, position
+        for collection in surface.users_collection:
+            collection.objects.link(obj)

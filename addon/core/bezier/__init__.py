@@ -1,0 +1,1 @@
+"""Bezier patches: `Patches` are welded into a `Network`, whose points are sampled into a mesh."""

@@ -1,0 +1,69 @@
+"""Patches as a file lists them, each with control points of its own."""
+
+import functools
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+
+
+class Group(NamedTuple):
+    """The patches of one size, which numpy can work on together."""
+
+    patches: Ints
+    """(n,)"""
+    slots: Ints
+    """(n, rows, columns) indices into `Patches.points`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """A patch is a net of rows x columns points. U runs along a row, and V from row to row."""
+
+    points: Floats
+    """(slots, 3) float64: patch by patch, row by row."""
+    sizes: Ints
+    """(patches, 2) rows and columns, each one more than a degree."""
+
+    @classmethod
+    def of(cls, nets: Sequence[Floats] | Floats) -> "Patches":
+        """From (rows, columns, 3) arrays."""
+        points = np.concatenate([net.reshape(-1, 3) for net in nets], dtype=np.float64)
+        return cls(points, np.array([net.shape[:2] for net in nets], np.int64))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @functools.cached_property
+    def key(self) -> str:
+        """Equal only for equal patches."""
+        content = self.points.tobytes() + self.sizes.astype(np.int64).tobytes()
+        return hashlib.blake2b(content, digest_size=12).hexdigest()
+
+    @functools.cached_property
+    def groups(self) -> list[Group]:
+        counts = self.sizes.prod(axis=1)
+        starts, groups = counts.cumsum() - counts, []
+        for rows, columns in sorted(set(map(tuple, self.sizes.tolist()))):
+            members = np.flatnonzero((self.sizes == (rows, columns)).all(axis=1))
+            net = np.arange(rows * columns).reshape(rows, columns)
+            groups.append(Group(members, np.add.outer(starts[members], net)))
+        return groups
+
+    def nets(self) -> list[Floats]:
+        """(rows, columns, 3) for each patch."""
+        pieces = np.split(self.points, self.sizes.prod(axis=1).cumsum()[:-1])
+        return [piece.reshape(*size, 3) for piece, size in zip(pieces, self.sizes, strict=True)]
+
+
+def sides_of(grids: Array, depth: int = 0) -> tuple[Array, Array, Array, Array]:
+    """The four sides of (n, rows, columns, ...) grids, or the lines `depth` steps inside them.
+
+    They run anticlockwise from the corner at U = V = 0, each starting where the last one ended.
+    """
+    far = -1 - depth
+    return grids[:, depth, :], grids[:, :, far], grids[:, far, ::-1], grids[:, ::-1, depth]

@@ -1,0 +1,71 @@
+"""Turns patches so that neighbours agree, and so that each connected part faces outward."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .evaluation import grid_crosses, grid_points
+from .patches import Patches
+
+# Gauss-Legendre nodes and weights on 0 to 1: exact for the volume under a bicubic patch.
+_NODES = np.array([0.04691007703, 0.23076534495, 0.5, 0.76923465505, 0.95308992297])
+_WEIGHTS = np.array([0.11846344253, 0.23931433525, 0.28444444444, 0.23931433525, 0.11846344253])
+
+
+def walk(seam_of: Ints, against: Bools) -> tuple[Ints, Bools]:
+    """For each patch: its connected part, and whether it is wound against that part's first."""
+    order = np.argsort(seam_of, kind="stable")
+    linked = (seam_of[order[1:]] == seam_of[order[:-1]]) & (seam_of[order[1:]] >= 0)
+    a, b = order[:-1][linked], order[1:][linked]
+    count = len(seam_of) // 4
+    neighbours: list[list[tuple[int, bool]]] = [[] for _ in range(count)]
+    # Neighbours agree when they run their seam in opposite directions.
+    for one, other, clash in np.column_stack([a // 4, b // 4, against[a] == against[b]]).tolist():
+        neighbours[one].append((other, bool(clash)))
+        neighbours[other].append((one, bool(clash)))
+
+    part, turned = [-1] * count, [False] * count
+    for first in range(count):
+        if part[first] < 0:
+            part[first], queue = first, [first]
+            for patch in queue:
+                for other, clash in neighbours[patch]:
+                    if part[other] < 0:
+                        part[other], turned[other] = first, turned[patch] != clash
+                        queue.append(other)
+    return np.unique(part, return_inverse=True)[1], np.array(turned)
+
+
+def outward_flips(patches: Patches, part: Ints, turned: Bools) -> Bools:
+    """Which patches to flip, given what `walk` found.
+
+    If no part overhangs, as in a landscape, all face up. Otherwise each faces away from its middle.
+    """
+    points, areas = _area_elements(patches)
+    areas[turned] *= -1
+
+    def by_part(values: Floats) -> Floats:
+        return np.bincount(part, values.sum(axis=1)).astype(float)
+
+    sizes = np.linalg.norm(areas, axis=2)
+    for axis in (2, 1, 0):
+        net, gross = by_part(areas[..., axis]), by_part(np.abs(areas[..., axis]))
+        if (np.abs(net) > 0.999 * gross + 1e-9 * by_part(sizes)).all():
+            return turned ^ (net < 0)[part]
+
+    sizes += np.finfo(float).tiny
+    middles = np.stack([by_part(sizes * points[..., axis]) for axis in range(3)], axis=1)
+    # A flat lid encloses nothing, so let the middle of the whole model break the tie.
+    middles = 0.999 * middles / by_part(sizes)[:, None] + 0.001 * middles.sum(0) / sizes.sum()
+    volumes = by_part(((points - middles[part, None]) * areas).sum(axis=2))
+    return turned ^ (volumes < 0)[part]
+
+
+def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
+    """(patches, samples, 3) points, and the vector area that each stands for, in a unit box."""
+    unit = (patches.points - patches.points[0]) / (np.ptp(patches.points, axis=0).max() or 1)
+    points, areas = np.empty((2, len(patches), len(_NODES), len(_NODES), 3))
+    for members, slots in patches.groups:
+        points[members] = grid_points(unit[slots], _NODES, _NODES)
+        areas[members] = grid_crosses(unit[slots], _NODES, _NODES)
+    areas *= np.outer(_WEIGHTS, _WEIGHTS)[..., None]
+    return points.reshape(len(patches), -1, 3), areas.reshape(len(patches), -1, 3)

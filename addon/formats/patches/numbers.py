@@ -1,0 +1,97 @@
+"""The numbers of a patch file, each with the line that it came from."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+from ...core.errors import GridformError
+
+MAX_BYTES = 64 * 2**20
+_LARGEST = 1e18
+_COMMENT = re.compile(r"(#|//).*")
+_STARTS_WITH_NUMBER = re.compile(r"[-+]?\.?\d[-+.\deE]*$")
+# "1,5 0,25" has decimal commas. "1,5,0" and "1, 5, 0" have separators.
+_DECIMAL_COMMA = re.compile(r"\d,\d+(?:[eE][-+]?\d+)?[ \t;]+[-+\d]|\d[ \t;]+[-+]?\d+,\d")
+_SEPARATING_COMMA = re.compile(r"\d\.\d|,[-+\d]+,|\d,[ \t]*[- \t]\d")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    name: str
+    values: Floats
+    lines: Ints
+    """The line of each value, from 1."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def width(self, index: int) -> int:
+        """How many numbers are on the line of this one. 0 past the end."""
+        return int(np.count_nonzero(self.lines == self.lines[index])) if index < len(self) else 0
+
+    def at(self, index: int, message: str) -> str:
+        return f"{self.name}, line {self.lines[min(index, len(self) - 1)]}: {message}"
+
+    def error(self, index: int, message: str) -> GridformError:
+        return GridformError(self.at(index, message))
+
+    def whole(self, index: int, what: str, least: int, most: float = _LARGEST) -> int:
+        if index >= len(self):
+            raise self.error(index, f"the file ends before {what}")
+        value = float(self.values[index])
+        if not (value.is_integer() and least <= value <= most):
+            span = f"from {least} to {most}" if most < _LARGEST else f"of at least {least}"
+            raise self.error(index, f"{what} must be a whole number {span}, not {value:g}")
+        return int(value)
+
+    def table(self, start: int, rows: int, width: int, what: str, row_name: str) -> Floats:
+        """(rows, width) values from `start`. A row may share its line, but not be split."""
+        end = start + rows * width
+        lines = self.lines[start:end]
+        breaks = np.flatnonzero(lines[1:] != lines[:-1]) + 1
+        if len(splits := breaks[breaks % width > 0]):
+            last = start + int(splits[0]) - 1
+            found = self.width(last)
+            raise self.error(last, f"{row_name} needs {width} numbers, but the line has {found}")
+        if end > len(self):
+            raise self.error(end, f"the file ends in the middle of {what}")
+        return self.values[start:end].reshape(rows, width)
+
+
+def read_numbers(path: Path) -> Numbers:
+    """Comments, empty lines and any title above the first number are left out."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise GridformError(f"{path.name} is over the limit of {MAX_BYTES >> 20} MB")
+        text = _COMMENT.sub("", path.read_text("utf-8-sig", errors="replace"))
+    except OSError as error:
+        raise GridformError(f"Cannot read {path}: {error.strerror}") from None
+    if "\0" in text:
+        raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
+    if "," in text and _DECIMAL_COMMA.search(text) and not _SEPARATING_COMMA.search(text):
+        text = text.replace(",", ".")
+    text = text.translate(str.maketrans(',;|"\N{MINUS SIGN}', "    -"))
+    rows = [line.split() for line in text.split("\n")]
+    for row in rows:
+        if row and all(map(_STARTS_WITH_NUMBER.match, row[:2])):
+            break
+        row.clear()
+    words = [word for row in rows for word in row]
+    if not words:
+        raise GridformError(f"{path.name} holds no numbers, so it is not a patch file")
+    lines = np.repeat(np.arange(1, len(rows) + 1), [len(row) for row in rows])
+    numbers = Numbers(path.name, np.fromiter(map(_number, words), float, len(words)), lines)
+    for index in np.flatnonzero(~(np.abs(numbers.values) <= _LARGEST))[:1]:
+        fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
+        raise numbers.error(index, f"{words[index][:20]!r} is {fault}")
+    return numbers
+
+
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return np.nan

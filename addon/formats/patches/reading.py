@@ -1,0 +1,139 @@
+"""Reads patch files. Their names say little, so the format is told from the content."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.bezier.patches import Patches
+from ...core.errors import GridformError
+from .model import BEZ, BPT, HEIGHTS, NEWELL, Model, from_heights
+from .numbers import Numbers, read_numbers
+
+MAX_DEGREE = 100
+
+_Reader = Callable[[Numbers], Model]
+
+
+def read_model(path: Path) -> Model:
+    numbers = read_numbers(path)
+    try:
+        return _likely_reader(numbers)(numbers)
+    except GridformError:
+        # These two spell out their own length, so they are recognised however the lines are broken.
+        for reader in (_read_heights, _read_bpt):
+            with contextlib.suppress(GridformError):
+                if not (model := reader(numbers)).warnings:
+                    return model
+        raise
+
+
+def _likely_reader(numbers: Numbers) -> _Reader:
+    """Each format has its own number of values on the line after the count."""
+    start = _start(numbers)
+    width = numbers.width(start)
+    if start and (width == 6 or numbers.values[0] == 0):
+        return _read_heights
+    if start and width == 16:
+        return _read_newell
+    if width == 2:
+        return _read_bpt
+    if width == 0:
+        raise numbers.error(0, "the file ends before its first patch")
+    if width % 3 == 0:
+        return _read_bez
+    if width == 4:
+        raise numbers.error(start, "4 numbers a point make rational patches, which are not read")
+    raise numbers.error(
+        start, f"no .bpt, .bez, Newell or height-matrix file has a line of {width} numbers here"
+    )
+
+
+def _start(numbers: Numbers) -> int:
+    """1 if the file opens with a count, otherwise 0."""
+    return int(numbers.width(0) == 1 or numbers.width(0) == len(numbers))
+
+
+def _check_count(numbers: Numbers, found: int) -> tuple[str, ...]:
+    if not _start(numbers) or (stated := numbers.whole(0, "the number of patches", 0)) == found:
+        return ()
+    return (numbers.at(0, f"the patch count is {stated}, but the file holds {found}"),)
+
+
+def _read_bpt(numbers: Numbers) -> Model:
+    """A count, then for each patch two degrees and its points."""
+    try:
+        return _read_sized(numbers, extra=1)
+    except GridformError:
+        # Some files count the points instead. One short patch is more likely a file cut off.
+        with contextlib.suppress(GridformError):
+            model = _read_sized(numbers, extra=0)
+            if len(model.patches) > 1 or not model.warnings:
+                return model
+        raise
+
+
+def _read_sized(numbers: Numbers, extra: int) -> Model:
+    nets: list[Floats] = []
+    index = _start(numbers)
+    while index < len(numbers) or not nets:
+        patch = f"patch {len(nets) + 1}"
+        rows, columns = (
+            numbers.whole(index + k, f"a degree of {patch}", 2 - extra, MAX_DEGREE) + extra
+            for k in (0, 1)
+        )
+        points = numbers.table(index + 2, rows * columns, 3, patch, f"a point of {patch}")
+        nets.append(points.reshape(rows, columns, 3))
+        index += 2 + points.size
+    return Model(Patches.of(nets), BPT, warnings=_check_count(numbers, len(nets)))
+
+
+def _read_bez(numbers: Numbers) -> Model:
+    """A count, then 16 points for each patch."""
+    start = _start(numbers)
+    count = -((start - len(numbers)) // 48)
+    points = numbers.table(start, 16 * count, 3, f"patch {count}", "a point")
+    return Model(
+        Patches.of(points.reshape(-1, 4, 4, 3)), BEZ, warnings=_check_count(numbers, count)
+    )
+
+
+def _read_newell(numbers: Numbers) -> Model:
+    """A count, a line of 16 point numbers for each patch, another count, and the points."""
+    widths = np.bincount(numbers.lines)[numbers.lines]
+    end = 1 + int(np.append(widths[1:] <= 3, True).argmax())
+    count = -((1 - end) // 16)
+    indices = numbers.table(1, count, 16, f"patch {count}", "a patch").ravel()
+    if numbers.width(end) > 1:
+        raise numbers.error(end, "the number of points should be here, alone on its line")
+    total = numbers.whole(end, "the number of points", 1)
+    points = numbers.table(end + 1, total, 3, f"its {total} points", "a point")
+    _check_end(numbers, end + 1 + points.size, f"the {total} points")
+    first = 0 if indices.min() == 0 and indices.max() < total else 1
+    for index in np.flatnonzero((indices % 1 > 0) | (indices < first) | (indices > total))[:1]:
+        numbers.whole(1 + index, "a point number", 1, total)
+    nets = points[indices.astype(int) - first].reshape(-1, 4, 4, 3)
+    return Model(Patches.of(nets), NEWELL, warnings=_check_count(numbers, count))
+
+
+def _read_heights(numbers: Numbers) -> Model:
+    """A count, six numbers for each light, the numbers of rows and columns, and the heights."""
+    count = numbers.whole(0, "the number of lights", 0)
+    lights = numbers.table(1, count, 6, f"its {count} lights", "a light")
+    index = 1 + lights.size
+    rows = numbers.whole(index, "the number of rows", 4)
+    columns = numbers.whole(index + 1, "the number of columns", 4)
+    if rows % 4 or columns % 4:
+        raise numbers.error(index, f"rows and columns must be multiples of 4, not {rows} {columns}")
+    heights = numbers.values[index + 2 :]
+    if len(heights) != rows * columns:  # lines may be broken anywhere, but a short one is a clue
+        numbers.table(index + 2, rows, columns, f"its {rows} rows of heights", "a row")
+        _check_end(numbers, index + 2 + rows * columns, f"the {rows} rows of heights")
+    return Model(from_heights(heights.reshape(rows, columns)), HEIGHTS, lights)
+
+
+def _check_end(numbers: Numbers, end: int, what: str) -> None:
+    if end < len(numbers):
+        raise numbers.error(end, f"more numbers follow {what} that the file announces")
