@@ -1,14 +1,79 @@
-"""Height Field."""
+"""The surface z = f(x, y)."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from .base import Generator
+from .base import BuildContext
+from .formula import (
+    FormulaSurface,
+    Range,
+    draw_presets,
+    range_setting,
+    read_formula,
+    reading,
+    resolution_setting,
+    sliders_setting,
+)
+from .settings import Flag, Number, Text, declare
+
+if TYPE_CHECKING:
+    from ..core.mesh import MeshData
+    from ..core.plot import Plot
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeightField(Generator):
-    """Add Height Field."""
+class HeightField(FormulaSurface):
+    """Add the surface z = f(x, y) of a formula."""
 
     kind = "height_field"
     label = "Height Field"
     icon = "FORCE_HARMONIC"
+
+    formula: str = declare(
+        Text(
+            "Formula",
+            "Height in terms of x, y, r, theta and the time t. Any other letter becomes a slider",
+            "0.2 cos(16r - 4t)/(1 + 3r) if r <= 1",
+            caption=reading,
+            after=draw_presets,
+        )
+    )
+    sliders: dict[str, float] = declare(sliders_setting())
+    x_range: Range = declare(range_setting("x", (-1.0, 1.0)))
+    y_range: Range = declare(range_setting("y", (-1.0, 1.0)))
+    resolution: tuple[int, int] = declare(resolution_setting((129, 129), "XY"))
+    solid: bool = declare(
+        Flag("Solid", "Add walls and a flat base, for printing", False, section="Solid")
+    )
+    base: float = declare(
+        Number(
+            "Base",
+            "Thickness below the lowest point, as a part of the longer side",
+            0.05,
+            min=0,
+            max=100,
+            soft_max=1,
+            subtype="FACTOR",
+            section="Solid",
+            when=lambda s: s.solid,
+        )
+    )
+
+    @property
+    def base_thickness(self) -> float:
+        return self.base * max(abs(last - first) for first, last in (self.x_range, self.y_range))
+
+    def plot(self) -> Plot:
+        from ..core.plot import graph
+
+        return graph(read_formula(self), self.x_range, self.y_range, self.resolution)
+
+    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
+        from ..core.solid import solidify
+
+        if not self.solid:
+            return mesh
+        lowest = min([float(mesh.positions[:, 2].min()), *(heights or ())])
+        return solidify(mesh, lowest - self.base_thickness)

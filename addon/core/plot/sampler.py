@@ -1,0 +1,92 @@
+"""Evaluates a program on a lattice in float64, doing as little of the work as it can."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..arrays import Floats
+from ..formula import Program
+
+_BLOCK = 2**14  # samples at a time, so that the intermediates stay in the processor's cache
+_KEPT_BYTES = 256 * 2**20
+
+
+class Sampler:
+    """There are three savings, and none of them changes a result.
+
+    A term in one coordinate is worked out for one row or column. Where all of those are
+    symmetric, as x^2 is, half of the lattice is mirrored. And the terms that the last change of
+    inputs left alone are kept, since the next frame or slider step will be the same kind of change.
+    """
+
+    def __init__(self, program: Program, coordinates: tuple[str, ...], u: Floats, v: Floats):
+        self._program, self._shape = program, (len(v), len(u))
+        self._axes = dict(zip(coordinates, (u[None, :], v[:, None]), strict=True))
+        self._wide = {i for i in program.order if program.needs[i].issuperset(coordinates)}
+        self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
+        self._kept: dict[int, Floats] = {}
+        self._last: Mapping[str, float] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(term.nbytes for term in self._kept.values())
+
+    def sample(self, inputs: Mapping[str, float]) -> list[Floats]:
+        """For each output, float32 values that broadcast to (rows, columns)."""
+        program, everything = self._program, {**inputs, **self._axes}
+        narrow: dict[int, Floats] = {}
+        with np.errstate(all="ignore"):
+            for index in program.order:
+                if index not in self._wide:
+                    narrow[index] = program.take(index, narrow, everything)
+            wide = self._sample_wide({index: narrow[index] for index in self._feeders}, inputs)
+            return [wide[i] if i in wide else np.asarray(narrow[i], np.float32) for i in program.outputs]
+
+    def _sample_wide(
+        self, feeders: dict[int, Floats], inputs: Mapping[str, float]
+    ) -> dict[int, Floats]:
+        program = self._program
+        rows, columns = (self._length_to_sample(feeders, axis) for axis in (0, 1))
+        last, self._last = self._last or inputs, dict(inputs)
+        changed = {name for name in inputs if inputs[name] != last[name]}
+        kept = {
+            index: term
+            for index, term in self._kept.items()
+            if changed.isdisjoint(program.needs[index]) and term.shape == (rows, columns)
+        }
+        self._kept, known = kept, feeders | kept
+        results = {i: np.empty(self._shape, np.float32) for i in program.outputs if i in self._wide}
+        order = program.leading_to(results, known)
+        room = max(_KEPT_BYTES // (8 * rows * columns) - len(kept), 0)
+        keeping = {i: np.empty((rows, columns)) for i in self._worth_keeping(order, changed)[:room]}
+
+        height = max(_BLOCK // columns, 1)
+        for start in range(0, rows, height):
+            block = slice(start, min(start + height, rows))
+            values = {index: _part(term, block, columns) for index, term in known.items()}
+            for index in order:
+                values[index] = program.take(index, values, inputs)
+            for index, array in (keeping | results).items():
+                array[block, :columns] = values[index]
+        self._kept = kept | keeping
+        for array in results.values():
+            array[:rows, columns:] = array[:rows, : array.shape[1] - columns][:, ::-1]
+            array[rows:] = array[: len(array) - rows][::-1]
+        return results
+
+    def _length_to_sample(self, feeders: dict[int, Floats], axis: int) -> int:
+        terms = (term for term in feeders.values() if term.ndim)
+        is_symmetric = all(np.array_equal(term, np.flip(term, axis)) for term in terms)
+        return (self._shape[axis] + 1) // 2 if is_symmetric else self._shape[axis]
+
+    def _worth_keeping(self, order: list[int], changed: set[str]) -> list[int]:
+        """The steps that have not changed and are the last to have not."""
+        program = self._program
+        moving = {index for index in order if not changed.isdisjoint(program.needs[index])}
+        used = {argument for index in moving for argument in program.steps[index].arguments}
+        used.update(program.outputs if changed else ())
+        return [index for index in order if index in used and index not in moving]
+
+
+def _part(term: Floats, rows: slice, columns: int) -> Floats:
+    return term[rows if len(term) > 1 else slice(None), :columns] if term.ndim else term

@@ -1,0 +1,122 @@
+"""The faces of a lattice that is cut along a rim or welded to itself.
+
+Points are numbered with the samples first, row by row, and then the crossings.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import GridformError
+from ..lattice import Lattice
+from ..mesh import Attribute, Faces
+from .crossings import Crossings
+from .domain import Domain
+from .seams import Welds
+
+_ABSENT = -1
+
+
+class Stitched(NamedTuple):
+    faces: Faces
+    sources: Ints
+    """(vertices,) the point that each one is, in ascending order."""
+    attributes: dict[str, Attribute]
+
+    @property
+    def nbytes(self) -> int:
+        return 13 * len(self.faces.corner_verts) + self.sources.nbytes
+
+
+def stitch(domain: Domain, kept: Bools, crossings: Crossings, welds: Welds, key: str) -> Stitched:
+    rows, columns = domain.shape
+    lattice, turn = Lattice(columns, rows), slice(None, None, -1 if welds.is_inside_out else 1)
+    is_plain = kept.copy()
+    is_plain.put(welds.pairs, False)
+    whole = _cells(is_plain, np.logical_and)
+    all_quads = lattice.quads
+    quads = all_quads.compress(whole, axis=0)[:, turn]
+    quad_uvs = lattice.uvs.reshape(-1, 4, 2).compress(whole, axis=0)[:, turn]
+
+    others = all_quads.compress(_cells(kept, np.logical_or) & ~whole, axis=0)
+    outlines = _outlines(others, kept, crossings)[:, turn]
+    merged = _merged(kept.size, crossings, welds)[outlines]
+    is_corner = outlines != _ABSENT
+    for slot in range(1, outlines.shape[1]):
+        is_corner[:, slot] &= (merged[:, :slot] != merged[:, slot, None]).all(axis=1)
+    is_face = is_corner.sum(axis=1) >= 3
+    outlines, merged, is_corner = outlines[is_face], merged[is_face], is_corner[is_face]
+    if not len(quads) + len(outlines):
+        raise GridformError("The formula has a value at too few points to make a face")
+
+    corners = np.concatenate([quads.ravel(), merged[is_corner]])
+    is_used = np.zeros(kept.size + len(crossings.inner), bool)
+    is_used[corners] = True
+    sizes = np.concatenate([np.full(len(quads), 4), is_corner.sum(axis=1)])
+    places = coordinates_of(outlines[is_corner], domain, crossings)
+    uvs = (places - domain.first) / (domain.last - domain.first)
+    faces = Faces(
+        (np.cumsum(is_used, dtype=np.int32) - 1).take(corners),
+        (np.cumsum(sizes) - sizes).astype(np.uint32),
+        np.concatenate([quad_uvs.reshape(-1, 2), uvs], dtype=np.float32),
+        key=key,
+    )
+    attributes = {}
+    if len(welds.twisted):  # smooth shading across it would average opposite normals
+        is_sharp = np.append(np.zeros(len(quads), bool), np.isin(outlines, welds.twisted).any(1))
+        attributes["sharp_face"] = Attribute("FACE", is_sharp)
+    return Stitched(faces, np.flatnonzero(is_used), attributes)
+
+
+def coordinates_of(points: Ints, domain: Domain, crossings: Crossings) -> Floats:
+    """(n, 2)"""
+    count = len(domain.u) * len(domain.v)
+    coordinates = domain.at(points % count)
+    coordinates[points >= count] = crossings.near[points[points >= count] - count]
+    return coordinates
+
+
+def _cells(samples: Bools, combine: np.ufunc) -> Bools:
+    pairs = combine(samples[:-1], samples[1:])
+    return combine(pairs[:, :-1], pairs[:, 1:]).ravel()
+
+
+def _outlines(quads: Ints, kept: Bools, crossings: Crossings) -> Ints:
+    """(n, 8) the points around what is left of each quad: a corner, a crossing, a corner..."""
+    following = np.roll(quads, -1, axis=1)
+    has_corner = kept.take(quads)
+    is_cut = has_corner != kept.take(following)
+    names = _edge_names(crossings.inner, crossings.outer)
+    order = np.argsort(names)
+    found = order[np.searchsorted(names[order], _edge_names(quads[is_cut], following[is_cut]))]
+    outlines = np.full((len(quads), 8), _ABSENT, np.int32)
+    outlines[:, ::2][has_corner] = quads[has_corner]
+    outlines[:, 1::2][is_cut] = kept.size + found
+
+    # Two corners that are opposite each other make a triangle each.
+    is_split = is_cut.all(axis=1)
+    split, starts_kept = outlines[is_split], has_corner[is_split, :1]
+    in_first = np.where(starts_kept, np.isin(range(8), (7, 0, 1)), np.isin(range(8), (1, 2, 3)))
+    halves = np.where(in_first, split, _ABSENT), np.where(in_first, _ABSENT, split)
+    return np.concatenate([outlines[~is_split], *halves])
+
+
+def _edge_names(start: Ints, end: Ints) -> Ints:
+    return 2 * np.minimum(start, end).astype(np.int64) + (np.abs(end - start) > 1)
+
+
+def _merged(count: int, crossings: Crossings, welds: Welds) -> Ints:
+    """For each point, the one that stands for it. A last element leaves `_ABSENT` as it is."""
+    merged = np.arange(count + len(crossings.inner) + 1, dtype=np.int32)
+    pairs = welds.pairs
+    while (merged[pairs[0]] != merged[pairs[1]]).any():
+        lower = merged[pairs].min(axis=0)
+        for samples in pairs:
+            np.minimum.at(merged, samples, lower)
+    inner, outer = merged[crossings.inner], merged[crossings.outer]
+    edges = inner.astype(np.int64) * count + outer
+    _, first, which = np.unique(edges, return_index=True, return_inverse=True)
+    merged[count:-1] = np.where(crossings.is_apart, count + first[which], inner)
+    merged[-1] = _ABSENT
+    return merged

@@ -1,0 +1,166 @@
+"""What height fields and parametric surfaces share: sliders, time, a z range and presets."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ..core.errors import GridformError
+from .base import BuildContext, Built
+from .looks import Looks, colormap_setting
+from .settings import Flag, Holder, Number, Sliders, declare
+
+if TYPE_CHECKING:
+    from ..core.formula import Formula
+    from ..core.formula.clock import Clock
+    from ..core.mesh import MeshData
+    from ..core.plot import Plot, Surface
+
+Range = tuple[float, float]
+
+
+def read_formula(holder: Holder) -> Formula:
+    """The formula of a generator, an operator or stored settings. Parses are cached."""
+    from ..core.formula import HEIGHT, PARAMETRIC, parse
+
+    if hasattr(holder, "formula"):
+        return parse(HEIGHT, holder.formula)
+    return parse(PARAMETRIC, holder.x_formula, holder.y_formula, holder.z_formula)
+
+
+def _valid_formula(holder: Holder) -> Formula | None:
+    try:
+        return read_formula(holder)
+    except GridformError:  # the build reports it
+        return None
+
+
+def _uses(holder: Holder, name: str) -> bool:
+    formula = _valid_formula(holder)
+    return formula is not None and name in formula.program.inputs
+
+
+def reading(holder: Holder) -> str:
+    formula = _valid_formula(holder)
+    return "Read as " + "\n".join(formula.readings) if formula else ""
+
+
+def draw_presets(layout: Any, holder: Holder) -> None:
+    # In the redo panel, running another operator would close the panel.
+    if isinstance(holder, bpy.types.PropertyGroup):
+        layout.menu("GRIDFORM_MT_formula_presets", icon="PRESET")
+
+
+def sliders_setting() -> Sliders:
+    def in_use(holder: Holder) -> list[str]:
+        return formula.sliders if (formula := _valid_formula(holder)) else []
+
+    return Sliders("Sliders", "Values of the other letters in the formula", {}, in_use=in_use)
+
+
+def range_setting(name: str, default: Range) -> Number:
+    description = f"First and last value of {name}. Sums such as 2*pi can be typed"
+    return Number(name.upper(), description, default, parts=("Min", "Max"))
+
+
+def resolution_setting(default: tuple[int, int], names: str) -> Number:
+    description = "Number of vertices along each side"
+    return Number("Vertices", description, default, min=2, soft_max=1025, parts=tuple(names))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormulaSurface(Looks):
+    """Subclasses declare their formulas, `sliders`, two ranges and `resolution`."""
+
+    tools = (("gridform.convert_to_nodes", "GEOMETRY_NODES"),)
+    if TYPE_CHECKING:
+        sliders: dict[str, float] = dataclasses.field(init=False)
+        resolution: tuple[int, int] = dataclasses.field(init=False)
+
+    seed: int = declare(
+        Number(
+            "Seed", "Picks the pattern of noise and fbm", 0, min=0, when=lambda s: _uses(s, "seed")
+        )
+    )
+    loop: bool = declare(
+        Flag(
+            "Loop",
+            "Adjust t so that the end of the scene's frame range runs into its start",
+            False,
+            when=lambda s: _uses(s, "t"),
+        )
+    )
+    z_range: Range = declare(
+        Number(
+            "Z",
+            "Cut away what is below or above these heights. If they are equal, nothing is cut",
+            (0.0, 0.0),
+            parts=("Min", "Max"),
+            section="Clipping",
+        )
+    )
+    colormap: str = declare(colormap_setting("VIRIDIS"))
+
+    def plot(self) -> Plot:
+        raise NotImplementedError
+
+    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
+        """Add what goes with the surface. `heights` is its span over the animation."""
+        return mesh
+
+    @property
+    def uses_time(self) -> bool:
+        return _uses(self, "t")
+
+    def inputs(self, context: BuildContext) -> object:
+        return (context.seconds, _frame_range(context)) if self.uses_time else None
+
+    def build(self, context: BuildContext) -> Built:
+        surface, heights = self.surface(context), self.heights(context)
+        notes = ()
+        if count := len(surface.filled):
+            notes = (f"Filled {count:,} undefined {'point' if count == 1 else 'points'}",)
+        mesh = self.complete(surface.mesh, heights, context)
+        return self.dress(mesh, heights, context=context, notes=notes)
+
+    def surface(self, context: BuildContext, seconds: float | None = None) -> Surface:
+        """The bare surface, by default at the scene's time."""
+        context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
+        inputs = self.values()
+        if self.uses_time:
+            inputs["t"] = self.clock(context).time(context.seconds if seconds is None else seconds)
+        return self.plot().surface(inputs, self._clipping)
+
+    def heights(self, context: BuildContext) -> Range | None:
+        """The span of z over the frame range, which keeps colours steady. None if it is still."""
+        if not self.uses_time:
+            return None
+        return self.plot().heights_over(self.clock(context).span, self.values(), self._clipping)
+
+    def values(self) -> dict[str, float]:
+        """Of the formula's inputs, other than its coordinates and t."""
+        sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
+        return sliders | {"seed": self.seed}
+
+    def clock(self, context: BuildContext) -> Clock:
+        from ..core.formula.clock import Clock
+
+        clock = Clock(*_frame_range(context))
+        if not self.loop:
+            return clock
+        return clock.looping(read_formula(self), self.values(), self.plot().domain.scatter(64)[:, :2])
+
+    @property
+    def _clipping(self) -> Range | None:
+        low, high = sorted(self.z_range)
+        return (low, high) if low < high else None
+
+
+def _frame_range(context: BuildContext) -> tuple[float, float]:
+    """Its start and duration in seconds."""
+    scene = context.scene
+    frame = scene.render.fps_base / scene.render.fps
+    return scene.frame_start * frame, (scene.frame_end - scene.frame_start + 1) * frame
