@@ -16,8 +16,8 @@ from .settings import Flag, Holder, Number, Sliders, declare
 if TYPE_CHECKING:
     from ..core.formula import Formula
     from ..core.formula.clock import Clock
+    from ..core.graphing import Plot, Surface
     from ..core.mesh import MeshData
-    from ..core.plot import Plot, Surface
 
 Range = tuple[float, float]
 
@@ -120,7 +120,7 @@ class FormulaSurface(Looks):
 
     def build(self, context: BuildContext) -> Built:
         surface, heights = self.surface(context), self.heights(context)
-        notes = ()
+        notes: tuple[str, ...] = ()
         if count := len(surface.filled):
             notes = (f"Filled {count:,} undefined {'point' if count == 1 else 'points'}",)
         mesh = self.complete(surface.mesh, heights, context)
@@ -151,7 +151,9 @@ class FormulaSurface(Looks):
         clock = Clock(*_frame_range(context))
         if not self.loop:
             return clock
-        return clock.looping(read_formula(self), self.values(), self.plot().domain.scatter(64)[:, :2])
+        return clock.looping(
+            read_formula(self), self.values(), self.plot().domain.scatter(64)[:, :2]
+        )
 
     @property
     def _clipping(self) -> Range | None:

@@ -12,15 +12,14 @@ from .formula import (
     draw_presets,
     range_setting,
     read_formula,
-    reading,
     resolution_setting,
     sliders_setting,
 )
 from .settings import Flag, Number, Text, declare
 
 if TYPE_CHECKING:
+    from ..core.graphing import Plot
     from ..core.mesh import MeshData
-    from ..core.plot import Plot
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +35,6 @@ class HeightField(FormulaSurface):
             "Formula",
             "Height in terms of x, y, r, theta and the time t. Any other letter becomes a slider",
             "0.2 cos(16r - 4t)/(1 + 3r) if r <= 1",
-            caption=reading,
             after=draw_presets,
         )
     )
@@ -45,7 +43,7 @@ class HeightField(FormulaSurface):
     y_range: Range = declare(range_setting("y", (-1.0, 1.0)))
     resolution: tuple[int, int] = declare(resolution_setting((129, 129), "XY"))
     solid: bool = declare(
-        Flag("Solid", "Add walls and a flat base, for printing", False, section="Solid")
+        Flag("Solid", "Add walls and a flat base, for printing", False, section="Print")
     )
     base: float = declare(
         Number(
@@ -56,7 +54,7 @@ class HeightField(FormulaSurface):
             max=100,
             soft_max=1,
             subtype="FACTOR",
-            section="Solid",
+            section="Print",
             when=lambda s: s.solid,
         )
     )
@@ -66,7 +64,7 @@ class HeightField(FormulaSurface):
         return self.base * max(abs(last - first) for first, last in (self.x_range, self.y_range))
 
     def plot(self) -> Plot:
-        from ..core.plot import graph
+        from ..core.graphing import graph
 
         return graph(read_formula(self), self.x_range, self.y_range, self.resolution)
 

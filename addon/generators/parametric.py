@@ -11,14 +11,13 @@ from .formula import (
     draw_presets,
     range_setting,
     read_formula,
-    reading,
     resolution_setting,
     sliders_setting,
 )
 from .settings import Text, declare
 
 if TYPE_CHECKING:
-    from ..core.plot import Plot
+    from ..core.graphing import Plot
 
 _IN_TERMS = "in terms of u, v and the time t. Any other letter becomes a slider"
 _FULL_TURN = (0.0, 6.2831855)
@@ -35,9 +34,7 @@ class Parametric(FormulaSurface):
     x_formula: str = declare(Text("X", f"X {_IN_TERMS}", "(1 + 0.35cos(v)) cos(u)"))
     y_formula: str = declare(Text("Y", f"Y {_IN_TERMS}", "(1 + 0.35cos(v)) sin(u)"))
     z_formula: str = declare(
-        Text(
-            "Z", f"Z {_IN_TERMS}", "0.35sin(v) + 0.2sin(3u)", caption=reading, after=draw_presets
-        )
+        Text("Z", f"Z {_IN_TERMS}", "0.35sin(v) + 0.2sin(3u)", after=draw_presets)
     )
     sliders: dict[str, float] = declare(sliders_setting())
     u_range: Range = declare(range_setting("u", _FULL_TURN))
@@ -45,6 +42,6 @@ class Parametric(FormulaSurface):
     resolution: tuple[int, int] = declare(resolution_setting((97, 49), "UV"))
 
     def plot(self) -> Plot:
-        from ..core.plot import patch
+        from ..core.graphing import patch
 
         return patch(read_formula(self), self.u_range, self.v_range, self.resolution)

@@ -39,7 +39,8 @@ class Vocabulary:
         run = text.removesuffix(ending)
         factors = self._factors(run)
         if not self._is_product(run, factors, before_bracket):
-            raise Mistake(column, f'"{text}" is not a known name. {self._advice(text, factors)}')
+            advice = self._advice(text, factors, before_bracket)
+            raise Mistake(column, f'"{text}" is not a known name. {advice}')
         tokens = [Token("name", factor, column) for factor in factors]
         if ending:
             tokens.append(Token("function", _FUNCTION_NAMES[ending], column + len(run)))
@@ -70,7 +71,7 @@ class Vocabulary:
             return sliders < 2 and all(sorted(run) != sorted(name) for name in _FUNCTION_NAMES)
         return len(factors) < _MAX_FACTORS or sliders < 2 or factors[-1] in self._variables
 
-    def _advice(self, text: str, factors: list[str]) -> str:
+    def _advice(self, text: str, factors: list[str], before_bracket: bool) -> str:
         lower = text.lower()
         if _SYNONYMS.get(lower) in self._variables:
             return f"Did you mean {_SYNONYMS[lower]}?"
@@ -82,7 +83,8 @@ class Vocabulary:
                 return f"Did you mean {name}({rest})?"
         names = sorted({*_FUNCTION_NAMES, *self._known()})
         close = [name for name in names if sorted(name) == sorted(lower)]
-        if close := close or difflib.get_close_matches(lower, names, 1, cutoff=0.7):
+        likeness = 0.6 if before_bracket else 0.8
+        if close := close or difflib.get_close_matches(lower, names, 1, likeness):
             return f"Did you mean {close[0]}?"
         if all(factors) and len(factors) <= _MAX_FACTORS + 1:
             return f"For a product, write {'*'.join(factors)}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Floats
-from ..formula import Program
+from ..formula.program import Inputs, Program
 
 _BLOCK = 2**14  # samples at a time, so that the intermediates stay in the processor's cache
 _KEPT_BYTES = 256 * 2**20
@@ -33,14 +33,17 @@ class Sampler:
 
     def sample(self, inputs: Mapping[str, float]) -> list[Floats]:
         """For each output, float32 values that broadcast to (rows, columns)."""
-        program, everything = self._program, {**inputs, **self._axes}
+        program = self._program
+        everything: Inputs = {**inputs, **self._axes}
         narrow: dict[int, Floats] = {}
         with np.errstate(all="ignore"):
             for index in program.order:
                 if index not in self._wide:
                     narrow[index] = program.take(index, narrow, everything)
             wide = self._sample_wide({index: narrow[index] for index in self._feeders}, inputs)
-            return [wide[i] if i in wide else np.asarray(narrow[i], np.float32) for i in program.outputs]
+            return [
+                wide[i] if i in wide else np.asarray(narrow[i], np.float32) for i in program.outputs
+            ]
 
     def _sample_wide(
         self, feeders: dict[int, Floats], inputs: Mapping[str, float]

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ _LARGEST = 1e37  # leaves room below the end of float32
 _BLOCK = 2**14
 _SURVEY = 2**14  # samples that stand for the whole surface
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
-_NONE = np.empty(0, np.intp)
+_NONE: Ints = np.empty(0, np.intp)
 _UNCUT = Crossings(_NONE, _NONE, np.empty((0, 2)), np.empty((0, 2)), np.empty(0, bool))
 
 
@@ -81,7 +81,7 @@ class Plot:
         self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
         self._crossings = _UNCUT
         self._stitched: Stitched | None = None
-        self._heights: tuple[Hashable, Range | None] = None, None
+        self._heights: tuple[object, Range | None] = None, None
 
     @property
     def nbytes(self) -> int:
@@ -186,7 +186,7 @@ def _limits(reach: float, z_range: Range | None) -> list[Range]:
     return [(-reach, reach), (-reach, reach), z_range or (-reach, reach)]
 
 
-def _within(values: list[Floats], limits: list[Range]) -> Bools:
+def _within(values: Sequence[Floats], limits: list[Range]) -> Bools:
     """Of x, y and z, which broadcast together. NaN is within nothing."""
     x, y, z = ((low <= v) & (v <= high) for v, (low, high) in zip(values, limits, strict=True))
     return x & y & z

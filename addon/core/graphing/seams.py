@@ -14,7 +14,7 @@ _LEAST_SAMPLES = 4  # with fewer, a welded patch would have faces twice
 _TOLERANCE = 2e-5  # of a range, so that 6.2832 counts as 2*pi and 6.28 does not
 _ROUNDING = 4 * float(np.finfo(np.float32).eps)
 _MOST_STARTS = 8
-_NONE = np.empty(0, np.intp)
+_NONE: Ints = np.empty(0, np.intp)
 
 
 class Welds(NamedTuple):
@@ -70,13 +70,15 @@ def _side(lattice: Floats, samples: Ints, inward: int, count: int) -> _Side:
     tolerance = _TOLERANCE * sweep + _ROUNDING * _largest(points)
     extent = np.abs(points - points[0]).max()
     is_pole = extent <= tolerance and extent < _largest(beside - beside[0]) / 4
-    return _Side(samples, points, tolerance, bool(is_pole))
+    # However long the way across, a point must not be taken for its neighbour along the side.
+    spacing = _largest(np.diff(points, axis=0))
+    return _Side(samples, points, min(tolerance, spacing / 4), bool(is_pole))
 
 
 def _match(side: _Side, other: _Side) -> tuple[Ints, bool] | None:
     """The order of `other` that lays it on `side`, and whether that runs backwards."""
     missing = np.isnan(side.points)
-    if _largest(np.diff(side.points, axis=0)) == 0:
+    if not side.tolerance:
         return None
     for order, is_reversed in _orders(side, other):
         if side is other and order[1] == 1 and not is_reversed:

@@ -1,0 +1,280 @@
+import json
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from gridform.core import cache
+from gridform.core.errors import GridformError
+from gridform.core.formula import HEIGHT, PARAMETRIC, parse
+from gridform.core.graphing import graph, patch
+from gridform.core.solid import solidify
+from support.geometry import Shape
+from support.paths import DATA, needs_data
+
+TURN, HALF_TURN = (0, float(np.float32(math.tau))), (0, float(np.float32(math.pi)))
+SPHERE = "cos(u)sin(v)", "sin(u)sin(v)", "cos(v)"
+TORUS = "(2 + cos(v))cos(u)", "(2 + cos(v))sin(u)", "sin(v)"
+
+
+def height_field(text, side=(-1, 1), count=33, z_range=None, **inputs):
+    mesh = graph(parse(HEIGHT, text), side, side, (count, count)).surface(inputs, z_range).mesh
+    check(mesh)
+    return mesh
+
+
+def parametric(texts, u_range=TURN, v_range=TURN, counts=(41, 25), z_range=None):
+    mesh = patch(parse(PARAMETRIC, *texts), u_range, v_range, counts).surface({}, z_range).mesh
+    check(mesh)
+    return mesh
+
+
+def check(mesh):
+    shape = Shape.of(mesh)
+    assert np.isfinite(shape.points).all()
+    assert shape.loose_vertex_count() == 0
+    assert all(len(set(face)) == len(face) >= 3 for face in shape.faces)
+    assert len(set(map(frozenset, shape.faces))) == len(shape.faces)
+    assert mesh.topology.uvs.shape == (len(mesh.topology.corner_verts), 2)
+
+
+def rim(mesh):
+    shape = Shape.of(mesh)
+    return shape.points[[start for start, _ in shape.open_edges()]]
+
+
+def faces_by_edge(shape):
+    return Counter(frozenset(edge) for edge in shape.directed_edges().elements())
+
+
+def euler(shape):
+    return len(shape.points) - len(faces_by_edge(shape)) + len(shape.faces)
+
+
+@pytest.mark.parametrize("count", [32, 33, 200])
+@pytest.mark.parametrize(
+    ("text", "function"),
+    [
+        ("0.2sin(25r + 1000)", lambda x, y: 0.2 * np.sin(25 * np.hypot(x, y) + 1000)),
+        ("sin(1e6 x y)", lambda x, y: np.sin(1e6 * x * y)),
+        ("(x + y + 1e9) - 1e9", lambda x, y: x + y),
+        ("cos(r/1000) - 1", lambda x, y: np.cos(np.hypot(x, y) / 1000) - 1),
+        ("exp(200 + x)/exp(200 + y)", lambda x, y: np.exp(x - y)),
+        ("x^2 + y^3", lambda x, y: x**2 + y**3),
+        ("x^2 y + x", lambda x, y: x**2 * y + x),
+        ("abs(y)", lambda x, y: np.abs(y)),
+        ("3", lambda x, y: 3 + 0 * x),
+    ],
+)
+def test_heights_agree_with_float64(text, function, count):
+    plot = graph(parse(HEIGHT, text), (-1, 1), (-1, 1), (count, count + 3))
+    x, y, z = plot.surface({}).mesh.positions.astype(float).T
+    assert len(z) == count * (count + 3)
+    assert np.abs(z - function(x, y)).max() <= 1e-5 * np.ptp(z)
+
+
+def test_kept_terms_change_no_result():
+    text = "b cos(9hypot(x - a, y)) + sin(xy) sin(t + r) if r < 0.9 + b/20"
+    steps = [(0, 1, 0), (0, 1, 1), (0, 1, 2), (0, 2, 2), (0.5, 2, 2), (0.5, 2, 3), (0, 2, 3)]
+    warm = [height_field(text, a=a, b=b, t=t) for a, b, t in steps]
+    for mesh, (a, b, t) in zip(warm, steps, strict=True):
+        cache.clear()
+        cold = height_field(text, a=a, b=b, t=t)
+        assert np.array_equal(mesh.positions, cold.positions)
+        assert mesh.topology.key == cold.topology.key
+
+
+@pytest.mark.parametrize(("side", "count"), [(1, 33), (1, 32), (1.3, 40), (1, 11)])
+def test_a_hemisphere_has_a_round_rim(side, count):
+    mesh = height_field("sqrt(1-x^2-y^2)", (-side, side), count)
+    x, y, z = rim(mesh).T
+    if count != 32:  # there the circle leaves the lattice between two samples
+        assert np.hypot(x, y) == pytest.approx(1, abs=1e-5)
+        assert z.max() < 3e-3
+    shape = Shape.of(mesh)
+    assert euler(shape) == 1
+    assert shape.face_normals()[:, 2].min() > 0
+    assert shape.face_normals()[:, 2].sum() == pytest.approx(math.pi, rel=2 / count**2)
+    assert np.linalg.norm(shape.points, axis=1) == pytest.approx(1, abs=1e-6)
+    corners = mesh.positions[mesh.topology.corner_verts, :2]
+    assert mesh.topology.uvs == pytest.approx((corners / side + 1) / 2, abs=1e-6)
+
+
+def test_a_fixed_rim_keeps_its_key_and_a_moving_one_does_not():
+    def keys(text):
+        return {height_field(text, t=t).topology.key for t in (0, 1e-3, 0.5, 7)}
+
+    assert len(keys("sin(9r - t) if r < 0.9")) == 1
+    assert len(keys("sqrt(0.5 + t/10 - r^2)")) == 4
+
+
+@pytest.mark.parametrize("count", [5, 33, 513])
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("sin(r)/r", 1),
+        ("sin(20r)/r", 20),
+        ("(1 - cos(r))/r^2", 0.5),
+        ("r ln(r)", 0),
+        ("x^2 y/r^2", 0),
+        ("sin(x)/x", 1),
+        ("sin(3xy)/(xy)", 3),
+        ("x/x", 1),
+    ],
+)
+def test_a_limit_is_filled_in(text, limit, count):
+    z = (
+        graph(parse(HEIGHT, text), (-1, 1), (-1, 1), (count, count))
+        .surface({})
+        .mesh.positions[:, 2]
+    )
+    assert len(z) == count**2
+    assert z[len(z) // 2] == pytest.approx(limit, abs=1e-5 * float(np.ptp(z)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1/r^2",
+        "ln(r)",
+        "(x^2 - y^2)/r^2",
+        "xy/r^2",
+        "sin(1/r)",
+        "sin(4theta) r/r",
+        "x/abs(x)",
+        "(1 - cos(x))/x^3",
+    ],
+)
+def test_a_pole_or_a_jump_is_a_hole(text):
+    points = height_field(text).positions
+    assert np.hypot(*points[:, :2].T).min() > 0.005
+    assert np.abs(points[:, 2]).max() < 1000
+
+
+def test_a_limit_on_the_border_is_filled_from_inside():
+    points = height_field("x ln(x)", side=(0, 1)).positions
+    assert len(points) == 33**2
+    assert points[0, 2] == pytest.approx(0, abs=1e-5)
+
+
+def test_a_z_range_cuts_at_its_height():
+    mesh = height_field("1/(x^2+y^2)", z_range=(0, 4))
+    inner = np.array([point for point in rim(mesh) if np.abs(point[:2]).max() < 1])
+    assert np.hypot(*inner[:, :2].T) == pytest.approx(0.5, abs=1e-6)
+    assert mesh.positions[:, 2].max() <= 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sqrt(1 - r^2)",
+        "sqrt(xy)",
+        "sqrt(sin(9x)sin(9y))",
+        "1/(x - y)",
+        "xy/r^2",
+        "1 if x < 0 or y < 0",
+        "sqrt(sin(1e4 x y^2 + x))",
+    ],
+)
+def test_holes_leave_a_surface_that_can_be_made_solid(text):
+    mesh = height_field(text)
+    assert Shape.of(mesh).face_normals()[:, 2].min() > 0
+    solid = Shape.of(solidify(mesh, -100))
+    assert solid.is_closed_manifold()
+    assert solid.welded().is_closed_manifold()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("sqrt(-1 - r)", {}, "no value anywhere"),
+        ("9^9^9^9", {}, "no value anywhere"),
+        ("1 if x == 0", {}, "too few points"),
+        ("x", {"z_range": (5, 6)}, "z range"),
+        ("x", {"side": (1, 1)}, "too narrow"),
+        ("x", {"side": (1e8, 1e8 + 16)}, "too narrow"),
+    ],
+)
+def test_no_surface_is_an_error(text, options, message):
+    with pytest.raises(GridformError, match=message):
+        height_field(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("texts", "v_range", "characteristic", "volume"),
+    [
+        (SPHERE, HALF_TURN, 2, 4 / 3 * math.pi),
+        (SPHERE, HALF_TURN[::-1], 2, 4 / 3 * math.pi),
+        ([f"1e-4 {text}" for text in SPHERE], HALF_TURN, 2, 4e-12 / 3 * math.pi),
+        ([f"100 + {text}" for text in SPHERE], HALF_TURN, 2, 4 / 3 * math.pi),
+        (TORUS, TURN, 0, 4 * math.pi**2),
+        (TORUS[::-1], (0, 6.2832), 0, 4 * math.pi**2),
+        ([text.replace("(v)", "(v + u/2)") for text in TORUS], TURN, 0, 4 * math.pi**2),
+    ],
+)
+def test_closed_surfaces_are_welded_and_face_outward(texts, v_range, characteristic, volume):
+    mesh = parametric(texts, v_range=v_range)
+    shape = Shape.of(mesh)
+    assert shape.is_closed_manifold()
+    assert euler(shape) == characteristic
+    assert shape.volume() == pytest.approx(volume, rel=0.04)
+    spans = np.maximum.reduceat(mesh.topology.uvs, mesh.topology.face_starts.astype(int))
+    spans -= np.minimum.reduceat(mesh.topology.uvs, mesh.topology.face_starts.astype(int))
+    assert spans.max(axis=0) == pytest.approx([1 / 40, 1 / 24], abs=1e-6)
+
+
+def test_a_moebius_strip_is_joined():
+    texts = "w = 1 + v cos(u/2); w cos(u)", "w sin(u)", "v sin(u/2)"
+    shape = Shape.of(parametric(texts, v_range=(-0.3, 0.3)))
+    assert len(shape.points) == 40 * 25
+    assert Counter(faces_by_edge(shape).values())[1] == 80
+    assert not shape.is_wound_consistently()
+
+
+def test_a_klein_bottle_is_closed_but_not_where_it_passes_through_itself():
+    texts = (
+        "w = 3 + cos(u/2)sin(v) - sin(u/2)sin(2v); w cos(u)",
+        "w sin(u)",
+        "sin(u/2)sin(v) + cos(u/2)sin(2v)",
+    )
+    shape = Shape.of(parametric(texts))
+    assert set(faces_by_edge(shape).values()) == {2}
+    assert len(shape.points) == 40 * 24
+
+
+def test_sides_that_do_not_meet_stay_apart():
+    assert len(parametric(TORUS, (0, 6.28), (0, 6.28)).positions) == 41 * 25
+    assert len(parametric(("u", "v", "0"), (0, 1e6), (0, 1)).positions) == 41 * 25
+
+
+def test_a_cut_crosses_a_seam():
+    mesh = parametric(SPHERE, v_range=HALF_TURN, z_range=(-0.3, 2))
+    assert rim(mesh)[:, 2] == pytest.approx(-0.3)
+    assert euler(Shape.of(mesh)) == 1
+
+
+@pytest.mark.parametrize("counts", [(2, 2), (3, 9), (4, 4), (5, 4), (4, 7), (5, 5)])
+def test_coarse_patches_are_valid(counts):
+    for texts in (SPHERE, TORUS, ("0", "0", "0"), ("cos(u)", "cos(v)", "0"), ("sin(u)", "0", "0")):
+        for ranges in ((TURN, TURN), (TURN, HALF_TURN), (HALF_TURN, HALF_TURN)):
+            assert len(parametric(texts, *ranges, counts).positions) >= 3
+
+
+@needs_data
+def test_published_parametric_surfaces():
+    presets = json.loads((DATA / "formulas" / "parametric.json").read_text())
+    assert len(presets) == 24
+    closed = set()
+    for name, preset in presets.items():
+        helpers = "".join(f"{letter} = {preset[f'{letter}_eq']}; " for letter in "abcfgh")
+        texts = helpers + preset["x_eq"], preset["y_eq"], preset["z_eq"]
+        ranges = [(preset[f"range_{c}_min"], preset[f"range_{c}_max"]) for c in "uv"]
+        shape = Shape.of(parametric(texts, *ranges, (33, 33)))
+        names = vars(math) | {letter: float(preset[f"{letter}_eq"]) for letter in "abcfgh"}
+        names |= {c: a + (b - a) * 5 / 32 for c, (a, b) in zip("uv", ranges, strict=True)}
+        point = [eval(preset[f"{c}_eq"], names) for c in "xyz"]  # noqa: S307
+        assert np.abs(shape.points - point).max(axis=1).min() < 1e-5, name
+        assert max(faces_by_edge(shape).values()) == 2, name
+        if min(faces_by_edge(shape).values()) == 2:
+            closed.add(name)
+    assert closed >= {"boy", "klein", "ridged_torus", "sine", "torus", "twisted_torus"}
