@@ -12,6 +12,7 @@ from .formula import (
     draw_presets,
     range_setting,
     read_formula,
+    reading,
     resolution_setting,
     sliders_setting,
 )
@@ -35,6 +36,7 @@ class HeightField(FormulaSurface):
             "Formula",
             "Height in terms of x, y, r, theta and the time t. Any other letter becomes a slider",
             "0.2 cos(16r - 4t)/(1 + 3r) if r <= 1",
+            caption=reading,
             after=draw_presets,
         )
     )

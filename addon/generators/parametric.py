@@ -11,6 +11,7 @@ from .formula import (
     draw_presets,
     range_setting,
     read_formula,
+    reading,
     resolution_setting,
     sliders_setting,
 )
@@ -34,7 +35,7 @@ class Parametric(FormulaSurface):
     x_formula: str = declare(Text("X", f"X {_IN_TERMS}", "(1 + 0.35cos(v)) cos(u)"))
     y_formula: str = declare(Text("Y", f"Y {_IN_TERMS}", "(1 + 0.35cos(v)) sin(u)"))
     z_formula: str = declare(
-        Text("Z", f"Z {_IN_TERMS}", "0.35sin(v) + 0.2sin(3u)", after=draw_presets)
+        Text("Z", f"Z {_IN_TERMS}", "0.35sin(v) + 0.2sin(3u)", caption=reading, after=draw_presets)
     )
     sliders: dict[str, float] = declare(sliders_setting())
     u_range: Range = declare(range_setting("u", _FULL_TURN))

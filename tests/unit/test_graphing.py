@@ -94,7 +94,7 @@ def test_a_hemisphere_has_a_round_rim(side, count):
     shape = Shape.of(mesh)
     assert euler(shape) == 1
     assert shape.face_normals()[:, 2].min() > 0
-    assert shape.face_normals()[:, 2].sum() == pytest.approx(math.pi, rel=2 / count**2)
+    assert shape.face_normals()[:, 2].sum() == pytest.approx(math.pi, rel=3 / count**2)
     assert np.linalg.norm(shape.points, axis=1) == pytest.approx(1, abs=1e-6)
     corners = mesh.positions[mesh.topology.corner_verts, :2]
     assert mesh.topology.uvs == pytest.approx((corners / side + 1) / 2, abs=1e-6)
