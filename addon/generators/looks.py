@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..blender.materials import VERTEX_COLORS
+from ..blender.unlit import UNLIT_COLORS
 from ..core.colormaps import COLORMAPS
 from .base import BuildContext, Built, Generator
-from .settings import Choice, Flag, Number, declare
+from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
     from ..core.mesh import MeshData
+
+
+def _takes_colormap(holder: Holder) -> bool:
+    return bool(holder.look != "HIDDEN_LINE")
+
+
+def _has_colormap(holder: Holder) -> bool:
+    return _takes_colormap(holder) and holder.colormap != "NONE"
+
+
+def _has_wires(holder: Holder) -> bool:
+    return bool(holder.look != "SURFACE")
 
 
 def colormap_setting(default: str) -> Choice:
@@ -24,6 +36,7 @@ def colormap_setting(default: str) -> Choice:
         default,
         options={"NONE": ("None", "Add no colours"), **maps},
         section="Look",
+        when=_takes_colormap,
     )
 
 
@@ -31,14 +44,75 @@ def colormap_setting(default: str) -> Choice:
 class Looks(Generator):
     """A generator of surfaces, whose `build` ends with `dress`."""
 
+    look: str = declare(
+        Choice(
+            "Look",
+            "How the surface is drawn, in Solid view and in renders",
+            "SURFACE",
+            options={
+                "SURFACE": ("Surface", "Faces alone"),
+                "GRID": ("Surface and Wire", "Faces with dark wires on them"),
+                "WIRE": ("Wire", "See-through wires with no faces between them"),
+                "HIDDEN_LINE": ("Hidden Line", "Dark wires on plain white faces, as if drawn"),
+            },
+            section="Look",
+        )
+    )
+    wires: int = declare(
+        Number(
+            "Wires",
+            "Number of strips between the wires, each way. A coarser mesh has a wire on every edge",
+            32,
+            min=1,
+            max=1000,
+            soft_max=100,
+            section="Look",
+            when=_has_wires,
+        )
+    )
     colormap: str = declare(colormap_setting("NONE"))
+    reverse_colors: bool = declare(
+        Flag(
+            "Reverse",
+            "Run the colormap from high to low",
+            False,
+            section="Look",
+            when=_has_colormap,
+        )
+    )
     color_range: tuple[float, float] = declare(
         Number(
             "Heights",
-            "Heights at the two ends of the colormap. If they are equal, the lowest and highest",
+            "Heights at the ends of the colormap. If they are equal, the lowest and highest",
             (0.0, 0.0),
             parts=("Low", "High"),
             section="Look",
+            when=_has_colormap,
+        )
+    )
+    contours: bool = declare(Flag("Contours", "Draw lines of equal height", False, section="Look"))
+    contour_step: float = declare(
+        Number(
+            "Interval",
+            "Height between contour lines. Zero chooses a round number",
+            0.0,
+            min=0,
+            section="Look",
+            when=lambda holder: holder.contours,
+        )
+    )
+    line_width: float = declare(
+        Number(
+            "Line Width",
+            "Thickness of wires and contour lines, as a share of the width of the surface",
+            0.3,
+            min=0.01,
+            max=10,
+            soft_max=2,
+            subtype="PERCENTAGE",
+            precision=2,
+            section="Look",
+            when=lambda holder: holder.contours or _has_wires(holder),
         )
     )
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
@@ -59,14 +133,20 @@ class Looks(Generator):
         `z_range` is the span of z to colour, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
         """
-        from ..core.mesh import COLOR, Attribute
-        from ..core.tint import tint
+        from ..core.dressing import Dresser
+        from ..core.mesh import COLOR
 
-        attributes, z = dict(mesh.attributes), mesh.positions[:, 2]
-        if not self.smooth:
-            attributes.pop("sharp_face", None)
-        if self.colormap != "NONE":
-            low, high = z_range or (float(z.min()), float(z.max()))
-            attributes[COLOR] = Attribute("POINT", tint(z, self.colormap, low, high))
-        mesh = dataclasses.replace(mesh, attributes=attributes, smooth=self.smooth)
-        return Built(mesh, (VERTEX_COLORS,) if COLOR in attributes else (), notes, warnings)
+        dresser = Dresser(mesh, z_scale, z_offset, self.line_width / 100, context.check_size)
+        if self.contours and (step := dresser.add_contours(self.contour_step)):
+            notes = (*notes, f"Contours every {step:g}")
+        if _has_wires(self):
+            dresser.add_wires(self.wires)
+        if _has_colormap(self):
+            low, high = self.color_range
+            if low != high:
+                z_range = z_scale * low + z_offset, z_scale * high + z_offset
+            dresser.use_colormap(self.colormap, z_range, reverse=self.reverse_colors)
+        is_drawing = self.look == "HIDDEN_LINE"
+        mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=self.smooth)
+        material = UNLIT_COLORS if is_drawing else VERTEX_COLORS
+        return Built(mesh, (material,) if COLOR in mesh.attributes else (), notes, warnings)

@@ -83,14 +83,14 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
     the parent's centre to a whole side of the parent.
     """
     errors = np.zeros((4, len(rows.outer), len(columns.outer)), np.float32)
-    column_samples, u = (values.ravel() for values in columns.samples())
-    row_samples, v = rows.samples()
+    (row_samples, v), (column_samples, u) = rows.samples(), columns.samples()
+    column_samples, u = column_samples.ravel(), u.ravel()
     row_share, column_share = rows.share[:, None], columns.share
     for band in _blocks(len(rows.outer), len(u) * len(v)):
         outer_row, inner_row, far_row = (heights[side[band]] for side in rows)
         origin = outer_row.take(columns.outer, 1)
         # The rise from the outer corner to the others, and to where the parent's sides pass them.
-        rises = np.stack(
+        rises: Floats = np.stack(
             [
                 inner_row.take(columns.inner, 1) - origin,
                 outer_row.take(columns.inner, 1) - origin,

@@ -1,0 +1,11 @@
+"""Intervals that people like to read."""
+
+import math
+
+
+def round_step(span: float, most_steps: int) -> float:
+    """The least 1, 2 or 5 times a power of ten that covers a positive `span` in `most_steps`."""
+    least = span / most_steps
+    exponent = math.floor(math.log10(least))
+    steps = (float(f"{digit}e{exponent}") for digit in (1, 2, 5, 10))
+    return next(step for step in steps if step >= least * (1 - 1e-6))

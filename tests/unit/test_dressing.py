@@ -1,0 +1,141 @@
+"""Colours, contour lines and wires, as arrays."""
+
+import numpy as np
+import pytest
+from gridform.core.adaptive import Mesher
+from gridform.core.colormaps import COLORMAPS
+from gridform.core.dressing import Dresser
+from gridform.core.errors import GridformError
+from gridform.core.limits import check_vertex_count
+from gridform.core.relief import relief
+from gridform.core.round_numbers import round_step
+from gridform.core.solid import solidify
+from gridform.core.tint import tint
+from support.geometry import Shape
+from support.printing import printed
+
+
+def surface(formula, side=41):
+    x = np.linspace(-1, 1, side)
+    return relief(x, x, formula(*np.meshgrid(x, x)))
+
+
+def dresser(mesh, z_scale=1.0, z_offset=0.0, width=0.003, limit=10**7):
+    return Dresser(mesh, z_scale, z_offset, width, lambda n, why: check_vertex_count(n, limit, why))
+
+
+def lines_of(dressing):
+    return dressing.finish(faces=False, white=False, smooth=True)
+
+
+def centres(lines):
+    return lines.positions.reshape(-1, 4, 3).mean(axis=1)
+
+
+def test_the_ends_of_viridis_are_its_published_colours():
+    colors = tint(np.array([-5, 2, 4, 9.0]), "VIRIDIS", 2, 4)
+    linear = colors[:, :3]
+    srgb = 255 * np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    assert srgb == pytest.approx(np.repeat([[68, 1, 84], [253, 231, 37]], 2, axis=0), abs=1.5)
+
+
+@pytest.mark.parametrize("name", COLORMAPS)
+def test_colours_blend_between_the_stops(name):
+    values = np.random.default_rng(0).random(100_000, np.float32)
+    stops = np.array(COLORMAPS[name].stops)
+    wanted = [np.interp(values, np.linspace(0, 1, len(stops)), part) for part in stops.T]
+    assert abs(tint(values, name, 0, 1).T - wanted).max() < 0.003
+
+
+def test_a_flat_surface_takes_the_middle_colour():
+    assert tint(np.ones(3), "BLUE_RED", 1, 1)[:, :3].min() > 0.8
+
+
+def test_the_base_of_a_solid_takes_none_of_the_colormap():
+    top = surface(lambda x, y: x)
+    colors = []
+    for mesh in top, solidify(top, -9):
+        dressing = dresser(mesh)
+        dressing.use_colormap("VIRIDIS", None, reverse=False)
+        colors.append(dressing.finish(faces=True, white=False, smooth=True).attributes["Color"])
+    assert (colors[1].values[: len(top.positions)] == colors[0].values).all()
+
+
+@pytest.mark.parametrize(("span", "step"), [(20, 1), (21, 2), (0.7, 0.05), (1900, 100), (110, 10)])
+def test_round_steps(span, step):
+    assert round_step(span, 20) == step
+
+
+def test_the_contours_of_a_bowl_are_closed_circles():
+    dressing = dresser(surface(lambda x, y: np.minimum(x**2 + y**2, 0.9), side=81))
+    dressing.add_contours(0.25)
+    lines = lines_of(dressing)
+    x, y, z = centres(lines).T
+    assert set(np.round(z, 3).tolist()) == {0.25, 0.5, 0.75}
+    assert x**2 + y**2 == pytest.approx(z, abs=0.002)
+    rings = printed(lines).decompose()
+    assert [ring.genus() for ring in rings] == [1, 1, 1]
+    length = 2 * np.pi * np.sqrt([0.25, 0.5, 0.75]).sum()
+    assert sum(ring.volume() for ring in rings) == pytest.approx(length * 2 * 0.003**2, rel=0.02)
+
+
+@pytest.mark.parametrize("z_scale", [0.001, -0.001])
+def test_contours_are_at_round_true_heights(z_scale):
+    dressing = dresser(surface(lambda x, y: z_scale * (1234 + 800 * x) - 0.4321), z_scale, -0.4321)
+    assert dressing.add_contours(0) == 100
+    heights = (centres(lines_of(dressing))[:, 2] + 0.4321) / z_scale
+    assert set(np.round(heights).tolist()) == set(range(500, 2001, 100))
+
+
+def test_a_flat_surface_has_no_contours():
+    assert dresser(surface(lambda x, y: 0 * x)).add_contours(0) == 0
+
+
+def test_too_many_contours_are_refused():
+    with pytest.raises(GridformError, match=r"Use 0\.002 or more"):
+        dresser(surface(lambda x, y: x)).add_contours(1e-30)
+    with pytest.raises(GridformError, match="larger contour interval"):
+        dresser(surface(lambda x, y: x), limit=5000).add_contours(0.01)
+
+
+@pytest.mark.parametrize(
+    ("side", "wires", "strips"), [(41, 8, 8), (50, 7, 7), (6, 32, 5), (2, 9, 1)]
+)
+def test_wires_are_evenly_spaced_and_include_the_border(side, wires, strips):
+    dressing = dresser(surface(lambda x, y: 0 * x, side))
+    dressing.add_wires(wires)
+    boxes = np.array([wire.bounding_box() for wire in printed(lines_of(dressing)).decompose()])
+    for axis in 0, 1:
+        across = boxes[boxes[:, 3 + axis] - boxes[:, axis] < 0.1]
+        places = np.sort(across[:, axis] + across[:, 3 + axis]) / 2
+        assert places == pytest.approx(np.linspace(-1, 1, strips + 1), abs=0.003)
+    assert len(boxes) == 2 * (strips + 1)
+
+
+def test_a_wire_runs_round_a_hole():
+    dressing = dresser(surface(lambda x, y: np.where(np.maximum(abs(x), abs(y)) < 0.29, np.nan, 0)))
+    dressing.add_wires(1)
+    (ring,) = (wire for wire in printed(lines_of(dressing)).decompose() if wire.genus())
+    assert ring.bounding_box() == pytest.approx((-0.3, -0.3, 0, 0.3, 0.3, 0), abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_solid_with_every_line_is_still_printable(seed):
+    random = np.random.default_rng(seed)
+    heights = random.integers(0, 5, (9, 13)) / 8  # so contours run through many vertices
+    heights[random.random(heights.shape) < 0.05 * (seed % 3)] = np.nan
+    x, y = np.linspace(0, 3, 13), np.linspace(0, 2, 9)
+    top = Mesher(heights).mesh(x, y, max_error=0.2).mesh if seed % 2 else relief(x, y, heights)
+    dressing = dresser(solidify(top, -0.5))
+    dressing.add_contours(0.125)
+    dressing.add_wires(32)
+    mesh = dressing.finish(faces=True, white=True, smooth=True)
+    assert printed(mesh).bounding_box()[2] == pytest.approx(-0.5, abs=1e-4)
+    assert len(mesh.topology.uvs) == len(mesh.topology.corner_verts)
+    assert len(mesh.attributes["sharp_face"].values) == len(Shape.of(mesh).faces)
+
+
+def test_lines_on_a_fine_mesh_have_no_more_points_than_their_width_can_show():
+    dressing = dresser(surface(lambda x, y: 0 * x, side=600), width=0.02)
+    dressing.add_wires(1)
+    assert len(centres(lines_of(dressing))) <= 4 * (2 / 0.02 + 5)
