@@ -159,6 +159,7 @@ class Bezier(Generator):
 
     def inputs(self, context: BuildContext) -> object:
         from ..blender import cage as cages
+        from ..blender import cage_keeping
         from ..core.checksum import checksum
 
         if not (cage := self.cage):
