@@ -27,10 +27,13 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         return context.mode in {"OBJECT", "EDIT_MESH"} and context.scene.library is None
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        # A dropped file counts as set. The file of the last run, which Blender refills, does not.
-        if self.generator.file_label and not self.properties.is_property_set("filepath"):
-            self.property_unset("filepath")
-            if self.browse or self.generator.read(self).needs_file:
+        if self.generator.file_label:
+            # Blender refills the settings of the last run, but those described another file.
+            for name in self.generator.settings():
+                if not self.properties.is_property_set(name):
+                    self.properties.property_unset(name)
+            was_dropped = self.properties.is_property_set("filepath")
+            if not was_dropped and (self.browse or self.generator.read(self).needs_file):
                 context.window_manager.fileselect_add(self)
                 return {"RUNNING_MODAL"}
         return self.execute(context)
