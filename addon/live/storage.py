@@ -48,21 +48,35 @@ def is_editable(obj: LiveObject) -> bool:
 
 
 def has_animated_settings(obj: LiveObject) -> bool:
-    return bool(obj.animation_data and (obj.animation_data.nla_tracks or settings_curves(obj)))
+    return bool(settings_curves(obj) or strips_animate_settings(obj))
 
 
 def settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
-    """The drivers and the keyframed curves of the settings, in the active action."""
-    if not (animation := obj.animation_data):
+    """The drivers of the settings, and their curves in the active action."""
+    animation = obj.animation_data
+    return _of_settings([*animation.drivers, *_action_curves(animation)]) if animation else []
+
+
+def strips_animate_settings(obj: LiveObject) -> bool:
+    tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
+    strips = [strip for track in tracks for strip in track.strips]
+    for strip in strips:
+        strips += strip.strips  # those of a meta strip
+    return any(_of_settings(_action_curves(strip)) for strip in strips)
+
+
+def _action_curves(user: Any) -> list[bpy.types.FCurve]:
+    """`user` is animation data or an NLA strip."""
+    if user.action and bpy.app.version < (4, 4):
+        return [*user.action.fcurves]
+    if not (user.action and user.action_slot):
         return []
-    curves = [*animation.drivers]
-    if action := animation.action:
-        if bpy.app.version < (4, 4):
-            curves += action.fcurves
-        elif animation.action_slot:
-            strips = (strip for layer in action.layers for strip in layer.strips)
-            bags = (strip.channelbag(animation.action_slot) for strip in strips)
-            curves += (curve for bag in bags if bag for curve in bag.fcurves)
+    strips = (strip for layer in user.action.layers for strip in layer.strips)
+    bags = (strip.channelbag(user.action_slot) for strip in strips)
+    return [curve for bag in bags if bag for curve in bag.fcurves]
+
+
+def _of_settings(curves: list[bpy.types.FCurve]) -> list[bpy.types.FCurve]:
     return [curve for curve in curves if curve.data_path.startswith("gridform.")]
 
 
