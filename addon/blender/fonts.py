@@ -10,6 +10,7 @@ import blf
 import bpy
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.voxels.outlines import MEASURED, Outline, Typeface
@@ -76,8 +77,8 @@ class _Tracer:
             segments = self._trace(character + marker)
             own, following = np.split(segments, [-len(marker_segments)])
             advance = float(following[0, 0, 0] - marker_segments[0, 0, 0])
-            # Blender 4.3 turns a fallback glyph inside out when it matches some fonts' width.
-            if advance > 0 or not self._path:
+            # Some fonts leave letters blank, and 4.3 mirrors a fallback glyph to match others.
+            if not self._path or (advance > 0 and (len(own) or character.isspace())):
                 outlines[character] = Outline(own / em, advance / em)
         return outlines
 
@@ -85,6 +86,8 @@ class _Tracer:
         # Looking for a missing character makes Blender open every fallback font, which is slow.
         if code < _END_OF_LATIN and (not self._path or bpy.app.version < (4, 4)):
             return True
+        if unicodedata.category(code) == "Cs":  # half of a character, which Blender cannot store
+            return False
         if not len(segments := self._trace(code)):
             return code.isspace() or not self._path
         if self._placeholder is None:
@@ -92,7 +95,7 @@ class _Tracer:
         # Before 4.4 the placeholder differs with the Unicode block, but its frame does not.
         return not np.allclose(_bounds(segments), self._placeholder, rtol=0, atol=2e-3)
 
-    def _trace(self, body: str) -> Any:
+    def _trace(self, body: str) -> Floats:
         """(n, 2, 2) directed segments. Unlike an evaluated mesh, this needs no depsgraph."""
         self._text.data.body = body
         mesh = self._text.to_mesh()
@@ -101,7 +104,7 @@ class _Tracer:
         points = read_layer(mesh.attributes["position"])[:, :2].astype(float)
         return points[read_layer(mesh.attributes[".edge_verts"])]
 
-    def _em(self, character: str, segments: Any) -> float:
+    def _em(self, character: str, segments: Floats) -> float:
         """Text objects scale a font by its tallest glyphs. Only `blf` sizes it by the em."""
         if not self._path:
             return 1.0
@@ -117,7 +120,7 @@ class _Tracer:
         return height * _MEASURING_SIZE / size[1]
 
 
-def _bounds(segments: Any) -> Any:
+def _bounds(segments: Floats) -> Any:
     return np.r_[segments.min(axis=(0, 1)), segments.max(axis=(0, 1))] if len(segments) else np.nan
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..blender.materials import VERTEX_COLORS
+from ..core.cache import remember
 from ..core.errors import GridformError
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
@@ -162,7 +163,7 @@ class VoxelText(Generator):
             "Voxels added to the width of each stroke. Flat strokes gain half as many",
             0,
             min=0,
-            max=256,
+            max=64,
             soft_max=8,
             section="Lettering",
             when=_is_lettering,
@@ -284,8 +285,9 @@ class VoxelText(Generator):
         notes = (
             f"{columns:,} x {rows:,} x {heights.top:,} voxels of size {voxel_size:.4g}",
             f"{heights.voxel_count(stencil.regions):,} are filled",
+            *stencil.notes,
         )
-        return Built(mesh, (VERTEX_COLORS,) if _is_picture(self) else (), notes)
+        return Built(mesh, (VERTEX_COLORS,) if _is_picture(self) else (), notes, stencil.warnings)
 
     def _words(self) -> str:
         if self.text_block:
@@ -296,7 +298,7 @@ class VoxelText(Generator):
         from ..blender.fonts import load_typeface
         from ..core.voxels.typesetting import Lettering, split, typeset
 
-        lines = split(self._words())
+        lines = split(words := self._words())
         if not any(lines):
             source = f"The text block {self.text_block.name}" if self.text_block else "The text"
             raise GridformError(f"{source} is empty")
@@ -305,24 +307,30 @@ class VoxelText(Generator):
         lettering = Lettering(
             self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
         )
-        return typeset(lines, typeface, lettering)
+        return remember((typeface, words, lettering), lambda: typeset(lines, typeface, lettering))
 
     def _picture(self, context: BuildContext) -> Stencil:
         from ..blender import images
         from ..core.voxels.pictures import picture_stencil
 
+        source = self.image or context.find_file(self.image_path)
+
+        def convert() -> Stencil:
+            pixels = images.image_pixels(source) if self.image else images.file_pixels(source)
+            return picture_stencil(
+                pixels.rgba,
+                source.name,
+                is_srgb=pixels.is_srgb,
+                resolution=self.resolution,
+                remove_background=self.remove_background,
+            )
+
+        key: tuple[object, ...] = "picture", self.resolution, self.remove_background
         if self.image:
-            name, pixels = self.image.name, images.image_pixels(self.image)
+            key += source.session_uid, source.colorspace_settings.name, images.image_state(source)
         else:
-            path = context.find_file(self.image_path)
-            name, pixels = path.name, images.file_pixels(path)
-        return picture_stencil(
-            pixels.rgba,
-            name,
-            is_srgb=pixels.is_srgb,
-            resolution=self.resolution,
-            remove_background=self.remove_background,
-        )
+            key += source, source.stat().st_mtime_ns, source.stat().st_size
+        return remember(key, convert)
 
     def _heights(self) -> Heights:
         from ..core.voxels.stencil import Heights

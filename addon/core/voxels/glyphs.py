@@ -1,82 +1,147 @@
 """One outline as pixels. A letter is drawn once, so it is the same wherever it stands."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from .hinting import Grid, fitted
+from ..arrays import Bools, Floats, Ints
+from .hinting import Fitting
+from .mending import SAMPLES, form_of_pixels, mend, thin
+from .metrics import LEGIBLE_ROWS, Metrics, is_on_grid
 from .outlines import Outline, scan, transposed
 from .stencil import cropped, ranges
 
-_ON_GRID = 0.06  # pixels
+_NARROWEST_SPACE = 3
+_MOST_ROWS_TO_MEND = 40
 _TIE_BREAK = 1e-3
 
 
 class Glyph(NamedTuple):
-    """In pixels, from the pen's place on the baseline."""
+    """In pixels."""
 
     pixels: Bools
     """(rows, columns) from the bottom row up, with no blank border."""
-    left: int
     bottom: int
-    advance: int
+    """The first row's height above the baseline."""
+    before: float
+    after: float
+    """The space on each side of the ink."""
     is_exact: bool = False
     """Whether the font itself is made of these pixels."""
 
 
-def draw(outline: Outline, grid: Grid) -> Glyph:
-    scaled, advance = outline.segments * grid.rows, outline.advance * grid.rows
-    if not len(scaled):
-        return Glyph(np.zeros((0, 0), bool), 0, 0, round(advance) + grid.boldness[0])
-    is_exact = _is_on_grid(scaled)
-    if is_exact:
-        pixels, bottom, left = _filled(scaled.round(), 0)
+def draw(outline: Outline, metrics: Metrics) -> Glyph:
+    segments, advance = outline.segments, outline.advance * metrics.rows
+    native, bold = metrics.native_rows, metrics.boldness[0]
+    if not len(segments):
+        if not (native or metrics.is_monospaced) and outline.advance > 0.15:
+            advance = max(advance, _NARROWEST_SPACE * (metrics.rows >= LEGIBLE_ROWS))
+        return Glyph(np.zeros((0, 0), bool), 0, 0, round(advance) + bold)
+
+    before: float
+    if is_exact := bool(native) and is_on_grid(segments * native):
+        canvas = _Canvas((segments * native).round() * (metrics.rows // native))
+        pixels, bottom, before = canvas.cropped(canvas.fill())
+        after = round(advance) - before - pixels.shape[1]
     else:
-        usual = grid.stems[0]
-        bias = grid.thickness(0, usual) - usual * grid.rows
-        pixels, bottom, _ = _filled(fitted(outline.segments, grid), max(-0.45, min(bias, 0.45)))
-        # Fitting changes the width of the ink. The space on each side of it stays.
-        before, after = scaled[..., 0].min(), advance - scaled[..., 0].max()
-        advance = pixels.shape[1] + round(before + after)
-        left = round(before)
-    pixels = _thickened(pixels, *grid.boldness)
-    return Glyph(pixels, int(left), int(bottom), round(advance) + grid.boldness[0], is_exact)
+        pixels, bottom = _hinted(segments, metrics)
+        before = segments[..., 0].min() * metrics.rows
+        after = advance - segments[..., 0].max() * metrics.rows
+        if metrics.is_monospaced:
+            slack = round(advance) - pixels.shape[1]
+            before = round((slack + before - after) / 2 - _TIE_BREAK)
+            after = slack - before
+    return Glyph(_thickened(pixels, *metrics.boldness), bottom, before, after, is_exact)
 
 
-def _is_on_grid(segments: Floats) -> bool:
-    """Whether every piece runs along a line between pixels."""
-    return bool((abs(segments - segments[:, :1].round()).max(axis=1).min(axis=1) < _ON_GRID).all())
+def _hinted(segments: Floats, metrics: Metrics) -> tuple[Bools, int]:
+    """The pixels and their bottom. A letter is widened if that is what keeps its counters open."""
+    fitting = Fitting(segments, metrics)
+    stem = metrics.thickness(0, metrics.stems[0])
+    bias = float(np.clip(stem - metrics.stems[0] * metrics.rows * metrics.widening, -0.45, 0.45))
+    is_mendable = (
+        LEGIBLE_ROWS <= metrics.rows <= _MOST_ROWS_TO_MEND and not fitting.form.is_intricate
+    )
+    attempts = []
+    for roominess in (0, 0.5, 1):
+        canvas = _Canvas(fitting.segments(roominess))
+        pixels = canvas.fill(bias)
+        if metrics.is_cramped:
+            canvas.keep_bars(pixels)
+        if is_mendable and stem == 1:
+            thin(pixels, canvas.samples)
+        if fitting.is_symmetric:
+            half = pixels.shape[1] // 2
+            pixels[:, -half:] = pixels[:, half - 1 :: -1]
+        misfit = 0.0
+        if is_mendable and form_of_pixels(pixels) != fitting.form:
+            misfit = mend(pixels, canvas.samples, fitting.form).distance(fitting.form)
+        attempts.append((misfit + roominess / 4, canvas.cropped(pixels)[:2]))
+        if not misfit:
+            break
+    return min(attempts, key=lambda attempt: attempt[0])[1]
 
 
-def _filled(segments: Floats, bias: float) -> tuple[Bools, int, int]:
-    """The pixels of an outline, with their first row and column. No stroke is too thin to show.
+class _Canvas:
+    """Pixels around an outline, with a blank border."""
 
-    `bias` widens or narrows slanting strokes by as much as fitting did the upright ones.
-    """
-    origin = np.floor(segments.min(axis=(0, 1))) - 1
-    segments = segments - origin
-    width, height = np.ceil(segments.max(axis=(0, 1))).astype(int) + 1
-    pixels = np.zeros((height, width), bool)
+    def __init__(self, segments: Floats) -> None:
+        self._origin = np.floor(segments.min(axis=(0, 1))).astype(int) - 2
+        self._segments = segments - self._origin
+        self._width, self._height = np.ceil(self._segments.max(axis=(0, 1))).astype(int) + 2
 
-    # Rounding a span's width and not its two ends keeps a slanting stroke even.
-    row, start, stop, _ = scan(segments, np.arange(height) + 0.5)
-    counts = np.maximum(np.rint(stop - start + bias), 1).astype(int)
-    middle = (start + stop) / 2
-    firsts = np.rint(middle - counts / 2 + _TIE_BREAK * np.sign(middle - width / 2)).astype(int)
-    spans, columns = ranges(firsts, counts)
-    pixels[row[spans], columns] = True
+    def fill(self, bias: float = 0) -> Bools:
+        """No stroke is too thin to show. `bias` is added to the width of those that slope."""
+        width, height = self._width, self._height
+        pixels = np.zeros((height, width), bool)
 
-    # A thin, flat stroke can pass between two rows.
-    column, start, stop, _ = scan(transposed(segments), np.arange(width) + 0.5)
-    below = np.pad(pixels.cumsum(axis=0), ((1, 0), (0, 0)))
-    missed = below[np.ceil(stop).astype(int), column] == below[start.astype(int), column]
-    pixels[((start + stop) / 2).astype(int)[missed], column[missed]] = True
+        # Rounding a span's width and not its two ends keeps a sloping stroke even.
+        row, start, stop, slopes = scan(self._segments, np.arange(height) + 0.5)
+        middle, wanted = (start + stop) / 2, stop - start + bias * (abs(slopes).min(axis=0) > 0.1)
+        odd = width % 2  # the point of a "v" has to be centred
+        centred = 2 * np.rint((wanted - odd) / 2 - 0.15) + odd
+        counts = np.maximum(np.where(abs(middle - width / 2) < 0.1, centred, np.rint(wanted)), 1)
+        firsts = np.rint(middle - counts / 2 + _TIE_BREAK * np.sign(middle - width / 2))
+        _paint(pixels, row, firsts, counts)
 
-    if not pixels.any():
-        pixels[height // 2, width // 2] = True
-    pixels, bottom, left = cropped(pixels)
-    return pixels, bottom + int(origin[1]), left + int(origin[0])
+        # A thin, flat stroke can pass between two rows.
+        self._rescue(pixels, 0.5, steepest=1.4)
+        return pixels
+
+    def keep_bars(self, pixels: Bools) -> None:
+        """Shows a crossbar that ends before the middle of a pixel, as that of a "t" may."""
+        for offset in (0.2, 0.8):
+            self._rescue(pixels, offset, steepest=0.02)
+
+    def _rescue(self, pixels: Bools, offset: float, *, steepest: float) -> None:
+        """Sets a pixel for each stroke that has none, along a line at `offset` in each column."""
+        lines = np.arange(self._width) + offset
+        column, start, stop, slopes = scan(transposed(self._segments), lines)
+        so_far = pixels.cumsum(axis=0, dtype=np.int32)
+        below, last = np.floor(start + 0.01).astype(int) - 1, np.ceil(stop - 0.01).astype(int) - 1
+        missed = so_far[last, column] == so_far[below, column]
+        missed &= abs(slopes).max(axis=0) < steepest
+        pixels[((start + stop) / 2).astype(int)[missed], column[missed]] = True
+
+    @functools.cached_property
+    def samples(self) -> Bools:
+        """Which points are inside the outline, for `SAMPLES` along each side of a pixel."""
+        samples = np.zeros((self._height * SAMPLES, self._width * SAMPLES), bool)
+        row, start, stop, _ = scan(self._segments * SAMPLES, np.arange(len(samples)) + 0.5)
+        _paint(samples, row, np.rint(start), np.maximum(np.rint(stop) - np.rint(start), 1))
+        return samples
+
+    def cropped(self, pixels: Bools) -> tuple[Bools, int, int]:
+        if not pixels.any():  # a speck
+            pixels[self._height // 2, self._width // 2] = True
+        pixels, bottom, left = cropped(pixels)
+        return pixels, int(bottom + self._origin[1]), int(left + self._origin[0])
+
+
+def _paint(pixels: Bools, rows: Ints, firsts: Floats, counts: Floats) -> None:
+    spans, columns = ranges(firsts.astype(int), counts.astype(int))
+    pixels[rows[spans], columns] = True
 
 
 def _thickened(pixels: Bools, across: int, up: int) -> Bools:

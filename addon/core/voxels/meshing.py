@@ -1,5 +1,6 @@
 """A stencil as a mesh in one of the three styles, sized and put in place."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -49,7 +50,7 @@ def skin_mesh(
     if not merged:  # a quick refusal, from the front and back alone
         check_size(2 * int(stencil.regions.size if heights.ground else (stencil.regions > 0).sum()))
     positions, patches = skin(stencil.regions, heights, merged=merged, check_size=check_size)
-    return _assemble(stencil, positions, patches, placement)
+    return _assemble(stencil, positions, patches, placement, f"skin {heights} {merged}")
 
 
 def cubes_mesh(
@@ -64,8 +65,8 @@ def cubes_mesh(
     check_size(8 * heights.voxel_count(stencil.regions))
     regions = stencil.regions
     x, y = np.nonzero(np.ones(regions.T.shape, bool) if heights.ground else regions.T)
-    if (lines := stencil.attributes.get("line")) is not None:
-        order = np.argsort(lines[regions[y, x]], kind="stable")
+    if (characters := stencil.attributes.get("character")) is not None:
+        order = np.argsort(characters[regions[y, x]], kind="stable")
         x, y = x[order], y[order]
     counts = np.where(regions[y, x] > 0, heights.ink, heights.ground)
     column, z = ranges(np.zeros_like(counts), counts)
@@ -80,7 +81,7 @@ def cubes_mesh(
         Patch((firsts + sides).reshape(-1, 4), owners.repeat(2), axis)
         for axis, sides in enumerate(_CUBE_SIDES)
     ]
-    mesh = _assemble(stencil, positions, patches, placement)
+    mesh = _assemble(stencil, positions, patches, placement, f"cubes {heights} {gap}")
     mesh.attributes.update(
         cube_index=Attribute("POINT", np.arange(len(centers), dtype=np.int32).repeat(8)),
         cube_center=Attribute("POINT", placement.apply(centers, regions).repeat(8, axis=0)),
@@ -89,7 +90,7 @@ def cubes_mesh(
 
 
 def _assemble(
-    stencil: Stencil, positions: Floats, patches: list[Patch], placement: Placement
+    stencil: Stencil, positions: Floats, patches: list[Patch], placement: Placement, style: str
 ) -> MeshData:
     """UVs are a box projection, in which the longest side runs from 0 to 1."""
     scaled = (positions / max(*stencil.regions.shape, positions[:, 2].max())).astype(np.float32)
@@ -104,5 +105,7 @@ def _assemble(
         else Attribute("FACE", values[regions])
         for name, values in stencil.attributes.items()
     }
-    topology = Faces(corners, sizes.cumsum() - sizes, uvs)
+    digest = hashlib.sha1(stencil.regions.tobytes(), usedforsecurity=False).hexdigest()
+    key = f"voxel {style} {stencil.regions.shape} {digest}"
+    topology = Faces(corners, sizes.cumsum() - sizes, uvs, key=key)
     return MeshData(placement.apply(positions, stencil.regions), topology, attributes)

@@ -18,8 +18,13 @@ class Outline(NamedTuple):
     """In ems, from the pen's place on the baseline."""
 
     segments: Floats
-    """(n, 2, 2) start and end of each straight piece of the closed contours. None for a space."""
+    """(n, 2, 2) start and end of each straight piece of the closed contours. A space has none."""
     advance: float
+
+    @property
+    def extent(self) -> Floats:
+        """(2,) width and height of the ink."""
+        return np.ptp(self.segments, axis=(0, 1)) if len(self.segments) else np.zeros(2)
 
 
 @dataclass(frozen=True, eq=False)

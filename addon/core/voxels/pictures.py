@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..colormaps import srgb_to_linear
 from ..errors import GridformError
 from ..mesh import COLOR
 from .stencil import Stencil, check_area, cropped
 
-PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
+_PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
 _SAME_COLOR = 0.1  # leaves room for JPEG's noise
 
 
@@ -15,33 +16,37 @@ def picture_stencil(
     rgba: Floats, name: str, *, is_srgb: bool, resolution: int, remove_background: bool
 ) -> Stencil:
     """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side."""
-    rgba = _unscaled(np.nan_to_num(rgba, posinf=1, neginf=0))
+    notes = []
+    rgba = np.nan_to_num(rgba, posinf=1, neginf=0)
+    if (block := _block_size(rgba)) > 1:
+        rgba = rgba[::block, ::block]
+        notes.append(f"Each block of {block} x {block} equal pixels is one voxel")
     ink = rgba[..., 3] >= 0.5
     if not ink.any():
         raise GridformError(f"{name} is empty: all of it is transparent")
-    if remove_background and ink.all():
-        ink = _foreground(rgba[..., :3])
+    if remove_background and ink.all() and not (ink := _foreground(rgba[..., :3])).all():
+        notes.append("The color of the corners is left out, as the background")
     ink, bottom, left = cropped(ink)
     colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1], :3]
     if max(ink.shape) > resolution:
+        notes.append(f"Reduced from {ink.shape[1]:,} x {ink.shape[0]:,} pixels")
         ink, colors = _shrunk(ink, colors, resolution)
-    check_area(*ink.shape[::-1])
+    check_area(ink.size)
 
     inked = np.ascontiguousarray(colors[ink], np.float32)
     _, firsts, kinds = np.unique(inked.view("V12").ravel(), return_index=True, return_inverse=True)
     regions = np.zeros(ink.shape, np.int32)
     regions[ink] = kinds + 1
-    palette = np.full((len(firsts) + 1, 4), PLATE_COLOR, np.float32)
+    palette = np.full((len(firsts) + 1, 4), _PLATE_COLOR, np.float32)
     palette[1:, :3] = srgb_to_linear(inked[firsts]) if is_srgb else inked[firsts]
-    return Stencil(cropped(regions)[0], {COLOR: palette})
+    return Stencil(cropped(regions)[0], {COLOR: palette}, tuple(notes))
 
 
-def _unscaled(rgba: Floats) -> Floats:
-    """Pixel art is often saved with each pixel as a block of many. This takes one from each."""
+def _block_size(rgba: Floats) -> int:
+    """Pixel art is often saved with each pixel as a block of many."""
     row_changes = np.flatnonzero((rgba[1:] != rgba[:-1]).any(axis=(1, 2))) + 1
     column_changes = np.flatnonzero((rgba[:, 1:] != rgba[:, :-1]).any(axis=0).any(axis=1)) + 1
-    block = int(np.gcd.reduce([*row_changes, *column_changes, *rgba.shape[:2]]))
-    return rgba[::block, ::block]
+    return int(np.gcd.reduce([*row_changes, *column_changes, *rgba.shape[:2]]))
 
 
 def _foreground(rgb: Floats) -> Bools:
@@ -68,7 +73,3 @@ def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]
 def _block_starts(side: int, scale: float) -> Ints:
     count = max(1, round(side * scale))
     return np.arange(count) * side // count
-
-
-def srgb_to_linear(value: Floats) -> Floats:
-    return np.where(value <= 0.04045, value / 12.92, ((abs(value) + 0.055) / 1.055) ** 2.4)

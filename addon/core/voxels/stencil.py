@@ -1,5 +1,6 @@
 """The one-bit bitmap that text or a picture becomes, and the voxels that stand on it."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Ints
 from ..errors import GridformError
 
-MAX_PIXELS = 50_000_000
+MAX_AREA = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +17,15 @@ class Stencil:
     """(rows, columns) from the bottom row up: 0 where blank, or else which character or colour."""
     attributes: dict[str, Array] = field(default_factory=dict)
     """For each name, a value for each region. The value for region 0 goes to the plate."""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def nbytes(self) -> int:
         return self.regions.nbytes + sum(values.nbytes for values in self.attributes.values())
 
     def padded(self, margin: int) -> "Stencil":
-        check_area(*(side + 2 * margin for side in self.regions.shape[::-1]))
+        check_area(math.prod(side + 2 * margin for side in self.regions.shape))
         return replace(self, regions=np.pad(self.regions, margin))
 
 
@@ -42,10 +45,10 @@ class Heights:
         return inked * self.ink + (regions.size - inked) * self.ground
 
 
-def check_area(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
+def check_area(area: float) -> None:
+    if area > MAX_AREA:
         raise GridformError(
-            f"{width:,} x {height:,} voxels is over the limit of {MAX_PIXELS:,} in one layer. "
+            f"An area of {area:,.0f} voxels is over the limit of {MAX_AREA:,}. "
             "Use fewer rows, less text or less spacing"
         )
 

@@ -1,9 +1,11 @@
 """Splits text into characters, and sets their glyphs in lines."""
 
 import functools
+import itertools
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +13,16 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import GridformError
 from .glyphs import Glyph, draw
-from .hinting import grid_for
+from .metrics import measure, native_rows, rounded
 from .outlines import Outline, Typeface, scan
 from .stencil import Stencil, check_area
 
 Lines = list[list[str]]
 """Each character is a string, which holds any marks that combine with it."""
 
+MAX_CHARACTERS = 100_000
 ALIGNMENTS = {"LEFT": 0.0, "CENTER": 0.5, "RIGHT": 1.0}
+_MODIFIERS = "VARIATION SELECTOR", "EMOJI MODIFIER"
 _PROFILE_HEIGHTS = np.arange(-0.3, 1, 0.02) + 0.001
 
 
@@ -27,7 +31,7 @@ class Lettering:
     rows: int
     boldness: int = 0
     letter_spacing: int = 0
-    line_spacing: float = 1.2
+    line_spacing: float = 1.25
     alignment: str = "LEFT"
 
 
@@ -41,12 +45,14 @@ class _Placed(NamedTuple):
 
 def split(text: str) -> Lines:
     """The characters of each line, without those that only steer other programs."""
+    if len(text) > MAX_CHARACTERS:
+        raise GridformError(f"{len(text):,} characters is over the limit of {MAX_CHARACTERS:,}")
     lines: Lines = []
     for line in unicodedata.normalize("NFC", text).expandtabs(4).splitlines():
         characters: list[str] = []
         for code in line.rstrip():
             category = unicodedata.category(code)
-            if category in ("Cc", "Cf") or "VARIATION SELECTOR" in unicodedata.name(code, ""):
+            if category in ("Cc", "Cf") or unicodedata.name(code, "").startswith(_MODIFIERS):
                 continue
             if category in ("Mn", "Me") and characters:
                 characters[-1] += code
@@ -58,18 +64,29 @@ def split(text: str) -> Lines:
 
 def typeset(lines: Lines, typeface: Typeface, lettering: Lettering) -> Stencil:
     """A region for each character that has ink, with its "character" and "line" numbers."""
-    grid = grid_for(typeface, lettering.rows, lettering.boldness)
-    used = {character for line in lines for character in line}
-    glyphs = {character: draw(typeface.outlines[character], grid) for character in used}
-    placed = _place(lines, glyphs, typeface, lettering)
+    metrics = measure(typeface, lettering.rows, lettering.boldness)
+    counts = Counter(itertools.chain.from_iterable(lines))
+    boxes = (typeface.outlines[c].extent * lettering.rows + metrics.boldness for c in counts)
+    check_area(sum(box.prod() * count for box, count in zip(boxes, counts.values(), strict=True)))
+    glyphs = {character: draw(typeface.outlines[character], metrics) for character in counts}
+    placed = _place(lines, glyphs, {} if metrics.is_cramped else typeface.outlines, lettering)
     if not placed:
-        raise GridformError("The text is empty: it has no visible character")
+        raise GridformError("The text has no visible character")
 
+    notes, warnings = [], []
+    if not metrics.native_rows and (native := native_rows(typeface)):
+        notes.append(f"This pixel font is exact at {native} rows, or a multiple of that")
+    if any(unicodedata.bidirectional(character[0]) in ("R", "AL") for character in counts):
+        warnings.append("Right-to-left writing is set from the left, as in Blender's own text")
+    return replace(_paste(placed), notes=tuple(notes), warnings=tuple(warnings))
+
+
+def _paste(placed: list[_Placed]) -> Stencil:
     starts = np.array([(p.bottom, p.left) for p in placed])
     stops = starts + np.array([p.glyph.pixels.shape for p in placed])
     origin = starts.min(axis=0)
     height, width = (stops.max(axis=0) - origin).tolist()
-    check_area(width, height)
+    check_area(width * height)
     regions = np.zeros((height, width), np.int32)
     boxes = np.hstack([starts - origin, stops - origin]).tolist()
     for region, (p, (bottom, left, top, right)) in enumerate(zip(placed, boxes, strict=True), 1):
@@ -79,49 +96,53 @@ def typeset(lines: Lines, typeface: Typeface, lettering: Lettering) -> Stencil:
 
 
 def _place(
-    lines: Lines, glyphs: Mapping[str, Glyph], typeface: Typeface, lettering: Lettering
+    lines: Lines, glyphs: Mapping[str, Glyph], joinable: Mapping[str, Outline], lettering: Lettering
 ) -> list[_Placed]:
-    step = _Spacing(glyphs, typeface.outlines).step
+    @functools.cache
+    def step(first: str, second: str) -> int:
+        """From the start of one glyph's ink to that of the next."""
+        one, other = glyphs[first], glyphs[second]
+        gap = rounded(one.after + other.before)
+        may_touch = gap < 1 and one.pixels.size and other.pixels.size
+        if may_touch and not (one.is_exact and other.is_exact):
+            clear = _clear_gap(one, other)
+            if gap < clear and not (joinable and _are_joined(joinable[first], joinable[second])):
+                gap = int(clear)
+        return one.pixels.shape[1] + gap + lettering.letter_spacing
+
     pitch = round(lettering.line_spacing * lettering.rows) + lettering.boldness // 2
     placed: list[_Placed] = []
     count = 0
     for number, line in enumerate(lines):
-        pens = [0]
-        for character, following in zip(line, [*line[1:], ""], strict=False):
-            pens.append(pens[-1] + step(character, following) + lettering.letter_spacing)
-        shift = int((pens[-1] - lettering.letter_spacing) * ALIGNMENTS[lettering.alignment])
-        for index, (character, pen) in enumerate(zip(line, pens, strict=False), count):
+        if not line:
+            continue
+        first, last = glyphs[line[0]], glyphs[line[-1]]
+        steps = itertools.starmap(step, itertools.pairwise(line))
+        lefts = list(itertools.accumulate(steps, initial=0))
+        # Lines of a pixel font keep to its cells. Others are aligned by their ink.
+        start = -first.before if first.is_exact else 0
+        stop = lefts[-1] + last.pixels.shape[1] + (last.after if last.is_exact else 0)
+        shift = rounded(start + (stop - start) * ALIGNMENTS[lettering.alignment])
+        for index, (character, left) in enumerate(zip(line, lefts, strict=True), count):
             if (glyph := glyphs[character]).pixels.size:
-                left, bottom = pen - shift + glyph.left, glyph.bottom - number * pitch
-                placed.append(_Placed(glyph, left, bottom, index, number))
+                bottom = glyph.bottom - number * pitch
+                placed.append(_Placed(glyph, left - shift, bottom, index, number))
         count += len(line)
     return placed
 
 
-class _Spacing:
-    """Keeps a clear pixel between neighbours, unless the font joins them, as a script does."""
+def _clear_gap(one: Glyph, other: Glyph) -> float:
+    """The least gap between two glyphs at which their pixels do not meet, even at a corner."""
+    ends = np.where(one.pixels.any(axis=1), one.pixels[:, ::-1].argmax(axis=1), np.inf)
+    starts = np.where(other.pixels.any(axis=1), other.pixels.argmax(axis=1), np.inf)
+    beside = np.arange(len(ends))[:, None] + (one.bottom - other.bottom) + (-1, 0, 1)
+    starts = np.r_[np.inf, starts, np.inf].take(beside + 1, mode="clip")
+    return 1 - float((ends[:, None] + starts).min())
 
-    def __init__(self, glyphs: Mapping[str, Glyph], outlines: Mapping[str, Outline]) -> None:
-        self._glyphs, self._outlines = glyphs, outlines
-        self.step = functools.cache(self._step)
 
-    def _step(self, first: str, second: str) -> int:
-        one, other = self._glyphs[first], self._glyphs.get(second)
-        if not (other and one.pixels.size and other.pixels.size):
-            return one.advance
-        is_clear = one.left + one.pixels.shape[1] < one.advance + other.left
-        if is_clear or (one.is_exact and other.is_exact) or self._are_joined(first, second):
-            return one.advance
-        rows, columns = np.nonzero(one.pixels)
-        beside = rows[:, None] + (one.bottom - other.bottom) + (-1, 0, 1)
-        starts = np.where(other.pixels.any(axis=1), other.pixels.argmax(axis=1), np.inf)
-        starts = np.pad(starts, 1, constant_values=np.inf).take(beside + 1, mode="clip")
-        reach = (columns[:, None] - starts).max() + one.left - other.left
-        return int(max(one.advance, reach + 2))
-
-    def _are_joined(self, first: str, second: str) -> bool:
-        one, other = self._outlines[first], self._outlines[second]
-        return bool((_reach(one.segments) + _reach(other.segments * (-1, 1))).max() > one.advance)
+def _are_joined(one: Outline, other: Outline) -> bool:
+    """Whether the font runs two letters together, as a script does."""
+    return bool((_reach(one.segments) + _reach(other.segments * (-1, 1))).max() > one.advance)
 
 
 def _reach(segments: Floats) -> Floats:

@@ -1,0 +1,60 @@
+"""Voxel text beside Text, Extrude and Remesh Blocks, at the same voxel size and depth."""
+
+import textwrap
+from collections.abc import Iterator
+
+import bpy
+
+from .timing import Comparison, best_time
+
+HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
+SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
+
+
+def add_text(body: str) -> bpy.types.Object:
+    bpy.ops.object.text_add()
+    bpy.context.object.data.body = body
+    return bpy.context.object
+
+
+def remesh_voxel_size(body: str, octree_depth: int) -> float:
+    """Remesh has no such setting: it divides the longest side."""
+    text = add_text(body)
+    bpy.context.view_layer.update()
+    return max(text.dimensions) / REMESH_SCALE / 2**octree_depth
+
+
+def add_remeshed(body: str, octree_depth: int, voxel_size: float) -> None:
+    text = add_text(body)
+    text.data.extrude = DEPTH * voxel_size / 2
+    remesh = text.modifiers.new("Remesh", "REMESH")
+    remesh.mode, remesh.octree_depth, remesh.scale = "BLOCKS", octree_depth, REMESH_SCALE
+    remesh.use_remove_disconnected = False  # or all but one letter is dropped
+
+
+def beside_remesh(
+    job: str, body: str, octree_depth: int, goal: float | None
+) -> Iterator[Comparison]:
+    size = remesh_voxel_size(body, octree_depth)
+    settings = {"text": body, "rows": round(1 / size), "depth": DEPTH, "voxel_size": size}
+    theirs = best_time(lambda: add_remeshed(body, octree_depth, size), repeats=3)
+    peer = f"Text and Remesh Blocks, depth {octree_depth}"
+    for style in ("SHELL", "MERGED"):
+        ours = best_time(lambda s=style: bpy.ops.gridform.add_voxel_text(style=s, **settings))
+        yield Comparison(f"{job}, {settings['rows']} rows, {style}", ours, peer, theirs, goal)
+
+
+def paragraph(characters: int) -> str:
+    return textwrap.fill((SENTENCE * characters)[:characters], 60)
+
+
+def run() -> Iterator[Comparison]:
+    yield from beside_remesh('"Hello, World"', HELLO, 9, 5)
+    yield from beside_remesh('"Hello, World"', HELLO, 7, None)
+    yield from beside_remesh("2,000 characters", paragraph(2000), 9, None)
+
+    short, long = (
+        best_time(lambda n=count: bpy.ops.gridform.add_voxel_text(text=paragraph(n)), repeats=3)
+        for count in (500, 2000)
+    )
+    yield Comparison("2,000 characters, 20 rows", long, "Four times 500 characters", 4 * short, 0.8)
