@@ -313,7 +313,7 @@ class VoxelText(Generator):
         from ..blender import images
         from ..core.voxels.pictures import picture_stencil
 
-        source = self.image or context.find_file(self.image_path)
+        source: Any = self.image or context.find_file(self.image_path)
 
         def convert() -> Stencil:
             pixels = images.image_pixels(source) if self.image else images.file_pixels(source)
