@@ -7,7 +7,10 @@ from typing import cast
 
 import bmesh
 import bpy
+import numpy as np
 from mathutils import Matrix
+
+from .layers import set_layer
 
 _FLAT_ANGLE = math.radians(0.05)
 
@@ -34,7 +37,9 @@ def finish(
             bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=list(bm.edges)
         )
     if triangulate:
-        bmesh.ops.triangulate(bm, faces=list(bm.faces))
+        result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
+        # Where merging has folded two faces together, both can give the same triangle.
+        bmesh.ops.delete(bm, geom=list(result["face_map_double"]), context="FACES_ONLY")
     bm.to_mesh(mesh)
     bm.free()
 
@@ -48,19 +53,17 @@ def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: M
         shape.flip_normals()
     if shape.uv_layers and edited.uv_layers.active:
         shape.uv_layers[0].name = edited.uv_layers.active.name
-    slot = _slot_for(target, shape.materials[0]) if shape.materials else None
+    slot = (
+        _slot_for(target, shape.materials[0]) if shape.materials else target.active_material_index
+    )
+    set_layer(shape, "material_index", "FACE", np.full(len(shape.polygons), slot))
+    set_layer(shape, ".select_vert", "POINT", np.ones(len(shape.vertices), bool))
+    set_layer(shape, ".select_edge", "EDGE", np.ones(len(shape.edges), bool))
+    set_layer(shape, ".select_poly", "FACE", np.ones(len(shape.polygons), bool))
 
     bpy.ops.mesh.select_all(action="DESELECT")
     bm = bmesh.from_edit_mesh(edited)
-    old_vertices = set(bm.verts)  # new elements may fill gaps, so they are not simply the last
     bm.from_mesh(shape)
-    for vertex in bm.verts:
-        if vertex not in old_vertices:
-            vertex.select = True
-    bm.select_flush(True)
-    for face in bm.faces:
-        if face.select:
-            face.material_index = target.active_material_index or 0 if slot is None else slot
     bm.normal_update()
     bmesh.update_edit_mesh(edited)
 

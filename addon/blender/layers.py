@@ -55,3 +55,9 @@ def write_layer(layer: Any, values: Array) -> Array:
     stored: Array = np.ascontiguousarray(values, dtype).reshape(-1)
     layer.data.foreach_set(field, stored)
     return stored
+
+
+def set_layer(mesh: bpy.types.Mesh, name: str, domain: Any, values: Array) -> Array:
+    """`write_layer` by name, making the attribute if the mesh has none."""
+    layer = mesh.attributes.get(name) or mesh.attributes.new(name, data_type_for(values), domain)
+    return write_layer(layer, values)

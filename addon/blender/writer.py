@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
-from .layers import data_type_for, write_layer
+from .layers import data_type_for, set_layer, write_layer
 
 UV_MAP = "UVMap"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
@@ -20,21 +20,15 @@ def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> None:
     mesh.vertices.add(len(data.positions))
     _write_topology(mesh, data.topology)
     if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
-        sharp = mesh.attributes.new("sharp_face", "BOOLEAN", "FACE")
-        write_layer(sharp, np.ones(len(mesh.polygons), bool))
-    for name, (domain, values) in data.attributes.items():
-        mesh.attributes.new(name, data_type_for(values), domain)
+        set_layer(mesh, "sharp_face", "FACE", np.ones(len(mesh.polygons), bool))
+    write_values(mesh, data)
     if COLOR in data.attributes:
         mesh.attributes.active_color_name = mesh.attributes.default_color_name = COLOR
-    write_values(mesh, data)
 
 
 def write_values(mesh: bpy.types.Mesh, data: MeshData) -> dict[str, Array]:
     """Write all but the topology, into a mesh of the same `layout_key`. Returns the layers."""
-    stored = {
-        name: write_layer(mesh.attributes[name], values)
-        for name, values in value_layers(data).items()
-    }
+    stored = {name: set_layer(mesh, name, *layer) for name, layer in value_layers(data).items()}
     # A bulk write leaves Blender's cached bounds and triangles stale; a single one resets them.
     mesh.vertices[0].co = data.positions[0]
     if data.normals is not None:
@@ -42,8 +36,8 @@ def write_values(mesh: bpy.types.Mesh, data: MeshData) -> dict[str, Array]:
     return stored
 
 
-def value_layers(data: MeshData) -> dict[str, Array]:
-    return {"position": data.positions} | {n: a.values for n, a in data.attributes.items()}
+def value_layers(data: MeshData) -> dict[str, Attribute]:
+    return {"position": Attribute("POINT", data.positions), **data.attributes}
 
 
 def layout_key(data: MeshData) -> str:
@@ -73,14 +67,13 @@ def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> None:
     else:
         write_layer(mesh.attributes[".corner_edge"], array)
     if (array := topology.uvs) is not None:
-        write_layer(mesh.attributes.new(UV_MAP, "FLOAT2", "CORNER"), array)
+        set_layer(mesh, UV_MAP, "CORNER", array)
 
 
 def _write_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:
     domain, values = normals
     if _NORMALS_ARE_AN_ATTRIBUTE:
-        layer = mesh.attributes.get("custom_normal")
-        write_layer(layer or mesh.attributes.new("custom_normal", "FLOAT_VECTOR", domain), values)
+        set_layer(mesh, "custom_normal", domain, values)
     elif domain == "POINT":
         mesh.normals_split_custom_set_from_vertices(values.tolist())
     else:

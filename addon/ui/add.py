@@ -1,7 +1,7 @@
 """The `add_<kind>` operators, with their entries in Add > Mesh and File > Import."""
 
 import dataclasses
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import bpy
 from bpy.props import BoolProperty
@@ -18,6 +18,9 @@ from .reporting import ReportingOperator
 class AddOperator(AddObjectHelper, ReportingOperator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
     generator: ClassVar[type[Generator]]
+    if TYPE_CHECKING:  # from AddObjectHelper
+        align: str
+        rotation: Any
 
     browse: BoolProperty(description="Ask for a file first", options={"HIDDEN", "SKIP_SAVE"})
 
@@ -40,11 +43,22 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     def run(self, context: Any) -> None:
         generator = self.generator.read(self)
+        self._settle_alignment(context)
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
         else:
             _, built = objects.create(generator, lambda mesh: object_data_add(context, mesh, self))
             self.warn(built.warnings)
+
+    def _settle_alignment(self, context: Any) -> None:
+        """Blender's helper ignores `align` unless `rotation` is set, and needs a view for VIEW."""
+        if not (
+            self.properties.is_property_set("align") or self.properties.is_property_set("rotation")
+        ):
+            self.align = context.preferences.edit.object_align
+        if self.align == "VIEW" and not isinstance(context.space_data, bpy.types.SpaceView3D):
+            self.align = "WORLD"
+        self.rotation = self.rotation[:]
 
     def _join_edited_mesh(self, context: Any, generator: Generator) -> None:
         from ..blender import bmeshes

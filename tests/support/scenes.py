@@ -1,10 +1,10 @@
 """Reading meshes and rendering pictures in real Blender."""
 
 import subprocess
+import unittest
 
 import bpy
 import numpy as np
-import pytest
 
 
 def positions(obj, *, evaluated=False):
@@ -56,6 +56,6 @@ def render(path):
 def run_blender(*arguments, **options):
     """Start another background Blender, which has the extension installed as this one does."""
     if not bpy.app.binary_path:
-        pytest.skip("the bpy wheel has no Blender executable")
+        raise unittest.SkipTest("the bpy wheel has no Blender executable")
     command = [bpy.app.binary_path, "--background", "--python-exit-code", "1", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)

@@ -1,0 +1,110 @@
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from support.samples import add
+from support.scenes import inventory, positions, render
+
+
+def world_points(obj):
+    points, matrix = positions(obj, evaluated=True), np.array(obj.matrix_world)
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def read_off(obj):
+    """The values that a reader would get for each vertex, from the labels and where they stand."""
+    points, values = world_points(obj), []
+    for index, letter in enumerate("XYZ"):
+        labels = [
+            c for c in obj.parent.children if c.name[:2] == f"{letter} " and "Name" not in c.name
+        ]
+        places = [label.matrix_world.translation[index] for label in labels]
+        numbers = [float(label.data.body.replace("−", "-")) for label in labels]
+        assert len(numbers) >= 2
+        values.append(np.polyval(np.polyfit(places, numbers, 1), points[:, index]))
+    return np.column_stack(values)
+
+
+def assert_in_box(obj):
+    points = world_points(obj)
+    walls = [c for c in obj.parent.children if c.type == "MESH" and c != obj]
+    assert len(walls) == 3
+    corners = np.concatenate([world_points(wall) for wall in walls])
+    assert (corners.min(0) < points.min(0)).all()
+    assert (points.max(0) < corners.max(0)).all()
+
+
+def test_ticks_give_true_values_however_steep_and_far_off():
+    bpy.ops.gridform.add_height_field(
+        formula="1000(x-101)^2+y",
+        x_range=(100, 104),
+        y_range=(-1, 1),
+        location=(5, 0, 1),
+        rotation=(0, 0, 1),
+    )
+    obj = bpy.context.object
+    bpy.ops.gridform.make_figure()
+    np.testing.assert_allclose(read_off(obj), positions(obj), rtol=1e-4, atol=0.01)
+    assert_in_box(obj)
+    assert np.ptp(world_points(obj), axis=0) == pytest.approx([1.9, 0.95, 1.1], abs=0.15)
+    assert obj.location[:] == (5, 0, 1)
+    assert not api.is_edited(obj)
+
+
+def test_terrain_ticks_stay_true_when_its_scale_changes(tmp_path):
+    obj = add("terrain", tmp_path)
+    bpy.ops.gridform.make_figure()
+    highest = np.loadtxt(tmp_path / "hill.asc", skiprows=5).max()
+    for exaggeration in (1, 7):
+        obj.gridform.terrain.exaggeration = exaggeration
+        assert read_off(obj).max(0) == pytest.approx([5235, 5235, highest], abs=0.05)
+        assert_in_box(obj)
+
+
+def test_a_parametric_surface_keeps_its_shape():
+    bpy.ops.gridform.add_parametric(
+        x_formula="8cos(u)sin(v)", y_formula="8sin(u)sin(v)", z_formula="4cos(v)"
+    )
+    bpy.ops.gridform.make_figure()
+    sides = np.ptp(world_points(bpy.context.object), axis=0)
+    assert sides / sides[0] == pytest.approx([1, 1, 0.5], abs=0.01)
+
+
+def test_the_box_holds_across_the_frames():
+    scene = bpy.context.scene
+    scene.frame_end = 48
+    bpy.ops.gridform.add_height_field(formula="x exp(-99(t-1)^2)", resolution=(5, 5))
+    bpy.ops.gridform.make_figure()
+    assert scene.frame_current == 1
+    for frame in (1, 24, 48):
+        scene.frame_set(frame)
+        assert_in_box(bpy.context.object)
+
+
+def test_making_it_again_replaces_it():
+    bpy.ops.gridform.add_height_field(formula="x y")
+    bpy.ops.gridform.make_figure(studio=True)
+    before = inventory(), len(bpy.data.worlds)
+    for studio in (True, False):
+        bpy.ops.gridform.make_figure(studio=studio)
+        assert (inventory(), len(bpy.data.worlds)) == before
+
+
+def test_the_studio_frames_it_on_true_white_and_keeps_the_old_world(tmp_path):
+    scene = bpy.context.scene
+    scene.world = mine = bpy.data.worlds.new("Mine")
+    scene.render.resolution_x, scene.render.resolution_y = 160, 120
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    bpy.ops.gridform.add_height_field(formula="x y")
+    bpy.ops.gridform.make_figure(studio=True)
+    is_white = (render(tmp_path / "figure.png") > 0.995).all(axis=2)
+    assert is_white[[0, -1]].all()
+    assert is_white[:, [0, -1]].all()
+    assert 0.2 < 1 - is_white.mean() < 0.7
+    assert mine.users
+
+
+def test_other_objects_are_refused():
+    bpy.ops.gridform.add_grid()
+    with pytest.raises(RuntimeError, match="Needs a Gridform height field"):
+        bpy.ops.gridform.make_figure()

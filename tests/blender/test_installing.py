@@ -1,0 +1,83 @@
+"""The built zip, a zip of a clone, the pip package, and enabling and disabling."""
+
+import os
+import shutil
+import zipfile
+
+import addon_utils
+import bpy
+from support.paths import ROOT
+from support.scenes import run_blender
+
+from tools.build import build
+
+ADDON = "bl_ext.user_default.gridform"
+ADD_A_GRID = "import bpy; bpy.ops.gridform.add_grid(); assert bpy.context.object.gridform.kind"
+
+
+def assert_succeeds(*arguments, **options):
+    result = run_blender(*arguments, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "Traceback" not in result.stdout + result.stderr
+
+
+def test_blender_validates_the_zip(tmp_path):
+    assert_succeeds("--command", "extension", "validate", build(tmp_path))
+
+
+def test_the_zip_holds_what_blenders_own_builder_would(tmp_path):
+    ours, theirs = build(tmp_path), tmp_path / "theirs.zip"
+    assert_succeeds("-c", "extension", "build", "--source-dir", ROOT, "--output-filepath", theirs)
+    with zipfile.ZipFile(ours) as our_zip, zipfile.ZipFile(theirs) as their_zip:
+        files = {name for name in their_zip.namelist() if not name.endswith(("/", "py.typed"))}
+        assert set(our_zip.namelist()) == files
+
+
+def test_a_zip_of_a_plain_clone_installs(tmp_path):
+    untracked = shutil.ignore_patterns(".*", "__pycache__", "wheels", "dist", "build")
+    shutil.copytree(ROOT, tmp_path / "gridform-main", ignore=untracked)
+    archive = shutil.make_archive(tmp_path / "clone", "zip", tmp_path, "gridform-main")
+    (home := tmp_path / "home").mkdir()
+    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(home)}
+    assert_succeeds("--python", ROOT / "tools" / "install.py", "--", archive, env=environment)
+    assert_succeeds("--python-expr", ADD_A_GRID, env=environment)
+
+
+def test_the_pip_package_enables_itself(tmp_path):
+    shutil.copytree(ROOT / "addon", tmp_path / "gridform")
+    script = f"import sys; sys.path.append({str(tmp_path)!r}); from gridform import api; "
+    assert_succeeds("--factory-startup", "--python-expr", script + ADD_A_GRID)
+
+
+def test_enabling_does_not_import_numpy():
+    check = f"import sys; assert {ADDON!r} in sys.modules and 'numpy' not in sys.modules"
+    assert_succeeds("--python-expr", check)
+
+
+def traces():
+    """Everything of Gridform's that Blender holds."""
+    handlers = [getattr(bpy.app.handlers, name) for name in dir(bpy.app.handlers)]
+    functions = [function for each in handlers if isinstance(each, list) for function in each]
+    for name in dir(bpy.types):
+        draw = getattr(getattr(bpy.types, name), "draw", None)
+        functions += getattr(draw, "_draw_funcs", [])
+    found = [function.__name__ for function in functions if function.__module__.startswith(ADDON)]
+    found += [name for name in dir(bpy.types) if "gridform" in name.lower()]
+    found += [
+        cls.__name__ for cls in (bpy.types.Object, bpy.types.Mesh) if hasattr(cls, "gridform")
+    ]
+    return sorted(found + dir(bpy.ops.gridform))
+
+
+def test_disabling_leaves_nothing_and_enabling_again_works():
+    bpy.ops.gridform.add_grid()
+    enabled = traces()
+    addon_utils.disable(ADDON)
+    try:
+        assert traces() == []
+    finally:
+        addon_utils.enable(ADDON)
+    assert traces() == enabled
+    assert len(enabled) > 20
+    bpy.context.object.gridform.grid.cells = 2, 2
+    assert len(bpy.context.object.data.polygons) == 4

@@ -1,0 +1,130 @@
+"""Runs in Blender's interface: the scenario named on the command line, with a scratch folder."""
+
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
+
+from bl_ext.user_default.gridform import api
+from driver import active, inside, run, window
+from support.samples import KINDS, required_settings
+from support.scenes import positions, read_picture, set_up_camera
+
+
+def add_change_undo(user, folder):
+    yield from user.open_tab()
+    yield from user.search("Reference Grid")
+    assert (active().gridform.kind, len(active().data.polygons)) == ("grid", 100)
+
+    yield from user.fill_in("cells", "3")
+    assert len(active().data.polygons) == 30
+
+    yield from user.point_at_viewport()
+    yield from user.press("Z", ctrl=True)
+    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (10, 100)
+    yield from user.press("Z", ctrl=True, shift=True)
+    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (3, 30)
+    yield from user.press("Z", ctrl=True)
+    yield from user.press("Z", ctrl=True)
+    assert not any(obj.type == "MESH" for obj in bpy.data.objects)
+
+
+def redo_panel(user, folder):
+    yield from user.search("Reference Grid")
+    bpy.context.window_manager.operators[-1].properties.cells = 2, 2
+    with inside("WINDOW"):
+        bpy.ops.ed.undo_redo()
+    yield from user.wait()
+    assert [len(mesh.polygons) for mesh in bpy.data.meshes if mesh.users] == [4]
+
+
+def typo_then_slider(user, folder):
+    yield from user.open_tab()
+    yield from user.search("Height Field")
+    good = positions(active())
+    yield from user.fill_in("formula", "sinn(x)")
+    assert "sinn" in active().gridform.error
+    assert np.array_equal(positions(active()), good)
+
+    yield from user.fill_in("formula", "a x")
+    yield from user.point_at_setting("a")
+    yield from user.drag(40)
+    slope, (x, _, z) = active().gridform.height_field.sliders.a, positions(active()).T
+    assert slope > 1
+    np.testing.assert_allclose(z, slope * x, atol=1e-5)
+
+
+def play(user, folder):
+    yield from user.search("Height Field")
+    still = positions(active())
+    yield from user.press("SPACE")
+    yield from user.wait(lambda: window().scene.frame_current > 3)
+    yield from user.press("SPACE")
+    assert not np.allclose(positions(active()), still, atol=1e-3)
+    assert not api.is_edited(active())
+
+
+def sculpt(user, folder):
+    yield from user.search("Height Field")
+    with inside("WINDOW"):
+        bpy.ops.view3d.view_selected()
+        bpy.ops.object.mode_set(mode="SCULPT")
+    before = positions(active())
+    yield from user.point_at_viewport()
+    yield from user.wait()
+    yield from user.drag(60)
+    with inside("WINDOW"):
+        bpy.ops.object.mode_set(mode="OBJECT")
+    sculpted = positions(active())
+    assert not np.array_equal(sculpted, before)
+    for _ in range(3):
+        yield from user.press("RIGHT_ARROW")
+    assert np.array_equal(positions(active()), sculpted)
+
+
+def render_animation(user, folder):
+    grid = api.add_grid()
+    for curve in grid.driver_add("gridform.grid.size"):
+        curve.driver.expression = "frame / 4"
+    for curve in grid.driver_add("gridform.grid.cells"):
+        curve.driver.expression = "20 * frame"
+    set_up_camera(width=3)
+    scene = window().scene
+    scene.frame_end, scene.render.filepath = 8, str(folder / "#")
+    bpy.context.preferences.view.render_display_type = "NONE"  # keep the viewport drawing
+    yield from user.point_at_viewport()
+    yield from user.press("F12", ctrl=True)
+    yield from user.wait(lambda: (folder / "8.png").exists())
+    yield from user.wait(lambda: not bpy.app.is_job_running("RENDER"))
+    yield from user.wait()
+
+    covered = [read_picture(folder / f"{frame}.png")[..., 3].mean() for frame in range(1, 9)]
+    np.testing.assert_allclose(3 * np.sqrt(covered), np.arange(1, 9) / 4, atol=0.03)
+    assert positions(grid)[:, 0].max() == 1 / 8  # back at frame 1
+
+
+def every_panel_draws(user, folder):
+    yield from user.open_tab()
+    for kind in KINDS:
+        with inside("WINDOW"):
+            add = getattr(bpy.ops.gridform, f"add_{kind}")
+            add("INVOKE_DEFAULT", True, **required_settings(kind, folder))
+        yield from user.wait()
+        yield from user.point_at_viewport()
+        yield from user.press("F9")
+        yield from user.press("ESC")
+        assert active().gridform.kind == kind
+
+
+def terrain_asks_for_a_file(user, folder):
+    yield from user.search("Gridform Terrain")
+    windows = bpy.context.window_manager.windows
+    yield from user.wait(lambda: len(windows) == 2)
+    assert windows[1].screen.areas[0].type == "FILE_BROWSER"
+
+
+if __name__ == "__main__":
+    run(globals()[sys.argv[-2]], Path(sys.argv[-1]))

@@ -1,0 +1,41 @@
+"""Plays each of scenarios.py in Blender's real interface, on a virtual screen."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tools.blender import find
+from tools.run import installed
+
+SCENARIOS = Path(__file__).with_name("scenarios.py")
+NAMES = re.findall(r"^def (\w+)\(user", SCENARIOS.read_text("utf-8"), re.MULTILINE)
+
+
+@pytest.fixture(scope="module")
+def display():
+    assert shutil.which("Xvfb"), "These tests need Xvfb, from the package xvfb"
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x1000x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(scope="module")
+def start(display):
+    blender = find()
+    assert not blender.is_wheel, "The bpy wheel has no interface. Set BLENDER to a full Blender"
+    with installed(blender) as environment:
+        environment |= {"DISPLAY": display, "WAYLAND_DISPLAY": ""}
+        yield [blender.path, "--enable-event-simulate", "--python", SCENARIOS], environment
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_scenario(name, start, tmp_path):
+    command, environment = start
+    options = {"env": environment, "capture_output": True, "text": True, "timeout": 300}
+    result = subprocess.run([*command, "--", name, tmp_path], **options)
+    assert result.returncode == 0, result.stderr
+    assert "Traceback" not in result.stdout + result.stderr
