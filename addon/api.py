@@ -7,10 +7,11 @@ api.update(surface, solid=True)
 """
 
 import dataclasses
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 import bpy
 
@@ -22,6 +23,7 @@ from . import registration
 from .blender.bmeshes import scratch_mesh
 from .core.errors import GridformError
 from .core.mesh import MeshData
+from .exporters import BufferExport, Exported, Exporter, PrintExport
 from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText
 from .generators.base import Built
 from .live import hand_edits, objects, storage
@@ -45,6 +47,8 @@ __all__ = [
     "add_voxel_text",
     "build",
     "detach",
+    "export_buffers",
+    "export_for_print",
     "is_edited",
     "rebuild",
     "settings_of",
@@ -126,10 +130,13 @@ def _live(obj: bpy.types.Object) -> bpy.types.Object:
     return obj
 
 
-def _warn(built: Built) -> Built:
-    for warning in built.warnings:
+_Result = TypeVar("_Result", Built, Exported)
+
+
+def _warn(result: _Result) -> _Result:
+    for warning in result.warnings:
         warnings.warn(warning, stacklevel=3)
-    return built
+    return result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,6 +158,35 @@ def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Ob
         return add(settings, **{name: getattr(settings, name) for name in vars(_Placement())})
 
     return add_one
+
+
+class _Export(Protocol[_Keywords]):
+    def __call__(
+        self,
+        obj: bpy.types.Object,
+        filepath: str | os.PathLike[str],
+        *args: _Keywords.args,
+        **keywords: _Keywords.kwargs,
+    ) -> None: ...
+
+
+def _exporter(options: Callable[_Keywords, Exporter]) -> _Export[_Keywords]:
+    """`export(obj, filepath, ...)`, with the fields of the dataclass as its keywords."""
+
+    def export(
+        obj: bpy.types.Object,
+        filepath: str | os.PathLike[str],
+        *args: _Keywords.args,
+        **keywords: _Keywords.kwargs,
+    ) -> None:
+        _warn(options(*args, **keywords).export(obj, filepath))
+
+    export.__doc__ = options.__doc__
+    return export
+
+
+export_buffers = _exporter(BufferExport)
+export_for_print = _exporter(PrintExport)
 
 
 # fmt: off

@@ -1,0 +1,188 @@
+"""Reading an object as it is shown, with its modifiers applied."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array, Floats, Ints
+from ..core.buffers import Drawable
+from ..core.errors import GridformError
+from ..core.grid import DIAGONAL
+from ..core.mesh import Attribute
+from ..core.vertex_layout import Field
+from .layers import is_numeric, read_layer
+
+
+@contextlib.contextmanager
+def evaluate(obj: Any) -> Iterator["Evaluated"]:
+    if not isinstance(obj, bpy.types.Object) or obj.type != "MESH":
+        raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    shown: Any = obj.evaluated_get(depsgraph)
+    if (obj.modifiers or obj.data.shape_keys) and obj not in (
+        o.original for o in depsgraph.objects
+    ):
+        raise GridformError(f"{obj.name} is hidden, so Blender does not apply its modifiers")
+    has_instances = any(
+        entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
+    )
+    try:
+        warnings = ["Instances are left out. Realize them to export them"] if has_instances else []
+        yield Evaluated(shown, shown.to_mesh(), warnings)
+    finally:
+        shown.to_mesh_clear()
+
+
+@dataclass
+class Evaluated:
+    obj: Any
+    mesh: Any
+    warnings: list[str]
+
+    @property
+    def matrix(self) -> Floats:
+        return np.array(self.obj.matrix_world, float)
+
+    @property
+    def positions(self) -> Floats:
+        return self._layer("position")
+
+    @cached_property
+    def corner_verts(self) -> Ints:
+        return self._layer(".corner_vert") if self.mesh.polygons else np.empty(0, np.int32)
+
+    @property
+    def triangles(self) -> Ints:
+        """(triangles, 3) corners, as Blender itself splits the faces."""
+        return _read(self.mesh.loop_triangles, "loops", np.uint32, 3)
+
+    @cached_property
+    def faces_at_edges(self) -> Ints:
+        """(edges,) how many faces meet at each."""
+        return np.bincount(self._corner_edges, minlength=len(self.mesh.edges))
+
+    def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
+        """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
+        mesh, name = self.mesh, self.obj.name
+        if not mesh.edges:
+            raise GridformError(
+                f"{name} has no faces or edges. {' '.join(self.warnings)}".strip(". ")
+            )
+        attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
+        if not attributes:
+            raise GridformError(f"{name} has none of the attributes in the layout")
+        starts = _read(mesh.polygons, "loop_start", np.uint32, 1).ravel().astype(np.intp)
+        ends = np.append(starts, len(mesh.loops))[1:]
+        corner_verts, lines = self.corner_verts, None
+        loose = np.flatnonzero(self.faces_at_edges == 0)
+        if wireframe or not mesh.polygons:
+            loose_ends = self._layer(".edge_verts")[loose]
+            corner_verts = np.append(corner_verts, loose_ends)
+            loose_lines = len(mesh.loops) + np.arange(loose_ends.size).reshape(-1, 2)
+            lines = np.vstack([self._face_outlines(starts, ends), loose_lines])
+        elif len(loose):
+            self.warnings.append("Edges with no face are left out. The wireframe would have them")
+        return Drawable(
+            name=name,
+            attributes=attributes,
+            corner_verts=corner_verts,
+            face_sizes=ends - starts,
+            triangles=self.triangles,
+            lines=lines,
+            matrix=self.matrix,
+            base_color=_base_color(self.obj.active_material),
+        )
+
+    @cached_property
+    def _corner_edges(self) -> Ints:
+        return self._layer(".corner_edge") if self.mesh.polygons else np.empty(0, np.int32)
+
+    def _layer(self, name: str) -> Array:
+        return read_layer(self.mesh.attributes[name])
+
+    def _face_outlines(self, starts: Ints, ends: Ints) -> Ints:
+        """(edges, 2) corners: each edge of a face once, but for the diagonals of a grid."""
+        corners = np.arange(len(self.mesh.loops))
+        following = corners + 1
+        following[ends - 1] = starts
+        first = np.zeros(len(self.mesh.edges), np.intp)
+        first[self._corner_edges] = corners
+        drawn = self.faces_at_edges > 0
+        marks = self.mesh.attributes.get(DIAGONAL)
+        if marks and (marks.domain, marks.data_type) == ("EDGE", "BOOLEAN"):
+            outlines = drawn & ~read_layer(marks)
+            drawn = outlines if outlines.any() else drawn
+        return np.column_stack([first[drawn], following[first[drawn]]])
+
+    def _attribute(self, field: Field) -> Attribute | None:
+        if field.role == "normal" and self.mesh.polygons:
+            return self._normals()
+        layer = self._find_layer(field)
+        if layer is not None and self._can_export(layer):
+            return Attribute(layer.domain, read_layer(layer))
+        if field.optional:
+            return None
+        usable = [a.name for a in self.mesh.attributes if a.name[0] != "." and self._can_export(a)]
+        lack = {"normal": "faces, so no normals", "color": "colour attribute", "uv": "UV map"}
+        raise GridformError(
+            f"{self.obj.name} has no {lack.get(field.role, f'vertex attribute {field.name!r}')}. "
+            f"Its attributes are {', '.join(sorted(usable))}"
+        )
+
+    def _find_layer(self, field: Field) -> Any:
+        """For `color` and `uv`: the layer of that very name, or else the one that renders."""
+        mesh, name = self.mesh, field.name
+        if field.role == "color":
+            colors = mesh.color_attributes
+            default = colors.get(mesh.attributes.default_color_name)
+            return colors.get(name) or default or next(iter(colors), None)
+        if field.role == "uv":
+            maps = sorted(mesh.uv_layers, key=lambda uv: (uv.name != name, not uv.active_render))
+            return mesh.attributes.get(maps[0].name) if maps else None
+        return None if field.role == "normal" else mesh.attributes.get(field.role or name)
+
+    def _can_export(self, layer: Any) -> bool:
+        domains = ("POINT", "FACE", "CORNER") if self.mesh.polygons else ("POINT", "EDGE")
+        return is_numeric(layer) and layer.domain in domains
+
+    def _normals(self) -> Attribute:
+        """On the coarsest domain that has them all, since corners outnumber the others."""
+        mesh = self.mesh
+        domain: Any = "CORNER" if mesh.has_custom_normals else mesh.normals_domain
+        source = {"POINT": "vertex", "FACE": "polygon", "CORNER": "corner"}[domain]
+        normals = _read(getattr(mesh, f"{source}_normals"), "vector", np.float32, 3)
+        # Where faces have no area or cancel out, a normal may be zero. Custom ones may be long.
+        squares = np.einsum("ij,ij->i", normals, normals)
+        wrong = np.flatnonzero(~(np.abs(squares - 1) < 1e-4))
+        lengths = np.sqrt(squares[wrong, None])
+        is_usable = np.isfinite(lengths) & (lengths > 1e-12)
+        normals[wrong] = np.where(
+            is_usable, normals[wrong] / np.where(is_usable, lengths, 1), (0, 0, 1)
+        )
+        return Attribute(domain, normals)
+
+
+def _read(collection: Any, name: str, dtype: type, width: int) -> Array:
+    """(n, width). With any but the stored `dtype`, Blender converts one number at a time."""
+    values: Array = np.empty(len(collection) * width, dtype)
+    collection.foreach_get(name, values)
+    return values.reshape(-1, width)
+
+
+def _base_color(material: Any) -> tuple[float, ...]:
+    """Linear RGBA. White where nodes or vertex colours decide, since renderers multiply by it."""
+    if material is None:
+        return 1, 1, 1, 1
+    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
+    nodes = material.node_tree.nodes if uses_nodes and material.node_tree else ()
+    shader = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+    if shader is None:
+        return tuple(material.diffuse_color)
+    color, alpha = shader.inputs["Base Color"], shader.inputs["Alpha"]
+    rgb = (1, 1, 1) if color.is_linked else color.default_value[:3]
+    return *rgb, 1 if alpha.is_linked else alpha.default_value

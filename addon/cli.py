@@ -1,5 +1,0 @@
-"""The command line."""
-
-
-def main(arguments: list[str] | None = None) -> int:
-    raise NotImplementedError

@@ -1,0 +1,159 @@
+"""One run of the command: read the flags, build the object, write the output."""
+
+import argparse
+import contextlib
+import ctypes
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import api
+from ..core.errors import GridformError
+from ..generators import GENERATORS, Generator
+from ..generators.declared import Declared
+from ..generators.settings import Number, Sliders, Text, declare
+from ..live.storage import LiveObject
+from .flags import Parser, add_flags, dashed, flag_for, from_flags
+from .frames import LAST_FRAME, numbered, parse_frames
+from .outputs import OUTPUTS, exporter_for
+from .preview import Preview, show_frame
+
+_DEFAULT_TIMELINE = range(1, 251)
+_EXAMPLE = 'height-field --formula "sin(r)/r" --solid -o out.stl'
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(Declared):
+    name: str = declare(Text("Name", "Name of the object, which a C header's names start with", ""))
+    frame: int = declare(Number("Frame", "The one frame to write", 1, min=0, max=LAST_FRAME))
+    frames: str = declare(
+        Text("Frames", "FIRST-LAST: write a numbered file for each frame, or one .mp4", "")
+    )
+    timeline: str = declare(
+        Text(
+            "Timeline",
+            "FIRST-LAST of the whole animation, which the camera keeps in view. "
+            "By default 1-250, or the frames of an .mp4",
+            "",
+        )
+    )
+    fps: int = declare(Number("Rate", "Frames a second: t is frame / fps", 24, min=1, max=1000))
+
+
+def run(arguments: list[str]) -> None:
+    given = _parser().read(arguments)
+    path = Path(os.path.expanduser(given["output"]))
+    job, exporter = from_flags(Job, given), exporter_for(path, given)
+    is_movie = path.suffix.lower() == ".mp4"
+    frames, timeline = _frames(job, given, is_movie=is_movie)
+
+    with _quiet():
+        scene = _empty_scene(job.fps, timeline)
+        settings = from_flags(GENERATORS[given["kind"].replace("-", "_")], given)
+        _check_sliders(settings, given)
+        scene.frame_set(frames[0])
+        with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
+            obj = api.add(settings, name=job.name)
+        obj.select_set(True)
+        bpy.context.view_layer.objects.active = obj
+        if isinstance(exporter, Preview):
+            exporter.stage(obj, timeline if job.frames or is_movie else frames)
+        if is_movie:
+            scene.frame_start, scene.frame_end = frames[0], frames[-1]
+
+    told: set[str] = set()
+    for frame in frames[:1] if is_movie else frames:
+        target = numbered(path, frame) if job.frames and not is_movie else path
+        with _quiet():
+            show_frame(obj, frame)
+            exported = exporter.export(obj, target)
+        print(f"Wrote {target}: {exported.summary}", flush=True)
+        for warning in (*_warnings(obj, settings), *exported.warnings):
+            if warning not in told:
+                told.add(warning)
+                print("gridform: warning:", warning, file=sys.stderr)
+
+
+def _parser() -> Parser:
+    program = "blender -c gridform" if bpy.app.binary_path else "gridform"
+    parser = Parser(
+        prog=program,
+        description="Build one object and write it to a file. KIND --help lists a kind's flags.",
+        epilog=f"example: {program} {_EXAMPLE}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    extensions = ", ".join(extension for output in OUTPUTS for extension in output.extensions)
+    kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
+    for kind, generator in GENERATORS.items():
+        about = generator.description().removeprefix("Add ")
+        command = kinds.add_parser(
+            dashed(kind),
+            help=about,
+            usage=f"{program} {dashed(kind)} [FLAG ...] -o FILE",
+            description=f"Build {about}. Numbers may be formulas, such as -2*pi. "
+            "Defaults are in square brackets.",
+        )
+        command.add_argument(
+            "-o", "--output", required=True, metavar="FILE", help=f"ends in one of {extensions}"
+        )
+        add_flags(command, generator, generator.label)
+        add_flags(command, Job, "Scene")
+        for output in OUTPUTS:
+            add_flags(command, output, f"For {', '.join(output.extensions)}")
+    return parser
+
+
+def _frames(job: Job, given: dict[str, Any], *, is_movie: bool) -> tuple[range, range]:
+    """The frames to write, and those of the scene."""
+    if "frame" in given and (job.frames or is_movie):
+        raise GridformError("--frame goes with neither --frames nor an .mp4")
+    timeline = parse_frames("--timeline", job.timeline) if job.timeline else None
+    frames = parse_frames("--frames", job.frames) if job.frames else None
+    if is_movie:
+        return frames or timeline or _DEFAULT_TIMELINE, timeline or frames or _DEFAULT_TIMELINE
+    # The timeline does not follow the frames, so that the parts of a split range match.
+    return frames or range(job.frame, job.frame + 1), timeline or _DEFAULT_TIMELINE
+
+
+def _empty_scene(fps: int, timeline: range) -> bpy.types.Scene:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    scene: Any = bpy.context.scene
+    scene.render.fps, scene.frame_start, scene.frame_end = fps, timeline[0], timeline[-1]
+    return scene
+
+
+def _check_sliders(settings: Generator, given: dict[str, Any]) -> None:
+    for name, setting in settings.settings().items():
+        if isinstance(setting, Sliders) and name in given:
+            for letter in sorted(getattr(settings, name).keys() - set(setting.in_use(settings))):
+                raise GridformError(f"--set: the formula has no slider {letter}")
+
+
+def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:
+    yield from obj.data.gridform.warnings.splitlines()
+    for name in settings.changed_values():
+        setting = settings.settings()[name]
+        if setting.when and not setting.when(settings):
+            yield f"{flag_for(name, setting)} has no effect with these settings"
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """Silence what Blender's exporters and renderer print, which is from C, below `sys.stdout`."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        sys.stdout.flush()
+        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
+        os.dup2(kept, 1)
+        os.close(kept)

@@ -1,0 +1,51 @@
+"""The kinds of output, and the ones that Blender writes itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.errors import GridformError
+from ..exporters import BufferExport, Exported, Exporter, PrintExport
+from ..exporters.base import call_writer
+from .flags import flag_for, from_flags
+from .preview import Preview
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlenderFile(Exporter):
+    """A .blend of the scene, or a mesh file of the selection."""
+
+    extensions = (".blend", ".obj", ".ply")
+
+    def write_file(self, obj: Any, path: Path) -> Exported:
+        wm, selection = bpy.ops.wm, {"filepath": str(path), "export_selected_objects": True}
+        match path.suffix.lower():
+            case ".blend":
+                call_writer(
+                    wm.save_as_mainfile, filepath=str(path), relative_remap=False, copy=True
+                )
+            case ".obj":
+                call_writer(wm.obj_export, export_materials=False, export_colors=True, **selection)
+            case ".ply":
+                call_writer(wm.ply_export, **selection)
+        mesh = obj.data
+        others, noun = (mesh.polygons, "faces") if mesh.polygons else (mesh.edges, "edges")
+        return Exported(f"{len(mesh.vertices):,} vertices, {len(others):,} {noun}")
+
+
+OUTPUTS: tuple[type[Exporter], ...] = (BlenderFile, PrintExport, BufferExport, Preview)
+
+
+def exporter_for(path: Path, given: dict[str, Any]) -> Exporter:
+    """The exporter that the extension picks, with its options from the flags."""
+    by_extension = {extension: output for output in OUTPUTS for extension in output.extensions}
+    if not (chosen := by_extension.get(path.suffix.lower())):
+        raise GridformError(f"-o: must end in one of {', '.join(by_extension)}, not {path.name!r}")
+    for output in OUTPUTS:
+        for name, setting in output.settings().items():
+            if name in given and output is not chosen:
+                forms = ", ".join(output.extensions)
+                raise GridformError(f"{flag_for(name, setting)} is for {forms}, not {path.suffix}")
+    return from_flags(chosen, given)

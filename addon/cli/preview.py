@@ -1,0 +1,133 @@
+"""A framed, lit picture or movie of the object."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..blender import studio
+from ..blender.materials import MaterialRecipe, swap_materials
+from ..core.arrays import Floats
+from ..core.errors import GridformError
+from ..core.mesh import COLOR
+from ..exporters import Exported, Exporter
+from ..exporters.base import call_writer
+from ..generators.settings import Number, declare
+from ..live import storage
+from ..live.storage import LiveObject
+
+_FRAMES_LOOKED_AT = 24
+_LINE_RADIUS = 0.002  # of the object's size
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preview(Exporter):
+    """Rendered by Cycles on the CPU, the one engine that needs no display or graphics card."""
+
+    extensions = (".png", ".mp4")
+
+    image_size: tuple[int, int] = declare(
+        Number("Size", "Width and height in pixels", (960, 720), min=4, max=16384)
+    )
+    render_samples: int = declare(
+        Number("Samples", "More give less grain, and take longer", 32, min=1, max=65536)
+    )
+    view: tuple[float, float] = declare(
+        Number(
+            "View",
+            "Degrees around from the front, and up from the horizon",
+            (math.degrees(studio.AZIMUTH), math.degrees(studio.ELEVATION)),
+            min=-360,
+            max=360,
+            parts=("Azimuth", "Elevation"),
+        )
+    )
+
+    def stage(self, obj: LiveObject, frames: range) -> None:
+        """Set the scene up, with a camera that keeps `obj` in view during `frames`."""
+        scene: Any = bpy.context.scene
+        scene.render.engine, scene.cycles.samples = "CYCLES", self.render_samples
+        scene.cycles.use_denoising = False  # not every build of Blender has the denoiser
+        scene.render.resolution_x, scene.render.resolution_y = self.image_size
+        for helper in obj.children:
+            helper.hide_render = True
+        azimuth, elevation = map(math.radians, self.view)
+        studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
+        if storage.load(obj).uses_time:
+            studio.frame(scene, _poses(obj, frames))
+        if not obj.data.polygons:
+            _thicken_edges(obj)
+
+    def write_file(self, obj: LiveObject, path: Path) -> Exported:
+        scene: Any = bpy.context.scene
+        render, is_movie = scene.render, path.suffix.lower() == ".mp4"
+        summary = f"{render.resolution_x} x {render.resolution_y} pixels"
+        if is_movie:
+            frames = range(scene.frame_start, scene.frame_end + 1)
+            summary += f", {len(frames)} frames"
+            _choose_h264(render)
+            for frame in frames:  # a render would go on with the last good mesh
+                show_frame(obj, frame)
+        # Blender would put a frame number in the place of any # in the name.
+        draft = path.with_name(f"render{path.suffix.lower()}")
+        render.filepath, render.use_file_extension = str(draft), False
+        call_writer(bpy.ops.render.render, animation=is_movie, write_still=not is_movie)
+        draft.rename(path)
+        return Exported(summary)
+
+
+def show_frame(obj: LiveObject, frame: int) -> None:
+    """Go to `frame`, or raise the error that the sidebar would show there."""
+    bpy.context.scene.frame_set(frame)
+    if error := obj.gridform.error:
+        raise GridformError(f"Frame {frame}: {error}")
+
+
+def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
+    for frame in (*frames[:: math.ceil(len(frames) / _FRAMES_LOOKED_AT)], frames[-1]):
+        bpy.context.scene.frame_set(frame)
+        yield from studio.world_points([obj])
+
+
+def _choose_h264(render: Any) -> None:
+    if not bpy.app.ffmpeg.supported:
+        raise GridformError("This build of Blender cannot write movies. Write .png frames")
+    if render.resolution_x % 2 or render.resolution_y % 2:
+        raise GridformError("--image-size: an .mp4 needs an even width and height")
+    if bpy.app.version >= (5, 0):
+        render.image_settings.media_type = "VIDEO"
+    render.image_settings.file_format = "FFMPEG"
+    render.ffmpeg.format, render.ffmpeg.codec = "MPEG4", "H264"
+    render.ffmpeg.constant_rate_factor = "HIGH"
+
+
+def _thicken_edges(obj: Any) -> None:
+    """Bare edges do not render, so turn them into thin tubes."""
+    groups: Any = bpy.data.node_groups
+    tree = groups.new("Tubes", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    steps = ("SplitEdges", "MeshToCurve", "CurveToMesh", "SetMaterial")
+    kinds = ("NodeGroupInput", *(f"GeometryNode{step}" for step in steps), "NodeGroupOutput")
+    *_, sweep, paint, _ = chain = [tree.nodes.new(kind) for kind in kinds]
+    for before, after in itertools.pairwise(chain):
+        tree.links.new(before.outputs[0], after.inputs[0])
+    profile = tree.nodes.new("GeometryNodeCurvePrimitiveCircle")
+    profile.inputs["Resolution"].default_value = 6
+    profile.inputs["Radius"].default_value = _LINE_RADIUS * max(obj.dimensions)
+    tree.links.new(profile.outputs["Curve"], sweep.inputs["Profile Curve"])
+    if not obj.data.materials:
+        swap_materials(obj.data, (), [MaterialRecipe("Ink", _wire_ink)])
+    paint.inputs["Material"].default_value = material = obj.data.materials[0]
+    for node in material.node_tree.nodes:
+        if node.type == "VERTEX_COLOR":  # curves forget which colour attribute is the default
+            node.layer_name = COLOR
+    obj.modifiers.new("Tubes", "NODES").node_group = tree
+
+
+def _wire_ink(_material: Any, shader: Any) -> None:
+    shader.inputs["Base Color"].default_value = 0.05, 0.05, 0.05, 1

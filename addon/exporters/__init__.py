@@ -1,0 +1,7 @@
+"""One module an export: its options, and how it is written."""
+
+from .base import Exported, Exporter
+from .buffers import BufferExport
+from .printing import PrintExport
+
+__all__ = ["BufferExport", "Exported", "Exporter", "PrintExport"]

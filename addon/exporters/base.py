@@ -1,0 +1,46 @@
+"""What every export is: a frozen set of options that knows how to write an object."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import bpy
+
+from ..core.errors import GridformError
+from ..formats.files import replacing
+from ..generators.declared import Declared
+
+
+class Exported(NamedTuple):
+    summary: str
+    """What is in the file, as in "24 vertices, 36 indices"."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exporter(Declared):
+    """Like generators, subclasses `declare` their options and import numpy only in methods."""
+
+    extensions: ClassVar[tuple[str, ...]]
+
+    def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
+        """Write the file, or raise `GridformError` and leave any old one as it was."""
+        path = Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
+        if path.suffix.lower() not in self.extensions:
+            wanted = " or ".join(self.extensions)
+            raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
+        with replacing(path) as draft:
+            return self.write_file(obj, draft)
+
+    def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
+        raise NotImplementedError
+
+
+def call_writer(operator: Callable[..., object], **options: object) -> None:
+    """Run one of Blender's operators from `write_file`, where an `OSError` names the file."""
+    try:
+        operator(**options)
+    except RuntimeError as error:
+        raise OSError(str(error).removeprefix("Error: ").strip()) from None

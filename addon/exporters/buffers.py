@@ -1,0 +1,82 @@
+"""Vertex and index buffers, as glTF or a C header."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+
+from ..core.vertex_layout import PRESETS, parse_layout, preset_for
+from ..generators.settings import Choice, Flag, Text, declare
+from .base import Exported, Exporter
+
+
+@dataclass(frozen=True, kw_only=True)
+class BufferExport(Exporter):
+    """Write the object as vertex and index buffers in your own layout."""
+
+    extensions = (".glb", ".gltf", ".h")
+
+    vertex_layout: str = declare(
+        Text(
+            "Layout",
+            "The attributes in order, as in position:float32x3,normal:snorm8x3, or a preset: "
+            + ", ".join(PRESETS),
+            "auto",
+        )
+    )
+    interleaved: bool = declare(
+        Flag("Interleaved", "Keep a vertex's attributes together, not in one block each", True)
+    )
+    index_type: str = declare(
+        Choice(
+            "Indices",
+            "Type of the indices",
+            "AUTO",
+            options={
+                "AUTO": ("Automatic", "16 bits, or 32 where the mesh needs them"),
+                "UINT8": ("8-bit", "Up to 255 vertices"),
+                "UINT16": ("16-bit", "Up to 65,535 vertices"),
+                "UINT32": ("32-bit", "Any number of vertices"),
+            },
+        )
+    )
+    wireframe: bool = declare(
+        Flag("Wireframe", "Add a second index buffer that draws the edges as lines", False)
+    )
+    up: str = declare(
+        Choice(
+            "Up",
+            "The axis that points up in the buffers",
+            "Y",
+            options={"Y": ("Y", "As in glTF and most renderers"), "Z": ("Z", "As in Blender")},
+        )
+    )
+
+    def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
+        from ..blender.evaluated import evaluate
+        from ..core.buffers import pack
+        from ..formats.c_header import write_c_header
+        from ..formats.gltf import check_layout, write_gltf
+
+        fields, is_gltf = parse_layout(self.vertex_layout), path.suffix.lower() != ".h"
+        if is_gltf:
+            check_layout(fields)
+        with evaluate(obj) as shown:
+            mesh = shown.drawable(fields, wireframe=self.wireframe)
+        buffers = pack(
+            mesh,
+            [field for field in fields if field.name in mesh.attributes],
+            interleaved=self.interleaved,
+            index_bits=self._index_bits(),
+            wireframe=self.wireframe,
+            y_up=self.up == "Y",
+            flip_v=is_gltf,
+        )
+        (write_gltf if is_gltf else write_c_header)(path, buffers)
+        summary = f"{buffers.vertex_count:,} vertices, {buffers.indices.size:,} indices"
+        return Exported(summary, tuple(shown.warnings))
+
+    def _index_bits(self) -> int | None:
+        if self.index_type == "AUTO":
+            return preset_for(self.vertex_layout).index_bits
+        return int(self.index_type.removeprefix("UINT"))

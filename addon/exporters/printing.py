@@ -1,0 +1,52 @@
+"""An STL file for a slicer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+
+from ..blender.units import millimetres_per_unit
+from ..core.errors import GridformError
+from ..generators.settings import Number, declare
+from .base import Exported, Exporter
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintExport(Exporter):
+    """Write the object alone as an STL file in millimetres, standing on the bed."""
+
+    extensions = (".stl",)
+
+    width_mm: float = declare(
+        Number(
+            "Width (mm)",
+            "Printed size along X, in millimetres. Zero keeps the object's own size",
+            0.0,
+            min=0,
+            soft_max=300,
+            precision=1,
+        )
+    )
+
+    def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
+        from ..blender.evaluated import evaluate
+        from ..core.printing import place_on_bed
+        from ..formats.stl import write_stl
+
+        with evaluate(obj) as shown:
+            if not shown.mesh.polygons:
+                raise GridformError(f"{obj.name} has no faces to print")
+            points, triangles, size = place_on_bed(
+                shown.positions,
+                shown.corner_verts.take(shown.triangles),
+                shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene),
+                self.width_mm,
+            )
+            if (shown.faces_at_edges % 2).any():
+                shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
+        write_stl(path, points, triangles)
+        return Exported(describe_size(size.tolist()), tuple(shown.warnings))
+
+
+def describe_size(size: list[float]) -> str:
+    return " x ".join(f"{round(length, 2):g}" for length in size) + " mm"

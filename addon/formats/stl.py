@@ -1,0 +1,27 @@
+"""Binary STL, as a slicer expects it: millimetres, standing on z = 0."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+
+_HEADER = b"Gridform, in millimetres".ljust(80)
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+_FACETS_AT_ONCE = 16_384  # small enough to stay in the processor's cache
+
+
+def write_stl(path: Path, points: Floats, triangles: Ints) -> None:
+    """From (n, 3) points and (triangles, 3) indices."""
+    points = np.ascontiguousarray(points, np.float32)
+    with path.open("wb") as file:
+        file.write(_HEADER + len(triangles).to_bytes(4, "little"))
+        for start in range(0, len(triangles), _FACETS_AT_ONCE):
+            corners = points.take(triangles[start : start + _FACETS_AT_ONCE], 0)
+            first, second, third = corners.transpose(1, 2, 0).astype(float, order="C")
+            normals = np.cross(second - first, third - first, axis=0)
+            lengths = np.linalg.norm(normals, axis=0)
+            facets = np.zeros(len(corners), _FACET)
+            facets["normal"] = (normals / np.where(lengths, lengths, 1)).T
+            facets["corners"] = corners
+            file.write(facets.data)
