@@ -1,0 +1,81 @@
+import math
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from support.buffers import read_stl
+from support.geometry import Shape
+
+UNITS = [("METRIC", 1), ("METRIC", 0.001), ("IMPERIAL", 0.3048)]
+
+
+def read_back(path):
+    """The size of a closed solid that stands centred on the bed, facing outward."""
+    normals, corners = read_stl(path)
+    points = corners.reshape(-1, 3)
+    shape = Shape(points, np.arange(len(points)).reshape(-1, 3).tolist()).welded()
+    assert shape.is_closed_manifold()
+    assert shape.volume() > 0
+    assert ((normals * shape.face_normals()).sum(axis=1) >= 0).all()
+    low, high = points.min(axis=0), points.max(axis=0)
+    assert low[2] == 0
+    assert low[:2] == pytest.approx(-high[:2])
+    return high - low
+
+
+def set_units(system, scale):
+    units = bpy.context.scene.unit_settings
+    units.system, units.scale_length = system, scale
+
+
+@pytest.mark.parametrize(("system", "scale"), UNITS)
+def test_a_150_mm_mountain_reads_back_as_150(tmp_path, system, scale):
+    set_units(system, scale)
+    x, y = np.meshgrid(np.linspace(-2, 2, 21), np.linspace(-1, 1, 11))
+    header = "ncols 21\nnrows 11\nxllcorner 0\nyllcorner 0\ncellsize 30"
+    np.savetxt(tmp_path / "a.asc", 200 * np.exp(-x * x - y * y), header=header, comments="")
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.gridform.add_terrain(filepath=str(tmp_path / "a.asc"), solid=True, print_width=150)
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.gridform.export_for_print(filepath=str(tmp_path / "a.stl"))
+    assert read_back(tmp_path / "a.stl")[:2] == pytest.approx((150, 75))
+
+
+@pytest.mark.parametrize(("system", "scale"), UNITS)
+def test_a_60_mm_name_plate_reads_back_as_60(tmp_path, system, scale):
+    set_units(system, scale)
+    plate = api.add_voxel_text(text="Ada", width=0.06 / scale, plate="RAISED", location=(5, 6, 7))
+    api.export_for_print(plate, tmp_path / "a.stl")
+    assert read_back(tmp_path / "a.stl")[0] == pytest.approx(60)
+
+
+def test_a_stated_width_scales_the_object_as_it_stands(tmp_path):
+    bpy.ops.mesh.primitive_cube_add(rotation=(0, 0, math.pi / 2))
+    cube = bpy.context.object
+    cube.scale = 1, -2, 3
+    cube.modifiers.new("Array", "ARRAY").relative_offset_displace = 0, 0, 2
+    cube.data.vertices.add(1)
+    cube.data.vertices[-1].co = 50, 0, 0  # a stray one, which is not printed
+    api.export_for_print(cube, tmp_path / "a.stl", width_mm=80)
+    assert read_back(tmp_path / "a.stl") == pytest.approx((80, 40, 360))
+
+
+def test_an_open_surface_is_written_with_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="not a closed solid"):
+        api.export_for_print(api.add_grid(cells=(1, 1)), tmp_path / "a.stl")
+    assert len(read_stl(tmp_path / "a.stl")[1]) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "width", "message"),
+    [
+        ({"style": "LINES"}, 0, "no faces to print"),
+        ({"plane": "YZ"}, 50, "no width along X"),
+        ({}, -1, "width_mm must be from 0"),
+    ],
+)
+def test_refusals(tmp_path, settings, width, message):
+    with pytest.raises(api.GridformError, match=message):
+        api.export_for_print(api.add_grid(**settings), tmp_path / "a.stl", width_mm=width)
+    assert not list(tmp_path.iterdir())
