@@ -24,10 +24,11 @@ def evaluate(obj: Any) -> Iterator["Evaluated"]:
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
     depsgraph = bpy.context.evaluated_depsgraph_get()
     shown: Any = obj.evaluated_get(depsgraph)
-    if (obj.modifiers or obj.data.shape_keys) and obj not in (
-        o.original for o in depsgraph.objects
-    ):
-        raise GridformError(f"{obj.name} is hidden, so Blender does not apply its modifiers")
+    if (obj.modifiers or obj.data.shape_keys) and not shown.is_evaluated:
+        raise GridformError(
+            f"{obj.name} is disabled in viewports or outside the view layer, "
+            "so Blender does not apply its modifiers"
+        )
     has_instances = any(
         entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
     )

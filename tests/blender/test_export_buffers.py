@@ -184,10 +184,10 @@ def test_color_and_uv_are_the_layers_that_render(cube, export):
 
 def test_lines_take_attributes_from_their_edges(export):
     obj = mesh_object([(0, 0, 0), (1, 0, 0), (2, 0, 0), (9, 9, 9)], [(0, 1), (1, 2)])
-    obj.data.attributes.new("id", "INT", "EDGE").data.foreach_set("value", [5, 7])
-    gltf = export(obj, "position:float32x3,id:uint8")
+    obj.data.attributes.new("line", "INT", "EDGE").data.foreach_set("value", [5, 7])
+    gltf = export(obj, "position:float32x3,line:uint8")
     assert gltf.attribute("POSITION")[gltf.indices(), 0].tolist() == [[0, 1], [1, 2]]
-    assert gltf.attribute("_ID")[gltf.indices(), 0].tolist() == [[5, 5], [7, 7]]
+    assert gltf.attribute("_LINE")[gltf.indices(), 0].tolist() == [[5, 5], [7, 7]]
     assert len(export(obj).attribute("POSITION")) == 3
 
 
@@ -222,7 +222,7 @@ def test_indices_widen_unless_the_preset_forbids_it(export):
         ("a.h", {"vertex_layout": "heat?:float32"}, "none of the attributes"),
         ("a.h", {"vertex_layout": "position:unorm8x3"}, "position reaches -1, but unorm8"),
         ("a.gltf", {"vertex_layout": "position:float32x4"}, "glTF cannot hold"),
-        ("a.glb", {"vertex_layout": "position"[:-1]}, "neither name:type"),
+        ("a.glb", {"vertex_layout": "xyz"}, "neither name:type"),
         ("a.obj", {}, "must end in .glb or .gltf or .h"),
     ],
 )
