@@ -11,7 +11,7 @@ from ..core.errors import GridformError
 from ..core.vertex_layout import PRESETS, parse_layout, preset_for
 from ..exporters import BufferExport, Exporter, PrintExport
 from ..exporters.printing import describe_size
-from ..generators.properties import blender_class
+from ..generators.properties import blender_class, operator_properties
 from .drawing import draw_text
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
@@ -30,7 +30,7 @@ class ExportOperator(ReportingOperator):
     bl_options = {"PRESET"}
     exporter: ClassVar[type[Exporter]]
 
-    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
+    filepath: StringProperty(name="File Path", options={"SKIP_PRESET"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     @classmethod
@@ -163,7 +163,7 @@ def _draw_export_entries(menu: Any, context: Any) -> None:
 
 
 def _operator(base: type[ExportOperator], exporter: type[Exporter]) -> Any:
-    properties = {name: setting.bpy_property() for name, setting in exporter.settings().items()}
+    properties = operator_properties(exporter)
     patterns = ";".join(f"*{extension}" for extension in exporter.extensions)
     properties["filter_glob"] = StringProperty(default=patterns, options={"HIDDEN"})
     name = base.bl_idname.replace("gridform.", "GRIDFORM_OT_")
