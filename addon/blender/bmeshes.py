@@ -42,6 +42,8 @@ def finish(
         bmesh.ops.delete(bm, geom=list(result["face_map_double"]), context="FACES_ONLY")
     bm.to_mesh(mesh)
     bm.free()
+    if merge_distance and dissolve_flat:
+        mesh.validate()  # dissolving what a merge has folded over can leave a face twice
 
 
 def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:

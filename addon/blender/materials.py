@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
@@ -20,7 +21,20 @@ def _wire_colors(material: Any, shader: Any) -> None:
     material.node_tree.links.new(color.outputs["Color"], shader.inputs["Base Color"])
 
 
+def _wire_unlit(source_kind: str, material: Any, shader: Any) -> None:
+    """Shows the color that the source node gives, whatever the light."""
+    tree, surface = material.node_tree, shader.outputs[0].links[0].to_socket
+    source = tree.nodes.new(source_kind)
+    source.location = shader.location
+    tree.nodes.remove(shader)
+    tree.links.new(source.outputs["Color"], surface)  # glTF exports this as an unlit material
+    if hasattr(material, "cycles"):  # as lamps, a million faces would be slow to sample
+        material.cycles.emission_sampling = "NONE"
+
+
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
+UNLIT_COLORS = MaterialRecipe("Gridform Unlit", partial(_wire_unlit, "ShaderNodeVertexColor"))
+UNLIT_OBJECT_COLOR = MaterialRecipe("Gridform Ink", partial(_wire_unlit, "ShaderNodeObjectInfo"))
 
 
 def swap_materials(

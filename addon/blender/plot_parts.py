@@ -9,7 +9,7 @@ from mathutils import Vector
 
 from ..core.plot import PlotAxis, wall
 from . import studio
-from .materials import MaterialRecipe, swap_materials
+from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, swap_materials
 from .writer import write_mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
@@ -38,23 +38,6 @@ _EDGES = (
 )
 
 
-def _unlit(name: str, source_kind: str) -> MaterialRecipe:
-    """Shows the colour that the source node gives, whatever the lighting."""
-
-    def wire(material: Any, shader: Any) -> None:
-        nodes = material.node_tree.nodes
-        source, surface = nodes.new(source_kind), shader.outputs[0].links[0].to_socket
-        source.location = shader.location
-        nodes.remove(shader)
-        material.node_tree.links.new(source.outputs["Color"], surface)
-
-    return MaterialRecipe(name, wire)
-
-
-_PAPER = _unlit("Gridform Paper", "ShaderNodeVertexColor")
-_INK = _unlit("Gridform Ink", "ShaderNodeObjectInfo")
-
-
 def make_parts(box: list[PlotAxis], names: Sequence[str], ink: Sequence[float]) -> list[Any]:
     """New objects, in no collection yet, for a box that is centred on the origin."""
     half = Vector([axis.length / 2 for axis in box])
@@ -69,7 +52,7 @@ def _walls(box: list[PlotAxis], half: Vector) -> Iterator[Any]:
     for name, axes, side in _WALLS:
         mesh = bpy.data.meshes.new(name)
         write_mesh(mesh, wall(box, axes))
-        swap_materials(mesh, (), [_PAPER])
+        swap_materials(mesh, (), [UNLIT_COLORS])
         obj = bpy.data.objects.new(name, mesh)
         obj.location = Vector(side) * half
         yield obj
@@ -95,7 +78,7 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
     curve: Any = bpy.data.curves.new(name, "FONT")
     curve.body, curve.size, curve.align_x, curve.align_y = body, size, align, "CENTER"
-    swap_materials(curve, (), [_INK])
+    swap_materials(curve, (), [UNLIT_OBJECT_COLOR])
     obj = bpy.data.objects.new(name, curve)
     obj.location = at
     obj.rotation_euler = math.pi / 2 - studio.ELEVATION, 0, studio.AZIMUTH

@@ -7,6 +7,7 @@ import numpy as np
 
 from .grid import MAJOR, MINOR, ON_PAPER, GridPlan, Lines
 from .mesh import MeshData
+from .round_numbers import round_step
 
 _PADDING = 0.03  # keeps the surface off the walls, where the two would flicker
 
@@ -43,7 +44,7 @@ def plot_axis(low: float, high: float, length: float, ticks: int, *, round_ends:
     if high - low <= 1e-6 * max(abs(low), abs(high)):  # flat, as far as float32 can tell
         reach = max(abs(low) / 10, 1)
         low, high = low - reach, high + reach
-    step = _round_step((high - low) / ticks)
+    step = round_step(high - low, max(5, ticks * 3 // 2))  # five at the least leaves two ticks
     slack = 1e-3  # an end that is a tick but for rounding counts as that tick
     if round_ends:
         first, last = math.floor(low / step + slack), math.ceil(high / step - slack)
@@ -53,12 +54,6 @@ def plot_axis(low: float, high: float, length: float, ticks: int, *, round_ends:
     padding = _PADDING * (high - low)
     values = tuple(count * step for count in range(first, last + 1))
     return PlotAxis(low - padding, high + padding, length, values)
-
-
-def _round_step(rough: float) -> float:
-    """The nearest of 1, 2 or 5 times a power of ten."""
-    power = 10.0 ** math.floor(math.log10(rough))
-    return min((power * m for m in (1, 2, 5, 10)), key=lambda step: abs(math.log(step / rough)))
 
 
 def wall(box: list[PlotAxis], axes: tuple[int, int]) -> MeshData:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,9 +52,9 @@ class BuildContext:
         # Save As and Append rewrite Blender's own // paths, but not those of an add-on.
         at_home = Path(bpy.path.abspath(filepath, start=self.home)) if self.home else path
         for candidate in (path, at_home):
-            if candidate.is_file():
+            if os.path.isfile(candidate):
                 return candidate
-        raise GridformError(f"{'Not a file' if path.exists() else 'File not found'}: {path}")
+        raise GridformError(f"{'Not a file' if os.path.exists(path) else 'File not found'}: {path}")
 
 
 @dataclass(frozen=True)

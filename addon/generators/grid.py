@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import bpy
+
 from ..blender.materials import VERTEX_COLORS
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Number, declare
@@ -120,7 +122,10 @@ class Grid(Generator):
         is_colored = plan.uv_colors or plan.palette is not None
         is_bare = not (self.line_width or self._has_faces)
         notes = ("Bare edges do not render. Give the lines a width to see them.",) * is_bare
-        return Built(mesh, (VERTEX_COLORS,) * is_colored, notes)
+        is_blank = not (context.owner or is_colored or self.line_width)
+        return Built(
+            mesh, (VERTEX_COLORS,) * is_colored, notes, attach=_show_wire if is_blank else None
+        )
 
     @property
     def _has_faces(self) -> bool:
@@ -167,3 +172,8 @@ class Grid(Generator):
         return grid.GridPlan(
             u, v, (first, second), palette if uses_palette else None, self.colors == "UV"
         )
+
+
+def _show_wire(obj: bpy.types.Object) -> None:
+    """Otherwise a new grid of faces looks like a plane."""
+    obj.show_wire = True
