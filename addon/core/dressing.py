@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Floats
 from .errors import GridformError
-from .lines import Curves, contour_curves, joined, tubes, wire_curves
+from .lines import Curves, Pen, contour_curves, joined, tubes, wire_curves
 from .mesh import COLOR, Attribute, MeshData
 from .round_numbers import round_step
 from .solid import Solid
@@ -25,6 +25,8 @@ class Dresser:
     """Collects the parts of a look for `finish`. z = `z_scale` * true height + `z_offset`."""
 
     surface: MeshData
+    z_range: tuple[float, float] | None
+    """The span of z that colours and the contour interval suit, if not the surface's own."""
     z_scale: float
     z_offset: float
     line_width: float
@@ -35,11 +37,12 @@ class Dresser:
 
     def add_contours(self, step: float) -> float:
         """Lines every `step` of true height, or a round one if 0. Returns it, or 0 if flat."""
-        low, high = self._z_range
+        low, high = self._own_range
         if low == high or not self.z_scale:
             return 0
         span = (high - low) / abs(self.z_scale)
-        step = step or round_step(span, _AUTOMATIC_CONTOURS)
+        suited = float(np.ptp(self.z_range or 0)) / abs(self.z_scale)
+        step = step or round_step(suited if suited > span / 2 else span, _AUTOMATIC_CONTOURS)
         if span > MAX_CONTOURS * step:
             raise GridformError(
                 f"An interval of {step:g} gives over {MAX_CONTOURS:,} contour lines. "
@@ -48,19 +51,19 @@ class Dresser:
         z_step = step * abs(self.z_scale)
         # Slightly high, so that a plain at the height of a line is outlined, however it is rounded.
         origin = low - (low - self.z_offset) % z_step + 1e-4 * z_step
-        check = self._checker("Use a larger contour interval")
-        self._add(contour_curves(self.surface, origin, z_step, check))
+        pen = self._pen("Use a larger contour interval")
+        self._add(contour_curves(self.surface, origin, z_step, pen))
         return step
 
     def add_wires(self, count: int) -> None:
-        check = self._checker("Use fewer wires")
-        for curves in wire_curves(self.surface, count, 1.01 * self._radius, check):
+        for curves in wire_curves(self.surface, count, self._pen("Use fewer wires")):
             self._add(curves)
 
-    def use_colormap(
-        self, name: str, z_range: tuple[float, float] | None, *, reverse: bool
-    ) -> None:
-        low, high = z_range or self._z_range
+    def use_colormap(self, name: str, heights: tuple[float, float], *, reverse: bool) -> None:
+        """`heights` are the true ones at its ends, unless they are equal."""
+        low, high = (self.z_scale * height + self.z_offset for height in heights)
+        if heights[0] == heights[1]:
+            low, high = self.z_range or self._own_range
         self._colormap = (name, high, low) if reverse else (name, low, high)
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
@@ -84,16 +87,16 @@ class Dresser:
 
     def _add(self, curves: Curves) -> None:
         # Equal tubes would share points where they cross, which STL would merge.
-        line = tubes(curves, self._radius * (1 - 0.01 * len(self._lines)))
+        line = tubes(curves, self._radius * (0.99 - 0.01 * len(self._lines)))
         if len(line.positions):
             self._lines.append(line)
 
-    def _checker(self, advice: str) -> Callable[[int], None]:
+    def _pen(self, advice: str) -> Pen:
         so_far = sum(len(part.positions) for part in (self.surface, *self._lines))
-        return lambda points: self.check_size(so_far + 4 * points, advice)
+        return Pen(self._radius, lambda points: self.check_size(so_far + 4 * points, advice))
 
     @cached_property
-    def _z_range(self) -> tuple[float, float]:
+    def _own_range(self) -> tuple[float, float]:
         topology = self.surface.topology
         top = topology.top_vertex_count if isinstance(topology, Solid) else None
         z = np.ascontiguousarray(self.surface.positions[:top, 2])

@@ -60,7 +60,7 @@ class PartialLattice:
 
     @property
     def corner_verts(self) -> Ints:
-        return _numbered(self.used).take(self._kept(self.whole.corner_verts)).ravel()
+        return numbered(self.used).take(self._kept(self.whole.corner_verts)).ravel()
 
     @property
     def face_starts(self) -> Ints:
@@ -68,11 +68,11 @@ class PartialLattice:
 
     @property
     def edges(self) -> Ints:
-        return _numbered(self.used).take(self.whole.edges.compress(self._used_edges, axis=0))
+        return numbered(self.used).take(self.whole.edges.compress(self._used_edges, axis=0))
 
     @property
     def corner_edges(self) -> Ints:
-        return _numbered(self._used_edges).take(self._kept(self.whole.corner_edges)).ravel()
+        return numbered(self._used_edges).take(self._kept(self.whole.corner_edges)).ravel()
 
     @property
     def uvs(self) -> Floats:
@@ -90,6 +90,6 @@ class PartialLattice:
         return of_corners.reshape(self.cells.size, -1).compress(self.cells.ravel(), axis=0)
 
 
-def _numbered(kept: Bools) -> Ints:
+def numbered(kept: Bools) -> Ints:
     """(kept.size,) the new index of each element that is kept."""
     return np.cumsum(kept, dtype=np.int32) - 1

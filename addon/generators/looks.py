@@ -136,16 +136,15 @@ class Looks(Generator):
         from ..core.dressing import Dresser
         from ..core.mesh import COLOR
 
-        dresser = Dresser(mesh, z_scale, z_offset, self.line_width / 100, context.check_size)
+        dresser = Dresser(
+            mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size
+        )
         if self.contours and (step := dresser.add_contours(self.contour_step)):
             notes = (*notes, f"Contours every {step:g}")
         if _has_wires(self):
             dresser.add_wires(self.wires)
         if _has_colormap(self):
-            low, high = self.color_range
-            if low != high:
-                z_range = z_scale * low + z_offset, z_scale * high + z_offset
-            dresser.use_colormap(self.colormap, z_range, reverse=self.reverse_colors)
+            dresser.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
         mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=self.smooth)
         material = UNLIT_COLORS if is_drawing else VERTEX_COLORS

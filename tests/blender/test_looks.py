@@ -116,6 +116,15 @@ def test_the_colormap_can_be_reversed_and_pinned():
     assert colors_of(obj)[:41, 0] == pytest.approx([*[plain[0]] * 20, *plain[::2]], abs=0.002)
 
 
+def test_the_contour_interval_holds_through_an_animation():
+    obj = slope(formula="t x", contours=True)
+    notes = set()
+    for frame in 10, 60, 250:
+        bpy.context.scene.frame_set(frame)
+        notes.add(obj.data.gridform.notes)
+    assert notes == {"Contours every 2"}
+
+
 def test_each_look_replaces_the_last():
     obj = slope(colormap="NONE")
     for look in [*LOOKS, "SURFACE"]:

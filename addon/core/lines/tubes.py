@@ -14,7 +14,7 @@ _RING, _NEXT = np.array([0, 1, 2, 3]), np.array([1, 2, 3, 0])
 
 def tubes(curves: Curves, radius: float) -> MeshData:
     points, normals, uvs, links = curves.thinned(radius)
-    start, end = links.T
+    start, end = links
     directions = _unit(points[end] - points[start])
     tangents = np.zeros_like(points)
     tangents[start] = directions
