@@ -16,7 +16,7 @@ from .settings import Flag, Holder, Number, Sliders, declare
 if TYPE_CHECKING:
     from ..core.formula import Formula
     from ..core.formula.clock import Clock
-    from ..core.graphing import Plot, Surface
+    from ..core.graphing import Plot
     from ..core.mesh import MeshData
 
 Range = tuple[float, float]
@@ -107,7 +107,7 @@ class FormulaSurface(Looks):
     def plot(self) -> Plot:
         raise NotImplementedError
 
-    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
+    def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
         """Add what goes with the surface. `heights` is its span over the animation."""
         return mesh
 
@@ -119,26 +119,22 @@ class FormulaSurface(Looks):
         return (context.seconds, _frame_range(context)) if self.uses_time else None
 
     def build(self, context: BuildContext) -> Built:
-        surface, heights = self.surface(context), self.heights(context)
+        context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
+        inputs, clock = self.values(), self.clock(context)
+        if self.uses_time:
+            inputs["t"] = clock.time(context.seconds)
+        surface, heights = self.plot().surface(inputs, self.clipping), self.heights(clock)
         notes: tuple[str, ...] = ()
         if count := len(surface.filled):
             notes = (f"Filled {count:,} undefined {'point' if count == 1 else 'points'}",)
-        mesh = self.complete(surface.mesh, heights, context)
+        mesh = self.complete(surface.mesh, heights)
         return self.dress(mesh, heights, context=context, notes=notes)
 
-    def surface(self, context: BuildContext, seconds: float | None = None) -> Surface:
-        """The bare surface, by default at the scene's time."""
-        context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
-        inputs = self.values()
-        if self.uses_time:
-            inputs["t"] = self.clock(context).time(context.seconds if seconds is None else seconds)
-        return self.plot().surface(inputs, self._clipping)
-
-    def heights(self, context: BuildContext) -> Range | None:
+    def heights(self, clock: Clock) -> Range | None:
         """The span of z over the frame range, which keeps colours steady. None if it is still."""
         if not self.uses_time:
             return None
-        return self.plot().heights_over(self.clock(context).span, self.values(), self._clipping)
+        return self.plot().heights_over(clock.span, self.values(), self.clipping)
 
     def values(self) -> dict[str, float]:
         """Of the formula's inputs, other than its coordinates and t."""
@@ -149,14 +145,14 @@ class FormulaSurface(Looks):
         from ..core.formula.clock import Clock
 
         clock = Clock(*_frame_range(context))
-        if not self.loop:
+        if not (self.loop and self.uses_time):
             return clock
         return clock.looping(
             read_formula(self), self.values(), self.plot().domain.scatter(64)[:, :2]
         )
 
     @property
-    def _clipping(self) -> Range | None:
+    def clipping(self) -> Range | None:
         low, high = sorted(self.z_range)
         return (low, high) if low < high else None
 

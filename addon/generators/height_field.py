@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .base import BuildContext
 from .formula import (
     FormulaSurface,
     Range,
@@ -70,7 +69,7 @@ class HeightField(FormulaSurface):
 
         return graph(read_formula(self), self.x_range, self.y_range, self.resolution)
 
-    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
+    def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
         from ..core.solid import solidify
 
         if not self.solid:

@@ -1,3 +1,81 @@
-"""Tools for formula."""
+"""Presets for formula surfaces, and Convert to Nodes."""
 
-classes = ()
+import dataclasses
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..core.errors import GridformError
+from ..generators.presets import PRESETS, SHAPE_SETTINGS
+from ..live import objects, storage
+from ..live.conversion import convert_to_nodes
+from .live import LiveOperator
+
+_KINDS = ("height_field", "parametric")
+
+
+def _shape_of(name: str) -> dict[str, Any]:
+    preset = PRESETS[name]
+    return {key: getattr(preset, key) for key in SHAPE_SETTINGS if key in preset.settings()}
+
+
+class GRIDFORM_OT_formula_preset(LiveOperator):
+    """Replace the formula, its sliders and its ranges with those of a preset"""
+
+    bl_idname = "gridform.formula_preset"
+    bl_label = "Formula Preset"
+    kinds = _KINDS
+
+    preset: EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])
+
+    def run(self, context: Any) -> None:
+        obj, preset = context.active_object, PRESETS[self.preset]
+        if preset.kind != obj.gridform.kind:
+            raise GridformError(f"{self.preset} is a preset for a {preset.label.lower()}")
+        generator = dataclasses.replace(storage.load(obj), **_shape_of(self.preset))
+        self.warn(objects.rebuild(obj, generator).warnings)
+
+
+class GRIDFORM_OT_convert_to_nodes(LiveOperator):
+    """Replace the settings with Geometry Nodes, which play and render without Gridform"""
+
+    bl_idname = "gridform.convert_to_nodes"
+    bl_label = "Convert to Nodes"
+    kinds = _KINDS
+
+    def run(self, context: Any) -> None:
+        self.warn(convert_to_nodes(context.active_object))
+
+
+class GRIDFORM_MT_formula_presets(bpy.types.Menu):
+    bl_label = "Presets"
+
+    def draw(self, context: Any) -> None:
+        for name, preset in PRESETS.items():
+            if preset.kind == context.active_object.gridform.kind:
+                self.layout.operator(GRIDFORM_OT_formula_preset.bl_idname, text=name).preset = name
+
+
+class GRIDFORM_MT_add_formula(bpy.types.Menu):
+    bl_label = "Formula Presets"
+
+    def draw(self, context: Any) -> None:
+        for name, preset in PRESETS.items():
+            call = self.layout.operator(f"gridform.add_{preset.kind}", text=name, icon=preset.icon)
+            for key, value in _shape_of(name).items():
+                preset.settings()[key].write(call, key, value)
+
+
+def _draw_add_entry(menu: Any, context: Any) -> None:
+    menu.layout.separator()
+    menu.layout.menu(GRIDFORM_MT_add_formula.__name__, icon="PRESET")
+
+
+classes = (
+    GRIDFORM_OT_formula_preset,
+    GRIDFORM_OT_convert_to_nodes,
+    GRIDFORM_MT_formula_presets,
+    GRIDFORM_MT_add_formula,
+)
+menu_entries = (("GRIDFORM_MT_add", _draw_add_entry),)

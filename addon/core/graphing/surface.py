@@ -77,7 +77,7 @@ class Plot:
     """What it keeps from one call to the next saves time, and changes no result."""
 
     def __init__(self, formula: Formula, domain: Domain) -> None:
-        self.domain, self._formula = domain, formula
+        self.domain, self.formula = domain, formula
         self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
         self._crossings = _UNCUT
         self._stitched: Stitched | None = None
@@ -130,9 +130,9 @@ class Plot:
         key = times, z_range, [item for item in inputs.items() if item[0] != TIME]
         if key != self._heights[0]:
             *places, when = self.domain.scatter(_SURVEY).T
-            varied = dict(zip(self._formula.coordinates, places, strict=True))
+            varied = dict(zip(self.formula.coordinates, places, strict=True))
             varied[TIME] = times[0] + (times[1] - times[0]) * when
-            values = np.broadcast_arrays(*self._formula.program.evaluate({**inputs, **varied}))
+            values = np.broadcast_arrays(*self.formula.program.evaluate({**inputs, **varied}))
             z = values[2][_within(values, _limits(_LARGEST, z_range))]
             self._heights = key, (float(z.min()), float(z.max())) if z.size else None
         return self._heights[1]
@@ -176,8 +176,8 @@ class Plot:
         points = np.empty((len(coordinates), 3))
         for start in range(0, len(points), _BLOCK):
             block = slice(start, start + _BLOCK)
-            where = dict(zip(self._formula.coordinates, coordinates[block].T, strict=True))
-            for part, values in enumerate(self._formula.program.evaluate({**inputs, **where})):
+            where = dict(zip(self.formula.coordinates, coordinates[block].T, strict=True))
+            for part, values in enumerate(self.formula.program.evaluate({**inputs, **where})):
                 points[block, part] = values
         return points
 

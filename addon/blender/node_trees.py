@@ -1,0 +1,75 @@
+"""Writing a Geometry Nodes tree, and laying it out from left to right."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import bpy
+
+Socket: TypeAlias = Any
+"""An output socket, or a value to type into an input."""
+
+_COLUMN_WIDTH, _GAP = 220, 30
+_HEADER_HEIGHT, _ROW_HEIGHT = 75, 23
+
+
+class NodeTree:
+    """A modifier's tree, which takes and gives a geometry."""
+
+    def __init__(self, name: str, description: str) -> None:
+        self.group: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        self.group.description, self.group.is_modifier = description, True
+        for side in ("INPUT", "OUTPUT"):
+            self.group.interface.new_socket(
+                "Geometry", in_out=side, socket_type="NodeSocketGeometry"
+            )
+        self._inputs = self.group.nodes.new("NodeGroupInput")
+        self.geometry = self._inputs.outputs[0]
+
+    def number_input(self, name: str, value: float) -> Socket:
+        entry = self.group.interface.new_socket(name, socket_type="NodeSocketFloat")
+        entry.default_value = value
+        return self._inputs.outputs[name]
+
+    def node(
+        self, kind: str, inputs: Mapping[Any, Socket] | None = None, **properties: object
+    ) -> Any:
+        """The outputs of a new node. Inputs are named or numbered, and None leaves one alone."""
+        node = self.group.nodes.new(kind)
+        for name, value in properties.items():
+            setattr(node, name, value)
+        for key, value in (inputs or {}).items():
+            if isinstance(value, bpy.types.NodeSocket):
+                self.group.links.new(value, node.inputs[key])
+            elif value is not None:
+                node.inputs[key].default_value = value
+        return node.outputs
+
+    def math(self, operation: str, *operands: Socket) -> Socket:
+        return self.node("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
+
+    def attribute(self, name: str, data_type: str = "FLOAT") -> Socket:
+        return self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)[0]
+
+    def finish(self, geometry: Socket) -> bpy.types.NodeTree:
+        self.node("NodeGroupOutput", {0: geometry})
+        followers = defaultdict(list)
+        for link in self.group.links:
+            followers[link.from_node].append(link.to_node)
+        columns: dict[bpy.types.Node, int] = {}
+        depths: dict[int, float] = defaultdict(float)
+        for node in reversed(self.group.nodes[:]):  # each was made after all that feed it
+            column = columns[node] = 1 + max((columns[n] for n in followers[node]), default=-1)
+            node.location, node.select = (-column * _COLUMN_WIDTH, -depths[column]), False
+            node.width = _COLUMN_WIDTH - 2 * _GAP
+            rows = sum(socket.enabled for socket in (*node.inputs, *node.outputs))
+            depths[column] += _HEADER_HEIGHT + rows * _ROW_HEIGHT + _GAP
+        return self.group
+
+
+def input_path(modifier: Any, name: str) -> str:
+    """From the object to the value of an input of its modifier, for keyframes and drivers."""
+    identifier = modifier.node_group.interface.items_tree[name].identifier
+    if hasattr(modifier, "properties"):  # the inputs were custom properties before Blender 5.2
+        return getattr(modifier.properties.inputs, identifier).path_from_id("value")
+    return f'{modifier.path_from_id()}["{identifier}"]'

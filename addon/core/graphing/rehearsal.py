@@ -1,0 +1,149 @@
+"""Tries a surface as Geometry Nodes would compute it, and refuses one that they would get wrong."""
+
+import dataclasses
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import GridformError
+from ..formula.clock import Clock
+from ..formula.lowering import SECONDS, Lowered, lower
+from ..formula.program import TIME
+from .surface import Plot, Range, Scalars, Surface
+
+_TOLERANCE = 8e-5  # of the surface's span, with room left for Blender's own rounding
+_ROUNDING = 2 * float(np.finfo(np.float32).eps)
+_VERTEX_FRAMES = 2 * 10**7  # the work spent on looking for a moving rim
+_COMPARED_FRAMES = 6
+_COMPARED_VERTICES = 2**15
+_JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
+_SHARE_ON_JUMPS = 0.02
+# Whether to store fixed terms, and how many cells aside to take a limit. The plainest tree first.
+_ATTEMPTS = ((False, 2e-4), (True, 2e-4), (True, 3e-2))
+
+
+class NodePlan(NamedTuple):
+    plot: Plot
+    surface: Surface
+    lowered: Lowered
+    nudge: float
+    """Nodes cannot take a limit, so a vertex that is one is sampled this many cells aside."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def attribute_names(self) -> list[str]:
+        """The inputs to store for each vertex. A graph has its x and y in its positions."""
+        has_coordinates = self.plot.domain.is_single and not len(self.surface.filled)
+        return [*(() if has_coordinates else self.plot.formula.coordinates), *self.lowered.stored]
+
+    def attributes(self, extra: Floats) -> dict[str, Floats]:
+        """Their values at the surface's vertices, and then at (n, 2) `extra` coordinates."""
+        values = self._inputs_at(np.concatenate([self._places(), extra]))
+        return {name: values[name] for name in self.attribute_names}
+
+    def share_wrong(self, vertices: Ints, trials: Sequence["_Trial"], span: float) -> float:
+        """Of `vertices`, in the worst of the trials."""
+        stored, shares = self._inputs_at(self._places()[vertices]), []
+        for trial in trials:
+            outputs = self.lowered.simulate({**trial.inputs, **stored})[-len(trial.points) :]
+            allowed = _TOLERANCE * max(span, trial.span) + _ROUNDING * np.abs(trial.points)
+            found = np.array([np.broadcast_to(output, len(vertices)) for output in outputs])
+            shares.append(1 - (np.abs(found - trial.points) <= allowed).all(axis=0).mean())
+        return float(max(shares))
+
+    def _places(self) -> Floats:
+        domain, places, filled = self.plot.domain, self.surface.coordinates(), self.surface.filled
+        inward = np.where(places[filled] == domain.last, -1, 1) * domain.cell * (1, 0.618)
+        places[filled] += self.nudge * inward
+        return places
+
+    def _inputs_at(self, places: Floats) -> dict[str, Floats]:
+        formula, stored = self.plot.formula, self.lowered.stored
+        values = dict(zip(formula.coordinates, places.T, strict=True))
+        terms = dataclasses.replace(formula.program, outputs=tuple(stored.values()))
+        values |= dict(zip(stored, terms.evaluate(values), strict=True))
+        with np.errstate(over="ignore"):
+            return {name: array.astype(np.float32) for name, array in values.items()}
+
+
+class _Trial(NamedTuple):
+    inputs: Scalars
+    points: Floats
+    """(outputs, compared vertices)"""
+    span: float
+
+
+def plan_nodes(
+    plot: Plot,
+    inputs: Scalars,
+    z_range: Range | None,
+    clock: Clock,
+    times: Sequence[float],
+    keyed: Mapping[str, Collection[float]],
+) -> NodePlan:
+    """`times` are the present and then each frame, in seconds. `keyed` has keyframed values."""
+    formula, domain = plot.formula, plot.domain
+    lowerings = [lower(formula, clock, store_fixed_terms=store) for store in (False, True)]
+    now = {**inputs, SECONDS: times[0], TIME: clock.time(times[0])}
+    surface = plot.surface(now, z_range)
+    chosen = _vertices_to_compare(surface)
+    outputs = slice(2, 3) if domain.is_single else slice(3)
+
+    def trial(cause: str, changes: Scalars) -> _Trial | None:
+        try:
+            other = plot.surface({**now, **changes}, z_range)
+        except GridformError:
+            other = None
+        if other is None or other.rim != surface.rim:
+            raise GridformError(f"Geometry Nodes cannot follow a moving rim: it moves with {cause}")
+        if len(other.mesh.positions) != len(surface.mesh.positions):
+            if cause == TIME:
+                raise GridformError("Geometry Nodes cannot follow a seam that opens or closes")
+            return None
+        points = other.mesh.positions[:, outputs]
+        span = max(float(np.ptp(part)) for part in points.T)
+        return _Trial({**now, **changes}, points[chosen].T, span)
+
+    found = [trial(TIME, {})]
+    if TIME in formula.program.inputs:
+        count = max(_VERTEX_FRAMES // len(surface.mesh.positions), _COMPARED_FRAMES)
+        frames = _evenly(times[1:], min(count, 1000))
+        compared = _evenly(frames, _COMPARED_FRAMES)
+        for seconds in frames:
+            result = trial(TIME, {SECONDS: seconds, TIME: clock.time(seconds)})
+            found += [result] * (seconds in compared)
+    for name in formula.sliders:
+        nearby = [inputs[name] + change * (inputs[name] or 1) for change in (-0.2, 0.25)]
+        for value in (*nearby, *_evenly(sorted(keyed.get(name, ())), _COMPARED_FRAMES)):
+            found.append(trial(f"the slider {name}", {name: value}))
+    trials = [each for each in found if each]
+    span = max(each.span for each in trials if all(each.inputs[n] == inputs[n] for n in inputs))
+
+    results = []
+    for store, nudge in _ATTEMPTS:
+        plan = NodePlan(plot, surface, lowerings[store], nudge)
+        if not (share := plan.share_wrong(chosen, trials, span)):
+            return plan
+        results.append((share, plan))
+    share, plan = min(results, key=lambda result: result[0])
+    program = plan.lowered.program
+    if share <= _SHARE_ON_JUMPS and any(program.steps[i].operation in _JUMPS for i in program.order):
+        warning = "A vertex that lies right on a step of the formula may take its other side"
+        return plan._replace(warnings=(warning,))
+    raise GridformError(
+        "Geometry Nodes cannot match this formula: it needs more digits than their float32 has"
+    )
+
+
+def _evenly(values: Sequence[float], count: int) -> list[float]:
+    places = np.linspace(0, len(values) - 1, min(count, len(values)))
+    return [values[round(place)] for place in places]
+
+
+def _vertices_to_compare(surface: Surface) -> Ints:
+    """All of a small mesh. Of a large one, a sample with the limits and the rim, which is last."""
+    count = len(surface.mesh.positions)
+    spread = np.linspace(0, count - 1, min(count, _COMPARED_VERTICES)).astype(int)
+    return np.unique(np.concatenate([spread, surface.filled, np.arange(count)[-_COMPARED_VERTICES:]]))

@@ -1,0 +1,132 @@
+"""Turning a live formula surface into a stored mesh with a Geometry Nodes modifier."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+from ..core.colormaps import COLORMAPS
+from ..core.errors import GridformError
+from ..generators.formula import FormulaSurface, Range, read_formula
+from ..generators.height_field import HeightField
+from . import objects, storage
+from .storage import LiveObject
+
+if TYPE_CHECKING:
+    from ..blender.formula_nodes import Design
+    from ..core.graphing.rehearsal import NodePlan
+    from ..core.mesh import MeshData
+
+# These make or remove vertices according to the shape, which a stored mesh cannot do.
+_NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
+
+
+def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
+    """Convert `obj` and its linked duplicates and return any warnings, or change nothing."""
+    from ..blender.formula_nodes import formula_tree
+    from ..core.graphing.rehearsal import plan_nodes
+
+    generator, context = _convertible(obj), objects.context_for(obj)
+    built = generator.build(context)
+    clock, scene = generator.clock(context), context.scene
+    count = scene.frame_end - scene.frame_start + 1
+    times = [context.seconds, *(clock.start + clock.duration * n / count for n in range(count))]
+    keyed = {
+        _setting_of(curve): [point.co.y for point in curve.keyframe_points]
+        for sharer in storage.sharers(obj)
+        for curve in storage.settings_curves(sharer)
+    }
+    plan = plan_nodes(generator.plot(), generator.values(), generator.clipping, clock, times, keyed)
+
+    heights = generator.heights(clock)
+    stored = _stored_mesh(generator, plan, built.mesh, heights)
+    objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
+    group = formula_tree(plan.lowered, _design(generator, plan, heights))
+    objects.fill_mesh(obj.data, generator, stored)
+    for sharer in storage.sharers(obj):
+        modifier = sharer.modifiers.new("Formula", "NODES")
+        modifier.node_group = group
+        sharer.modifiers.move(len(sharer.modifiers) - 1, 0)
+        _move_animation(sharer, modifier, read_formula(generator).sliders)
+    storage.detach(obj)
+    return plan.warnings
+
+
+def _convertible(obj: LiveObject) -> FormulaSurface:
+    generator = storage.load(obj) if storage.is_live(obj) else None
+    if not isinstance(generator, FormulaSurface):
+        raise GridformError(f"{obj.name} is not a Gridform height field or parametric surface")
+    settings = generator.settings()
+    for name in set(_NOT_CONVERTED).intersection(generator.changed_values()):
+        label = settings[name].label
+        raise GridformError(f"Geometry Nodes cannot reproduce the {label} setting. Reset it first")
+    for sharer in storage.sharers(obj):
+        for curve in storage.settings_curves(sharer):
+            if ".sliders." not in curve.data_path:
+                name = _setting_of(curve)
+                raise GridformError(f"Only sliders stay animated in nodes, and {name} is animated")
+        if _has_settings_in_strips(sharer):
+            raise GridformError("Settings that are animated in NLA strips cannot move to nodes")
+    return generator
+
+
+def _setting_of(curve: Any) -> str:
+    return curve.data_path.rpartition(".")[2]
+
+
+def _has_settings_in_strips(obj: LiveObject) -> bool:
+    tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
+    return any(storage.keyframed_settings(strip) for track in tracks for strip in track.strips)
+
+
+def _stored_mesh(
+    generator: FormulaSurface, plan: NodePlan, live: MeshData, heights: Range | None
+) -> MeshData:
+    """The live mesh with the attributes that the nodes read. A height field is laid flat."""
+    import numpy as np
+
+    from ..blender.formula_nodes import BASE
+    from ..core.mesh import Attribute
+
+    positions, attributes = live.positions.copy(), dict(live.attributes)
+    top = plan.surface.mesh.positions
+    for name, values in plan.attributes(positions[len(top) :, :2]).items():
+        attributes[name] = Attribute("POINT", values)
+    if isinstance(generator, HeightField):
+        lowest = float(top[:, 2].min())
+        is_base = positions[:, 2] < lowest
+        positions[:, 2] = np.where(is_base, positions[:, 2] - min([lowest, *(heights or ())]), 0)
+        if generator.solid:
+            attributes[BASE] = Attribute("POINT", is_base)
+    return dataclasses.replace(live, positions=positions, attributes=attributes)
+
+
+def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> Design:
+    from ..blender.formula_nodes import Design
+
+    formula, values = read_formula(generator), generator.values()
+    colors = COLORMAPS[generator.colormap].stops if generator.colormap in COLORMAPS else []
+    low, high = generator.color_range
+    return Design(
+        description="; ".join(formula.readings),
+        sliders={name: values[name] for name in formula.sliders},
+        attributes=plan.attribute_names,
+        is_graph=isinstance(generator, HeightField),
+        has_base=isinstance(generator, HeightField) and generator.solid,
+        lowest=heights[0] if heights else None,
+        colors=colors[::-1] if generator.reverse_colors else colors,
+        color_range=(low, high) if low != high else heights,
+    )
+
+
+def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
+    from ..blender.node_trees import input_path
+
+    if not storage.settings_curves(obj):
+        return
+    animation = obj.animation_data
+    if animation.action and animation.action.users - animation.action.use_fake_user > 1:
+        animation.action = animation.action.copy()  # its other users are still live
+    for curve in storage.settings_curves(obj):
+        if (name := _setting_of(curve)) in sliders:
+            curve.data_path = input_path(modifier, name)

@@ -1,0 +1,190 @@
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.core.formula.functions import FUNCTIONS
+from bl_ext.user_default.gridform.generators.presets import PRESETS
+from support.geometry import Shape
+from support.scenes import inventory, positions, run_blender
+
+FRAMES = (1, 12, 37)
+SMALL = (21, 21)
+
+
+@pytest.fixture(autouse=True)
+def _short_scene(empty_scene):
+    bpy.context.scene.frame_end = 40
+
+
+def convert(obj):
+    bpy.context.view_layer.objects.active = obj
+    assert bpy.ops.gridform.convert_to_nodes() == {"FINISHED"}
+    return obj
+
+
+def evaluated(obj):
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def colors(obj):
+    return np.array([entry.color[:] for entry in evaluated(obj).color_attributes["Color"].data])
+
+
+def assert_alike(live, converted, frames=FRAMES):
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        wanted, found = positions(live), positions(converted, evaluated=True)
+        assert found.shape == wanted.shape
+        spans = np.ptp(wanted, axis=0)
+        span = spans[2] if live.gridform.kind == "height_field" else spans.max()
+        assert np.abs(found - wanted).max() <= 1e-4 * span + 1e-7
+
+
+def pair(settings):
+    return api.add(settings), convert(api.add(settings))
+
+
+def set_input(obj, name, value):
+    modifier = obj.modifiers[0]
+    identifier = modifier.node_group.interface.items_tree[name].identifier
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, identifier).value = value
+    else:
+        modifier[identifier] = value
+    obj.update_tag()
+
+
+@pytest.mark.parametrize("name", [name for name, row in FUNCTIONS.items() if row.nodes])
+def test_each_function_is_the_same_in_nodes(name):
+    first = "(0.7x + 0.11sin(t) + 0.013)"
+    if name in ("acosh", "acoth", "asec", "acsc"):
+        first = f"({first} + 2)"
+    elif FUNCTIONS[name].defined and name not in ("asin", "acos", "atanh"):
+        first = f"(0.5{first} + 0.5)"
+    elif name in ("floor", "ceil", "round", "trunc", "fract"):
+        first = f"(3{first})"
+    arguments = [first, "(0.3y + 0.37)", "(xy/3 + 1.1)"][: FUNCTIONS[name].arity]
+    text = f"{name}({', '.join(arguments)})" if name[0].isalpha() else name.join(arguments)
+    assert_alike(*pair(api.HeightField(formula=f"y + ({text})", resolution=(9, 9))))
+
+
+@pytest.mark.parametrize("name", [name for name in PRESETS if name != "Island"])
+def test_presets_convert(name):
+    live, converted = pair(PRESETS[name])
+    assert not converted.gridform.kind
+    assert_alike(live, converted, FRAMES[1:])
+    assert np.abs(colors(converted) - colors(live)).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"formula": "sqrt(1 - r^2) (2 + sin(t))"},
+        {"formula": "sin(5r)/r + sin(t + x)"},
+        {"formula": "(1 - cos(r))/r^2"},
+        {"formula": "(x + 1e6) - 1e6 + sin(t) y"},
+        {"formula": "sin(t + x) if y else -1"},
+        {"formula": "sin(5x - 1.5t)", "loop": True},
+        {"formula": "sin(5xt)", "loop": True},
+        {"formula": "sin(9r - t) if r < 1", "solid": True},
+        {"formula": "x sin(t) + y", "triangulate": True},
+        {"formula": "xy", "solid": True, "reverse_colors": True, "colormap": "TERRAIN"},
+        {"formula": "xy", "color_range": (0, 0.5)},
+    ],
+    ids=str,
+)
+def test_nodes_match_the_live_surface(settings):
+    live, converted = pair(api.HeightField(resolution=SMALL, **settings))
+    assert_alike(live, converted)
+    assert np.abs(colors(converted) - colors(live)).max() < 0.01
+    assert Shape.of(evaluated(converted)).faces == Shape.of(live.data).faces
+
+
+def test_sliders_become_inputs_and_colours_follow():
+    settings = api.HeightField(formula="a sin(kx) + y", sliders={"k": 3}, solid=True)
+    live, converted = pair(settings)
+    live.gridform.height_field.sliders.a = -4
+    set_input(converted, "a", -4.0)
+    assert_alike(live, converted, [1])
+    assert np.abs(colors(converted) - colors(live)).max() < 0.01
+
+
+def test_a_slider_that_leaves_the_domain_makes_a_hole_not_zeros():
+    obj = convert(api.add_height_field(formula="1 + sqrt(a + x)", sliders={"a": 5}))
+    set_input(obj, "a", 0.0)
+    x, _, z = positions(obj, evaluated=True).T
+    assert x.min() == 0
+    assert z == pytest.approx(1 + np.sqrt(x), abs=1e-6)
+
+
+def test_keyframes_and_drivers_move_to_the_modifier():
+    live = api.add_height_field(formula="ax + by^2", resolution=SMALL)
+    sliders = live.gridform.height_field.sliders
+    for frame, sliders.a in ((1, 1), (40, 3)):
+        sliders.keyframe_insert("a", frame=frame)
+    sliders.driver_add("b").driver.expression = "frame/10"
+    converted = live.copy()  # it shares the action
+    converted.data = live.data.copy()
+    bpy.context.collection.objects.link(converted)
+    assert_alike(live, convert(converted))
+    assert positions(live)[:, 2].max() > 6
+
+
+def test_the_tree_is_tidy_and_comes_before_other_modifiers():
+    obj = api.add_height_field(formula="0.2*sin(25*sqrt(x^2+y^2)+t)", colormap="NONE")
+    obj.modifiers.new("Thickness", "SOLIDIFY")
+    duplicate = obj.copy()
+    convert(obj)
+    for each in (obj, duplicate):
+        assert [modifier.type for modifier in each.modifiers] == ["NODES", "SOLIDIFY"]
+    group = obj.modifiers[0].node_group
+    assert len(group.nodes) == 10
+    assert len({node.location[:] for node in group.nodes}) == 10
+    assert all(link.from_node.location.x < link.to_node.location.x for link in group.links)
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"formula": "noise(x, y)"}, "noise"),
+        ({"formula": "fbm(x, y, t)"}, "fbm"),
+        ({"formula": "sqrt(1 + t - r^2)"}, "moving rim.* t"),
+        ({"formula": "sqrt(a - r^2)"}, "moving rim.*slider a"),
+        ({"formula": "x + t", "z_range": (0, 2)}, "moving rim"),
+        ({"formula": "(x + t + 1e7) - 1e7"}, "float32"),
+        ({"formula": "x", "contours": True}, "Contours"),
+    ],
+    ids=str,
+)
+def test_what_nodes_cannot_do_is_refused_by_name(settings, named):
+    obj = api.add_height_field(resolution=SMALL, **settings)
+    before, points = inventory(), positions(obj)
+    with pytest.raises(RuntimeError, match=named):
+        convert(obj)
+    assert inventory() == before
+    assert obj.gridform.kind
+    assert not obj.modifiers
+    assert np.array_equal(positions(obj), points)
+
+
+def test_hand_edits_and_animated_ranges_are_not_thrown_away():
+    edited, animated = api.add_height_field(), api.add_height_field()
+    edited.data.vertices[0].co.z = 5
+    animated.gridform.height_field.keyframe_insert("x_range")
+    for obj, named in ((edited, "edited by hand"), (animated, "x_range")):
+        with pytest.raises(RuntimeError, match=named):
+            convert(obj)
+    assert edited.data.vertices[0].co.z == 5
+
+
+def test_it_plays_without_the_add_on(tmp_path):
+    convert(api.add_height_field(formula="x sin(t)", resolution=SMALL, name="Surface"))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "farm.blend"))
+    script = (
+        "import bpy, math; assert not hasattr(bpy.types.Object, 'gridform');"
+        "bpy.context.scene.frame_set(24);"
+        "mesh = bpy.data.objects['Surface'].evaluated_get(bpy.context.evaluated_depsgraph_get()).data;"
+        "assert abs(mesh.vertices[0].co.z + math.sin(1)) < 1e-6"
+    )
+    result = run_blender("--factory-startup", tmp_path / "farm.blend", "--python-expr", script)
+    assert result.returncode == 0, result.stdout + result.stderr
