@@ -183,7 +183,7 @@ def test_it_plays_without_the_add_on(tmp_path):
     script = (
         "import bpy, math; assert not hasattr(bpy.types.Object, 'gridform');"
         "bpy.context.scene.frame_set(24);"
-        "mesh = bpy.data.objects['Surface'].evaluated_get(bpy.context.evaluated_depsgraph_get()).data;"
+        "mesh = bpy.context.evaluated_depsgraph_get().objects['Surface'].data;"
         "assert abs(mesh.vertices[0].co.z + math.sin(1)) < 1e-6"
     )
     result = run_blender("--factory-startup", tmp_path / "farm.blend", "--python-expr", script)

@@ -84,7 +84,13 @@ def test_kept_terms_change_no_result():
         assert mesh.topology.key == cold.topology.key
 
 
-@pytest.mark.parametrize(("side", "count"), [(1, 33), (1, 32), (1.3, 40), (1, 11)])
+def test_an_output_that_does_not_move_is_kept_too():
+    plot = patch(parse(PARAMETRIC, "u + v", "uv", "t u v"), (0, 1), (0, 2), (2, 2))
+    for t in (1, 2, 3, 4):
+        assert plot.surface({"t": t}).mesh.positions[-1].tolist() == [3, 2, 2 * t]
+
+
+@pytest.mark.parametrize(("side", "count"), [(1, 33), (1, 32), (1.3, 40), (1, 11), (1, 129)])
 def test_a_hemisphere_has_a_round_rim(side, count):
     mesh = height_field("sqrt(1-x^2-y^2)", (-side, side), count)
     x, y, z = rim(mesh).T

@@ -48,7 +48,9 @@ def lower(formula: Formula, clock: Clock, *, store_fixed_terms: bool) -> Lowered
     for index in source.order:
         if (step := source.steps[index]).arguments and not FUNCTIONS[step.operation].nodes:
             raise GridformError(f"Geometry Nodes cannot reproduce {step.operation}")
-    fixed = {i for i in source.order if source.steps[i].arguments and source.needs[i] <= coordinates}
+    fixed = {
+        i for i in source.order if source.steps[i].arguments and source.needs[i] <= coordinates
+    }
     left_out: Collection[int] = fixed if store_fixed_terms else ()
     order = source.leading_to(source.outputs, left_out)
     used = {*source.outputs, *(a for index in order for a in source.steps[index].arguments)}

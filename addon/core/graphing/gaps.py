@@ -9,6 +9,7 @@ from .domain import Domain, Locate
 
 _DIRECTIONS = 8
 _RINGS = 20
+_CLOSE_RING = 4  # an undefined patch that reaches this ring is a hole, however small
 _FIRST_RADIUS, _SHRINK = 1 / 8, 1 / 4  # in cells, and from one ring to the next
 _TURN = 0.3  # radians from ring to ring, so that none lies along an axis or a diagonal
 _TOLERANCE = 1e-5
@@ -26,9 +27,10 @@ class Gaps(NamedTuple):
 def find_gaps(domain: Domain, defined: Bools, locate: Locate, scale: Floats) -> Gaps:
     """Close in on each with rings of points. `scale` is (3,), the usual spread of the surface."""
     samples = np.flatnonzero(_with_neighbours(defined) & ~defined)
-    outer = _ring(domain, samples, 0, locate)
-    is_surrounded = np.isfinite(outer).all(axis=(0, 2))
-    samples, outer = samples[is_surrounded], outer[:, is_surrounded]
+    for ring in (_CLOSE_RING, 0):
+        outer = _ring(domain, samples, ring, locate)
+        is_surrounded = np.isfinite(outer).all(axis=(0, 2))
+        samples, outer = samples[is_surrounded], outer[:, is_surrounded]
 
     limits = np.full((len(samples), 3), np.nan)
     active = np.arange(len(samples))

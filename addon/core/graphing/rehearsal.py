@@ -129,7 +129,9 @@ def plan_nodes(
         results.append((share, plan))
     share, plan = min(results, key=lambda result: result[0])
     program = plan.lowered.program
-    if share <= _SHARE_ON_JUMPS and any(program.steps[i].operation in _JUMPS for i in program.order):
+    if share <= _SHARE_ON_JUMPS and any(
+        program.steps[i].operation in _JUMPS for i in program.order
+    ):
         warning = "A vertex that lies right on a step of the formula may take its other side"
         return plan._replace(warnings=(warning,))
     raise GridformError(
@@ -146,4 +148,6 @@ def _vertices_to_compare(surface: Surface) -> Ints:
     """All of a small mesh. Of a large one, a sample with the limits and the rim, which is last."""
     count = len(surface.mesh.positions)
     spread = np.linspace(0, count - 1, min(count, _COMPARED_VERTICES)).astype(int)
-    return np.unique(np.concatenate([spread, surface.filled, np.arange(count)[-_COMPARED_VERTICES:]]))
+    return np.unique(
+        np.concatenate([spread, surface.filled, np.arange(count)[-_COMPARED_VERTICES:]])
+    )

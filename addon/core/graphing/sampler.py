@@ -51,7 +51,7 @@ class Sampler:
         program = self._program
         rows, columns = (self._length_to_sample(feeders, axis) for axis in (0, 1))
         last, self._last = self._last or inputs, dict(inputs)
-        changed = {name for name in inputs if inputs[name] != last[name]}
+        changed = {n for n in program.inputs.intersection(inputs) if inputs[n] != last[n]}
         kept = {
             index: term
             for index, term in self._kept.items()
@@ -69,7 +69,7 @@ class Sampler:
             values = {index: _part(term, block, columns) for index, term in known.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
-            for index, array in (keeping | results).items():
+            for index, array in (*keeping.items(), *results.items()):
                 array[block, :columns] = values[index]
         self._kept = kept | keeping
         for array in results.values():
