@@ -72,7 +72,7 @@ def _growth() -> Iterator[Comparison]:
     """A speed-up of 1 is a cost in step with the vertex count."""
     for name, formula in OTHERS.items():
         middle = best_time(functools.partial(_add, formula), repeats=3)
-        for side, repeats in ((64, 5), (4096, 1)):
+        for side, repeats in ((64, 5), (4096, 2)):
             ours = best_time(functools.partial(_add, formula, side), repeats=repeats)
             peer = f"Its {1000 * middle:.0f} ms at 1024², scaled"
             yield Comparison(f"{name}, {side}²", ours, peer, middle * (side / SIDE) ** 2)

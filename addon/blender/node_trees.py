@@ -17,7 +17,8 @@ class NodeTree:
     """A modifier's tree, which takes and gives a geometry."""
 
     def __init__(self, name: str, description: str) -> None:
-        self.group: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        groups: Any = bpy.data.node_groups
+        self.group = groups.new(name, "GeometryNodeTree")
         self.group.description, self.group.is_modifier = description, True
         for side in ("INPUT", "OUTPUT"):
             self.group.interface.new_socket(

@@ -65,18 +65,13 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
             if ".sliders." not in curve.data_path:
                 name = _setting_of(curve)
                 raise GridformError(f"Only sliders stay animated in nodes, and {name} is animated")
-        if _has_settings_in_strips(sharer):
+        if storage.strips_animate_settings(sharer):
             raise GridformError("Settings that are animated in NLA strips cannot move to nodes")
     return generator
 
 
 def _setting_of(curve: Any) -> str:
     return curve.data_path.rpartition(".")[2]
-
-
-def _has_settings_in_strips(obj: LiveObject) -> bool:
-    tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
-    return any(storage.keyframed_settings(strip) for track in tracks for strip in track.strips)
 
 
 def _stored_mesh(

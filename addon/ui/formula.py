@@ -61,8 +61,9 @@ class GRIDFORM_MT_add_formula(bpy.types.Menu):
     bl_label = "Formula Presets"
 
     def draw(self, context: Any) -> None:
+        layout: Any = self.layout
         for name, preset in PRESETS.items():
-            call = self.layout.operator(f"gridform.add_{preset.kind}", text=name, icon=preset.icon)
+            call = layout.operator(f"gridform.add_{preset.kind}", text=name, icon=preset.icon)
             for key, value in _shape_of(name).items():
                 preset.settings()[key].write(call, key, value)
 

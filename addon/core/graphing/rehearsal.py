@@ -21,7 +21,7 @@ _COMPARED_VERTICES = 2**15
 _JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
 _SHARE_ON_JUMPS = 0.02
 # Whether to store fixed terms, and how many cells aside to take a limit. The plainest tree first.
-_ATTEMPTS = ((False, 2e-4), (True, 2e-4), (True, 3e-2))
+_ATTEMPTS = ((False, 1e-4), (True, 1e-6), (True, 1e-3), (True, 3e-2))
 
 
 class NodePlan(NamedTuple):

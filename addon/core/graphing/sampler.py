@@ -1,5 +1,6 @@
 """Evaluates a program on a lattice in float64, doing as little of the work as it can."""
 
+import itertools
 from collections.abc import Mapping
 
 import numpy as np
@@ -58,10 +59,14 @@ class Sampler:
             if changed.isdisjoint(program.needs[index]) and term.shape == (rows, columns)
         }
         self._kept, known = kept, feeders | kept
-        results = {i: np.empty(self._shape, np.float32) for i in program.outputs if i in self._wide}
+        results: dict[int, Floats] = {
+            i: np.empty(self._shape, np.float32) for i in program.outputs if i in self._wide
+        }
         order = program.leading_to(results, known)
         room = max(_KEPT_BYTES // (8 * rows * columns) - len(kept), 0)
-        keeping = {i: np.empty((rows, columns)) for i in self._worth_keeping(order, changed)[:room]}
+        keeping: dict[int, Floats] = {
+            i: np.empty((rows, columns)) for i in self._worth_keeping(order, changed)[:room]
+        }
 
         height = max(_BLOCK // columns, 1)
         for start in range(0, rows, height):
@@ -69,7 +74,7 @@ class Sampler:
             values = {index: _part(term, block, columns) for index, term in known.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
-            for index, array in (*keeping.items(), *results.items()):
+            for index, array in itertools.chain(keeping.items(), results.items()):
                 array[block, :columns] = values[index]
         self._kept = kept | keeping
         for array in results.values():
