@@ -1,11 +1,16 @@
 """Timing, and the rows of the table."""
 
+import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import bpy
 from bl_ext.user_default.gridform.core import cache
+
+DATA = Path(os.environ.get("GRIDFORM_DATA") or Path(__file__).parents[2] / "shared" / "data")
+"""The optional folder of real files."""
 
 Job = Callable[[], object]
 

@@ -82,7 +82,13 @@ def _inspect(obj: LiveObject, layers: Collection[str] | None = None) -> bool:
     recorded = json.loads(obj.data.gridform.checksums or "{}")
     found = fingerprint(obj.data, layers)
     names = found.keys() if layers else found.keys() | recorded.keys()
-    edited = bool(obj.vertex_groups) or any(found.get(n, 0) != recorded.get(n, 0) for n in names)
+    edited = _has_unlisted_work(obj) or any(found.get(n, 0) != recorded.get(n, 0) for n in names)
     if edited or not layers:
         _verdicts[obj.data.session_uid] = _Verdict.EDITED if edited else _Verdict.CLEAN
     return edited
+
+
+def _has_unlisted_work(obj: LiveObject) -> bool:
+    """Weights and multiresolution sculpts are stored in the mesh, but not as attributes."""
+    levels = (each.total_levels for each in obj.modifiers if each.type == "MULTIRES")
+    return bool(obj.vertex_groups) or any(levels)

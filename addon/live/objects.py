@@ -90,7 +90,7 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
             return
         built = generator.build(context)
     except GridformError as error:
-        storage.assign(record, signature=wanted, error=str(error))
+        storage.record_error(obj, error, wanted)
         return
     if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)
@@ -169,6 +169,9 @@ def _remember_home(obj: LiveObject, generator: Generator) -> None:
 
 
 def _discard_deformation(obj: LiveObject) -> None:
-    """Shape keys and vertex groups would outlive the vertices that they describe."""
+    """These would outlive the vertices that they describe."""
+    for modifier in obj.modifiers[:]:
+        if modifier.type == "MULTIRES":
+            obj.modifiers.remove(modifier)
     obj.shape_key_clear()
     obj.vertex_groups.clear()

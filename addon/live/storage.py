@@ -4,6 +4,7 @@ Settings belong to the object because replacing a mesh's geometry deletes the me
 """
 
 import contextlib
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -116,6 +117,13 @@ def detach(obj: LiveObject) -> None:
     """Make `obj` and its linked duplicates ordinary mesh objects."""
     for owner in [*sharers(obj), obj.data]:
         owner.property_unset("gridform")
+
+
+def record_error(obj: LiveObject, error: GridformError, signature: str = "") -> None:
+    """Blender passes no exception on from an update or a handler, so the panel shows it."""
+    if bpy.app.background and str(error) != obj.data.gridform.error:  # there is no panel
+        logging.getLogger("gridform").error("%s was not rebuilt: %s", obj.name, error)
+    assign(obj.data.gridform, signature=signature, error=str(error))
 
 
 def assign(group: Any, **values: str) -> None:

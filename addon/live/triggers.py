@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 from bpy.app import handlers
@@ -10,22 +10,10 @@ from bpy.app import handlers
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from . import hand_edits, objects, storage
+from . import hand_edits, objects, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
-
-
-class _Watch(NamedTuple):
-    """An object whose mesh can go out of date with no edit to its settings."""
-
-    obj: LiveObject
-    uses_time: bool
-    sources: set[int]
-    """session_uid of each datablock that its settings point to."""
-
-
-_watched: dict[int, _Watch] = {}  # by the object's session_uid; other objects cost nothing
 
 
 def on_edit(obj: LiveObject) -> None:
@@ -39,7 +27,7 @@ def _load(obj: LiveObject, source: LiveObject) -> Generator | None:
     try:
         return storage.load(source)
     except GridformError as error:
-        storage.assign(obj.data.gridform, signature="", error=str(error))
+        storage.record_error(obj, error)
         return None
 
 
@@ -62,11 +50,14 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
             hand_edits.note_update(block)
         elif isinstance(block, bpy.types.Object) and storage.is_live(block):
             due[block.session_uid] = block
-    for key, watch in _current_watches().items():
+    for watch in watching.watches():
         if (time_changed and watch.uses_time) or not watch.sources.isdisjoint(changed):
-            due[key] = watch.obj
+            due[watch.obj.session_uid] = watch.obj
     for obj in due.values():
         _follow_object(obj, depsgraph)
+    # Without the lock, changing a mesh between frames can crash a render that the viewport shows.
+    if not depsgraph.scene.render.use_lock_interface and watching.watches():
+        depsgraph.scene.render.use_lock_interface = True
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
@@ -74,14 +65,14 @@ def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
     evaluated = obj.evaluated_get(depsgraph)
     if not evaluated.is_evaluated or not (generator := _load(obj, evaluated)):
         return
-    _watch(obj, generator, depsgraph.scene)
-    if not (storage.is_editable(obj) or obj.session_uid in _watched):
+    is_watched = watching.review(obj, generator)
+    if not (is_watched or storage.is_editable(obj)):
         return
     if obj.data.users > 1 and not _leads(obj, generator, depsgraph):
         return
     objects.refresh(obj, generator, depsgraph)
-    if _sources(generator):  # the build may have pointed the settings at another datablock
-        _watch(obj, storage.load(obj), depsgraph.scene)
+    if generator.datablocks():  # the build may have pointed the settings at another one
+        watching.review(obj, storage.load(obj))
 
 
 def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
@@ -105,55 +96,24 @@ def _built_from(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     return False
 
 
-def _sources(generator: Generator) -> set[int]:
-    values = generator.changed_values().values()
-    return {value.session_uid for value in values if isinstance(value, bpy.types.ID)}
-
-
-def _watch(obj: LiveObject, generator: Generator, scene: Any) -> None:
-    sources = _sources(generator)
-    if generator.uses_time or sources or storage.has_animated_settings(obj):
-        _watched[obj.session_uid] = _Watch(obj, generator.uses_time, sources)
-        # Without this, changing a mesh between frames can crash a render that the viewport shows.
-        if not scene.render.use_lock_interface:
-            scene.render.use_lock_interface = True
-    else:
-        _watched.pop(obj.session_uid, None)
-
-
-def _current_watches() -> dict[int, _Watch]:
-    for key, watch in list(_watched.items()):
-        try:
-            still_live = storage.is_live(watch.obj)
-        except ReferenceError:  # deleted
-            still_live = False
-        if not still_live:
-            del _watched[key]
-    return _watched
-
-
 def _on_data_replaced(*_: Any) -> None:
     """Undo and opening a file invalidate every reference, and may change any mesh."""
-    _watched.clear()
+    watching.forget()
     hand_edits.forget_verdicts()
-    for scene in bpy.data.scenes:
-        for obj in filter(storage.is_live, scene.objects):
-            if generator := _load(obj, obj):
-                _watch(obj, generator, scene)
 
 
 def _on_render_start(scene: Any, *_: Any) -> None:
     """Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing."""
-    _on_data_replaced()  # a script may have added keyframes that no depsgraph has seen yet
+    watching.forget()  # a script may have added keyframes that no depsgraph has seen yet
     if scene.render.use_motion_blur:
-        for watch in _watched.values():
+        for watch in watching.watches():
             if storage.is_editable(watch.obj):
                 # It moves by 1 - mid_level. With a strength of 0 it would count as disabled.
                 watch.obj.modifiers.new(BLUR_MODIFIER, "DISPLACE").mid_level = 1
 
 
 def _on_render_end(*_: Any) -> None:
-    for watch in _current_watches().values():
+    for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):
             watch.obj.modifiers.remove(modifier)
 
@@ -180,6 +140,5 @@ def unregister() -> None:
     for event, handler in _HANDLERS.items():
         getattr(handlers, event).remove(handler)
     storage.unregister()
-    _watched.clear()
-    hand_edits.forget_verdicts()
+    _on_data_replaced()
     cache.clear()

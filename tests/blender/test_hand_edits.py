@@ -34,7 +34,12 @@ def give_a_face_a_material(obj):
     obj.data.polygons[3].material_index = 1
 
 
+def add_multires(obj):
+    bpy.ops.object.multires_subdivide(modifier=obj.modifiers.new("Sculpt", "MULTIRES").name)
+
+
 EDITS = {
+    "multires": add_multires,
     "vertex": move_a_vertex,
     "move": in_edit_mode(bpy.ops.transform.translate, value=(0, 0, 1)),
     "subdivide": in_edit_mode(bpy.ops.mesh.subdivide),

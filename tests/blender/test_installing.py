@@ -81,3 +81,12 @@ def test_disabling_leaves_nothing_and_enabling_again_works():
     assert len(enabled) > 20
     bpy.context.object.gridform.grid.cells = 2, 2
     assert len(bpy.context.object.data.polygons) == 4
+
+
+def test_enabling_it_in_an_open_file_starts_the_animation():
+    bpy.ops.gridform.add_height_field(formula="t", resolution=(2, 2))
+    addon_utils.disable(ADDON)
+    bpy.context.view_layer.update()
+    addon_utils.enable(ADDON)
+    bpy.context.scene.frame_set(48)
+    assert bpy.context.object.data.vertices[0].co.z == 2

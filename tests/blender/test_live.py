@@ -147,11 +147,12 @@ def test_a_linked_object_is_read_only(tmp_path):
         api.update(obj, cells=(2, 2))
 
 
-def test_a_bad_edit_keeps_the_last_mesh_and_says_why():
+def test_a_bad_edit_keeps_the_last_mesh_and_says_why(caplog):
     obj = api.add_height_field(formula="x*y")
     good = positions(obj)
     obj.gridform.height_field.formula = "sinn(x)"
     assert "sinn" in obj.gridform.error
+    assert obj.gridform.error in caplog.text
     assert np.array_equal(positions(obj, evaluated=True), good)
     obj.gridform.height_field.formula = "x*y"
     assert obj.gridform.error == ""
