@@ -3,9 +3,8 @@
 import contextlib
 import csv
 import itertools
-import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,10 @@ from ...core.arrays import Floats
 from ...core.errors import GridformError
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 
-_NOT_DATA = re.compile(r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A)|%|//)""")
-_SPACED_NUMBERS = re.compile(r"\d +[-+]?[.,]?\d")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_BLANK_OR_COMMENT = re.compile(r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A)|%|//)""")
+_TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
+_SPACED_NUMBERS = re.compile(r"""(\d"?|nan) +"?([-+−]?[.,]?\d|nan)""", re.IGNORECASE)
+_GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 
 
 class Table(NamedTuple):
@@ -24,67 +24,60 @@ class Table(NamedTuple):
     """(rows, columns) float64. Columns of text, such as row labels, are left out."""
     names: list[str]
     """Of the columns, in lower case. Empty if there is no header row of words."""
-    stated_rows: int | None
-    """The number on a line of its own above the rest, as point lists may have."""
+    stated_rows: int
+    """The number on a line of its own above the rest, as point lists may have, or 0."""
+    empty_rows: int
+    """How many rows of empty cells were skipped between the others."""
 
 
 def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     lines = text.split("\n")
-    start = _first_line(lines, range(len(lines)), lambda line: True)
-    end = _first_line(lines, range(len(lines))[::-1], _is_mostly_digits)
-    delimiter = _delimiter(lines[_first_line(lines, range((start + end) // 2, end + 1), bool)])
-
-    def is_data(line: str) -> bool:
-        values = [cell_value(cell) for cell in _split(line, delimiter) if cell.strip()]
-        return len(values) - values.count(None) > max(values.count(None), line.strip().isdigit())
-
-    top = _first_line(lines, range(start, end + 1), is_data)
-    end = _first_line(
-        lines, range(top, len(lines))[::-1], lambda line: is_data(line) or _is_number(line)
-    )
-    above = [line for line in lines[start:top] if not _NOT_DATA.match(line)]
-    first, last = _split(lines[top], delimiter), _split(lines[end], delimiter)
+    delimiter = _delimiter(lines)
+    top, bottom = _data_span(lines, delimiter)
+    body = lines[top : bottom + 1]
+    first, last = _split(body[0], delimiter), _split(body[-1], delimiter)
     if delimiter == "\t":
         first = _trimmed(first, len(last))
-    names = [cell.strip().lower() for cell in _split(above[-1], delimiter)] if above else []
-    if len(names) == len(first) - 1 > 1:  # R leaves out the name of its index column
-        names.insert(0, "")
-    kept = [
-        column
-        for column, ends in enumerate(itertools.zip_longest(first, last, fillvalue="0"))
-        if column < len(first) and any(cell_value(cell) is not None for cell in ends)
-    ]
-    has_names = len(names) == len(first) and 2 * sum(map(bool, names)) > len(names)
-    layout = _Layout(delimiter, len(first), kept if len(kept) < len(first) else None)
+    if _has_named_corner(first):
+        body[0] = body[0].replace(first[0], "nan", 1)
+    columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
+    kept = [column for column, ends in columns if set(map(cell_value, ends)) != {None}]
+    _refuse_grouped_thousands(body, delimiter)
 
-    blocks, lines_a_block = [], 1 + BLOCK_CHARACTERS * len(lines) // len(text)
-    for index in range(top, end + 1, lines_a_block):
-        blocks.append(layout.parse(lines[index : min(index + lines_a_block, end + 1)], index + 1))
-        progress(index / len(lines))
+    layout, blocks = _Layout(delimiter, len(first), kept), []
+    lines_a_block = 1 + BLOCK_CHARACTERS * len(lines) // len(text)
+    for index in range(0, len(body), lines_a_block):
+        blocks.append(layout.parse(body[index : index + lines_a_block], top + index + 1))
+        progress(index / len(body))
     values = np.concatenate(blocks)
-    _refuse_grouped_thousands(lines[top : end + 1], delimiter)
-    names = [names[column] for column in kept] if has_names else []
+
+    above = next((line for line in lines[:top][::-1] if not _BLANK_OR_COMMENT.match(line)), "")
+    names = _names(_split(above, delimiter), first, kept)
     if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
         values, names = values[:, :-1], names[:-1]  # every line ends with the delimiter
-    stated_rows = next((int(line) for line in above[-1:] if line.strip().isdecimal()), None)
-    return Table(values, names, stated_rows)
+    stated_rows = int(above) if re.fullmatch(r"\d{1,15}", above.strip()) else 0
+    empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
+    return Table(values, names, stated_rows, empty_rows)
 
 
 class _Layout(NamedTuple):
     delimiter: str | None
     width: int
-    kept: list[int] | None
+    kept: list[int]
 
     def parse(self, lines: list[str], line_number: int) -> Floats:
         plain = lines if self.delimiter == "," else [line.replace(",", ".") for line in lines]
-        if self.kept is None and any(map(str.strip, lines)):
+        if any(map(str.strip, lines)):
             with contextlib.suppress(ValueError):
-                values = np.loadtxt(plain, delimiter=self.delimiter, comments=None, ndmin=2)
+                labels = dict.fromkeys(set(range(self.width)) - set(self.kept), len)
+                values = np.loadtxt(
+                    plain, float, None, self.delimiter, labels, ndmin=2, quotechar='"'
+                )
                 if values.shape[1] == self.width:
-                    return values
+                    return values[:, self.kept] if labels else values
         numbered = enumerate(lines, line_number)
-        rows = [self._row(line, number) for number, line in numbered if not _NOT_DATA.match(line)]
-        return np.array(rows).reshape(-1, len(self.kept) if self.kept else self.width)
+        rows = [self._row(line, n) for n, line in numbered if not _BLANK_OR_COMMENT.match(line)]
+        return np.array(rows).reshape(-1, len(self.kept))
 
     def _row(self, line: str, line_number: int) -> list[float]:
         cells = _trimmed(_split(line, self.delimiter), self.width)
@@ -92,42 +85,49 @@ class _Layout(NamedTuple):
             raise GridformError(
                 f"line {line_number:,}: expected {self.width:,} values, found {len(cells):,}"
             )
-        return cell_values([cells[k] for k in self.kept] if self.kept else cells, line_number)
+        return cell_values([cells[column] for column in self.kept], line_number)
 
 
-def _first_line(lines: list[str], indices: range, wanted: Callable[[str], bool]) -> int:
+def _find(lines: list[str], indices: Iterable[int], wanted: Callable[[str], object]) -> int:
     for index in indices:
-        if not _NOT_DATA.match(lines[index]) and wanted(lines[index]):
+        if not _BLANK_OR_COMMENT.match(lines[index]) and wanted(lines[index]):
             return index
     raise GridformError("found no rows of numbers")
 
 
-def _is_mostly_digits(line: str) -> bool:
-    return len(re.findall(r"\d", line)) > len(re.findall("[b-mo-z]", line.lower()))
-
-
-def _is_number(line: str) -> bool:
-    """All that is left of a row that was cut off."""
-    return cell_value(line) is not None
-
-
-def _delimiter(line: str) -> str | None:
-    """None for any run of white space."""
+def _delimiter(lines: list[str]) -> str | None:
+    """From a line near the middle, away from any title. None for any run of white space."""
+    top = _find(lines, range(len(lines)), _TWO_NUMBERS.search)
+    bottom = _find(lines, range(len(lines))[::-1], _TWO_NUMBERS.search)
+    line = lines[_find(lines, range((top + bottom + 1) // 2, bottom + 1), _TWO_NUMBERS.search)]
     for mark in ";|":
         if mark in line:
             return mark
-    if "\t" in line and not _SPACED_NUMBERS.search(line) and not re.search(r",\t", line):
+    if _SPACED_NUMBERS.search(line):
+        return None
+    if "\t" in line.strip() and ",\t" not in line:
         return "\t"
-    return "," if "," in line and not _SPACED_NUMBERS.search(line) else None
+    return "," if "," in line else None
+
+
+def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
+    """The first and last lines that are mostly numbers, not titles or footnotes."""
+
+    def is_data(line: str) -> bool:
+        values = [cell_value(cell) for cell in _split(line, delimiter) if cell.strip()]
+        return len(values) > 2 * values.count(None)
+
+    # A lone number is a count above the rows, but a row that was cut off below them.
+    top = _find(lines, range(len(lines)), lambda ln: is_data(ln) and not ln.strip().isdecimal())
+    return top, _find(lines, range(top, len(lines))[::-1], is_data)
 
 
 def _split(line: str, delimiter: str | None) -> list[str]:
     if '"' not in line:
         return line.split(delimiter)
     try:
-        return next(
-            csv.reader([line.strip(" ")], delimiter=delimiter or " ", skipinitialspace=True)
-        )
+        rows = csv.reader([line.strip(" ")], delimiter=delimiter or " ", skipinitialspace=True)
+        return next(rows)
     except csv.Error:
         return [line]
 
@@ -137,17 +137,30 @@ def _trimmed(cells: list[str], width: int) -> list[str]:
     return cells if "".join(cells[width:]).strip() else cells[:width]
 
 
+def _has_named_corner(cells: list[str]) -> bool:
+    """Whether it is a header row such as "y/x, 10, 20, 30"."""
+    corner, *numbers = map(cell_value, cells)
+    steps = {round(b - a, 6) for a, b in itertools.pairwise(n for n in numbers if n is not None)}
+    return corner is None and len(numbers) > 2 and len(steps) == 1 and steps != {0}
+
+
+def _names(header: list[str], first_row: list[str], kept: list[int]) -> list[str]:
+    names = [cell.strip().lower() for cell in header]
+    if len(names) == len(first_row) - 1 and cell_value(first_row[0]) in (1, None):
+        names.insert(0, "")  # R leaves out the name of its index column
+    is_header = len(names) == len(first_row) and 2 * sum(map(bool, names)) > len(names)
+    return [names[column] for column in kept] if is_header else []
+
+
 def _refuse_grouped_thousands(lines: list[str], delimiter: str | None) -> None:
-    """Beside 987, a 1,012 or 1.012 is more likely a thousand than one, but could be either."""
+    """1,012 may be a thousand where commas need not be decimal, and so may 1.012 beside 987."""
     some = lines[:: 1 + len(lines) // 20]
     cells = [cell.strip() for line in some for cell in _split(line, delimiter)[:500]]
-    marks = ",." if delimiter == ";" else ","
-    marked = [cell for cell in cells if any(mark in cell for mark in marks) and cell_value(cell)]
-    if marked and all(map(_GROUPED.fullmatch, marked)):
-        plain = [cell_value(cell) or 0 for cell in cells if cell.lstrip("-").isdecimal()]
-        if 100 <= max(map(abs, plain), default=math.nan) < 1000 and any(
-            abs(cell_value(cell) or 0) < 2 for cell in marked
-        ):
-            raise GridformError(
-                f"{marked[0]!r} could be a decimal or a thousand. Save it without digit grouping"
-            )
+    marked = [cell for cell in cells if re.search(r"\d[.,]\d", cell)]
+    if not (marked and all(map(_GROUPED.fullmatch, marked))):
+        return
+    has_hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells)
+    if has_hundreds if delimiter == ";" else "," in marked[0]:
+        raise GridformError(
+            f"{marked[0]!r} could be a decimal or a thousand. Save it with plain numbers"
+        )

@@ -69,13 +69,13 @@ def _guess_encoding(rgba: Floats) -> str:
     if not codes.size:
         return "GRAY"
     red, green, blue = codes >> 16, codes >> 8 & 255, codes & 255
-    low, high = red.min(), red.max()
-    is_number = _carries(red, green) or (low == high and _carries(green, blue))
-    if is_number or low == high:
-        if 1 <= high <= 2:
-            return "TERRAIN_RGB"
-        if low >= 80 and high <= 164:
-            return "TERRARIUM"
+    low, high = np.percentile(red, (1, 99), method="nearest")
+    is_number = _carries(red, green) if red.min() < red.max() else _carries(green, blue)
+    if 1 <= high <= 2:
+        return "TERRAIN_RGB"
+    is_mostly_green = abs(np.diff(green)).sum() >= 8 * abs(np.diff(red)).sum()
+    if low >= 80 and high <= 164 and (is_number or is_mostly_green):
+        return "TERRARIUM"
     if is_number:
         raise GridformError("its colours encode heights in an unknown way. Choose an Encoding")
     return "GRAY"

@@ -30,20 +30,23 @@ def with_projection(elevation: Elevation, path: Path) -> Elevation:
     if not (prj := path.with_suffix(".prj")).is_file():
         return elevation
     text = " ".join(read_text(prj).split())
-    horizontal, *vertical = re.split("VERT_?CR?S|(?i:zunits)", text, maxsplit=1)
+    horizontal, *vertical = re.split("VERT_?CR?S", text, maxsplit=1)
     if is_web_mercator(horizontal):
         unit: Unit | None = WEB_MERCATOR
     elif re.search("GEOGCR?S|GEOGRAPHIC", horizontal) and not re.search("PROJCR?S", horizontal):
         unit = DEGREES
     else:
-        unit = _last_unit(horizontal)
-    height_unit = _last_unit(f"Units {vertical[0]}") if vertical else None
+        unit = _wkt_unit(horizontal) or _arcinfo_unit(text, "Units")
+    height_unit = _wkt_unit("".join(vertical)) or _arcinfo_unit(text, "Zunits")
     return dataclasses.replace(elevation, unit=unit, height_unit=height_unit, crs=text)
 
 
-def _last_unit(text: str) -> Unit | None:
-    """From well-known text, or from the "Units FEET" of ArcInfo's older format."""
-    if sizes := _WKT_UNIT.findall(text):
-        return length_unit(float(sizes[-1])) if float(sizes[-1]) else None
-    named = re.search(r"Units\s+(\w+)", text)
+def _wkt_unit(text: str) -> Unit | None:
+    """The last one, since a projected system first names the degrees that it is based on."""
+    metres = float(("0", *_WKT_UNIT.findall(text))[-1])
+    return length_unit(metres) if 0 < metres < 1e6 else None
+
+
+def _arcinfo_unit(text: str, key: str) -> Unit | None:
+    named = re.search(rf"\b{key} (\w+)", text)
     return unit_named(named[1]) if named else None

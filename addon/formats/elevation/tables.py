@@ -20,7 +20,7 @@ _COLUMN_NAMES = (
     "y|lat|latitude|north|northing",
     "z|h|elev|elevation|height|alt|altitude",
 )
-_INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
+_INDEX_NAMES = ("", "index", "id", "row", "y", "unnamed: 0")
 _MOST_POINT_COLUMNS = 8
 _MOST_CELLS_A_POINT = 100
 _NOT_A_GRID = "the points do not lie on a regular grid"
@@ -47,7 +47,7 @@ def _holds_points(table: Table, path: Path) -> bool:
     rows, columns = table.values.shape
     if columns < 3:
         return False
-    if None not in _named_columns(table.names)[:2]:
+    if _named_columns(table.names)[0] is not None:
         return True
     if columns <= _MOST_POINT_COLUMNS and (path.suffix.lower() == ".xyz" or rows > 10 * columns):
         return True
@@ -60,10 +60,12 @@ def _holds_points(table: Table, path: Path) -> bool:
 def _named_columns(names: list[str]) -> list[int | None]:
     """Where x, y and z are, from names such as "Lat", "x_m" or "Elevation (ft)"."""
     words = [re.split(r"[\s_(\[]", name.lstrip("/#").removeprefix("point_"))[0] for name in names]
-    return [
+    found = [
         next((column for column, word in enumerate(words) if re.fullmatch(pattern, word)), None)
         for pattern in _COLUMN_NAMES
     ]
+    # A title may hold one such word, and a spreadsheet's letters run on through x, y and z.
+    return [None] * 3 if None in found[:2] or "w" in words else found
 
 
 def _point_columns(table: Table) -> list[int]:
@@ -82,7 +84,7 @@ def _point_columns(table: Table) -> list[int]:
 def _from_points(table: Table, request: Request) -> Elevation:
     columns = _point_columns(table)
     x, y, z = (table.values[:, column] for column in columns)
-    if (table.stated_rows or 0) > len(z) and request.table == "AUTO":
+    if table.stated_rows > len(z) and request.table == "AUTO":
         raise GridformError(f"cut off: expected {table.stated_rows:,} points, found {len(z):,}")
     across, up = _axis(x), _axis(y)
     if not (across and up) or across.count * up.count > _MOST_CELLS_A_POINT * len(z):
@@ -135,29 +137,36 @@ def _stops_short(across: _Axis, up: _Axis) -> bool:
 
 
 def _from_matrix(table: Table, request: Request) -> Elevation:
-    values, names = table.values, table.names
-    top = left = 0
-    if request.table == "AUTO" and min(values.shape) > 2:
-        if (
-            not names
-            and np.isnan(values[0, 0])
-            and _is_even(values[0, 1:])
-            and _is_even(values[1:, 0])
-        ):
-            top = left = 1
-        else:
-            is_named = bool(names) and names[0] in _INDEX_NAMES
-            top = int(not names and _is_index(values))
-            left = int(is_named or _is_index(values[top:].T))
-    heights = values[top:, left:]
+    values = table.values
+    top, left = _margins(table) if request.table == "AUTO" else (False, False)
+    heights = values[int(top) :, int(left) :]
     request.check_size(*heights.shape[::-1])
     skipped = ["a header row"] * top + ["an index column"] * left
-    notes = (f"Assumed {' and '.join(skipped)}",) if skipped else ()
-    elevation = Elevation(as_heights(heights), "Table of heights", notes=notes)
+    elevation = Elevation(
+        as_heights(heights),
+        "Table of heights",
+        notes=(f"Assumed {' and '.join(skipped)}",) if skipped else (),
+        warnings=(f"Empty rows skipped: {table.empty_rows:,}",) if table.empty_rows else (),
+    )
     x, y = values[0, 1:], values[1:, 0]
     if top and left and not (_counts(x) and _counts(y)) and _is_even(x) and _is_even(y):
         return _placed(elevation, x, y)
     return elevation
+
+
+def _margins(table: Table) -> tuple[bool, bool]:
+    """Whether the first row, and whether the first column, are labels and not heights."""
+    values = table.values
+    if min(values.shape) < 3:
+        return False, False
+    if table.names:
+        is_named = table.names[0] in _INDEX_NAMES and _is_even(values[:, 0])
+        return False, is_named or _is_index(values.T)
+    has_axes = _is_even(values[0, 1:]) and _is_even(values[1:, 0])
+    if has_axes and (np.isnan(values[0, 0]) or (_stands_apart(values) and _stands_apart(values.T))):
+        return True, True
+    top = _is_index(values)
+    return top, _is_index(values[int(top) :].T)
 
 
 def _placed(elevation: Elevation, x: Floats, y: Floats) -> Elevation:
@@ -181,8 +190,10 @@ def _counts(line: Floats) -> bool:
 
 
 def _is_index(rows: Floats) -> bool:
-    """Whether the first row counts from 0 or 1, and the heights do not run on from it."""
-    if len(rows) < 3 or not (_counts(rows[0]) or _counts(rows[0, 1:])):
-        return False
+    return _counts(rows[0]) and _stands_apart(rows)
+
+
+def _stands_apart(rows: Floats) -> bool:
+    """Whether the second row is much further from the first than from the third."""
     steps = np.nan_to_num(abs(np.diff(as_heights(rows[:3]), axis=0))).sum(axis=1, dtype=float)
-    return bool(steps[0] > 2 * steps[1])
+    return len(steps) == 2 and bool(steps[0] > 3 * steps[1])

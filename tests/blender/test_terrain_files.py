@@ -1,0 +1,170 @@
+"""Every kind of elevation file, through `add_terrain`, with Blender decoding the images."""
+
+import math
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.elevations import load_elevation
+from bl_ext.user_default.gridform.formats.elevation import Request
+from support.elevations import (
+    EXPECTED,
+    WITHOUT_FACES,
+    assert_matches,
+    damaged,
+    hills,
+    png,
+    tile_colors,
+)
+from support.paths import DATA, needs_data
+from support.scenes import inventory, positions
+
+HEIGHTS = hills()
+REAL = [name for name in EXPECTED if not name.endswith((*WITHOUT_FACES, "surfer_binary.grd"))]
+
+
+def heights_of(obj, shape=HEIGHTS.shape):
+    return positions(obj)[:, 2].reshape(shape)[::-1]
+
+
+def saved_by_blender(path, file_format, values):
+    rows, columns = values.shape
+    image = bpy.data.images.new("Heights", columns, rows, float_buffer=file_format == "OPEN_EXR")
+    image.pixels = np.dstack([values, values, values, np.ones_like(values)])[::-1].ravel()
+    image.file_format, image.filepath_raw = file_format, str(path)
+    image.save()
+    bpy.data.images.remove(image)
+    return path
+
+
+@needs_data
+@pytest.mark.filterwarnings("ignore:The image is coloured")
+@pytest.mark.parametrize("name", REAL)
+def test_a_real_file_gives_the_expected_mesh(name):
+    answer = EXPECTED[name]
+    heights = load_elevation(DATA / name, Request())[1].without_usual_no_data().heights
+    assert_matches(heights, name)
+
+    east = north = up = 1.0
+    if answer["units"] == "US survey foot":
+        east = north = up = 1200 / 3937
+    elif answer["units"] == "degrees":
+        latitude = answer.get("centre_y", -41.5 if "nz_topo" in name else 48.25)
+        east, north = 111_195 * math.cos(math.radians(latitude)), 111_195
+    elif "warp_52" in name:
+        east = north = 1 / math.cosh(answer["centre_y"] / 6_378_137)
+    obj = api.add_terrain(filepath=DATA / name, fit=False)
+    x, y, z = positions(obj).T.astype(float)
+    bpy.data.meshes.remove(obj.data)  # validating the largest takes seconds
+    dx, dy = np.diff(np.unique(x)).min(), np.diff(np.unique(y)).min()
+    wanted = np.multiply(answer["cell_size"] or 1, (east, north))
+    assert (dx, dy) == pytest.approx(wanted, rel=0.006)  # a sphere, against the ellipsoid
+    rows = np.rint((answer["rows"] - 1) / 2 - y / dy).astype(int)
+    columns = np.rint((answer["cols"] - 1) / 2 + x / dx).astype(int)
+    np.testing.assert_allclose(z, heights[rows, columns] * up, rtol=1e-6)
+    assert len(z) > 0.7 * np.isfinite(heights).sum()
+
+
+@needs_data
+@pytest.mark.parametrize("name", WITHOUT_FACES)
+def test_a_real_file_with_no_face_says_so(name):
+    with pytest.raises(api.GridformError, match=f"{name}: There is no face"):
+        api.add_terrain(filepath=DATA / "elevation" / "asc" / name)
+
+
+@pytest.mark.parametrize("alpha", [False, True])
+@pytest.mark.parametrize(("bits", "samples"), [(16, HEIGHTS * 70 + 1), (8, HEIGHTS // 4)])
+def test_a_png_keeps_every_bit_and_leaves_no_image(tmp_path, bits, samples, alpha):
+    (path := tmp_path / "a.png").write_bytes(
+        png(np.dstack([samples, samples // 2]) if alpha else samples, bits)
+    )
+    assert bpy.ops.gridform.add_terrain(filepath=str(path), fit=False) == {"FINISHED"}
+    np.testing.assert_allclose(heights_of(bpy.context.object) * (2**bits - 1), samples, atol=0.01)
+    assert not bpy.data.images
+
+
+@pytest.mark.parametrize(
+    ("name", "file_format", "values", "tolerance"),
+    [
+        ("a.exr", "OPEN_EXR", HEIGHTS - 300, 0),
+        ("a.tif", "TIFF", HEIGHTS // 4 / 255, 1e-6),
+        ("a.tga", "TARGA", HEIGHTS // 4 / 255, 1e-6),
+        ("a.jpg", "JPEG", HEIGHTS / 1000, 0.08),
+    ],
+)
+def test_other_images(tmp_path, name, file_format, values, tolerance):
+    obj = api.add_terrain(
+        filepath=saved_by_blender(tmp_path / name, file_format, values), fit=False
+    )
+    np.testing.assert_allclose(heights_of(obj), values, atol=tolerance)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"])
+def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
+    import tifffile
+
+    heights = (HEIGHTS // 8 - (50 if dtype[0] != "u" else 0)).astype(dtype)
+    packed = b"".join(bytes([row.nbytes - 1]) + row.tobytes() for row in heights)
+    tags = [(33550, "d", 3, (30, 30, 0)), (33922, "d", 6, (0, 0, 0, 5e5, 4e6, 0))]
+    path = tmp_path / "a.tif"
+    layout = {"shape": heights.shape, "dtype": dtype, "compression": "zlib", "extratags": tags}
+    tifffile.imwrite(path, iter([packed]), **layout)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    np.testing.assert_array_equal(heights_of(api.add_terrain(filepath=path, fit=False)), heights)
+
+    image = bpy.data.images.load(str(path))
+    image.pack()
+    path.unlink()
+    np.testing.assert_array_equal(heights_of(api.add_terrain(image=image, fit=False)), heights)
+
+
+@pytest.mark.parametrize("encoding", ["TERRAIN_RGB", "TERRARIUM"])
+def test_an_encoded_tile_gives_metres_unless_told_otherwise(tmp_path, encoding):
+    colors = tile_colors(HEIGHTS, encoding)
+    (path := tmp_path / "tile.png").write_bytes(png(colors, 8))
+    obj = api.add_terrain(filepath=path, fit=False)
+    np.testing.assert_allclose(heights_of(obj), HEIGHTS, atol=1e-3)
+    obj.gridform.terrain.encoding = "GRAY"
+    np.testing.assert_allclose(heights_of(obj), colors[..., 0] / 255, atol=1e-6)
+
+
+@pytest.mark.parametrize("state", ["on disk", "packed", "painted"])
+def test_an_image_of_the_blend_is_read_as_data_and_left_alone(tmp_path, state):
+    (path := tmp_path / "a.png").write_bytes(png(HEIGHTS * 70))
+    image = bpy.data.images.load(str(path))
+    if state == "packed":
+        image.pack()
+        path.unlink()
+    elif state == "painted":
+        image.pixels = image.pixels[:]
+    bpy.ops.gridform.add_terrain(image=image.name, fit=False)
+    np.testing.assert_allclose(heights_of(bpy.context.object), HEIGHTS * 70 / 65535, atol=3e-4)
+    assert bpy.data.images[:] == [image]
+    assert image.colorspace_settings.name == "sRGB"
+
+
+def test_painting_an_image_changes_its_terrain():
+    image = bpy.data.images.new("Paint", 4, 4)
+    obj = api.add_terrain(image=image, fit=False)
+    bpy.context.view_layer.update()
+    image.pixels[:4] = 1, 1, 1, 1
+    api.rebuild(obj)
+    assert positions(obj)[:, 2].tolist() == [1] + [0] * 15
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "OPEN_EXR"])
+def test_a_damaged_image_gives_a_mesh_or_a_message(tmp_path, file_format):
+    data = saved_by_blender(tmp_path / "whole", file_format, hills(16, 16) / 1000).read_bytes()
+    for number, copy in enumerate(damaged(data, 25)):
+        (path := tmp_path / f"{number}.img").write_bytes(copy)
+        before = inventory()
+        try:
+            obj = api.add_terrain(filepath=path)
+        except api.GridformError:
+            assert inventory() == before
+        else:
+            assert number % 2, "a cut-off file was accepted"
+            assert np.isfinite(positions(obj)).all()

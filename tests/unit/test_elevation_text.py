@@ -1,0 +1,260 @@
+"""Text grids, point lists and matrices, as people save them."""
+
+import re
+
+import numpy as np
+import pytest
+from gridform.core.errors import GridformError
+from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
+from gridform.formats.elevation import Request, read_elevation
+from support.elevations import damaged, esri, hills, points, rows_of
+
+HEIGHTS = hills() + 0.25
+ESRI, BODY = esri(HEIGHTS), rows_of(HEIGHTS)
+XYZ, CSV = rows_of(points(HEIGHTS)), rows_of(HEIGHTS, ",")
+GRASS = "north: 4000150\nsouth: 4000000\neast: 500210\nwest: 500000\nrows: 5\ncols: 7\n"
+SURFER = "DSAA\n7 5\n500015 500195\n4000015 4000135\n0 900\n" + rows_of(HEIGHTS[::-1])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="ground.txt", **request):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_elevation(tmp_path / name, Request(**request))
+
+    return read
+
+
+def indexed(text, first=0, label="{}"):
+    lines = enumerate(text.splitlines(), first)
+    return "".join(f"{label.format(number)},{line}\n" for number, line in lines)
+
+
+def european(text):
+    return text.replace(",", ";").replace(".", ",")
+
+
+HABITS = {
+    "clean": lambda text: text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "bom": lambda text: "\ufeff" + text,
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "indented": lambda text: "  " + text.replace("\n", "\n  "),
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "no last newline": str.rstrip,
+    "title": lambda text: "Survey of the north ridge, 2019\n\n" + text,
+    "latin-1 title": lambda text: "Höhen\n".encode("latin-1") + text.encode(),
+    "comments": lambda text: "# 1 2 3\n" + text + "# end\n",
+    "upper case": str.upper,
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "dos end mark": lambda text: text + "\x1a",
+}
+PLACED = {
+    "esri": ESRI,
+    "esri keys reversed": "".join(ESRI.splitlines(True)[4::-1]) + BODY,
+    "esri centres": esri(HEIGHTS, 500_015, 4_000_015).replace("corner", "center"),
+    "esri dx dy": ESRI.replace("cellsize 30", "dx 30\ndy 30"),
+    "esri wrapped": ESRI.replace(BODY, rows_of(HEIGHTS.reshape(7, 5))),
+    "esri decimal commas": ESRI.replace(".", ","),
+    "grass": GRASS + "type: float\n" + BODY,
+    "grass multiplier": GRASS + "multiplier: 0.25\n" + rows_of(4 * HEIGHTS),
+    "geoclaw": "7 ncols\n5 nrows\n500015 xlower\n4000015 ylower\n30 cellsize\n" + BODY,
+    "xyz": XYZ,
+    "xyz counted": "35\n" + XYZ,
+    "xyz shuffled": rows_of(np.random.default_rng(1).permutation(points(HEIGHTS))),
+    "xyz decimal commas": XYZ.replace(".", ","),
+    "xyz csv": "x,y,z\n" + XYZ.replace(" ", ","),
+    "xyz comma and space": XYZ.replace(" ", ", "),
+    "xyz european": european("X,Y,Z\n" + XYZ.replace(" ", ",")),
+    "xyz other order": "Elevation,Northing,Easting\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
+    "xyz pandas": ",x,y,z\n" + indexed(XYZ.replace(" ", ",")),
+    "xyz numbered": indexed(XYZ.replace(" ", ","), 1),
+    "xyz labelled": indexed(XYZ.replace(" ", ","), label="P{}"),
+    "xyz more columns": XYZ.replace("\n", " 255 0 ground\n"),
+    "matrix with coordinates": ","
+    + rows_of([500_015 + 30 * np.arange(7)], ",")
+    + rows_of(np.column_stack([4_000_015 + 30 * np.arange(5), HEIGHTS[::-1]]), ","),
+}
+MATRICES = {
+    "csv": CSV,
+    "spaces": BODY,
+    "european": european(CSV),
+    "pipes": CSV.replace(",", "|"),
+    "header": "V1,V2,V3,V4,V5,V6,V7\n" + CSV,
+    "numbered header": "0,1,2,3,4,5,6\n" + CSV,
+    "pandas": ",0,1,2,3,4,5,6\n" + indexed(CSV),
+    "r": '"","a","b","c","d","e","f","g"\n' + indexed(CSV, 1, '"{}"'),
+    "r table": "a,b,c,d,e,f,g\n" + indexed(CSV, 1),
+    "zero corner": "0,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
+    "index": indexed(CSV, 1),
+    "labels": indexed(CSV, label="r{}"),
+    "named corner": "row,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
+    "trailing commas": CSV.replace("\n", ",\n"),
+    "spreadsheet": "Heights,,,,,,\n,,,,,,\n" + CSV + ",,,,,,\nSource: a survey,,,,,,\n",
+    "quoted decimal commas": re.sub(r"(\d+)\.25", r'"\1,25"', CSV),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("form", PLACED)
+def test_grids_and_points_keep_their_heights_and_place(read, form, habit):
+    elevation = read(HABITS[habit](PLACED[form]))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("form", MATRICES)
+def test_matrices_keep_their_heights(read, form, habit):
+    elevation = read(HABITS[habit](MATRICES[form]))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.cell is None
+
+
+def test_surfer_starts_in_the_south(read):
+    elevation = read(SURFER)
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+
+
+@pytest.mark.parametrize(
+    "heights",
+    [np.arange(1, 31).reshape(5, 6), np.add.outer(np.arange(5), np.arange(6)), np.zeros((9, 3))],
+    ids=["counting", "plane", "flat"],
+)
+def test_heights_that_count_up_are_not_taken_for_an_index(read, heights):
+    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
+
+
+def test_the_table_setting_overrides_the_guess(read):
+    assert read(XYZ, table="MATRIX").heights.shape == (35, 3)
+    assert read(MATRICES["numbered header"], table="MATRIX").heights.shape == (6, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "marker"),
+    [
+        (esri(HEIGHTS, extra="NODATA_value -1.1\n"), "-1.1"),
+        (ESRI, "NaN"),
+        (ESRI, "-3.4028235e+38"),
+        (ESRI, "1e999"),
+        (GRASS + "null: *\n" + BODY, "*"),
+        (SURFER, "1.70141e38"),
+        (CSV, ""),
+        (CSV, "NA"),
+        (CSV, "#N/A"),
+        (CSV.replace(",", "\t"), ""),
+        (XYZ, "nan"),
+        (XYZ.replace(" ", ","), ""),
+    ],
+)
+@pytest.mark.parametrize("place", [(0, 0), (2, 3), (4, 6)])
+def test_no_data_is_a_hole(read, text, marker, place):
+    value = HEIGHTS[place]
+    wanted = np.where(value == HEIGHTS, np.nan, HEIGHTS)
+    np.testing.assert_array_equal(read(text.replace(str(value), marker)).heights, wanted)
+
+
+def test_missing_points_are_holes_and_rounded_coordinates_are_a_grid(read):
+    heights = hills(40, 30)
+    heights[3, 4] = heights[:, 20] = np.nan
+    listed = points(heights, -72, 44, 1 / 1200).round(4)
+    elevation = read(rows_of(listed[~np.isnan(listed[:, 2])]))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == pytest.approx((1 / 1200, 1 / 1200), rel=0.005)
+
+
+def test_grass_angles_are_degrees(read):
+    header = "north: 44:30N\nsouth: 44N\neast: 71:18W\nwest: 72:00:00W\nrows: 5\ncols: 7\n"
+    elevation = read(header + BODY)
+    assert elevation.unit == DEGREES
+    assert (*elevation.cell, *elevation.north_west) == pytest.approx((0.1, 0.1, -71.95, 44.45))
+
+
+def test_column_names_give_units(read):
+    elevation = read("x_m,y_m,Elevation (ft)\n" + XYZ.replace(" ", ","))
+    assert (elevation.unit, elevation.height_unit) == (METRES, FEET)
+
+
+GEOGCS = 'GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]'
+PLANE = f'PROJCS["Kentucky",{GEOGCS},UNIT["Foot_US",0.3048006096012192]]'
+
+
+@pytest.mark.parametrize(
+    ("prj", "units"),
+    [
+        (GEOGCS, (DEGREES, None)),
+        (PLANE, (US_FEET, None)),
+        (PLANE + ',VERTCS["NAVD_1988",UNIT["Meter",1.0]]', (US_FEET, METRES)),
+        (f'PROJCS["WGS_1984_Web_Mercator",{GEOGCS},UNIT["Meter",1.0]]', (WEB_MERCATOR, None)),
+        ("Projection STATEPLANE\nZunits METERS\nUnits FEET\n", (FEET, METRES)),
+        ("Projection UTM\nZunits NO\nUnits METERS\n", (METRES, None)),
+    ],
+)
+def test_a_prj_file_gives_units(read, tmp_path, prj, units):
+    (tmp_path / "ground.prj").write_text(prj)
+    elevation = read(ESRI)
+    assert (elevation.unit, elevation.height_unit) == units
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "the file is empty"),
+        ("Dear reader,\nhello\n", "found no rows of numbers"),
+        (CSV.encode("utf-16"), "neither UTF-8 text"),
+        (b"PK\3\4", "Unpack it"),
+        (ESRI.rsplit("\n", 2)[0], r"cut off: expected 35 heights \(7 × 5\), found 28"),
+        (ESRI + "1 2", "expected 35 heights .* found 37"),
+        (ESRI.replace("nrows 5\n", ""), "the header has no nrows"),
+        (ESRI.replace("nrows 5", "nrows 2.5"), "the header gives 2.5 rows"),
+        (ESRI.replace("cellsize 30", "cellsize 0"), "the cell size is 0 by 0"),
+        (ESRI.replace("cellsize 30", "cellsize thirty"), "line 5: 'thirty' is not a number"),
+        (ESRI.replace(str(HEIGHTS[2, 3]), "4o4"), "line 8: '4o4' is not a number"),
+        (ESRI.replace(str(HEIGHTS[0, 0]), "4o4"), "line 6: '4o4' is not a number"),
+        (CSV.replace(str(HEIGHTS[0, 3]), "4o4"), "line 1: '4o4' is not a number"),
+        (CSV.rsplit(",", 2)[0], "line 5: expected 7 values, found 5"),
+        (CSV.rsplit(",", 6)[0], "line 5: expected 7 values, found 1"),
+        ("35\n" + rows_of(points(HEIGHTS)[:28]), "cut off: expected 35 points, found 28"),
+        (rows_of(points(HEIGHTS)[:31]), r"cut off: expected 35 points \(7 × 5\), found 31"),
+        (XYZ + "500015 4000015 1\n", r"two heights at \(500015, 4000015\)"),
+        (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
+        ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
+        ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
+    ],
+)
+def test_a_bad_file_names_the_cause(read, text, message):
+    with pytest.raises(GridformError, match=f"^ground.txt: .*{message}"):
+        read(text)
+
+
+def test_the_size_is_offered_before_the_heights_are_read(read):
+    def refuse(columns, rows):
+        raise GridformError(f"{columns} by {rows}")
+
+    with pytest.raises(GridformError, match="9000 by 5"):
+        read(ESRI.replace("ncols 7", "ncols 9000"), on_size=refuse)
+    with pytest.raises(GridformError, match="over the limit of 300,000,000"):
+        read(ESRI.replace("ncols 7", "ncols 900000000"))
+
+
+@pytest.mark.parametrize("write", [esri, lambda heights: rows_of(heights, ",")])
+def test_a_long_read_reports_progress(read, write):
+    heights, fractions = hills(700, 600) + 0.125, []
+    np.testing.assert_array_equal(read(write(heights), progress=fractions.append).heights, heights)
+    assert len(fractions) > 2
+    assert fractions == sorted(fractions)
+    assert 0.5 < fractions[-1] <= 1
+
+
+@pytest.mark.parametrize("form", [*PLACED, *MATRICES, "surfer"])
+def test_damage_gives_a_grid_or_a_message(read, form):
+    text = (PLACED | MATRICES | {"surfer": SURFER})[form]
+    for data in damaged(text.encode(), 25):
+        try:
+            heights = read(data).heights
+        except GridformError:
+            continue
+        assert heights.size
+        assert not np.isinf(heights).any()
