@@ -41,6 +41,8 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
         with _as_data(copy) as is_srgb:
             return Pixels(_rgba(copy, image.name), is_srgb)
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
+    if image.is_float and image.source != "FILE":
+        return Pixels(rgba, is_srgb=False)
     if image.is_float and is_srgb:  # Blender made it linear, and will undo that when it saves
         rgb = rgba[..., :3]
         rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
@@ -83,7 +85,9 @@ def _as_data(image: Any) -> Iterator[bool]:
 def _rgba(image: Any, name: str) -> Floats:
     columns, rows = image.size
     if not columns * rows:
-        raise GridformError(f"Blender finds no pixels in {name}: it is missing or damaged")
+        raise GridformError(
+            f"Blender finds no pixels in {name}: it is missing, damaged or of an unknown kind"
+        )
     samples = np.empty((rows, columns, image.channels), np.float32)
     image.pixels.foreach_get(samples.ravel())
     if image.channels == 4:

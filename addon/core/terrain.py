@@ -11,10 +11,10 @@ from .elevation import Elevation, height_range
 from .errors import GridformError
 from .filling import fill_holes
 from .relief import complete_cells
-from .units import DEGREES, METRES, Unit, ground_metres, guess_unit, latitude
+from .units import DEGREES, METRES, Unit, ground_metres, guess_unit, latitude, length_unit
 
 _RELIEF_WITHOUT_CELL_SIZE = 1 / 5  # of the width
-_LARGEST_COORDINATE = 1e18  # its square is still a float32
+_LARGEST = 1e18  # coordinate whose square is still a float32
 
 Axis = tuple[str, float, float]
 """Name, scale and offset: true value = offset + scale * mesh coordinate."""
@@ -120,6 +120,8 @@ class Survey(NamedTuple):
     """From a column and a row to map coordinates."""
     unit: Unit | None
     """Of those coordinates. None if they only count cells."""
+    cell_metres: tuple[float, float] | None
+    """The size of a cell on the ground, if the user has given one to replace that on the map."""
     height: Line
     """From a sample to a true height."""
     is_in_metres: bool
@@ -134,44 +136,41 @@ def survey(
     cell: tuple[float, float] = (0, 0),
     heights: tuple[float, float] = (0, 0),
 ) -> Survey:
-    """Each argument that is given overrides the file, and what neither gives is assumed."""
-    rows, columns = elevation.heights.shape
-    (west, north), (low, high), notes = elevation.north_west, elevation.range, []
-    file_unit = unit or elevation.unit
-    if elevation.cell and not file_unit:
-        dx, dy = elevation.cell
-        x_range, y_range = (west, west + dx * (columns - 1)), (north - dy * (rows - 1), north)
-        file_unit = guess_unit(x_range, y_range, max(dx, dy), high - low)
-        notes += [] if any(cell) else [f"Assumed that coordinates are in {file_unit.name}"]
-    dx, dy = elevation.cell or (1.0, 1.0)
-    if any(cell):
-        dx, dy = cell[0] or cell[1], cell[1] or cell[0]
-        if elevation.cell and file_unit and not unit:  # given in metres, but kept on the same map
-            middle = north - elevation.cell[1] * (rows - 1) / 2
-            per_x, per_y = ground_metres(file_unit, middle)
-            dx, dy = dx / per_x, dy / per_y
-    map_unit = (file_unit or METRES) if elevation.cell or any(cell) else None
+    """Each argument that is given overrides the file, and what neither gives is assumed.
 
-    height_unit = height_unit or elevation.height_unit
-    if heights[0] != heights[1]:
-        low, high = (0.0, 1.0) if elevation.is_brightness else (low, high)
-        scale = (heights[1] - heights[0]) / (high - low or 1)
-        height = Line(scale, heights[0] - scale * low)
-    else:
-        height = Line((height_unit or file_unit or METRES).metres)
-        if elevation.is_brightness:
-            notes.append("Black is 0 and white is 1, until Height Range is set")
-        elif file_unit and not height_unit:
-            name = METRES.name if file_unit.metres == 1 else file_unit.name
-            notes.append(f"Assumed that heights are in {name}")
-        elif height_unit:
-            notes.append(f"Heights are in {height_unit.name}")
-    is_in_metres = heights[0] != heights[1] or (
-        not elevation.is_brightness and bool(map_unit or height_unit)
-    )
+    `cell` is in `unit` if there is one, and otherwise in metres.
+    """
+    given = (cell[0] or cell[1], cell[1] or cell[0]) if any(cell) else None
+    cell_metres = None if unit else given
+    map_cell = (elevation.cell or given) if cell_metres else (given or elevation.cell)
+    (west, north), (dx, dy) = elevation.north_west, map_cell or (1.0, 1.0)
+    rows, columns = elevation.heights.shape
+    unit, notes = unit or elevation.unit, []
     if not elevation.cell:
         north = dy * (rows - 1)
-    return Survey(Line(dx, west), Line(-dy, north), map_unit, height, is_in_metres, tuple(notes))
+    elif not unit:
+        x_range, y_range = (west, west + dx * (columns - 1)), (north - dy * (rows - 1), north)
+        unit = guess_unit(x_range, y_range, max(dx, dy), elevation.range[1] - elevation.range[0])
+        notes.append(f"Assumed that coordinates are in {unit.name}")
+
+    is_in_metres, height_unit = True, height_unit or elevation.height_unit
+    height = Line((height_unit or unit or METRES).metres)
+    if heights[0] != heights[1]:
+        low, high = (0.0, 1.0) if elevation.is_brightness else elevation.range
+        scale = (heights[1] - heights[0]) / (high - low or 1)
+        height = Line(scale, heights[0] - scale * low)
+    elif elevation.is_brightness:
+        height, is_in_metres = Line(1.0), False
+        notes.append("Black is 0 and white is 1, until Height Range is set")
+    elif height_unit:
+        notes.append(f"Heights are in {height_unit.name}")
+    elif unit or given:
+        notes.append(f"Assumed that heights are in {length_unit(height.scale).name}")
+    else:
+        is_in_metres = False
+    unit = (unit or METRES) if map_cell else None
+    lines = Line(dx, west), Line(-dy, north)
+    return Survey(*lines, unit, cell_metres, height, is_in_metres, tuple(notes))
 
 
 @dataclass(frozen=True)
@@ -220,12 +219,7 @@ def place(
     columns, rows = piece.faced if is_scaled else piece.window
     middle_column, middle_row = ((side[0] + side[-1]) / 2 for side in (columns, rows))
     unit, middle_y = measures.unit or METRES, measures.north.at(middle_row)
-    if unit == DEGREES and abs(middle_y) >= 90:
-        raise GridformError(f"Its middle, at y = {middle_y:g}, is no latitude. Set Units")
-    per_x, per_y = ground_metres(unit, middle_y)
-    dx, dy = measures.east.scale * per_x, -measures.north.scale * per_y
-    if not min(dx, dy) > 1e-12:
-        raise GridformError(f"Its cells are only {dx:g} by {dy:g} m. Set Units or Cell Size")
+    dx, dy = measures.cell_metres or _cell_on_ground(measures, unit, middle_y)
     spans = dx * (columns[-1] - columns[0]), dy * (rows[-1] - rows[0])
     scale = width / spans[0] or longer_side / max(spans) or 1.0
 
@@ -236,8 +230,17 @@ def place(
     low, high = sorted(map(measures.height.at, piece.range))
     z = Line(z_scale, -z_scale * low if is_scaled else 0.0)
     reach = max(abs(z.at(low)), abs(z.at(high)), scale * max(spans))
-    if not max(reach, abs(z_scale * measures.height.scale)) < _LARGEST_COORDINATE:
-        raise GridformError(f"The mesh would be {reach:.3g} units across, which is too large")
+    if not max(reach, abs(z_scale * measures.height.scale)) < _LARGEST:
+        raise GridformError(f"The mesh would reach {reach:.3g} units, which is too large")
+    if not scale * min(dx, dy) > 1 / _LARGEST:
+        raise GridformError(f"A cell would be {scale * min(dx, dy):.3g} units, which is too small")
     x = Line(scale * dx, -scale * dx * middle_column)
     y = Line(-scale * dy, scale * dy * middle_row)
     return Placement(x, y, z, (dx, dy), latitude(unit, middle_y), scale * max(spans), is_scaled)
+
+
+def _cell_on_ground(measures: Survey, unit: Unit, y: float) -> tuple[float, float]:
+    if abs(latitude(unit, y) or 0) >= 90:
+        raise GridformError(f"Its middle, at y = {y:g}, is no latitude. Set Units")
+    east, north = ground_metres(unit, y)
+    return measures.east.scale * east, -measures.north.scale * north

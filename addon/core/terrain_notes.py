@@ -20,8 +20,10 @@ def describe(
     lines.append(
         f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"
     )
-    if measures.unit:
-        cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
+    cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
+    if measures.cell_metres:
+        lines.append(f"{cells}, as given")
+    elif measures.unit:
         cells += f", from {measures.unit.name}" if measures.unit.name != "metres" else ""
         latitude = placement.latitude
         lines.append(cells if latitude is None else f"{cells} at latitude {latitude:.2f}°")

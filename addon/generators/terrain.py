@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..core.cache import remember
 from ..core.errors import GridformError
 from .base import BuildContext, Built
 from .elevation_file import (
@@ -183,12 +184,26 @@ class Terrain(ElevationFile, Looks):
         self, reading: Reading, placement: Placement
     ) -> tuple[MeshData, list[str], list[str]]:
         """The mesh, with notes and warnings about it."""
+        from ..core.adaptive import Mesher
         from ..core.relief import relief
 
-        piece = reading.piece
+        piece, height = reading.piece, reading.survey.height
         x, y = placement.coordinates(piece.window)
-        z = placement.z.after(reading.survey.height)
-        return relief(x, y, z.of_heights(piece.heights)), [], []
+        z = placement.z.after(height)
+        if not (self.max_error or self.max_triangles):
+            return relief(x, y, z.of_heights(piece.heights)), [], []
+        mesh, error = remember(("mesher", reading.key), lambda: Mesher(piece.heights)).mesh(
+            x,
+            y,
+            max_error=self.max_error / abs(height.scale),
+            max_triangles=self.max_triangles,
+            z_scale=z.scale,
+            z_offset=z.offset,
+        )
+        count, unit = len(mesh.topology.face_starts), " m" if reading.survey.is_in_metres else ""
+        note = f"{count:,} triangles, with an error of {error * abs(height.scale):.4g}{unit}"
+        warning = f"The outline and holes alone need {count:,} triangles"
+        return mesh, [note], [warning] if 0 < self.max_triangles < count else []
 
     def _closed(self, mesh: MeshData, placement: Placement, context: BuildContext) -> MeshData:
         from ..core.solid import solidify

@@ -166,6 +166,27 @@ def test_a_print_has_its_stated_size_and_survives_stl(add, heights, scale_length
     assert manifold3d.Manifold(manifold3d.Mesh(*arrays)).volume() > 0
 
 
+@pytest.mark.parametrize("units", ["METERS", "FEET"])
+def test_max_error_bounds_the_error_in_metres(add, units):
+    heights = hills(40, 31)
+    full, light = (add(heights, fit=False, units=units, max_error=error) for error in (0, 5))
+    assert 3 * len(light.data.polygons) < 2 * 2 * len(full.data.polygons)
+    bpy.context.view_layer.update()
+    samples = positions(full).reshape(31, 40, 3)[1:-1, 1:-1].reshape(-1, 3)
+    hits = [light.ray_cast((x + 1e-3, y + 2e-3, 1000), (0, 0, -1))[1].z for x, y, _ in samples]
+    error = abs(samples[:, 2] - hits).max()
+    assert 4 < error < 5.01
+    assert 5 >= float(light.data.gridform.notes.split()[-2]) >= error - 0.01
+
+
+def test_a_triangle_budget_is_kept(add):
+    obj = add(max_triangles=100)
+    assert 70 < len(obj.data.polygons) <= 100
+    assert f"{len(obj.data.polygons)} triangles, with an error of" in obj.data.gridform.notes
+    with pytest.warns(UserWarning, match="holes alone need"):
+        add(HOLED, max_triangles=2)
+
+
 @pytest.mark.parametrize("settings", [{}, {"fit": False, "exaggeration": 2}, {"print_width": 90}])
 def test_true_axes_give_back_the_file(add, settings):
     obj = add(DEGREES, crop_start=(4, 1), **settings)

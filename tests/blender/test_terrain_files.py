@@ -31,6 +31,7 @@ def heights_of(obj, shape=HEIGHTS.shape):
 def saved_by_blender(path, file_format, values):
     rows, columns = values.shape
     image = bpy.data.images.new("Heights", columns, rows, float_buffer=file_format == "OPEN_EXR")
+    image.colorspace_settings.is_data = True
     image.pixels = np.dstack([values, values, values, np.ones_like(values)])[::-1].ravel()
     image.file_format, image.filepath_raw = file_format, str(path)
     image.save()
@@ -145,13 +146,14 @@ def test_an_image_of_the_blend_is_read_as_data_and_left_alone(tmp_path, state):
     assert image.colorspace_settings.name == "sRGB"
 
 
-def test_painting_an_image_changes_its_terrain():
-    image = bpy.data.images.new("Paint", 4, 4)
+@pytest.mark.parametrize("is_float", [False, True])
+def test_painting_an_image_changes_its_terrain(is_float):
+    image = bpy.data.images.new("Paint", 4, 4, float_buffer=is_float)
     obj = api.add_terrain(image=image, fit=False)
     bpy.context.view_layer.update()
-    image.pixels[:4] = 1, 1, 1, 1
+    image.pixels[:4] = 0.2, 0.2, 0.2, 1
     api.rebuild(obj)
-    assert positions(obj)[:, 2].tolist() == [1] + [0] * 15
+    assert positions(obj)[:, 2].tolist() == pytest.approx([0.2] + [0] * 15)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -89,7 +89,7 @@ def damaged(data, count):
 def assert_matches(heights, name):
     """`heights` are in the file's own unit, with row 0 north."""
     answer = EXPECTED[name] | EXPECTED[name].get("if_sentinel_is_nodata", {})
-    heights = heights.astype(float) * answer.get("full_scale", 1)
+    heights = heights.astype(float) * answer.get("full_scale", 65535 if "raw" in name else 1)
     assert heights.shape == (answer["rows"], answer["cols"])
     assert np.isnan(heights).sum() == answer["nodata_count"]
     found = {"min": np.nanmin(heights), "max": np.nanmax(heights), "mean": np.nanmean(heights)}

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from . import geotiff, grids, headerless, pictures, tables
+from . import geotiff, grids, headerless, image_headers, pictures, tables
 from .request import Request
 
 __all__ = ["Request", "read_elevation"]
 
+_OTHER_IMAGES = (".webp", ".tga", ".bmp", ".hdr")
 _UNREAD = {
     (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
     (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
@@ -38,7 +39,7 @@ def _read(path: Path, request: Request) -> Elevation:
         return headerless.read_raw(path, request)
     if start.startswith(geotiff.SIGNATURES):
         return geotiff.read_tiff(path, request)
-    if start.startswith(pictures.SIGNATURES) or path.suffix.lower() in pictures.OTHER_SUFFIXES:
+    if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in _OTHER_IMAGES:
         return pictures.read_picture(path, request)
     for signatures, reason in _UNREAD.items():
         if start.startswith(signatures):

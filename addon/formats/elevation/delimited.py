@@ -69,6 +69,7 @@ class _Layout(NamedTuple):
         plain = lines if self.delimiter == "," else [line.replace(",", ".") for line in lines]
         if any(map(str.strip, lines)):
             with contextlib.suppress(ValueError):
+                labels: dict[int | str, Callable[[str], int]]
                 labels = dict.fromkeys(set(range(self.width)) - set(self.kept), len)
                 values = np.loadtxt(
                     plain, float, None, self.delimiter, labels, ndmin=2, quotechar='"'

@@ -53,6 +53,8 @@ def _read(path: Path, request: Request) -> Elevation:
         expected = max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
         if expected > (found := tiff.filehandle.size):
             raise GridformError(f"cut off: expected {expected:,} bytes, found {found:,}")
+        if not all(page.databytecounts):
+            raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
         is_geotiff = any(code in page.tags for code in _GEO_TAGS)
         is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
         if is_unsigned and (page.samplesperpixel > 2 or not is_geotiff):
@@ -92,6 +94,8 @@ def _first_band(page: Any, path: Path, request: Request) -> Array:
     samples = request.decode(path)[::-1, :, 0]
     if page.dtype.kind == "f":
         return samples
+    if page.dtype.itemsize == 1:  # Blender takes every byte to be unsigned
+        return np.rint(samples * 255).astype(np.uint8).view(page.dtype)
     return np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
 
 

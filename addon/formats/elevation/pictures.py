@@ -1,6 +1,5 @@
 """Height-map images: brightness, or heights encoded in the three colours of a map tile."""
 
-import struct
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,9 @@ from ...core.arrays import Floats, Ints
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import METRES
+from .image_headers import image_size
 from .request import Request
 
-_PNG, _JPEG, _EXR = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
-SIGNATURES = (_PNG, _JPEG, _EXR)
-OTHER_SUFFIXES = (".webp", ".tga", ".bmp", ".hdr")
-_JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
 _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
     "TERRAIN_RGB": ("Mapbox Terrain-RGB tile", 0.1, -10000),
     "TERRARIUM": ("Terrarium tile", 1 / 256, -32768),
@@ -22,11 +18,7 @@ _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
 
 
 def read_picture(path: Path, request: Request) -> Elevation:
-    try:
-        size = _header_size(path.read_bytes())
-    except struct.error:
-        raise GridformError("the image is cut off or damaged in its header") from None
-    if size:
+    if size := image_size(path.read_bytes()):
         request.check_size(*size)
     return from_pixels(request.decode(path), request.encoding)
 
@@ -85,33 +77,3 @@ def _carries(upper: Ints, lower: Ints) -> bool:
     """Whether `lower` falls far back wherever `upper` goes up, as a digit does."""
     direction = np.sign(np.diff(upper))
     return bool(-(direction * np.diff(lower)).sum() > 32 * np.count_nonzero(direction))
-
-
-def _header_size(data: bytes) -> tuple[int, int] | None:
-    """(columns, rows), which Blender gives only after decoding. It also pads a cut-off file."""
-    if data.startswith(_PNG):
-        _check_png_length(data)
-        return struct.unpack_from(">II", data, 16)
-    if data.startswith(_JPEG):
-        position = 2
-        while (segment := struct.unpack_from(">xBHxHH", data, position))[0] not in _JPEG_FRAMES:
-            position += 2 + segment[1]
-        if data.find(b"\xff\xd9", position) < 0:
-            raise GridformError(
-                f"cut off: expected an end marker, found none in {len(data):,} bytes"
-            )
-        return segment[3], segment[2]
-    if data.startswith(_EXR):
-        window = data.find(field := b"dataWindow\0box2i\0\x10\0\0\0")
-        left, top, right, bottom = struct.unpack_from("<4i", data, window + len(field))
-        return right - left + 1, bottom - top + 1
-    return None
-
-
-def _check_png_length(data: bytes) -> None:
-    end, kind = 8, b""
-    while kind != b"IEND":
-        length, kind = struct.unpack(">I4s", data[end : end + 8].ljust(8, b"\0"))
-        end += length + 12
-        if end > len(data):
-            raise GridformError(f"cut off: expected at least {end:,} bytes, found {len(data):,}")

@@ -1,0 +1,78 @@
+"""The size of an image, and whether all of it is there, before Blender is given it.
+
+Blender tells the size only after decoding, pads a cut-off JPEG with grey, and can hang on an EXR
+that ends inside its header.
+"""
+
+import math
+import struct
+
+from ...core.errors import GridformError
+
+_PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
+_JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
+_EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
+
+
+def image_size(data: bytes) -> tuple[int, int] | None:
+    """(columns, rows), or None for a format that is not known here."""
+    for signature, read in (_PNG, _png_size), (_JPEG, _jpeg_size), (_EXR, _exr_size):
+        if data.startswith(signature):
+            try:
+                return read(data)
+            except KeyError:
+                raise GridformError("the header of the image is damaged") from None
+    return None
+
+
+def _fields(layout: str, data: bytes, position: int) -> tuple[int, ...]:
+    _expect(position + struct.calcsize(layout), data)
+    return struct.unpack_from(layout, data, position)
+
+
+def _expect(length: int, data: bytes) -> None:
+    if length > len(data):
+        raise GridformError(f"cut off: expected at least {length:,} bytes, found {len(data):,}")
+
+
+def _png_size(data: bytes) -> tuple[int, int]:
+    chunk = 8
+    while not data.startswith(b"IEND", chunk + 4):
+        chunk += 12 + _fields(">I", data, chunk)[0]
+    columns, rows = _fields(">II", data, 16)
+    return columns, rows
+
+
+def _jpeg_size(data: bytes) -> tuple[int, int]:
+    segment = 2
+    while True:
+        kind, length, rows, columns = _fields(">xBHxHH", data, segment)
+        if kind in _JPEG_FRAMES:
+            break
+        segment += 2 + length
+    if data.find(b"\xff\xd9", segment) < 0:
+        raise GridformError(f"cut off: expected an end marker, found none in {len(data):,} bytes")
+    return columns, rows
+
+
+def _exr_size(data: bytes) -> tuple[int, int]:
+    flags, position = _fields("<5xB2x", data, 0)[0], 8
+    attributes: dict[bytes, int] = {}
+    while _fields("B", data, position)[0]:
+        name, kind, _ = (data[position : position + 512] + b"\0\0").split(b"\0", 2)
+        position += len(name) + len(kind) + 6
+        attributes.setdefault(name, position)
+        position += _fields("<I", data, position - 4)[0]
+        if flags & _EXR_MULTI_PART and _fields("B", data, position) == (0,):
+            position += 1  # the end of one part's header
+    # The offsets of the blocks of pixels run up to the first block.
+    position, first, last = position + 1, math.inf, 0
+    while position < first:
+        (offset,) = _fields("<Q", data, position)
+        position, first, last = position + 8, min(first, offset), max(last, offset)
+    if not flags & _EXR_MULTI_PART:
+        last += 20 if flags & _EXR_TILED else 8
+        last += _fields("<I", data, last - 4)[0]
+    _expect(last, data)
+    left, top, right, bottom = _fields("<4i", data, attributes[b"dataWindow"])
+    return right - left + 1, bottom - top + 1
