@@ -26,8 +26,10 @@ class Declared:
     def settings(cls) -> dict[str, Setting]:
         """The declarations by name: the class's own, then those that it inherits."""
         declared = {f.name: f.metadata["setting"] for f in dataclasses.fields(cls) if f.metadata}
+        # A setting that is declared again, for another default, keeps its place in the base class.
         names = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
-        return {name: declared[name] for name in names if name in declared}
+        places = {name: place for place, name in enumerate(names)}
+        return {name: declared[name] for name in sorted(declared, key=places.__getitem__)}
 
     @classmethod
     def description(cls) -> str:

@@ -42,10 +42,14 @@ class GRIDFORM_PT_object(SidebarPanel):
             return
         draw_settings(layout, generator, storage.holder_of(obj))
         notes = obj.data.gridform.notes
-        if notes and (body := sub_panel(layout, generator.kind, "Details", closed=False)):
+        if notes and (body := sub_panel(layout, generator.kind, "Info", closed=False)):
             draw_text(body, notes)
         plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
-        _draw_tools(layout.column(align=True), (*generator.tools, *plot))
+        column = layout.column(align=True)
+        for operator, icon in (*generator.tools, *plot):
+            column.operator(operator, icon=icon)
+        if not hand_edits.is_known_edited(obj):  # in which case they are at the top
+            _draw_rebuild_and_detach(column)
 
 
 def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
@@ -60,7 +64,7 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
     elif hand_edits.is_edited(obj):
         box = layout.box()
         draw_text(box, "The mesh was edited by hand, so the settings leave it alone", "LOCKED")
-        _draw_tools(box, ())
+        _draw_rebuild_and_detach(box)
     if error := mesh.gridform.error:
         box = layout.box()
         box.alert = True
@@ -69,9 +73,7 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
         draw_text(layout.box(), warnings, "ERROR")
 
 
-def _draw_tools(layout: Any, tools: tuple[tuple[str, str], ...]) -> None:
-    for operator, icon in tools:
-        layout.operator(operator, icon=icon)
+def _draw_rebuild_and_detach(layout: Any) -> None:
     row = layout.row(align=True)
     row.operator("gridform.rebuild", icon="FILE_REFRESH")
     row.operator("gridform.detach", icon="UNLINKED")
