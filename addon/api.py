@@ -11,7 +11,7 @@ import os
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, ParamSpec, Protocol
 
 import bpy
 
@@ -23,10 +23,9 @@ from . import registration
 from .blender.bmeshes import scratch_mesh
 from .core.errors import GridformError
 from .core.mesh import MeshData
-from .exporters import BufferExport, Exported, Exporter, PrintExport
-from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText
-from .generators.base import Built
-from .live import hand_edits, objects, storage
+from .exporters import BufferExport, Exporter, PrintExport
+from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText, bezier
+from .live import figure, hand_edits, objects, storage
 
 __all__ = [
     "Bezier",
@@ -49,7 +48,9 @@ __all__ = [
     "detach",
     "export_buffers",
     "export_for_print",
+    "export_patches",
     "is_edited",
+    "make_figure",
     "rebuild",
     "settings_of",
     "to_bmesh",
@@ -82,13 +83,15 @@ def add(
         return obj
 
     obj, built = objects.create(settings, link)
-    _warn(built)
+    _warn(built.warnings)
     return obj
 
 
 def build(settings: Generator) -> MeshData:
     """The arrays alone, before the finishing options. Nothing is added to the file."""
-    return _warn(settings.build(objects.context_for())).mesh
+    built = settings.build(objects.context_for())
+    _warn(built.warnings)
+    return built.mesh
 
 
 def to_bmesh(settings: Generator) -> bmesh.types.BMesh:
@@ -106,12 +109,12 @@ def settings_of(obj: bpy.types.Object) -> Generator:
 
 def update(obj: bpy.types.Object, **changes: Any) -> None:
     """Change any number of settings with one rebuild. Refuses a mesh that was edited by hand."""
-    _warn(objects.rebuild(obj, dataclasses.replace(settings_of(obj), **changes)))
+    _warn(objects.rebuild(obj, dataclasses.replace(settings_of(obj), **changes)).warnings)
 
 
 def rebuild(obj: bpy.types.Object) -> None:
     """Build the mesh again from its settings and files, discarding any edits made by hand."""
-    _warn(objects.rebuild(obj, settings_of(obj), discard_edits=True))
+    _warn(objects.rebuild(obj, settings_of(obj), discard_edits=True).warnings)
 
 
 def is_edited(obj: bpy.types.Object) -> bool:
@@ -124,19 +127,28 @@ def detach(obj: bpy.types.Object) -> None:
     storage.detach(_live(obj))
 
 
+def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
+    """Fit a formula surface or terrain into a box with ticks, and return the empty that holds it.
+
+    The options are `size`, `height`, `ticks` and `studio`.
+    """
+    return figure.make_figure(obj, figure.Figure(**options))
+
+
+def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
+    """Write a Bezier object's control points: as .bpt or .bez, or else in the format opened."""
+    _warn(bezier.export_patches(obj, filepath))
+
+
 def _live(obj: bpy.types.Object) -> bpy.types.Object:
     if not storage.is_live(obj):
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
     return obj
 
 
-_Result = TypeVar("_Result", Built, Exported)
-
-
-def _warn(result: _Result) -> _Result:
-    for warning in result.warnings:
-        warnings.warn(warning, stacklevel=3)
-    return result
+def _warn(messages: Sequence[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,7 +191,7 @@ def _exporter(options: Callable[_Keywords, Exporter]) -> _Export[_Keywords]:
         *args: _Keywords.args,
         **keywords: _Keywords.kwargs,
     ) -> None:
-        _warn(options(*args, **keywords).export(obj, filepath))
+        _warn(options(*args, **keywords).export(obj, filepath).warnings)
 
     export.__doc__ = options.__doc__
     return export

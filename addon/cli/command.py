@@ -21,7 +21,7 @@ from ..generators.settings import Number, Sliders, Text, declare
 from ..live.storage import LiveObject
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
-from .outputs import OUTPUTS, exporter_for
+from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
 
 _DEFAULT_TIMELINE = range(1, 251)
@@ -38,7 +38,7 @@ class Job(Declared):
     timeline: str = declare(
         Text(
             "Timeline",
-            "FIRST-LAST of the whole animation, which the camera keeps in view. "
+            "FIRST-LAST of the whole animation, which --loop spans and the camera keeps in view. "
             "By default 1-250, or the frames of an .mp4",
             "",
         )
@@ -48,18 +48,18 @@ class Job(Declared):
 
 def run(arguments: list[str]) -> None:
     given = _parser().read(arguments)
-    path = Path(os.path.expanduser(given["output"]))
-    job, exporter = from_flags(Job, given), exporter_for(path, given)
+    kind, path = given["kind"].replace("-", "_"), Path(os.path.expanduser(given["output"]))
+    job, exporter = from_flags(Job, given), exporter_for(kind, path, given)
     is_movie = path.suffix.lower() == ".mp4"
     frames, timeline = _frames(job, given, is_movie=is_movie)
 
     with _quiet():
         scene = _empty_scene(job.fps, timeline)
-        settings = from_flags(GENERATORS[given["kind"].replace("-", "_")], given)
-        _check_sliders(settings, given)
+        settings = from_flags(GENERATORS[kind], given)
         scene.frame_set(frames[0])
         with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
             obj = api.add(settings, name=job.name)
+        _check_sliders(settings)
         obj.select_set(True)
         bpy.context.view_layer.objects.active = obj
         if isinstance(exporter, Preview):
@@ -88,7 +88,6 @@ def _parser() -> Parser:
         epilog=f"example: {program} {_EXAMPLE}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    extensions = ", ".join(extension for output in OUTPUTS for extension in output.extensions)
     kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
     for kind, generator in GENERATORS.items():
         about = generator.description().removeprefix("Add ")
@@ -99,12 +98,14 @@ def _parser() -> Parser:
             description=f"Build {about}. Numbers may be formulas, such as -2*pi. "
             "Defaults are in square brackets.",
         )
+        outputs = outputs_of(kind)
+        extensions = ", ".join(extension for output in outputs for extension in output.extensions)
         command.add_argument(
             "-o", "--output", required=True, metavar="FILE", help=f"ends in one of {extensions}"
         )
         add_flags(command, generator, generator.label)
         add_flags(command, Job, "Scene")
-        for output in OUTPUTS:
+        for output in outputs:
             add_flags(command, output, f"For {', '.join(output.extensions)}")
     return parser
 
@@ -128,9 +129,9 @@ def _empty_scene(fps: int, timeline: range) -> bpy.types.Scene:
     return scene
 
 
-def _check_sliders(settings: Generator, given: dict[str, Any]) -> None:
+def _check_sliders(settings: Generator) -> None:
     for name, setting in settings.settings().items():
-        if isinstance(setting, Sliders) and name in given:
+        if isinstance(setting, Sliders):
             for letter in sorted(getattr(settings, name).keys() - set(setting.in_use(settings))):
                 raise GridformError(f"--set: the formula has no slider {letter}")
 
@@ -145,15 +146,21 @@ def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:
 
 @contextlib.contextmanager
 def _quiet() -> Iterator[None]:
-    """Silence what Blender's exporters and renderer print, which is from C, below `sys.stdout`."""
-    sys.stdout.flush()
-    kept = os.dup(1)
+    """Silence Blender's loaders, exporters and renderer, which print from C."""
+    _flush()
+    kept = {stream: os.dup(stream) for stream in (1, 2)}
     try:
         with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
+            for stream in kept:
+                os.dup2(nowhere.fileno(), stream)
         yield
     finally:
-        sys.stdout.flush()
-        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
-        os.dup2(kept, 1)
-        os.close(kept)
+        _flush()
+        for stream, copy in kept.items():
+            os.dup2(copy, stream)
+            os.close(copy)
+
+
+def _flush() -> None:
+    sys.stdout.flush()
+    ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)

@@ -26,15 +26,14 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation would stop working when a later version adds a similar flag.
         super().__init__(allow_abbrev=False, argument_default=argparse.SUPPRESS, **options)
-        self.register("type", None, lambda word: word.removeprefix(_VALUE_MARK))
 
     def read(self, arguments: Sequence[str]) -> dict[str, Any]:
         """The flags that were given, as text."""
         marked = [_VALUE_MARK + word if _looks_negative(word) else word for word in arguments]
-        return vars(self.parse_args(marked))
+        return {name: _unmark(value) for name, value in vars(self.parse_args(marked)).items()}
 
     def error(self, message: str) -> NoReturn:
-        raise GridformError(message.replace(_VALUE_MARK, ""))
+        raise GridformError(message.replace(_VALUE_MARK, "").replace("'\\x00", "'"))
 
 
 def add_flags(parser: Parser, declared: type[Declared], title: str) -> None:
@@ -73,6 +72,12 @@ def dashed(name: str) -> str:
 
 def _looks_negative(word: str) -> bool:
     return word.startswith("-") and word not in _SHORT_FLAGS and not re.match("--[a-z]", word)
+
+
+def _unmark(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unmark, value))
+    return value.removeprefix(_VALUE_MARK) if isinstance(value, str) else value
 
 
 def _shape(setting: Setting) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import bpy
 from ..core.errors import GridformError
 from ..exporters import BufferExport, Exported, Exporter, PrintExport
 from ..exporters.base import call_writer
+from ..generators.bezier import Bezier, export_patches
 from .flags import flag_for, from_flags
 from .preview import Preview
 
@@ -35,15 +36,28 @@ class BlenderFile(Exporter):
         return Exported(f"{len(mesh.vertices):,} vertices, {len(others):,} {noun}")
 
 
-OUTPUTS: tuple[type[Exporter], ...] = (BlenderFile, PrintExport, BufferExport, Preview)
+@dataclass(frozen=True, kw_only=True)
+class PatchFile(Exporter):
+    """The control points of Bezier patches."""
+
+    extensions = (".bpt", ".bez")
+
+    def write_file(self, obj: Any, path: Path) -> Exported:
+        return Exported("control points", export_patches(obj, path))
 
 
-def exporter_for(path: Path, given: dict[str, Any]) -> Exporter:
+def outputs_of(kind: str) -> list[type[Exporter]]:
+    common: list[type[Exporter]] = [BlenderFile, PrintExport, BufferExport, Preview]
+    return [*common, PatchFile] if kind == Bezier.kind else common
+
+
+def exporter_for(kind: str, path: Path, given: dict[str, Any]) -> Exporter:
     """The exporter that the extension picks, with its options from the flags."""
-    by_extension = {extension: output for output in OUTPUTS for extension in output.extensions}
+    outputs = outputs_of(kind)
+    by_extension = {extension: output for output in outputs for extension in output.extensions}
     if not (chosen := by_extension.get(path.suffix.lower())):
         raise GridformError(f"-o: must end in one of {', '.join(by_extension)}, not {path.name!r}")
-    for output in OUTPUTS:
+    for output in outputs:
         for name, setting in output.settings().items():
             if name in given and output is not chosen:
                 forms = ", ".join(output.extensions)

@@ -17,7 +17,7 @@ from ..core.mesh import COLOR
 from ..exporters import Exported, Exporter
 from ..exporters.base import call_writer
 from ..generators.settings import Number, declare
-from ..live import storage
+from ..live import objects, storage
 from ..live.storage import LiveObject
 
 _FRAMES_LOOKED_AT = 24
@@ -83,6 +83,7 @@ class Preview(Exporter):
 def show_frame(obj: LiveObject, frame: int) -> None:
     """Go to `frame`, or raise the error that the sidebar would show there."""
     bpy.context.scene.frame_set(frame)
+    objects.refresh(obj, storage.load(obj))  # a handler that failed would have raised to nobody
     if error := obj.gridform.error:
         raise GridformError(f"Frame {frame}: {error}")
 
