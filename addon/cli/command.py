@@ -1,8 +1,6 @@
 """One run of the command: read the flags, build the object, write the output."""
 
 import argparse
-import contextlib
-import ctypes
 import os
 import sys
 import warnings
@@ -19,6 +17,7 @@ from ..generators import GENERATORS, Generator
 from ..generators.declared import Declared
 from ..generators.settings import Number, Sliders, Text, declare
 from ..live.storage import LiveObject
+from .console import quiet
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
 from .outputs import exporter_for, outputs_of
@@ -53,7 +52,7 @@ def run(arguments: list[str]) -> None:
     is_movie = path.suffix.lower() == ".mp4"
     frames, timeline = _frames(job, given, is_movie=is_movie)
 
-    with _quiet():
+    with quiet():
         scene = _empty_scene(job.fps, timeline)
         settings = from_flags(GENERATORS[kind], given)
         scene.frame_set(frames[0])
@@ -70,7 +69,7 @@ def run(arguments: list[str]) -> None:
     told: set[str] = set()
     for frame in frames[:1] if is_movie else frames:
         target = numbered(path, frame) if job.frames and not is_movie else path
-        with _quiet():
+        with quiet():
             show_frame(obj, frame)
             exported = exporter.export(obj, target)
         print(f"Wrote {target}: {exported.summary}", flush=True)
@@ -142,25 +141,3 @@ def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:
         setting = settings.settings()[name]
         if setting.when and not setting.when(settings):
             yield f"{flag_for(name, setting)} has no effect with these settings"
-
-
-@contextlib.contextmanager
-def _quiet() -> Iterator[None]:
-    """Silence Blender's loaders, exporters and renderer, which print from C."""
-    _flush()
-    kept = {stream: os.dup(stream) for stream in (1, 2)}
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            for stream in kept:
-                os.dup2(nowhere.fileno(), stream)
-        yield
-    finally:
-        _flush()
-        for stream, copy in kept.items():
-            os.dup2(copy, stream)
-            os.close(copy)
-
-
-def _flush() -> None:
-    sys.stdout.flush()
-    ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)

@@ -230,7 +230,8 @@ def test_through_blender_the_output_is_clean_and_the_same():
     flags = "height-field --formula -sin(r)/r --resolution 9 --solid -o"
     result = run_blender("-c", "gridform", *flags.split(), "a.obj")
     assert (result.returncode, result.stderr) == (0, "")
-    assert [line[:12] for line in result.stdout.splitlines()] == ["Wrote a.obj:"]
+    banner, *lines = result.stdout.splitlines()  # --background prints the banner
+    assert (banner[:7], [line[:12] for line in lines]) == ("Blender", ["Wrote a.obj:"])
     gridform(f"{flags} b.obj")
     assert Path("a.obj").read_bytes() == Path("b.obj").read_bytes()
 
