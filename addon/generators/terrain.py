@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..blender.units import millimetres_per_unit
 from ..core.cache import remember
 from ..core.errors import GridformError
 from .base import BuildContext, Built
@@ -163,7 +164,6 @@ class Terrain(ElevationFile, Looks):
         return dataclasses.replace(built, mesh=mesh, attach=record_origin)
 
     def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
-        """For x, y and z: (name, scale, offset), where true value = offset + scale * coordinate."""
         reading, placement = self._locate(context)
         return placement.true_axes(reading.survey)
 
@@ -215,4 +215,4 @@ class Terrain(ElevationFile, Looks):
 
 def _millimetre(context: BuildContext) -> float:
     """In scene units."""
-    return 0.001 / context.scene.unit_settings.scale_length
+    return 1 / millimetres_per_unit(context.scene)

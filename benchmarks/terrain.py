@@ -1,0 +1,112 @@
+"""Elevation files to meshes: a height-map image, the text formats, and a whole SRTM tile."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bl_ext.user_default.gridform.blender.layers import read_layer
+
+from .timing import Comparison, best_time, clear_scene
+
+IMAGE_SIDE, TEXT_SIDE, TILE_SIDES = 1024, 601, (1201, 3601)
+
+
+def run() -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _image(Path(folder, "heights.png"))
+        yield from _text(Path(folder))
+        yield from _tiles(Path(folder, "N44W072.hgt"))
+
+
+def _add(path: Path) -> None:
+    bpy.ops.gridform.add_terrain(filepath=str(path))
+
+
+def _mountains(side: int) -> np.ndarray:
+    """From 0 to 1, and rough at every scale, so that it compresses as real ground does."""
+    noise = np.fft.rfft2(np.random.default_rng(0).normal(size=(1024, 1024)))
+    frequency = np.hypot(np.fft.fftfreq(1024)[:, None], np.fft.rfftfreq(1024)) + 1e-3
+    heights = np.fft.irfft2(noise / frequency**2)
+    heights = (heights - heights.min()) / np.ptp(heights)
+    return np.pad(heights, (0, max(side - 1024, 0)), "wrap")[:side, :side]
+
+
+def _image(path: Path) -> Iterator[Comparison]:
+    image = bpy.data.images.new("Heights", IMAGE_SIDE, IMAGE_SIDE, float_buffer=True, is_data=True)
+    image.pixels.foreach_set(np.repeat(_mountains(IMAGE_SIDE), 4).astype(np.float32))
+    saving = bpy.context.scene.render.image_settings
+    saving.file_format, saving.color_mode, saving.color_depth = "PNG", "BW", "16"
+    image.save_render(str(path))
+
+    def displace() -> None:
+        cells = IMAGE_SIDE - 1
+        bpy.ops.mesh.primitive_grid_add(x_subdivisions=cells, y_subdivisions=cells)
+        texture = bpy.data.textures.new("Heights", "IMAGE")
+        texture.image, texture.use_interpolation = bpy.data.images.load(str(path)), False
+        texture.image.colorspace_settings.is_data = True
+        modifier = bpy.context.object.modifiers.new("Displace", "DISPLACE")
+        modifier.texture, modifier.direction = texture, "Z"
+
+    ours, peer = best_time(partial(_add, path)), best_time(displace, repeats=3)
+    yield Comparison(f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", ours, "Grid and Displace", peer, 15)
+
+
+def _text(folder: Path) -> Iterator[Comparison]:
+    heights = 2000 * _mountains(TEXT_SIDE)
+    y, x = 30.0 * np.indices(heights.shape)
+    header = f"ncols {TEXT_SIDE}\nnrows {TEXT_SIDE}\nxllcorner 0\nyllcorner 0\ncellsize 30"
+    asc, csv, xyz = (folder / f"heights.{suffix}" for suffix in ("asc", "csv", "xyz"))
+    np.savetxt(asc, heights, "%.2f", header=header, comments="")
+    np.savetxt(csv, heights, "%.2f", delimiter=",")
+    np.savetxt(xyz, np.dstack([x, y, heights]).reshape(-1, 3), "%.2f")
+
+    def script(read: Callable[[], np.ndarray]) -> None:
+        first = np.arange(heights.size).reshape(heights.shape)[:-1, :-1].reshape(-1, 1)
+        quads = first + np.array([0, 1, TEXT_SIDE + 1, TEXT_SIDE])
+        mesh = bpy.data.meshes.new("Peer")
+        mesh.from_pydata(read().reshape(-1, 3).tolist(), [], quads.tolist())
+        bpy.context.collection.objects.link(bpy.data.objects.new("Peer", mesh))
+
+    for name, path, read in (
+        ("ESRI grid", asc, lambda: np.dstack([x, y, np.loadtxt(asc, skiprows=5)])),
+        ("CSV matrix", csv, lambda: np.dstack([x, y, np.loadtxt(csv, delimiter=",")])),
+        ("XYZ points", xyz, lambda: np.loadtxt(xyz)),
+    ):
+        ours, peer = (
+            best_time(job, repeats=3) for job in (partial(_add, path), partial(script, read))
+        )
+        yield Comparison(f"Terrain, {name}, {TEXT_SIDE}²", ours, "loadtxt and from_pydata", peer, 2)
+
+
+def _tiles(path: Path) -> Iterator[Comparison]:
+    times = []
+    for side in TILE_SIDES:
+        (2000 * _mountains(side)).astype(">i2").tofile(path)
+        times.append(best_time(partial(_add, path), repeats=3))
+    small, large = TILE_SIDES
+    job = f"Terrain, SRTM tile, {large}²{_peak_memory(path)}"
+    clear_scene()
+    yield Comparison(job, times[1], f"{small}², scaled up by area", times[0] * (large / small) ** 2)
+
+
+def _peak_memory(path: Path) -> str:
+    """Beside the size of the finished mesh. Only Linux lets a process reset its peak."""
+    status, reset = Path("/proc/self/status"), Path("/proc/self/clear_refs")
+    if not reset.exists():
+        return ""
+
+    def peak() -> int:
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1])
+
+    clear_scene()
+    reset.write_text("5")
+    before = peak()
+    _add(path)
+    bpy.context.view_layer.update()
+    used, mesh = peak() - before, bpy.context.object.data
+    size = sum(read_layer(layer).nbytes for layer in mesh.attributes) + 4 * len(mesh.polygons)
+    return f" (peak memory {used / size:.2f}x the mesh's {size / 1e9:.2f} GB; goal under 3x)"
