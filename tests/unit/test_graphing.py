@@ -51,7 +51,7 @@ def euler(shape):
     return len(shape.points) - len(faces_by_edge(shape)) + len(shape.faces)
 
 
-@pytest.mark.parametrize("count", [32, 33, 200])
+@pytest.mark.parametrize("count", [32, 33, 300])
 @pytest.mark.parametrize(
     ("text", "function"),
     [
@@ -62,13 +62,25 @@ def euler(shape):
         ("exp(200 + x)/exp(200 + y)", lambda x, y: np.exp(x - y)),
         ("x^2 + y^3", lambda x, y: x**2 + y**3),
         ("x^2 y + x", lambda x, y: x**2 * y + x),
+        ("(sin(xy) - xy)/1e-3", lambda x, y: (np.sin(x * y) - x * y) / 1e-3),
+        (
+            "1e4 sin(xy + 1) - 1e4 sin(xy + 1.0001)",
+            lambda x, y: 1e4 * (np.sin(x * y + 1) - np.sin(x * y + 1.0001)),
+        ),
+        ("1/(1.0001 + cos(3xy))", lambda x, y: 1 / (1.0001 + np.cos(3 * x * y))),
+        (
+            "sin(xy + t) + 2cos(r + tx)",
+            lambda x, y: np.sin(x * y + 2) + 2 * np.cos(np.hypot(x, y) + 2 * x),
+        ),
+        ("sin(t - xy) + 2cos(9xy - t)", lambda x, y: np.sin(2 - x * y) + 2 * np.cos(9 * x * y - 2)),
+        ("x sin(x + y - t)/3 if x > 0 else 0", lambda x, y: (x > 0) * x * np.sin(x + y - 2) / 3),
         ("abs(y)", lambda x, y: np.abs(y)),
         ("3", lambda x, y: 3 + 0 * x),
     ],
 )
 def test_heights_agree_with_float64(text, function, count):
     plot = graph(parse(HEIGHT, text), (-1, 1), (-1, 1), (count, count + 3))
-    x, y, z = plot.surface({}).mesh.positions.astype(float).T
+    x, y, z = plot.surface({"t": 2}).mesh.positions.astype(float).T
     assert len(z) == count * (count + 3)
     assert np.abs(z - function(x, y)).max() <= 1e-5 * np.ptp(z)
 

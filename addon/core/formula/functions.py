@@ -41,6 +41,18 @@ def _power(base: Floats, exponent: Floats) -> Floats:
     return np.where(np.isnan(base) | np.isnan(exponent), np.nan, np.power(base, exponent))
 
 
+def _quick(wave: np.ufunc) -> Function:
+    """For `graphing.waves`. With a space in their names, these cannot be typed."""
+
+    def in_float32(angle: Floats) -> Floats:
+        turns = angle * (1 / math.tau)
+        turns -= np.rint(turns)
+        turns *= math.tau
+        return wave(turns.astype(np.float32)).astype(float)
+
+    return Function(1, in_float32, "")
+
+
 def _comparison(test: np.ufunc, nodes: str) -> Function:
     return Function(2, lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b)), nodes)
 
@@ -84,6 +96,8 @@ FUNCTIONS = {
     "log1p": Function(1, np.log1p, "ln(1 + a)", "a > -1"),
     "sin": Function(1, np.sin, "SINE"),
     "cos": Function(1, np.cos, "COSINE"),
+    "quick sin": _quick(np.sin),
+    "quick cos": _quick(np.cos),
     "tan": Function(1, np.tan, "TANGENT"),
     "sec": Function(1, lambda a: 1 / np.cos(a), "1/cos(a)"),
     "csc": Function(1, lambda a: 1 / np.sin(a), "1/sin(a)", "a != 0"),

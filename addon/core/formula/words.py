@@ -10,7 +10,7 @@ from .scanner import Mistake, Token
 
 KEYWORDS = {"if", "else", "and", "or", "not"}
 _MAX_FACTORS = 3
-_FUNCTION_NAMES = {name: name for name in FUNCTIONS if name[0].isalpha()} | ALIASES
+_FUNCTION_NAMES = {name: name for name in FUNCTIONS if name.isalnum() or "." in name} | ALIASES
 _LONGEST_FIRST = sorted(_FUNCTION_NAMES, key=len, reverse=True)
 _SYNONYMS = {"radius": "r", "rho": "r", "dist": "r", "angle": "theta", "phi": "theta"}
 _SYNONYMS |= {"time": "t", "frame": "t"}

@@ -1,4 +1,4 @@
-"""Evaluates a program on a lattice in float64, doing as little of the work as it can."""
+"""Evaluates a program on a lattice, doing as little of the work as it can."""
 
 import itertools
 from collections.abc import Mapping
@@ -7,12 +7,36 @@ import numpy as np
 
 from ..arrays import Floats
 from ..formula.program import Inputs, Program
+from .waves import is_accurate, quicken
 
 _BLOCK = 2**14  # samples at a time, so that the intermediates stay in the processor's cache
 _KEPT_BYTES = 256 * 2**20
+_LARGE = 2**16
 
 
 class Sampler:
+    """Uses quick sines on a large lattice, unless their error could show."""
+
+    def __init__(self, program: Program, coordinates: tuple[str, ...], u: Floats, v: Floats):
+        quick = quicken(program, coordinates) if len(u) * len(v) >= _LARGE else None
+        self._quick = quick and _Evaluator(quick, coordinates, u, v)
+        self._exact = _Evaluator(program, coordinates, u, v)
+
+    @property
+    def nbytes(self) -> int:
+        return self._exact.nbytes + (self._quick.nbytes if self._quick else 0)
+
+    def sample(self, inputs: Mapping[str, float]) -> list[Floats]:
+        """For each output, float32 values that broadcast to (rows, columns)."""
+        with np.errstate(all="ignore"):
+            if self._quick:
+                outputs, narrow = self._quick.run(inputs)
+                if is_accurate(self._quick.program, narrow, outputs):
+                    return outputs
+            return self._exact.run(inputs)[0]
+
+
+class _Evaluator:
     """There are three savings, and none of them changes a result.
 
     A term in one coordinate is worked out for one row or column. Where all of those are
@@ -21,7 +45,7 @@ class Sampler:
     """
 
     def __init__(self, program: Program, coordinates: tuple[str, ...], u: Floats, v: Floats):
-        self._program, self._shape = program, (len(v), len(u))
+        self.program, self._shape = program, (len(v), len(u))
         self._axes = dict(zip(coordinates, (u[None, :], v[:, None]), strict=True))
         self._wide = {i for i in program.order if program.needs[i].issuperset(coordinates)}
         self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
@@ -32,24 +56,21 @@ class Sampler:
     def nbytes(self) -> int:
         return sum(term.nbytes for term in self._kept.values())
 
-    def sample(self, inputs: Mapping[str, float]) -> list[Floats]:
-        """For each output, float32 values that broadcast to (rows, columns)."""
-        program = self._program
+    def run(self, inputs: Mapping[str, float]) -> tuple[list[Floats], dict[int, Floats]]:
+        """The outputs, and the values of the steps that do not need both coordinates."""
+        program = self.program
         everything: Inputs = {**inputs, **self._axes}
         narrow: dict[int, Floats] = {}
-        with np.errstate(all="ignore"):
-            for index in program.order:
-                if index not in self._wide:
-                    narrow[index] = program.take(index, narrow, everything)
-            wide = self._sample_wide({index: narrow[index] for index in self._feeders}, inputs)
-            return [
-                wide[i] if i in wide else np.asarray(narrow[i], np.float32) for i in program.outputs
-            ]
+        for index in program.order:
+            if index not in self._wide:
+                narrow[index] = program.take(index, narrow, everything)
+        values = narrow | self._sample_wide({i: narrow[i] for i in self._feeders}, inputs)
+        return [np.asarray(values[output], np.float32) for output in program.outputs], narrow
 
     def _sample_wide(
         self, feeders: dict[int, Floats], inputs: Mapping[str, float]
     ) -> dict[int, Floats]:
-        program = self._program
+        program = self.program
         rows, columns = (self._length_to_sample(feeders, axis) for axis in (0, 1))
         last, self._last = self._last or inputs, dict(inputs)
         changed = {n for n in program.inputs.intersection(inputs) if inputs[n] != last[n]}
@@ -89,7 +110,7 @@ class Sampler:
 
     def _worth_keeping(self, order: list[int], changed: set[str]) -> list[int]:
         """The steps that have not changed and are the last to have not."""
-        program = self._program
+        program = self.program
         moving = {index for index in order if not changed.isdisjoint(program.needs[index])}
         used = {argument for index in moving for argument in program.steps[index].arguments}
         used.update(program.outputs if changed else ())
