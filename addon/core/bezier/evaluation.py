@@ -1,79 +1,119 @@
-"""Points and normals of Bezier patches, on a grid of parameters."""
+"""Points and normals of Bezier patches, on a square grid of parameters.
+
+Grids are laid out (v, patches, u): one row of every patch, then the next. That makes numpy's inner
+loops long, and sampling three to nine times faster than patch by patch.
+"""
 
 import functools
 import math
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 
 # Where a side collapses to a point or a handle has no length, the normal is a limit. This far
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
 _INSET = 1e-7
+_BLOCK = 16_000  # samples at a time, so that the work stays in the processor's cache
+_INNER, _ALL = slice(1, -1), slice(None)
 
 
-def bernstein(degree: int, t: Floats) -> Floats:
-    """(t, degree + 1) weights of the control points."""
-    powers, column = np.arange(degree + 1), t[:, None]
-    return _binomials(degree) * column**powers * (1 - column) ** powers[::-1]
+def grid_points(nets: Floats, t: Floats) -> Floats:
+    """(t, n, t, 3) from (n, rows, columns, 3) nets."""
+    weights, curves = _half_sampled(nets, t)
+    return _blend(weights, np.moveaxis(curves, 1, 3))
 
 
-def grid_points(nets: Floats, u: Floats, v: Floats, out: Floats | None = None) -> Floats:
-    """(n, v, u, 3) from (n, rows, columns, 3) nets. `out` also sets the precision."""
-    if out is None:
-        out = np.empty((len(nets), len(v), len(u), 3))
-    curves = bernstein(nets.shape[2] - 1, u) @ nets
-    _sweep(curves.reshape(*nets.shape[:2], -1), v, out.reshape(len(nets), len(v), -1))
-    return out
-
-
-def grid_crosses(nets: Floats, u: Floats, v: Floats) -> Floats:
-    """(n, v, u, 3) cross products of the derivatives by U and by V."""
+def grid_crosses(nets: Floats, t: Floats) -> Floats:
+    """(t, n, t, 3) cross products of the derivatives by U and by V."""
     by_u, by_v = (np.diff(nets, axis=axis) * (nets.shape[axis] - 1) for axis in (2, 1))
-    return np.cross(grid_points(by_u, u, v), grid_points(by_v, u, v))
+    return np.cross(grid_points(by_u, t), grid_points(by_v, t))
 
 
-def grid_normals(nets: Floats, u: Floats, v: Floats, out: Floats) -> Floats:
-    """Fill (n, v, u, 3) `out` with unit normals. Where a patch has no area they point up."""
-    u, v = (np.clip(t, _INSET, 1 - _INSET) for t in (u, v))
-    (ax, ay, az), (bx, by, bz) = (_tangents(nets, axis, u, v, out.dtype) for axis in (2, 1))
-    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-    length = np.sqrt(x * x + y * y + z * z)
-    least = np.sqrt(np.finfo(out.dtype).tiny)  # below this, the squares have lost their digits
-    if length.min() < least:
-        flat = length < least
-        x[flat], y[flat], z[flat], length[flat] = 0, 0, 1, 1
-    for axis, values in enumerate((x, y, z)):
-        np.divide(values, length, out=out[..., axis])
-    return out
+def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
+    """Fill (samples - 2, n, samples - 2, 3) `inside`, and return the (n, 4, samples, 3) sides."""
+    weights, curves = _half_sampled(nets, np.linspace(0, 1, samples))
+    curves, ends = np.moveaxis(curves, 1, 3), slice(None, None, samples - 1)
+    _blend(weights[_INNER], curves[:, :, _INNER], inside)
+    return _sides(_blend(weights[ends], curves), _blend(weights, curves[:, :, ends]))
+
+
+def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -> Floats:
+    """As `sample_points`, for unit normals. Where a patch has no area they point up."""
+    t, ends = np.linspace(0, 1, samples).clip(_INSET, 1 - _INSET), slice(None, None, samples - 1)
+    by_u, by_v = _unit_steps(nets, 2), _unit_steps(nets, 1)
+    by_u[flipped] *= -1
+    tangents = _half_sampled(by_u, t), _half_sampled(by_v, t)
+
+    def normals(v: slice, u: slice, out: Floats) -> Floats:
+        parts = [(w[v], np.ascontiguousarray(c[..., u], out.dtype)) for w, c in tangents]
+        size = max(_BLOCK // out[0, ..., 0].size, 1)
+        for block in (slice(row, row + size) for row in range(0, len(out), size)):
+            a, b = (_blend(weights[block], curves) for weights, curves in parts)
+            _unit_cross(a, b, out[block])
+        return out
+
+    normals(_INNER, _INNER, inside)
+    # The limits need float64, whatever `inside` is.
+    rows = normals(ends, _ALL, np.empty((2, len(nets), samples, 3)))
+    return _sides(rows, normals(_ALL, ends, np.empty((samples, len(nets), 2, 3))))
 
 
 def elevated(curve: Floats, count: int) -> Floats:
     """The same (points, 3) curve with `count` control points."""
     while len(curve) < count:
         share = np.arange(1, len(curve))[:, None] / len(curve)
-        curve = np.concatenate(
-            [curve[:1], share * curve[:-1] + (1 - share) * curve[1:], curve[-1:]]
-        )
+        between = share * curve[:-1] + (1 - share) * curve[1:]
+        curve = np.concatenate([curve[:1], between, curve[-1:]])
     return curve
 
 
-def _tangents(nets: Floats, axis: int, u: Floats, v: Floats, dtype: np.dtype) -> Floats:
-    """(3, n, v, u) derivatives along `axis`, scaled so that no size of patch overflows."""
+def _half_sampled(nets: Floats, t: Floats) -> tuple[Floats, Floats]:
+    """The (t, rows) weights of the rows, and each row sampled as a curve: (rows, 3, n, t)."""
+    _, rows, columns, _ = nets.shape
+    planes = np.ascontiguousarray(nets.transpose(1, 3, 0, 2))
+    return _bernstein(rows, t), planes @ np.ascontiguousarray(_bernstein(columns, t).T)
+
+
+def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
+    """(v, ...) from (v, rows) and (rows, ...). For so few rows, einsum beats matmul."""
+    dtype = (curves if out is None else out).dtype
+    curves = np.ascontiguousarray(curves, dtype)
+    return np.einsum("vr,r...->v...", weights.astype(dtype), curves, out=out)
+
+
+def _unit_steps(nets: Floats, axis: int) -> Floats:
+    """The nets of the derivative along `axis`, scaled so that no size of patch overflows."""
     steps = np.diff(nets, axis=axis)
     size = np.abs(steps).max(axis=(1, 2, 3), keepdims=True)
-    steps = np.moveaxis(steps / np.where(size, size, 1), 3, 0)
-    curves = steps @ bernstein(steps.shape[3] - 1, u).T
-    return _sweep(curves, v, np.empty((3, len(nets), len(v), len(u)), dtype))
+    return steps / np.where(size, size, 1)
 
 
-def _sweep(curves: Floats, v: Floats, out: Floats) -> Floats:
-    """Blend (..., rows, k) into (..., v, k). For so few rows, einsum beats matmul."""
-    weights = bernstein(curves.shape[-2] - 1, v).astype(out.dtype)
-    return np.einsum("vr,...rk->...vk", weights, curves.astype(out.dtype), out=out)
+def _unit_cross(a: Floats, b: Floats, out: Floats) -> None:
+    """Fill (v, n, u, 3) `out` from (v, 3, n, u) vectors."""
+    (ax, ay, az), (bx, by, bz) = a.swapaxes(0, 1), b.swapaxes(0, 1)
+    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+    squares = x * x + y * y + z * z
+    if squares.min() < (least := np.finfo(out.dtype).tiny):
+        flat = squares < least
+        x[flat], y[flat], z[flat], squares[flat] = 0, 0, 1, 1
+    lengths = np.sqrt(squares)
+    for axis, values in enumerate((x, y, z)):
+        np.divide(values, lengths, out=out[..., axis])
+
+
+def _sides(rows: Floats, columns: Floats) -> Floats:
+    """In the order of `sides_of`, from the (2, n, t, 3) outer rows and (t, n, 2, 3) columns."""
+    columns = columns.swapaxes(0, 1)
+    return np.stack([rows[0], columns[:, :, 1], rows[1, :, ::-1], columns[:, ::-1, 0]], axis=1)
+
+
+def _bernstein(count: int, t: Floats) -> Floats:
+    """(t, count) weights of a curve's control points."""
+    return _binomials(count) * np.vander(t, count, increasing=True) * np.vander(1 - t, count)
 
 
 @functools.cache
-def _binomials(degree: int) -> Floats:
-    return np.array([math.comb(degree, k) for k in range(degree + 1)], np.float64)
+def _binomials(count: int) -> Floats:
+    return np.array([math.comb(count - 1, k) for k in range(count)], np.float64)

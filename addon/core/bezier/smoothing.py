@@ -54,22 +54,27 @@ def keep_smooth(network: Network, points: Floats) -> Floats:
 
 
 def _level_poles(rest: Floats, moves: Floats, rules: _Rules) -> None:
-    """Keep the ring round each pole in one plane with it, tilted as the ring was moved."""
-    poles, pole_of = np.unique(rules.poles, return_inverse=True)
-    spokes, counts = rest[rules.ring] - rest[rules.poles], np.bincount(pole_of)[:, None]
+    """Put the ring round each pole in one plane with it, tilted as the ring has been."""
+    ring, poles = rules.ring, rules.poles
+    if len(ring):
+        spokes = rest[ring] - rest[poles] + moves[ring] - _mean_by(poles, moves[ring])
+        normals = _plane_normals(poles, spokes)
+        spokes -= normals * (spokes * normals).sum(axis=1, keepdims=True)
+        levelled = rest[poles] + moves[poles] + spokes - rest[ring]
+        was_moved = _mean_by(poles, np.abs(moves[ring]) + np.abs(moves[poles])).any(axis=1)
+        moves[ring[was_moved]] = levelled[was_moved]
 
-    def mean(values: Floats) -> Floats:
-        sums = np.zeros((len(poles), values.shape[1]))
-        np.add.at(sums, pole_of, values)
-        return sums / counts
 
-    if len(poles):
-        offsets = spokes + moves[rules.ring]
-        offsets -= mean(moves[rules.ring])[pole_of]
-        spread = mean((offsets[:, :, None] * offsets[:, None]).reshape(-1, 9)).reshape(-1, 3, 3)
-        normals = np.linalg.eigh(spread)[1][pole_of, :, 0]
-        offsets -= normals * (offsets * normals).sum(axis=1, keepdims=True)
-        moves[rules.ring] = moves[rules.poles] + offsets - spokes
+def _mean_by(labels: Ints, values: Floats) -> Floats:
+    """For each row of (n, k) `values`, the mean of all those with its label."""
+    sums = np.stack([np.bincount(labels, column)[labels] for column in values.T], axis=1)
+    return sums / np.bincount(labels)[labels, None]
+
+
+def _plane_normals(labels: Ints, offsets: Floats) -> Floats:
+    """For each of (n, 3) `offsets`, the normal of the plane nearest all those with its label."""
+    products = (offsets[:, :, None] * offsets[:, None]).reshape(-1, 9)
+    return np.linalg.eigh(_mean_by(labels, products).reshape(-1, 3, 3))[1][..., 0]
 
 
 def _rules(network: Network) -> _Rules:
@@ -96,6 +101,17 @@ def _rules(network: Network) -> _Rules:
     triples, first = np.unique(triples, axis=1, return_index=True)
     shares = np.broadcast_to(shares[:, None], used.shape)[used][first]
 
-    collapsed = seam_of < 0
-    spokes = np.unique(np.stack([insides[collapsed], rims[collapsed]]).reshape(2, -1), axis=1)
-    return _Rules(triples[:2], triples[2], shares[:, None], *spokes)
+    return _Rules(triples[:2], triples[2], shares[:, None], *_flat_rings(network, rims, insides))
+
+
+def _flat_rings(network: Network, rims: Ints, insides: Ints) -> tuple[Ints, Ints]:
+    """The points round each pole that is not the tip of a cone, and the pole of each."""
+    collapsed = network.seam_of < 0
+    ring, poles = np.unique(np.stack([insides, rims])[:, collapsed].reshape(2, -1), axis=1)
+    if not len(ring):
+        return ring, poles
+    spokes = network.rest[ring] - network.rest[poles]
+    heights = (spokes * _plane_normals(poles, spokes)).sum(axis=1)
+    squares = _mean_by(poles, np.column_stack([heights**2, (spokes**2).sum(axis=1)]))
+    is_flat = squares[:, 0] < (_SLACK / 2) ** 2 * squares[:, 1]
+    return ring[is_flat], poles[is_flat]

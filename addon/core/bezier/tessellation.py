@@ -33,7 +33,7 @@ def vertex_count(network: Network, samples: int) -> int:
 
 
 class Tessellation:
-    """A `Topology`. Vertices go: inside each patch, group by group; inside each seam; corners.
+    """A `Topology`. Vertices go: inside the patches, as `evaluation` lays them out; seams; corners.
 
     Edges go: along each seam, then inside each patch. Arrays are made on demand, as in `Lattice`.
     """
@@ -45,7 +45,7 @@ class Tessellation:
 
         self._firsts = np.empty(count, np.int32)
         order = np.concatenate([group.patches for group in network.patches.groups])
-        self._firsts[order] = np.arange(count) * inner**2
+        self._firsts[order] = np.arange(count) * inner
 
         def along_seams(length: int) -> Ints:
             steps = np.arange(length)
@@ -54,9 +54,9 @@ class Tessellation:
         starts = network.corner_of + count * inner**2 + len(network.leaders) * inner
         ends = np.roll(starts.reshape(-1, 4), -1, axis=1).ravel()
         between = np.where(seam_of < 0, starts[:, None], count * inner**2 + along_seams(inner))
-        self.side_verts: Ints = np.column_stack([starts, between, ends])
+        self.side_verts: Ints = np.column_stack([starts, between, ends]).astype(np.int32)
         """(sides, samples)"""
-        self.side_edges: Ints = along_seams(step)
+        self.side_edges: Ints = along_seams(step).astype(np.int32)
         """(sides, samples - 1), negative on a collapsed side."""
         seams = self.side_verts[network.leaders]
         self._seam_edges = np.stack([seams[:, :-1], seams[:, 1:]], axis=2).reshape(-1, 2)
@@ -66,11 +66,12 @@ class Tessellation:
         kinds = collapsed @ (1, 2, 4, 8) + 16 * flipped
         for kind in sorted(set(kinds.tolist())):
             patches = np.flatnonzero(kinds == kind)
-            tile = make_tile(samples, collapsed[patches[0]], flipped[patches[0]])
+            tile = make_tile(samples, count * inner, collapsed[patches[0]], flipped[patches[0]])
             each = len(tile.edge_verts.inner) // 2
             first_edges = self.edge_count + each * np.arange(len(patches), dtype=np.int32)
             self._batches.append(_Batch(tile, patches, first_edges))
             self.edge_count += each * len(patches)
+        self.corner_count = sum(len(b.tile.uvs) * len(b.patches) for b in self._batches)
 
     @property
     def nbytes(self) -> int:
@@ -116,16 +117,17 @@ class Tessellation:
             piece[:] = batch.patches[:, None]
         return whole
 
-    def spread(self, at_vertices: Floats, at_sides: Floats) -> Floats:
-        """(corners, 3) from (vertices, 3), except on rims, which take (sides, samples, 3)."""
-        at_corners = at_vertices.take(self.corner_verts, axis=0)
+    def spread(self, at_vertices: Floats, at_sides: Floats, due: Bools, out: Floats) -> None:
+        """Fill (corners, 3) `out`: every rim from (sides, samples, 3), and the inside of each
+        patch that is `due` from (vertices, 3)."""
         rims, first = at_sides.reshape(len(self._firsts), -1, 3), 0
         for tile, patches, _ in self._batches:
             pattern, last = tile.corner_verts, first + len(patches) * len(tile.uvs)
-            piece = at_corners[first:last].reshape(len(patches), -1, 3)
-            piece[:, pattern.on_rim] = rims[patches][:, pattern.rim_index]
+            piece, rows = out[first:last].reshape(len(patches), -1, 3), due[patches]
+            inner = np.add.outer(self._firsts[patches[rows]], pattern.inner)
+            piece[rows] = at_vertices.take(inner, axis=0, mode="clip")
+            piece[:, pattern.on_rim] = rims[patches].take(pattern.rim_index, axis=1)
             first = last
-        return at_corners
 
     def _vertices(self, pattern: Callable[[Tile], Pattern], head: Ints | None = None) -> Ints:
         whole, pieces = self._allocate(lambda tile: pattern(tile).inner, head)

@@ -26,9 +26,9 @@ class Pattern(NamedTuple):
         return cls(indices, on_rim, ~indices[on_rim])
 
     def repeat(self, firsts: Ints, rims: Ints, out: Ints) -> None:
-        """Fill `out` for patches with (patches,) `firsts` and (patches, ...) `rims`."""
+        """Fill `out` for patches with (patches,) `firsts` and (patches, rim) `rims`."""
         rows = np.add.outer(firsts, self.inner, out=out.reshape(len(firsts), -1))
-        rows[:, self.on_rim] = rims.reshape(len(rims), -1)[:, self.rim_index]
+        rows[:, self.on_rim] = rims.take(self.rim_index, axis=1)
 
 
 class Tile(NamedTuple):
@@ -40,11 +40,11 @@ class Tile(NamedTuple):
     uvs: Floats
 
 
-def make_tile(samples: int, collapsed: Bools, flipped: bool) -> Tile:
-    """For a patch with (4,) `collapsed` sides. Its rim has 4 x `samples` vertices."""
+def make_tile(samples: int, stride: int, collapsed: Bools, flipped: bool) -> Tile:
+    """For a patch with (4,) `collapsed` sides, whose inner rows start `stride` vertices apart."""
     lattice, step = Lattice(samples, samples), samples - 1
     vertices = np.empty((1, samples, samples), np.int32)
-    vertices[0, 1:-1, 1:-1] = np.arange((samples - 2) ** 2).reshape(samples - 2, -1)
+    vertices[0, 1:-1, 1:-1] = np.add.outer(stride * np.arange(step - 1), np.arange(step - 1))
     for number, side in enumerate(sides_of(vertices)):
         side[:] = ~np.arange(number * samples, (number + 1) * samples)
 
@@ -69,18 +69,18 @@ def make_tile(samples: int, collapsed: Bools, flipped: bool) -> Tile:
     uvs[tips] = (uvs[tips] + uvs[lost]) / 2
     is_kept = np.ones((lattice.face_count, 4), bool)
     is_kept.ravel()[lost] = is_kept[pinched_faces] = False
-    corners = np.flatnonzero(is_kept)
-    starts = np.flatnonzero(np.diff(corners >> 2, prepend=-1))
-    outgoing = corners
+    sizes = np.full(lattice.face_count, 4, np.uint32)
+    sizes[lost // 4], sizes[pinched_faces] = 3, 0
+    sizes = sizes[sizes > 0]
+    corners = outgoing = np.flatnonzero(is_kept)
     if flipped:  # list everything backwards, so each corner starts the edge that used to end at it
-        outgoing = np.roll(corners, 1)
-        outgoing[starts] = corners[np.roll(starts, -1) - 1]
-        corners, outgoing = corners[::-1], outgoing[::-1]
-        starts = len(corners) - np.append(starts[1:], len(corners))[::-1]
+        outgoing, ends = np.roll(corners, 1), sizes.cumsum(dtype=int)
+        outgoing[ends - sizes] = corners[ends - 1]
+        corners, outgoing, sizes = corners[::-1], outgoing[::-1], sizes[::-1]
     return Tile(
         Pattern.of(vertices.take(corner_verts.take(corners))),
         Pattern.of(edges.take(corner_edges.take(outgoing))),
         Pattern.of(vertices.take(lattice.edges.compress(is_inner, axis=0)).ravel()),
-        starts.astype(np.uint32),
+        sizes.cumsum(dtype=np.uint32) - sizes,
         uvs.take(corners, axis=0),
     )

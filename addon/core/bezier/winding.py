@@ -65,7 +65,7 @@ def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
     unit = (patches.points - patches.points[0]) / (np.ptp(patches.points, axis=0).max() or 1)
     points, areas = np.empty((2, len(patches), len(_NODES), len(_NODES), 3))
     for members, slots in patches.groups:
-        points[members] = grid_points(unit[slots], _NODES, _NODES)
-        areas[members] = grid_crosses(unit[slots], _NODES, _NODES)
+        points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
+        areas[members] = grid_crosses(unit[slots], _NODES).swapaxes(0, 1)
     areas *= np.outer(_WEIGHTS, _WEIGHTS)[..., None]
     return points.reshape(len(patches), -1, 3), areas.reshape(len(patches), -1, 3)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.errors import GridformError
+from ..text import as_number, read_text
 
 MAX_BYTES = 64 * 2**20
 _LARGEST = 1e18
@@ -24,13 +25,15 @@ class Numbers:
     values: Floats
     lines: Ints
     """The line of each value, from 1."""
+    widths: Ints
+    """How many values are on that line."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def width(self, index: int) -> int:
         """How many numbers are on the line of this one. 0 past the end."""
-        return int(np.count_nonzero(self.lines == self.lines[index])) if index < len(self) else 0
+        return int(self.widths[index]) if index < len(self) else 0
 
     def at(self, index: int, message: str) -> str:
         return f"{self.name}, line {self.lines[min(index, len(self) - 1)]}: {message}"
@@ -51,9 +54,9 @@ class Numbers:
         """(rows, width) values from `start`. A row may share its line, but not be split."""
         end = start + rows * width
         lines = self.lines[start:end]
-        breaks = np.flatnonzero(lines[1:] != lines[:-1]) + 1
-        if len(splits := breaks[breaks % width > 0]):
-            last = start + int(splits[0]) - 1
+        lasts = lines[width - 1 :: width]
+        if len(splits := (lines[::width][: len(lasts)] != lasts).nonzero()[0]):
+            last = start + width * int(splits[0])
             found = self.width(last)
             raise self.error(last, f"{row_name} needs {width} numbers, but the line has {found}")
         if end > len(self):
@@ -66,14 +69,15 @@ def read_numbers(path: Path) -> Numbers:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GridformError(f"{path.name} is over the limit of {MAX_BYTES >> 20} MB")
-        text = _COMMENT.sub("", path.read_text("utf-8-sig", errors="replace"))
+        text = _COMMENT.sub("", read_text(path))
     except OSError as error:
         raise GridformError(f"Cannot read {path}: {error.strerror}") from None
     if "\0" in text:
         raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
     if "," in text and _DECIMAL_COMMA.search(text) and not _SEPARATING_COMMA.search(text):
         text = text.replace(",", ".")
-    text = text.translate(str.maketrans(',;|"\N{MINUS SIGN}', "    -"))
+    # 1A is the end-of-file mark of DOS, from whose time these files are.
+    text = text.translate(str.maketrans(',;|"\x1a', "     "))
     rows = [line.split() for line in text.split("\n")]
     for row in rows:
         if row and all(map(_STARTS_WITH_NUMBER.match, row[:2])):
@@ -82,16 +86,14 @@ def read_numbers(path: Path) -> Numbers:
     words = [word for row in rows for word in row]
     if not words:
         raise GridformError(f"{path.name} holds no numbers, so it is not a patch file")
-    lines = np.repeat(np.arange(1, len(rows) + 1), [len(row) for row in rows])
-    numbers = Numbers(path.name, np.fromiter(map(_number, words), float, len(words)), lines)
+    widths = np.array(list(map(len, rows)))
+    lines = np.repeat(np.arange(1, len(rows) + 1), widths)
+    try:
+        values = np.array(words, float)
+    except ValueError:
+        values = np.array([as_number(word) for word in words], float)  # None becomes NaN
+    numbers = Numbers(path.name, values, lines, np.repeat(widths, widths))
     for index in np.flatnonzero(~(np.abs(numbers.values) <= _LARGEST))[:1]:
         fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
         raise numbers.error(index, f"{words[index][:20]!r} is {fault}")
     return numbers
-
-
-def _number(word: str) -> float:
-    try:
-        return float(word)
-    except ValueError:
-        return np.nan

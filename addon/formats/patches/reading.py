@@ -34,7 +34,7 @@ def _likely_reader(numbers: Numbers) -> _Reader:
     """Each format has its own number of values on the line after the count."""
     start = _start(numbers)
     width = numbers.width(start)
-    if start and (width == 6 or numbers.values[0] == 0):
+    if start and (width == 6 or _is_unlit_matrix(numbers)):
         return _read_heights
     if start and width == 16:
         return _read_newell
@@ -49,6 +49,10 @@ def _likely_reader(numbers: Numbers) -> _Reader:
     raise numbers.error(
         start, f"no .bpt, .bez, Newell or height-matrix file has a line of {width} numbers here"
     )
+
+
+def _is_unlit_matrix(numbers: Numbers) -> bool:
+    return numbers.values[0] == 0 and numbers.width(1) == 2 and numbers.width(3) % 4 == 0
 
 
 def _start(numbers: Numbers) -> int:
@@ -77,9 +81,11 @@ def _read_bpt(numbers: Numbers) -> Model:
 
 def _read_sized(numbers: Numbers, extra: int) -> Model:
     nets: list[Floats] = []
-    index = _start(numbers)
+    index = start = _start(numbers)
     while index < len(numbers) or not nets:
         patch = f"patch {len(nets) + 1}"
+        if numbers.width(start) == 2 != numbers.width(index):
+            raise numbers.error(index, f"{patch} should start here, with its two degrees")
         rows, columns = (
             numbers.whole(index + k, f"a degree of {patch}", 2 - extra, MAX_DEGREE) + extra
             for k in (0, 1)
@@ -102,8 +108,7 @@ def _read_bez(numbers: Numbers) -> Model:
 
 def _read_newell(numbers: Numbers) -> Model:
     """A count, a line of 16 point numbers for each patch, another count, and the points."""
-    widths = np.bincount(numbers.lines)[numbers.lines]
-    end = 1 + int(np.append(widths[1:] <= 3, True).argmax())
+    end = 1 + int(np.append(numbers.widths[1:] <= 3, True).argmax())
     count = -((1 - end) // 16)
     indices = numbers.table(1, count, 16, f"patch {count}", "a patch").ravel()
     if numbers.width(end) > 1:

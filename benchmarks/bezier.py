@@ -1,0 +1,79 @@
+"""32 bicubic patches at 64 samples, and how the time grows with the number of patches."""
+
+import itertools
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bl_ext.user_default.gridform.core.bezier import shapes
+from bl_ext.user_default.gridform.formats.patches import Model, read_model, write_model
+
+from .timing import Comparison, best_time, clear_scene
+
+_ROOT = Path(__file__).resolve().parents[1]
+_DATA = Path(os.environ.get("GRIDFORM_DATA") or _ROOT.parent / "shared" / "data")
+TEAPOT = _DATA / "bezier" / "bpt" / "teapotCGA.bpt"
+PEER = "NURBS patches to a mesh"
+
+
+def run() -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as folder:
+        name, path = "Teapot", TEAPOT
+        if not path.is_file():  # the vase has as many patches and poles
+            name, path = "Vase", Path(folder, "vase.bpt")
+            write_model(path, Model(shapes.vase()))
+        ours, peer = _time_add(path, 64), _time_nurbs(path, 64)
+        yield Comparison(f"{name}, 32 patches at 64 samples", ours, PEER, peer, 1.5)
+        for job, smooth in (("a cage edit", True), ("a cage edit that makes a crease", False)):
+            yield Comparison(f"{name}, {job}", _time_edit(path, smooth), PEER, peer, 3)
+
+        for side in (16, 64):
+            write_model(path := Path(folder, "sheet.bpt"), Model(shapes.sheet(side, side)))
+            ours, peer = _time_add(path, 16, repeats=3), _time_nurbs(path, 16, repeats=3)
+            yield Comparison(f"A file of {side**2:,} patches at 16 samples", ours, PEER, peer)
+
+
+def _time_add(path: Path, samples: int, repeats: int = 15) -> float:
+    return best_time(
+        lambda: bpy.ops.gridform.add_bezier(filepath=str(path), samples=samples), repeats=repeats
+    )
+
+
+def _time_edit(path: Path, smooth: bool) -> float:
+    clear_scene()
+    bpy.ops.gridform.add_bezier(filepath=str(path), samples=64, smooth_joins=smooth)
+    cage, steps = bpy.context.object.gridform.bezier.cage, itertools.count(1)
+
+    def move_point() -> None:
+        cage.data.vertices[20].co.z += 0.1 / next(steps)
+
+    return best_time(move_point, before=lambda: None, repeats=15)
+
+
+def _time_nurbs(path: Path, samples: int, repeats: int = 15) -> float:
+    """The patches are already in one surface object. Its mesh is not welded."""
+    nets = read_model(path).patches.points.reshape(-1, 16, 3)
+    clear_scene()
+    bpy.ops.surface.primitive_nurbs_surface_surface_add(enter_editmode=True)
+    for _ in range((len(nets) - 1).bit_length()):  # Python cannot make a patch, only copy one
+        bpy.ops.curve.select_all(action="SELECT")
+        bpy.ops.curve.duplicate()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    surface = bpy.context.object
+    for spline, net in zip(surface.data.splines, nets, strict=True):
+        spline.points.foreach_set("co", np.column_stack([net, np.ones(16)]).ravel())
+        spline.use_endpoint_u = spline.use_endpoint_v = True
+        spline.resolution_u = spline.resolution_v = samples // 4  # for each of 4 points
+
+    def convert() -> None:
+        surface.data.update_tag()
+        evaluated = surface.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        mesh = bpy.data.meshes.new_from_object(evaluated)
+        assert len(mesh.vertices) == len(nets) * samples**2
+
+    return best_time(
+        convert, before=lambda: bpy.data.batch_remove(bpy.data.meshes[:]), repeats=repeats
+    )
