@@ -70,6 +70,8 @@ def copy_of(cage: Object) -> Object:
 def reset(cage: Object) -> None:
     """Put every point back where it started. Modifiers stay."""
     network = blueprint_of(cage).network
+    if cage_of(cage.parent) == cage:
+        cage.matrix_basis = Matrix(np.reshape(cage[_FRAME], (4, 4)).tolist())
     cage.shape_key_clear()
     _write_points(cage, network)
     cage.data.update()
@@ -137,8 +139,10 @@ def is_edited(cage: Object, surface: Object) -> bool:
 
 
 def is_adrift(cage: Object) -> bool:
-    """Whether it has lost its parent and not been placed since, as when that is deleted."""
-    return cage.parent is None and _unless_identity(_unframed(cage, cage.matrix_basis)) is None
+    """Whether its surface was deleted, leaving it unplaced, or has gone over to another cage."""
+    if cage.parent:
+        return cage_of(cage.parent) not in (None, cage)
+    return _unless_identity(_unframed(cage, cage.matrix_basis)) is None
 
 
 def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
@@ -186,9 +190,9 @@ def _read_points(cage: Object, mesh: Any) -> Floats:
 
 def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
     """(4, 4) how the cage object was moved away from its surface, if it was."""
-    if surface is None or is_adrift(cage):
-        return None
-    if cage.parent and cage.parent.original == surface and not cage.constraints:
+    original = cage.original
+    is_child = original.parent == surface and not cage.constraints
+    if surface is None or is_child or is_adrift(original):
         placed = cage.matrix_parent_inverse @ cage.matrix_basis  # free of the world's rounding
     else:
         surface = surface.evaluated_get(depsgraph) if depsgraph else surface

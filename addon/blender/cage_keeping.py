@@ -1,53 +1,99 @@
-"""Which cage a Bezier surface uses, so that it has one of its own and no edited one is lost."""
+"""Which cage a Bezier surface uses, so that it has one of its own and no edited one is lost.
 
-from typing import Any
+A source is text that names the file or built-in shape from which a cage was made.
+"""
+
+from typing import NamedTuple
 
 from . import cage as cages
 from .cage import Blueprint
-from .cage_links import Object, is_borrowed, is_cage
+from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
+
+_SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
 
 
-def find_cage(surface: Object, current: Object, blueprint: Blueprint) -> Object:
-    """A cage of `surface` that was made from the same patches: the current one, or one put by."""
-    for candidate in (current, *(surface.children if surface else ())):
-        if is_cage(candidate) and cages.store_of(candidate)["key"] == blueprint.model.key:
-            return candidate
-    return None
+class Plan(NamedTuple):
+    """What a build is to do about the cage. Making a plan changes nothing."""
+
+    blueprint: Blueprint
+    source: str
+    cage: Object = None
+    """The cage to build from. None for a new one."""
+    is_copied: bool = False
+    replaced: Object = None
+    """The cage that the surface gives up."""
+    keeps_replaced: bool = False
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if self.keeps_replaced:
+            return (f"The edited cage is kept, hidden, as {self.replaced.name}",)
+        return ()
+
+    def carry_out(self, surface: Object) -> Object:
+        """Returns the cage, ready for `surface` to point to."""
+        if self.keeps_replaced:
+            self.replaced.hide_viewport = not self.replaced.data.is_editmode
+        elif self.replaced:
+            cages.remove(self.replaced)
+
+        cage = self.cage
+        if cage is None or self.is_copied:
+            cage = cages.copy_of(cage) if cage else cages.new_cage(self.blueprint)
+            cage.name = cage.data.name = f"{surface.name} Cage"
+            cages.hang(cage, surface, self.cage and keeper_of(self.cage))
+            link_beside(cage, surface)
+        elif cages.is_adrift(cage):
+            cages.hang(cage, surface)
+        if _is_frozen_in_renders(cage):
+            cage.hide_render = False
+
+        if cage != self.cage or self.replaced is not None or last_source(surface) != self.source:
+            for other in (cage, *filter(is_cage, surface.children)):
+                other.hide_viewport = other != cage and not other.data.is_editmode
+        cages.store_of(cage)[_SOURCE] = surface.data.gridform[_SOURCE] = self.source
+        return cage
 
 
-def take(surface: Object, cage: Object, blueprint: Blueprint, lender: Object) -> Object:
-    """`cage` made ready for `surface`: a new one if it is None, a copy if it has a `lender`."""
-    if cage is None or lender:
-        cage = cages.copy_of(cage) if lender else cages.new_cage(blueprint)
-        cage.name = cage.data.name = f"{surface.name} Cage"
-        cages.hang(cage, surface, lender)
-        link_beside(cage, surface)
-    elif cages.is_adrift(cage):
-        cages.hang(cage, surface)
-    if _is_frozen_in_renders(cage):
-        cage.hide_render = False
-    return cage
+def keep(surface: Object, cage: Object) -> Plan:
+    """Go on with `cage`. `surface` is None while it is being added."""
+    cage = cage or required_cage(surface)
+    is_copied = surface is None or is_borrowed(cage, surface)
+    return Plan(cages.blueprint_of(cage), source_of(cage), cage, is_copied)
+
+
+def switch(surface: Object, cage: Object, blueprint: Blueprint, source: str) -> Plan:
+    """Change from `cage` to these patches. A cage that was made from them before is used again."""
+    for found in filter(is_cage, (cage, *(surface.children if surface else ()))):
+        if cages.store_of(found)["key"] == blueprint.model.key:
+            plan = keep(surface, found)._replace(source=source)
+            break
+    else:
+        plan = Plan(blueprint, source)
+    if surface is None or not is_cage(cage) or cage == plan.cage or is_borrowed(cage, surface):
+        return plan
+    return plan._replace(replaced=cage, keeps_replaced=cages.is_edited(cage, surface))
+
+
+def source_of(cage: Object) -> str:
+    return cages.store_of(cage)[_SOURCE]
+
+
+def last_source(surface: Object) -> str | None:
+    return surface.data.gridform.get(_SOURCE)
 
 
 def is_ready(cage: Object, surface: Object) -> bool:
-    """Whether `take` has nothing to do."""
+    """Whether keeping it would leave nothing to carry out."""
     return not (is_borrowed(cage, surface) or cages.is_adrift(cage) or _is_frozen_in_renders(cage))
+
+
+def link_beside(cage: Object, surface: Object) -> None:
+    for collection in surface.users_collection:
+        if collection not in cage.users_collection and collection.library is None:
+            collection.objects.link(cage)
 
 
 def _is_frozen_in_renders(cage: Object) -> bool:
     """A render does not animate what is hidden from it. Shown, bare edges still leave no mark."""
     return bool(cage.hide_render and cages.is_rigged(cage))
-
-
-def retire(cage: Object, *, keep: bool) -> None:
-    if keep:
-        cage.hide_viewport = not cage.data.is_editmode
-    else:
-        cages.remove(cage)
-
-
-def link_beside(cage: Object, surface: Object) -> None:
-    collections: Any = surface.users_collection
-    for collection in collections:
-        if collection not in cage.users_collection and collection.library is None:
-            collection.objects.link(cage)

@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from ..core.errors import GridformError
+
 Object = Any
 """A `bpy.types.Object`, whose data and custom properties the type stubs leave vague."""
 
@@ -17,10 +19,15 @@ def is_cage(obj: Object) -> bool:
 
 def cage_of(obj: Object) -> Object:
     """None unless `obj` is a Bezier surface that has one."""
-    # Reading obj.gridform would create it, on any object.
-    if obj and obj.is_property_set("gridform") and obj.gridform.kind == "bezier":
-        return obj.gridform.bezier.cage
-    return None
+    return obj.gridform.bezier.cage if _is_surface(obj) else None
+
+
+def required_cage(obj: Object) -> Object:
+    if not _is_surface(obj):
+        raise GridformError(f"{obj.name} is not a Bezier surface")
+    if (cage := obj.gridform.bezier.cage) is None:
+        raise GridformError("The cage was deleted. Undo that, or Rebuild to make a new one")
+    return cage
 
 
 def keeper_of(cage: Object) -> Object:
@@ -33,3 +40,8 @@ def keeper_of(cage: Object) -> Object:
 def is_borrowed(cage: Object, surface: Object) -> bool:
     keeper = keeper_of(cage)
     return keeper is not None and (surface is None or keeper.data != surface.data)
+
+
+def _is_surface(obj: Object) -> bool:
+    # Reading obj.gridform would create it, on any object.
+    return bool(obj and obj.is_property_set("gridform") and obj.gridform.kind == "bezier")

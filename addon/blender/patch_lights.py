@@ -12,8 +12,12 @@ _MARK = "gridform_light"
 _WATTS = 4 * math.pi**2
 
 
-def replace_lights(surface: Any, lights: Floats) -> None:
+def set_lights(surface: Any, lights: Floats) -> None:
     """Give `surface` these (n, 6) lights as children, in place of any that it was given before."""
+    record, wanted = surface.data.gridform, str(lights.tolist())
+    if record.get(_MARK, "[]") == wanted:
+        return  # the user may have adjusted them since
+    record[_MARK] = wanted
     for child in surface.children:
         if _MARK in child:
             data = child.data

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..blender.cage_links import Object, cage_of, is_borrowed, is_cage, keeper_of
+from ..blender.cage_links import Object, is_cage, keeper_of, required_cage
 from ..core.errors import GridformError
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Datablock, FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
     from ..blender.cage import Blueprint
+    from ..blender.cage_keeping import Plan
     from ..core.arrays import Floats
-
-NO_CAGE = "The cage was deleted. Undo that, or Rebuild to make a new one"
+    from ..formats.patches import Model
 
 _SHAPES = {
     "VASE": ("Vase", "A closed vase with a wall, of 32 patches"),
@@ -33,7 +33,6 @@ _UP_AXES = {
     "Z": ("Z", "Take the file as it is"),
     "Y": ("Y", "Stand up a file in which Y is up"),
 }
-_SOURCE = "filepath", "shape", "patches"  # the settings that say what a cage is made from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,40 +121,36 @@ class Bezier(Generator):
             None,
             id_type="Object",
             poll=is_cage,
+            when=lambda holder: not isinstance(holder.cage, str),  # as it is in the redo panel
             section="More",
         )
     )
 
     def build(self, context: BuildContext) -> Built:
-        from ..blender import cage as cages
-        from ..blender import cage_keeping
+        from ..blender.cage import set_frame
+        from ..blender.patch_lights import set_lights
         from ..core.bezier.surface import surface_mesh
         from ..core.bezier.tessellation import vertex_count
 
-        owner = context.owner
-        cage, blueprint = self._choose_cage(context)
-        model, network = blueprint
+        plan, frame = self._plan(context), self._frame()
+        model, network = plan.blueprint
         context.check_size(vertex_count(network, self.samples), "Use fewer samples")
-        points = self._points(cage, context.depsgraph) if cage else network.rest
-        frame = self._frame()
+        points = self._points(plan.cage, context.depsgraph) if plan.cage else network.rest
         mesh = surface_mesh(network, points @ frame[:3, :3].T, self.samples, flip=self.flip)
 
-        warnings, old = model.warnings, self.cage
-        lender = cage and is_borrowed(cage, owner) and keeper_of(cage)
-        if not is_cage(old) or old == cage or not owner or is_borrowed(old, owner):
-            old = None
-        if keep_old := bool(old) and cages.is_edited(old, owner):
-            warnings += (f"The edited cage is kept, hidden, as {old.name}",)
-
         def attach(obj: Object) -> None:
-            taken = cage_keeping.take(obj, cage, blueprint, lender)
-            cages.set_frame(taken, frame)
-            self._note_cage(obj, taken, follows_cage=cage == self.cage and self._keeps_cage(owner))
-            if old:
-                cage_keeping.retire(old, keep=keep_old)
-            self._light(obj, blueprint)
+            cage, holder = plan.carry_out(obj), obj.gridform.bezier
+            set_frame(cage, frame)
+            set_lights(obj, model.lights if self.lights else model.lights[:0])
+            if holder.cage != cage:
+                holder.cage = cage
+            if plan.source != self._source():  # a cage was picked that came from elsewhere
+                for name, value in json.loads(plan.source).items():
+                    setattr(holder, name, value)
 
-        return Built(mesh, notes=model.summary(), warnings=warnings, attach=attach)
+        return Built(
+            mesh, notes=model.summary(), warnings=model.warnings + plan.warnings, attach=attach
+        )
 
     def inputs(self, context: BuildContext) -> object:
         from ..blender import cage as cages
@@ -172,39 +167,34 @@ class Bezier(Generator):
         return cages.store_of(cage)["key"], checksum(points), is_ready
 
     def _source(self) -> str:
-        return json.dumps({name: getattr(self, name) for name in _SOURCE})
+        """The settings that decide what a new cage is made from."""
+        source: dict[str, object] = {"filepath": self.filepath}
+        if not self.filepath:
+            source["shape"] = self.shape
+            if self.shape == "SHEET":
+                source["patches"] = self.patches
+        return json.dumps(source)
 
-    def _keeps_cage(self, owner: Object) -> bool:
-        """False when another file or shape has been chosen since the last build."""
-        from ..blender.cage import store_of
+    def _plan(self, context: BuildContext) -> Plan:
+        """The cage rules, until another file or shape is chosen or Rebuild is asked for."""
+        from ..blender.cage_keeping import keep, last_source, source_of, switch
 
+        owner, source = context.owner, self._source()
         if owner:
-            return bool(owner.data.gridform.get("source", self._source()) == self._source())
-        return bool(self.cage) and self._source() in (
-            Bezier()._source(),
-            store_of(self.cage)["source"],
-        )
-
-    def _choose_cage(self, context: BuildContext) -> tuple[Object, Blueprint]:
-        """The cage to build from, or None if one has to be made."""
-        from ..blender import cage as cages
-        from ..blender import cage_keeping
-
-        keeps_cage = self._keeps_cage(context.owner)
-        if keeps_cage and not context.afresh:
-            if not self.cage:
-                raise GridformError(NO_CAGE)
-            return self.cage, cages.blueprint_of(self.cage)
+            is_same = last_source(owner) in (source, None)
+        else:
+            is_same = bool(self.cage) and source in (source_of(self.cage), Bezier()._source())
+        if is_same and not context.afresh:
+            return keep(owner, self.cage)
         try:
             path = context.find_file(self.filepath) if self.filepath else None
         except GridformError:
-            if not (keeps_cage and self.cage):
-                raise
-            return self.cage, cages.blueprint_of(self.cage)  # which holds all that the file did
-        blueprint = self._load(path, context)
-        return cage_keeping.find_cage(context.owner, self.cage, blueprint), blueprint
+            if is_same and self.cage:
+                return keep(owner, self.cage)  # it holds all that the file did
+            raise
+        return switch(owner, self.cage, self._load(path), source)
 
-    def _load(self, path: Path | None, context: BuildContext) -> Blueprint:
+    def _load(self, path: Path | None) -> Blueprint:
         from ..blender.cage import Blueprint
         from ..core.bezier import shapes
         from ..formats.patches import Model, read_model
@@ -213,16 +203,13 @@ class Bezier(Generator):
             return Blueprint.of(read_model(path))
         if self.shape != "SHEET":
             return Blueprint.of(Model(getattr(shapes, self.shape.lower())()))
-        columns, rows = self.patches
-        step = max(self.samples - 1, 3)  # at few samples, the cage is the larger mesh
-        context.check_size((columns * step + 1) * (rows * step + 1), "Use fewer patches or samples")
-        return Blueprint.of(Model(shapes.sheet(columns, rows)))
+        return Blueprint.of(Model(shapes.sheet(*self.patches)))
 
     def _points(self, cage: Object, depsgraph: Any) -> Floats:
         from ..blender import cage as cages
         from ..core.bezier.smoothing import keep_smooth
 
-        points = cages.control_points(cage, keeper_of(cage) or cage.parent, depsgraph)
+        points = cages.control_points(cage, keeper_of(cage), depsgraph)
         return (
             keep_smooth(cages.blueprint_of(cage).network, points) if self.smooth_joins else points
         )
@@ -237,38 +224,12 @@ class Bezier(Generator):
         frame[:2] *= self.scale
         return frame
 
-    def _note_cage(self, obj: Object, cage: Object, *, follows_cage: bool) -> None:
-        """Point the settings at `cage`, and make them agree with it on what it was made from."""
-        from ..blender.cage import store_of
 
-        holder, store = obj.gridform.bezier, store_of(cage)
-        if holder.cage != cage:
-            holder.cage, cage.hide_viewport = cage, False
-        if not follows_cage:
-            store["source"] = self._source()
-        elif store["source"] != self._source():
-            cage.hide_viewport = False
-            for name, value in json.loads(store["source"]).items():
-                setattr(holder, name, value)
-        obj.data.gridform["source"] = store["source"]
-
-    def _light(self, obj: Object, blueprint: Blueprint) -> None:
-        """Replace the lights only when others are wanted, since the user may have adjusted them."""
-        from ..blender.patch_lights import replace_lights
-
-        lights = blueprint.model.lights[: None if self.lights else 0]
-        wanted = str(lights.tolist())
-        if obj.data.gridform.get("lights", "[]") != wanted:
-            replace_lights(obj, lights)
-            obj.data.gridform["lights"] = wanted
-
-
-def current_model(obj: Object) -> Any:
+def current_model(obj: Object) -> Model:
     """The patches of a live Bezier surface as they stand, in their file's coordinates."""
     from ..blender import cage as cages
 
-    if not (cage := cage_of(obj)):
-        raise GridformError(f"{obj.name} is not a Bezier surface with a cage")
+    cage = required_cage(obj)
     depsgraph = bpy.context.evaluated_depsgraph_get()
     model, network = cages.blueprint_of(cage)
     points = Bezier.read(obj.gridform.bezier)._points(cage, depsgraph)

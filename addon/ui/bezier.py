@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..blender.cage_links import is_cage, keeper_of
+from ..blender.cage_links import is_cage, keeper_of, required_cage
 from ..core.errors import GridformError
 from ..generators import bezier
 from ..live import objects, storage
@@ -22,12 +22,6 @@ def _surface(context: Any) -> Any:
     if storage.is_live(obj):
         return obj if obj.gridform.kind == "bezier" else None
     return keeper_of(obj) if is_cage(obj) else None
-
-
-def _cage(surface: Any) -> Any:
-    if not (cage := surface.gridform.bezier.cage):
-        raise GridformError(bezier.NO_CAGE)
-    return cage
 
 
 def _select_alone(context: Any, obj: Any) -> None:
@@ -49,7 +43,7 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
     def run(self, context: Any) -> None:
         from ..blender.cage_keeping import link_beside
 
-        cage = _cage(context.active_object)
+        cage = required_cage(context.active_object)
         link_beside(cage, context.active_object)  # Delete only takes it out of the scene
         context.view_layer.update()
         _select_alone(context, cage)
@@ -90,7 +84,7 @@ class GRIDFORM_OT_reset_cage(LiveOperator):
     def run(self, context: Any) -> None:
         from ..blender.cage import reset
 
-        reset(_cage(context.active_object))
+        reset(required_cage(context.active_object))
 
 
 class GRIDFORM_OT_export_patches(ReportingOperator):
@@ -99,8 +93,10 @@ class GRIDFORM_OT_export_patches(ReportingOperator):
     bl_idname = "gridform.export_patches"
     bl_label = "Export Patches"
 
-    filepath: StringProperty(name="File Path", subtype="FILE_PATH")
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    filepath: StringProperty(name="File Path", description="The file to write", subtype="FILE_PATH")
+    check_existing: BoolProperty(
+        description="Warn before replacing a file", default=True, options={"HIDDEN"}
+    )
 
     @classmethod
     def poll(cls, context: Any) -> bool:

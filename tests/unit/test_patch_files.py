@@ -121,8 +121,8 @@ def with_line(form, number, *new):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "holds no numbers"),
-        ("solid cube\nendsolid", "holds no numbers"),
+        ("", "holds no line of numbers"),
+        ("solid cube\nendsolid", "holds no line of numbers"),
         ("1\0002\0", "not UTF-8 text"),
         ("32\n", "line 1: the file ends before its first patch"),
         ("1 2 3 4 5\n", "line 1: no .bpt, .bez, Newell or height-matrix file"),

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import GridformError
 from .patches import Patches
+
+MAX_SHEET_PATCHES = 256 * 256
 
 _ARC = 4 / 3 * (2**0.5 - 1)  # the handle that makes a cubic pass through a quarter circle's middle
 _QUARTER = np.array([1, 1 + _ARC * 1j, _ARC + 1j])
@@ -27,6 +30,10 @@ _VASE = np.array([
 
 def sheet(columns: int, rows: int) -> Patches:
     """Square patches with one gentle wave across them all. Every join is smooth."""
+    if columns * rows > MAX_SHEET_PATCHES:
+        raise GridformError(
+            f"{columns * rows:,} patches is over the limit of {MAX_SHEET_PATCHES:,}"
+        )
     side = 2 / max(columns, rows)
     (x, across), (y, along) = _wave(columns, 1), _wave(rows, 0.5)
     x, y = x * side * columns, y * side * rows

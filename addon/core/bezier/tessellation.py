@@ -20,10 +20,10 @@ class _Batch(NamedTuple):
 
 
 def least_samples(network: Network) -> int:
-    """A side that ends where it starts needs 4 vertices, or its two edges would be one."""
-    corners, is_curve = network.corner_of.reshape(-1, 4), network.seam_of.reshape(-1, 4) >= 0
-    has_loop = ((corners == np.roll(corners, -1, axis=1)) & is_curve).any()
-    return 4 if has_loop or not is_curve.any(axis=1).all() else 3
+    """4 if a patch comes round to meet itself: with 3, two of its edges would be one."""
+    corners, seams = network.corner_of.reshape(-1, 4), network.seam_of.reshape(-1, 4)
+    is_loop, is_twin = corners == np.roll(corners, -1, axis=1), seams == np.roll(seams, 2, axis=1)
+    return 4 if ((is_loop | is_twin) & (seams >= 0)).any() or (seams < 0).all(axis=1).any() else 3
 
 
 def vertex_count(network: Network, samples: int) -> int:

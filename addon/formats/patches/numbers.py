@@ -12,8 +12,10 @@ from ..text import as_number, read_text
 
 MAX_BYTES = 64 * 2**20
 _LARGEST = 1e18
+MAX_NUMBERS = 4_000_000
 _COMMENT = re.compile(r"(#|//).*")
-_STARTS_WITH_NUMBER = re.compile(r"[-+]?\.?\d[-+.\deE]*$")
+_NUMBER = r"[-+]?\.?\d[-+.\deE]*"
+_FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
 # "1,5 0,25" has decimal commas. "1,5,0" and "1, 5, 0" have separators.
 _DECIMAL_COMMA = re.compile(r"\d,\d+(?:[eE][-+]?\d+)?[ \t;]+[-+\d]|\d[ \t;]+[-+]?\d+,\d")
 _SEPARATING_COMMA = re.compile(r"\d\.\d|,[-+\d]+,|\d,[ \t]*[- \t]\d")
@@ -78,16 +80,13 @@ def read_numbers(path: Path) -> Numbers:
         text = text.replace(",", ".")
     # 1A is the end-of-file mark of DOS, from whose time these files are.
     text = text.translate(str.maketrans(',;|"\x1a', "     "))
-    rows = [line.split() for line in text.split("\n")]
-    for row in rows:
-        if row and all(map(_STARTS_WITH_NUMBER.match, row[:2])):
-            break
-        row.clear()
-    words = [word for row in rows for word in row]
-    if not words:
-        raise GridformError(f"{path.name} holds no numbers, so it is not a patch file")
-    widths = np.array(list(map(len, rows)))
-    lines = np.repeat(np.arange(1, len(rows) + 1), widths)
+    if not (first := _FIRST_DATA.search(text)):
+        raise GridformError(f"{path.name} holds no line of numbers, so it is not a patch file")
+    title, text = text[: first.start()], text[first.start() :]
+    if len(words := text.split(maxsplit=MAX_NUMBERS)) > MAX_NUMBERS:
+        raise GridformError(f"{path.name} is over the limit of {MAX_NUMBERS:,} numbers")
+    widths = np.fromiter(map(len, map(str.split, text.split("\n"))), int)
+    lines = np.repeat(np.arange(len(widths)) + title.count("\n") + 1, widths)
     try:
         values = np.array(words, float)
     except ValueError:

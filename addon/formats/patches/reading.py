@@ -68,20 +68,9 @@ def _check_count(numbers: Numbers, found: int) -> tuple[str, ...]:
 
 def _read_bpt(numbers: Numbers) -> Model:
     """A count, then for each patch two degrees and its points."""
-    try:
-        return _read_sized(numbers, extra=1)
-    except GridformError:
-        # Some files count the points instead. One short patch is more likely a file cut off.
-        with contextlib.suppress(GridformError):
-            model = _read_sized(numbers, extra=0)
-            if len(model.patches) > 1 or not model.warnings:
-                return model
-        raise
-
-
-def _read_sized(numbers: Numbers, extra: int) -> Model:
     nets: list[Floats] = []
     index = start = _start(numbers)
+    extra = 0 if _counts_points(numbers) else 1
     while index < len(numbers) or not nets:
         patch = f"patch {len(nets) + 1}"
         if numbers.width(start) == 2 != numbers.width(index):
@@ -94,6 +83,15 @@ def _read_sized(numbers: Numbers, extra: int) -> Model:
         nets.append(points.reshape(rows, columns, 3))
         index += 2 + points.size
     return Model(Patches.of(nets), BPT, warnings=_check_count(numbers, len(nets)))
+
+
+def _counts_points(numbers: Numbers) -> bool:
+    """Whether a .bpt file says "4 4" for a bicubic patch, as some do, and not "3 3"."""
+    start = _start(numbers)
+    end = start + 2 + 3 * int(numbers.values[start : start + 2].prod())
+    if end == len(numbers):  # with a higher count, it is more likely a file cut off
+        return not start or numbers.values[0] == 1
+    return end > start + 2 and numbers.width(end) == 2 and numbers.width(end + 2) % 3 == 0
 
 
 def _read_bez(numbers: Numbers) -> Model:
