@@ -23,9 +23,9 @@ for index, (name, preset) in enumerate(PRESETS.items()):
     surfaces.append(api.add(settings, name=name, location=(column * SPACING, -row * SPACING, 0)))
 
 scene = bpy.context.scene
-scene.render.resolution_x, scene.render.resolution_y = 1100, 800
+scene.render.resolution_x, scene.render.resolution_y = 800, 600
 scene.render.engine = "CYCLES"
-scene.cycles.samples, scene.cycles.use_denoising = 8, False
+scene.cycles.samples, scene.cycles.use_denoising = 4, False
 studio.set_up(scene, surfaces, azimuth=0.15, elevation=0.75)
 scene.render.filepath = str(folder / "formula_gallery.png")
 bpy.ops.render.render(write_still=True)

@@ -124,11 +124,13 @@ class FormulaSurface(Looks):
         if self.uses_time:
             inputs["t"] = clock.time(context.seconds)
         surface, heights = self.plot().surface(inputs, self.clipping), self.heights(clock)
-        notes: tuple[str, ...] = ()
+        notes = []
         if count := len(surface.filled):
-            notes = (f"Filled {count:,} undefined {'point' if count == 1 else 'points'}",)
+            notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")
+        if surface.has_pole and not self.clipping:
+            notes.append("The surface shoots off at a pole. Clipping can cut that short")
         mesh = self.complete(surface.mesh, heights)
-        return self.dress(mesh, heights, context=context, notes=notes)
+        return self.dress(mesh, heights, context=context, notes=tuple(notes))
 
     def heights(self, clock: Clock) -> Range | None:
         """The span of z over the frame range, which keeps colours steady. None if it is still."""

@@ -82,6 +82,15 @@ def test_a_height_keeps_its_colour_and_a_solid_its_base_from_frame_to_frame():
     assert np.ptp(found, axis=0).max() < 1e-6
 
 
+def test_a_pole_is_pointed_out_until_it_is_clipped():
+    obj = api.add_height_field(formula="1/(x^2+y^2)")
+    assert "Clipping" in obj.data.gridform.notes
+    obj.gridform.height_field.z_range = 0, 3
+    assert not obj.data.gridform.notes
+    assert positions(obj)[:, 2].max() == pytest.approx(3)
+    assert not api.add_height_field(formula="sqrt(1 - r^2)").data.gridform.notes
+
+
 def test_the_seed_picks_the_landscape():
     first, again, other = (
         positions(api.add_height_field(formula="fbm(x, y)", seed=seed)) for seed in (1, 1, 2)

@@ -273,7 +273,14 @@ def test_a_cut_crosses_a_seam():
 
 @pytest.mark.parametrize("counts", [(2, 2), (3, 9), (4, 4), (5, 4), (4, 7), (5, 5)])
 def test_coarse_patches_are_valid(counts):
-    for texts in (SPHERE, TORUS, ("0", "0", "0"), ("cos(u)", "cos(v)", "0"), ("sin(u)", "0", "0")):
+    for texts in (
+        SPHERE,
+        TORUS,
+        ("0", "0", "0"),
+        ("cos(u)", "cos(v)", "0"),
+        ("sin(u)", "0", "0"),
+        ("sin(fmod(cos(u), sin(v)))", "sqrt(sin(u))", "cos(cos(u))"),
+    ):
         for ranges in ((TURN, TURN), (TURN, HALF_TURN), (HALF_TURN, HALF_TURN)):
             assert len(parametric(texts, *ranges, counts).positions) >= 3
 

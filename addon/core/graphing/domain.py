@@ -20,8 +20,8 @@ class Domain(NamedTuple):
     """(columns,)"""
     v: Floats
     """(rows,)"""
-    is_single: bool
-    """Whether coordinates are held to float32, because the mesh stores them as its x and y."""
+    is_graph: bool
+    """Whether the mesh stores the coordinates as its x and y. They are then held to float32."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -52,7 +52,7 @@ class Domain(NamedTuple):
 
     def between(self, start: Floats, end: Floats, fraction: Floats | float) -> Floats:
         point = start + (end - start) * fraction
-        return point.astype(np.float32).astype(float) if self.is_single else point
+        return point.astype(np.float32).astype(float) if self.is_graph else point
 
 
 def axis(ends: tuple[float, float], count: int) -> Floats:

@@ -35,7 +35,7 @@ class NodePlan(NamedTuple):
     @property
     def attribute_names(self) -> list[str]:
         """The inputs to store for each vertex. A graph has its x and y in its positions."""
-        has_coordinates = self.plot.domain.is_single and not len(self.surface.filled)
+        has_coordinates = self.plot.domain.is_graph and not len(self.surface.filled)
         return [*(() if has_coordinates else self.plot.formula.coordinates), *self.lowered.stored]
 
     def attributes(self, extra: Floats) -> dict[str, Floats]:
@@ -48,7 +48,8 @@ class NodePlan(NamedTuple):
         stored, shares = self._inputs_at(self._places()[vertices]), []
         for trial in trials:
             outputs = self.lowered.simulate({**trial.inputs, **stored})[-len(trial.points) :]
-            allowed = _TOLERANCE * max(span, trial.span) + _ROUNDING * np.abs(trial.points)
+            widest = max(span, np.ptp(trial.points, axis=1).max())
+            allowed = _TOLERANCE * widest + _ROUNDING * np.abs(trial.points)
             found = np.array([np.broadcast_to(output, len(vertices)) for output in outputs])
             shares.append(1 - (np.abs(found - trial.points) <= allowed).all(axis=0).mean())
         return float(max(shares))
@@ -72,7 +73,6 @@ class _Trial(NamedTuple):
     inputs: Scalars
     points: Floats
     """(outputs, compared vertices)"""
-    span: float
 
 
 def plan_nodes(
@@ -89,7 +89,7 @@ def plan_nodes(
     now = {**inputs, SECONDS: times[0], TIME: clock.time(times[0])}
     surface = plot.surface(now, z_range)
     chosen = _vertices_to_compare(surface)
-    outputs = slice(2, 3) if domain.is_single else slice(3)
+    outputs = slice(2, 3) if domain.is_graph else slice(3)
 
     def trial(cause: str, changes: Scalars) -> _Trial | None:
         try:
@@ -102,9 +102,7 @@ def plan_nodes(
             if cause == TIME:
                 raise GridformError("Geometry Nodes cannot follow a seam that opens or closes")
             return None
-        points = other.mesh.positions[:, outputs]
-        span = max(float(np.ptp(part)) for part in points.T)
-        return _Trial({**now, **changes}, points[chosen].T, span)
+        return _Trial({**now, **changes}, other.mesh.positions[chosen, outputs].T)
 
     found = [trial(TIME, {})]
     if TIME in formula.program.inputs:
@@ -119,7 +117,8 @@ def plan_nodes(
         for value in (*nearby, *_evenly(sorted(keyed.get(name, ())), _COMPARED_FRAMES)):
             found.append(trial(f"the slider {name}", {name: value}))
     trials = [each for each in found if each]
-    span = max(each.span for each in trials if all(each.inputs[n] == inputs[n] for n in inputs))
+    over_time = [each.points for each in trials if inputs.items() <= each.inputs.items()]
+    span = float(np.ptp(np.hstack(over_time), axis=1).max())
 
     results = []
     for store, nudge in _ATTEMPTS:
@@ -135,7 +134,7 @@ def plan_nodes(
         warning = "A vertex that lies right on a step of the formula may take its other side"
         return plan._replace(warnings=(warning,))
     raise GridformError(
-        "Geometry Nodes cannot match this formula: it needs more digits than their float32 has"
+        "Geometry Nodes cannot match this formula: they compute in float32, with 1/0 as 0"
     )
 
 

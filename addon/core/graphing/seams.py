@@ -46,7 +46,7 @@ def find_welds(points: Floats) -> Welds:
         if not has_pole and (match := _match(first, last)):
             order, is_reversed = match
             pairs.append(np.stack([first.samples, last.samples[order]]))
-            twisted.append(last.samples if is_reversed else _NONE)
+            twisted.append(pairs[-1].ravel() if is_reversed else _NONE)
             continue
         for side in (first, last):
             if side.is_pole:

@@ -45,8 +45,11 @@ def stitch(domain: Domain, kept: Bools, crossings: Crossings, welds: Welds, key:
     is_corner = outlines != _ABSENT
     for slot in range(1, outlines.shape[1]):
         is_corner[:, slot] &= (merged[:, :slot] != merged[:, slot, None]).all(axis=1)
-    is_face = is_corner.sum(axis=1) >= 3
-    outlines, merged, is_corner = outlines[is_face], merged[is_face], is_corner[is_face]
+    real = np.flatnonzero(is_corner.sum(axis=1) >= 3)
+    if welds.pairs.size:  # a side that folds can lay one face on another
+        vertices = np.sort(np.where(is_corner, merged, _ABSENT)[real], axis=1)
+        real = np.sort(real[np.unique(vertices, axis=0, return_index=True)[1]])
+    outlines, merged, is_corner = outlines[real], merged[real], is_corner[real]
     if not len(quads) + len(outlines):
         raise GridformError("The formula has a value at too few points to make a face")
 

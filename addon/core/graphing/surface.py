@@ -29,6 +29,7 @@ _LARGEST = 1e37  # leaves room below the end of float32
 _BLOCK = 2**14
 _SURVEY = 2**14  # samples that stand for the whole surface
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
+_POLE = 10  # times the usual spread of the surface
 _NONE: Ints = np.empty(0, np.intp)
 _UNCUT = Crossings(_NONE, _NONE, np.empty((0, 2)), np.empty((0, 2)), np.empty(0, bool))
 
@@ -41,6 +42,16 @@ class Surface(NamedTuple):
     """The vertices at which the formula is undefined, and which are its limit."""
     rim: str = ""
     """Equal for equal holes. Empty if there are none."""
+    has_pole: bool = False
+    """Whether the rim is far higher or lower than most of the surface."""
+
+
+class _Cut(NamedTuple):
+    kept: Bools
+    crossings: Crossings = _UNCUT
+    filled: Ints = _NONE
+    """Samples."""
+    has_pole: bool = False
 
 
 def graph(formula: Formula, x_range: Range, y_range: Range, counts: tuple[int, int]) -> "Plot":
@@ -55,7 +66,7 @@ def graph(formula: Formula, x_range: Range, y_range: Range, counts: tuple[int, i
         program = formula.program
         x, y = (program.steps.index(Step(INPUT, text=name)) for name in formula.coordinates)
         program = dataclasses.replace(program, outputs=(x, y, *program.outputs))
-        return Plot(formula._replace(program=program), Domain(axes[0], axes[1], is_single=True))
+        return Plot(formula._replace(program=program), Domain(axes[0], axes[1], is_graph=True))
 
     return remember(("graph", formula, x_range, y_range, counts), make)
 
@@ -68,7 +79,7 @@ def patch(formula: Formula, u_range: Range, v_range: Range, counts: tuple[int, i
 
     def make() -> Plot:
         u, v = axis(u_range, counts[0]), axis(v_range, counts[1])
-        return Plot(formula, Domain(u, v, is_single=False))
+        return Plot(formula, Domain(u, v, is_graph=False))
 
     return remember(("patch", formula, u_range, v_range, counts), make)
 
@@ -94,15 +105,17 @@ class Plot:
         x, y, z = values = self._sampler.sample(inputs)
         points = lattice_positions(x, y, np.broadcast_to(z, domain.shape))
         limits = _limits(_LARGEST, z_range)
-        kept, crossings, filled, rim = np.ones(domain.shape, bool), _UNCUT, _NONE, ""
-        extremes = [np.array([part.min(), part.max()]) for part in values]
-        if not _within(extremes, limits).all():
-            with np.errstate(all="ignore"):
-                kept, crossings, filled = self._cut(points, values, inputs, z_range)
-            rim = _digest(np.packbits(kept), crossings.near) if len(crossings.inner) else ""
+        is_whole = _within([np.array([part.min(), part.max()]) for part in values], limits).all()
+        with np.errstate(all="ignore"):
+            kept, crossings, filled, has_pole = (
+                _Cut(np.ones(domain.shape, bool))
+                if is_whole
+                else self._cut(points, values, inputs, z_range)
+            )
+        rim = _digest(np.packbits(kept), crossings.near) if len(crossings.inner) else ""
 
         welds = Welds()
-        if not domain.is_single:
+        if not domain.is_graph:
             if rim:
                 points[~kept.ravel()] = np.nan
             welds = find_welds(points.reshape(rows, columns, 3))
@@ -123,6 +136,7 @@ class Plot:
             functools.partial(coordinates_of, sources, domain, crossings),
             np.flatnonzero(np.isin(sources, filled)) if len(filled) else filled,
             rim,
+            has_pole,
         )
 
     def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
@@ -139,8 +153,8 @@ class Plot:
 
     def _cut(
         self, points: Floats, values: list[Floats], inputs: Scalars, z_range: Range | None
-    ) -> tuple[Bools, Crossings, Ints]:
-        """The samples to keep, the rim, and the samples that were filled in `points`."""
+    ) -> _Cut:
+        """Which samples to keep and where the rim is. Limits are filled in to `points`."""
         domain, locate = self.domain, functools.partial(self._locate, inputs)
         values = [*values[:2], np.broadcast_to(values[2], domain.shape)]
         defined = _within(values, _limits(_LARGEST, None))
@@ -170,7 +184,8 @@ class Plot:
         is_same = np.array_equal(last.inner, inner) and np.array_equal(last.outer, outer)
         if not (is_same and last.still_hold(is_inside)):
             self._crossings = find_crossings(domain, inner, outer, gaps.unfilled, is_inside)
-        return kept, self._crossings, gaps.filled
+        farthest = np.abs(points[inner, 2] - ordered[len(survey) // 2, 2]).max(initial=0)
+        return _Cut(kept, self._crossings, gaps.filled, bool(farthest > _POLE * scale.max()))
 
     def _locate(self, inputs: Scalars, coordinates: Floats) -> Floats:
         points = np.empty((len(coordinates), 3))
