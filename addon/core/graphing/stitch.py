@@ -118,7 +118,7 @@ def _merged(count: int, crossings: Crossings, welds: Welds) -> Ints:
         for samples in pairs:
             np.minimum.at(merged, samples, lower)
     inner, outer = merged[crossings.inner], merged[crossings.outer]
-    edges = inner.astype(np.int64) * count + outer
+    edges = np.where(crossings.is_apart, inner.astype(np.int64) * count + outer, _ABSENT)
     _, first, which = np.unique(edges, return_index=True, return_inverse=True)
     merged[count:-1] = np.where(crossings.is_apart, count + first[which], inner)
     merged[-1] = _ABSENT
