@@ -13,7 +13,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.voxels.outlines import MEASURED, Outline, Typeface
+from ..core.voxels.outlines import MEASURED, Outline, Typeface, bounds
 from .layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it, so it shows what Blender draws for a missing character
@@ -75,7 +75,7 @@ class _Tracer:
         for character in present:
             # Blender gives no advance, but it shows in where the next character lands.
             segments = self._trace(character + marker)
-            own, following = np.split(segments, [-len(marker_segments)])
+            own, following = segments[: -len(marker_segments)], segments[-len(marker_segments) :]
             advance = float(following[0, 0, 0] - marker_segments[0, 0, 0])
             # Some fonts leave letters blank, and 4.3 mirrors a fallback glyph to match others.
             if not self._path or (advance > 0 and (len(own) or character.isspace())):
@@ -91,9 +91,9 @@ class _Tracer:
         if not len(segments := self._trace(code)):
             return code.isspace() or not self._path
         if self._placeholder is None:
-            self._placeholder = _bounds(self._trace(_UNASSIGNED))
+            self._placeholder = bounds(self._trace(_UNASSIGNED))
         # Before 4.4 the placeholder differs with the Unicode block, but its frame does not.
-        return not np.allclose(_bounds(segments), self._placeholder, rtol=0, atol=2e-3)
+        return not np.allclose(bounds(segments), self._placeholder, rtol=0, atol=2e-3)
 
     def _trace(self, body: str) -> Floats:
         """(n, 2, 2) directed segments. Unlike an evaluated mesh, this needs no depsgraph."""
@@ -102,7 +102,7 @@ class _Tracer:
         if not (mesh and mesh.edges):
             return np.empty((0, 2, 2))
         points = read_layer(mesh.attributes["position"])[:, :2].astype(float)
-        return points[read_layer(mesh.attributes[".edge_verts"])]
+        return points.take(read_layer(mesh.attributes[".edge_verts"]), axis=0)
 
     def _em(self, character: str, segments: Floats) -> float:
         """Text objects scale a font by its tallest glyphs. Only `blf` sizes it by the em."""
@@ -118,10 +118,6 @@ class _Tracer:
         if not size[1] * height:
             raise GridformError(f"Blender cannot measure the font {self._path.name}: it is damaged")
         return height * _MEASURING_SIZE / size[1]
-
-
-def _bounds(segments: Floats) -> Any:
-    return np.r_[segments.min(axis=(0, 1)), segments.max(axis=(0, 1))] if len(segments) else np.nan
 
 
 def _describe(character: str) -> str:

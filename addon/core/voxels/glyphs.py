@@ -9,11 +9,13 @@ from ..arrays import Bools, Floats, Ints
 from .hinting import Fitting
 from .mending import SAMPLES, form_of_pixels, mend, thin
 from .metrics import LEGIBLE_ROWS, Metrics, is_on_grid
-from .outlines import Outline, scan, transposed
+from .outlines import Outline, bounds, scan, transposed
 from .stencil import cropped, ranges
 
 _NARROWEST_SPACE = 3
 _MOST_ROWS_TO_MEND = 40
+_MOST_ROWS_TO_HINT = 64  # above this the outline's own proportions show
+_SAFE_THICKNESS = 5  # pixels in a usual stroke, at which a hairline has one of its own
 _TIE_BREAK = 1e-3
 
 
@@ -45,7 +47,12 @@ def draw(outline: Outline, metrics: Metrics) -> Glyph:
         pixels, bottom, before = canvas.cropped(canvas.fill())
         after = round(advance) - before - pixels.shape[1]
     else:
-        pixels, bottom = _hinted(segments, metrics)
+        if metrics.rows <= _MOST_ROWS_TO_HINT or bold:
+            pixels, bottom = _hinted(segments, metrics)
+        else:
+            canvas = _Canvas(segments * metrics.rows)
+            canvas.keep_hairlines(pixels := canvas.fill(), metrics)
+            pixels, bottom, _ = canvas.cropped(pixels)
         before = segments[..., 0].min() * metrics.rows
         after = advance - segments[..., 0].max() * metrics.rows
         if metrics.is_monospaced:
@@ -67,8 +74,7 @@ def _hinted(segments: Floats, metrics: Metrics) -> tuple[Bools, int]:
     for roominess in (0, 0.5, 1):
         canvas = _Canvas(fitting.segments(roominess))
         pixels = canvas.fill(bias)
-        if metrics.is_cramped:
-            canvas.keep_bars(pixels)
+        canvas.keep_hairlines(pixels, metrics)
         if is_mendable and stem == 1:
             thin(pixels, canvas.samples)
         if fitting.is_symmetric:
@@ -87,12 +93,13 @@ class _Canvas:
     """Pixels around an outline, with a blank border."""
 
     def __init__(self, segments: Floats) -> None:
-        self._origin = np.floor(segments.min(axis=(0, 1))).astype(int) - 2
+        low, high = bounds(segments)
+        self._origin = np.floor(low) - 2
         self._segments = segments - self._origin
-        self._width, self._height = np.ceil(self._segments.max(axis=(0, 1))).astype(int) + 2
+        self._width, self._height = map(int, np.ceil(high) + 2 - self._origin)
 
     def fill(self, bias: float = 0) -> Bools:
-        """No stroke is too thin to show. `bias` is added to the width of those that slope."""
+        """Each span gets a pixel at least. `bias` is added to the width of those that slope."""
         width, height = self._width, self._height
         pixels = np.zeros((height, width), bool)
 
@@ -104,14 +111,13 @@ class _Canvas:
         counts = np.maximum(np.where(abs(middle - width / 2) < 0.1, centred, np.rint(wanted)), 1)
         firsts = np.rint(middle - counts / 2 + _TIE_BREAK * np.sign(middle - width / 2))
         _paint(pixels, row, firsts, counts)
-
-        # A thin, flat stroke can pass between two rows.
-        self._rescue(pixels, 0.5, steepest=1.4)
         return pixels
 
-    def keep_bars(self, pixels: Bools) -> None:
-        """Shows a crossbar that ends before the middle of a pixel, as that of a "t" may."""
-        for offset in (0.2, 0.8):
+    def keep_hairlines(self, pixels: Bools, metrics: Metrics) -> None:
+        """Shows flat strokes that pass between two rows, or end early as the bar of a "t" may."""
+        if metrics.stems[1] * metrics.rows < _SAFE_THICKNESS:
+            self._rescue(pixels, 0.5, steepest=1.4)
+        for offset in (0.2, 0.8) if metrics.is_cramped else ():
             self._rescue(pixels, offset, steepest=0.02)
 
     def _rescue(self, pixels: Bools, offset: float, *, steepest: float) -> None:

@@ -17,7 +17,6 @@ _CUBE_SIDES = np.array(  # two for each axis
     [[(0, 4, 6, 2), (1, 3, 7, 5)], [(0, 1, 5, 4), (2, 6, 7, 3)], [(0, 2, 3, 1), (4, 5, 7, 6)]],
     np.int32,
 )
-_UV_AXES = [1, 2], [0, 2], [0, 1]
 
 
 @dataclass(frozen=True)
@@ -93,19 +92,21 @@ def _assemble(
     stencil: Stencil, positions: Floats, patches: list[Patch], placement: Placement, style: str
 ) -> MeshData:
     """UVs are a box projection, in which the longest side runs from 0 to 1."""
-    scaled = (positions / max(*stencil.regions.shape, positions[:, 2].max())).astype(np.float32)
-    flat = [np.ascontiguousarray(scaled[:, axes]) for axes in _UV_AXES]
-    uvs = np.concatenate([flat[p.axis].take(p.faces.ravel(), axis=0) for p in patches])
+    x, y, z = positions.T / np.float32(max(*stencil.regions.shape, positions[:, 2].max()))
+    flat = [np.stack(pair, axis=1, dtype=np.float32) for pair in ((y, z), (x, z), (x, y))]
+    corners = [patch.faces.ravel() for patch in patches]
+    uvs = np.concatenate(
+        [flat[p.axis].take(c, axis=0) for p, c in zip(patches, corners, strict=True)]
+    )
     sizes = np.repeat([p.faces.shape[1] for p in patches], [len(p.faces) for p in patches])
-    corners = np.concatenate([patch.faces.ravel() for patch in patches])
     regions = np.concatenate([patch.regions for patch in patches])
     attributes = {
-        name: Attribute("CORNER", values[regions.repeat(sizes)])
+        name: Attribute("CORNER", values.take(regions.repeat(sizes), axis=0))
         if name == COLOR  # Blender shows no colours that are stored on faces
-        else Attribute("FACE", values[regions])
+        else Attribute("FACE", values.take(regions))
         for name, values in stencil.attributes.items()
     }
-    digest = hashlib.sha1(stencil.regions.tobytes(), usedforsecurity=False).hexdigest()
+    digest = hashlib.sha256(stencil.regions.tobytes()).hexdigest()
     key = f"voxel {style} {stencil.regions.shape} {digest}"
-    topology = Faces(corners, sizes.cumsum() - sizes, uvs, key=key)
+    topology = Faces(np.concatenate(corners), sizes.cumsum() - sizes, uvs, key=key)
     return MeshData(placement.apply(positions, stencil.regions), topology, attributes)

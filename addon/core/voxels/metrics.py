@@ -1,6 +1,7 @@
 """What all the glyphs of a font share at one size: heights, stroke widths and slant."""
 
 import math
+import statistics
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
     cap_height, x_height, ascender = (float(s[..., 1].max()) for s in (cap, small, tall))
 
     stem = scan(tall, np.linspace(0.3, 0.7, 5) * ascender)
-    slant = float(np.median(stem.slopes)) if len(stem.line) else 0.0
+    slant = statistics.median(stem.slopes.ravel().tolist()) if len(stem.line) else 0.0
     slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
     upright = sheared(cap, -slant)
     bar = scan(transposed(upright), upright[..., 0].mean(keepdims=True).ravel())
@@ -107,4 +108,4 @@ def _zones(
 
 def _thickness_of(spans: Spans) -> float:
     widths = spans.stop - spans.start
-    return min(float(np.median(widths)), 0.25) if len(widths) else 0.08
+    return min(statistics.median(widths.tolist()), 0.25) if len(widths) else 0.08

@@ -24,7 +24,8 @@ class Outline(NamedTuple):
     @property
     def extent(self) -> Floats:
         """(2,) width and height of the ink."""
-        return np.ptp(self.segments, axis=(0, 1)) if len(self.segments) else np.zeros(2)
+        low, high = bounds(self.segments)
+        return high - low
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ def scan(segments: Floats, heights: Floats) -> Spans:
     """
     first, last = np.searchsorted(heights, segments[:, :, 1].T)
     crossed, line = ranges(np.minimum(first, last), abs(last - first))
-    (x0, y0), (x1, y1) = segments[crossed].transpose(1, 2, 0)
+    (x0, y0), (x1, y1) = segments.take(crossed, axis=0).transpose(1, 2, 0)
     slope = (x1 - x0) / (y1 - y0)
     x = x0 + slope * (heights[line] - y0)
 
@@ -66,6 +67,12 @@ def scan(segments: Floats, heights: Floats) -> Spans:
     apart[1:-1] = (line[enter[1:]] > line[leave[:-1]]) | (x[enter[1:]] > x[leave[:-1]] + _HAIRLINE)
     enter, leave = enter[apart[:-1]], leave[apart[1:]]
     return Spans(line[enter], x[enter], x[leave], slope[np.array([enter, leave])])
+
+
+def bounds(segments: Floats) -> tuple[Floats, Floats]:
+    """The lowest and the highest (x, y), which are zero if there is nothing."""
+    starts = segments[:, 0].T.copy() if len(segments) else np.zeros((2, 1))
+    return starts.min(axis=1), starts.max(axis=1)
 
 
 def transposed(segments: Floats) -> Floats:

@@ -24,17 +24,19 @@ class Plan:
 
     def __init__(self, regions: Ints, *, merged: bool) -> None:
         self._regions, self._merged = regions, merged
-        self._padded = np.pad(regions, 1, constant_values=-1)
+        padded = np.full(np.add(regions.shape, 2), -1, np.int32)
+        padded[1:-1, 1:-1] = regions
+        self._blank = padded <= 0
         self.width = width = regions.shape[1] + 1
-        self._pixel_corners = np.array([1, 3, 2 * width + 2, 2 * width], np.int32)
+        self._pixel_corners = 1, 3, 2 * width + 2, 2 * width
         if merged:
-            sw, se, nw, ne = _around(self._padded)
+            sw, se, nw, ne = _around(padded)
             self._is_corner = ~(((sw == se) & (nw == ne)) | ((sw == nw) & (se == ne)))
             self._triangles, self._triangle_regions = triangulate(regions, self._is_corner)
 
     def contacts(self) -> tuple[Bools, Bools]:
         """The points at which just two set pixels meet, and those with one to their north-east."""
-        sw, se, nw, ne = _around(self._padded > 0)
+        sw, se, nw, ne = _around(~self._blank)
         return ((sw == ne) & (se == nw) & (sw != se)).ravel(), ne.ravel()
 
     def cover(self, *, ink: bool) -> Patch:
@@ -42,27 +44,29 @@ class Plan:
         if self._merged:
             chosen = (self._triangle_regions > 0) == ink
             return Patch(self._triangles[chosen], self._triangle_regions[chosen], 2)
-        rows, columns = np.nonzero((self._regions > 0) == ink)
-        faces = self._keys(rows, columns)[:, None] + self._pixel_corners
-        return Patch(faces, self._regions[rows, columns], 2)
+        pixels = np.flatnonzero(self._regions > 0 if ink else self._regions == 0)
+        keys = self._keys(pixels)
+        faces = np.stack([keys + corner for corner in self._pixel_corners], axis=1)
+        return Patch(faces, self._regions.take(pixels), 2)
 
     def borders(self) -> Iterator[Patch]:
         """Edges with ink on their left and none on their right, one direction at a time."""
-        blank = self._padded <= 0
+        blank = self._blank
         beyond = blank[:-2, 1:-1], blank[1:-1, 2:], blank[2:, 1:-1], blank[1:-1, :-2]
         for side, is_open in enumerate(beyond):
-            exposed = is_open & ~blank[1:-1, 1:-1]
-            # In order along each line, so that the nth start and the nth end make one merged edge.
-            rows, columns = np.nonzero(exposed.T)[::-1] if side % 2 else np.nonzero(exposed)
-            keys, regions = self._keys(rows, columns), self._regions[rows, columns]
+            pixels = np.flatnonzero(is_open > blank[1:-1, 1:-1])
+            if self._merged and side % 2:  # the nth start and the nth end must make one edge
+                pixels = pixels[np.argsort(pixels % (self.width - 1), kind="stable")]
+            keys, regions = self._keys(pixels), self._regions.take(pixels)
             starts, ends = (keys + self._pixel_corners[c % 4] for c in (side, side + 1))
             if self._merged:
                 begins, stops = (self._is_corner.ravel()[k // 2] for k in (starts, ends))
                 starts, ends, regions = starts[begins], ends[stops], regions[begins]
             yield Patch(np.stack([starts, ends], axis=1), regions, 1 - side % 2)
 
-    def _keys(self, rows: Ints, columns: Ints) -> Ints:
-        return (2 * (rows * self.width + columns)).astype(np.int32)
+    def _keys(self, pixels: Ints) -> Ints:
+        """For the lower left point of each. A row has one point more than it has pixels."""
+        return 2 * (pixels + pixels // (self.width - 1))
 
 
 def _around(padded: Array) -> tuple[Array, Array, Array, Array]:

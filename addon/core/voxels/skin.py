@@ -33,17 +33,17 @@ def skin(
             yield Patch(quads.reshape(-1, 4), np.tile(owners, len(quads)), axis)
 
     front = letters.cover(ink=True)
-    head = vertices.sheet([front.faces], [heights.ink])
-    patches = [head.lay(front)]
     if not heights.ground:
-        foot = vertices.sheet([front.faces], [0])
-        patches += foot.lay(front, flip=True), *walls(letters, foot, head)
+        ends = vertices.sheet([front.faces], [0, heights.ink])
+        foot, head = ends.level(0), ends.level(1)
+        patches = [head.lay(front), foot.lay(front, flip=True), *walls(letters, foot, head)]
         return np.concatenate(vertices.positions), patches
 
     # On the plate both copies of an edge end in one vertex, and the skin goes once around it.
     ground = letters.cover(ink=False)
+    head = vertices.sheet([front.faces], [heights.ink])
     foot = vertices.sheet([ground.faces], [heights.ground], split=False)
-    patches += foot.lay(ground), *walls(letters, foot, head)
+    patches = [head.lay(front), foot.lay(ground), *walls(letters, foot, head)]
     plate = Plan(np.ones_like(regions), merged=merged)
     back = plate.cover(ink=True)
     base = vertices.sheet([back.faces], [0], split=False)
@@ -56,17 +56,21 @@ class _Sheet(NamedTuple):
     """The same corners as vertices at each of some levels."""
 
     vertices: Ints
-    """By corner key, the vertex at the first level."""
+    """By corner key, the vertex at the first level, counted from `first`."""
+    first: int
     size: int
     levels: Sequence[int]
 
+    def level(self, index: int) -> "_Sheet":
+        return self._replace(first=self.first + index * self.size, levels=[self.levels[index]])
+
     def at(self, keys: Ints) -> Ints:
         """(levels, n, k) vertices for (n, k) keys."""
-        offsets = self.size * np.arange(len(self.levels), dtype=np.int32)
-        return self.vertices[keys] + offsets[:, None, None]
+        offsets = self.first + self.size * np.arange(len(self.levels), dtype=np.int32)
+        return self.vertices.take(keys) + offsets[:, None, None]
 
     def lay(self, cover: Patch, *, flip: bool = False) -> Patch:
-        return cover._replace(faces=self.vertices[cover.faces[:, ::-1] if flip else cover.faces])
+        return cover._replace(faces=self.at(cover.faces[:, ::-1] if flip else cover.faces)[0])
 
 
 class _Vertices:
@@ -75,25 +79,29 @@ class _Vertices:
         self._width, self._check_size = plan.width, check_size
         self._is_contact, self._is_inked_north_east = plan.contacts()
         longest_side = max(plan.width, len(self._is_contact) // plan.width)
-        self._nudge = max(_NUDGE, 2 * longest_side * float(np.finfo(np.float32).eps))
+        self._nudge = max(_NUDGE, 4 * longest_side * float(np.finfo(np.float32).eps))
 
     def sheet(self, faces: list[Ints], levels: Sequence[int], *, split: bool = True) -> _Sheet:
         """Adds vertices for the corners of `faces`. With `split`, a contact gets two."""
-        used = np.zeros((len(self._is_contact), 2), bool)
+        used = np.zeros(2 * len(self._is_contact), bool)
         for keys in faces:
-            used.ravel()[keys] = True
-        is_single = ~self._is_contact if split else np.ones(len(used), bool)
-        used[:, 0] |= used[:, 1] & is_single
-        used[:, 1] &= ~is_single  # so that the upper key counts on to no new vertex
-        keys, first = np.flatnonzero(used), sum(map(len, self.positions))
-        self._check_size(first + len(keys) * len(levels))
+            used[keys] = True
+        points = np.flatnonzero(used.view(np.uint16) != 0)  # either key of a point
+        contacts = np.flatnonzero(self._is_contact[points] & split)
+        first, size = sum(map(len, self.positions)), len(points) + len(contacts)
+        self._check_size(first + size * len(levels))
 
-        points, is_copy = np.divmod(keys, 2)
-        y, x = np.divmod(points, self._width)
-        nudge = self._nudge * is_copy  # along its own voxel's diagonal, which keeps the volume
-        positions = np.empty((len(levels), len(keys), 3))
-        positions[..., 0] = x + np.where(self._is_inked_north_east[points], nudge, -nudge)
-        positions[..., 1] = y - nudge
+        vertices = np.empty(len(used), np.int32)
+        vertices[2 * points] = vertices[2 * points + 1] = np.arange(len(points))
+        vertices[2 * points[contacts] + 1] = np.arange(len(points), size)
+
+        y, x = np.divmod(np.concatenate([points, points[contacts]]), self._width)
+        positions = np.empty((len(levels), size, 3), np.float32)
+        positions[..., 0], positions[..., 1] = x, y
         positions[..., 2] = np.reshape(levels, (-1, 1))
+        # The copies move across their voxel's diagonal, which keeps the volume.
+        copies, eastward = positions[:, len(points) :], self._is_inked_north_east[points[contacts]]
+        copies[..., 0] += np.where(eastward, self._nudge, -self._nudge)
+        copies[..., 1] -= self._nudge
         self.positions.append(positions.reshape(-1, 3))
-        return _Sheet(used.cumsum(dtype=np.int32) + (first - 1), len(keys), levels)
+        return _Sheet(vertices, first, size, levels)

@@ -33,8 +33,8 @@ def _looking_left(regions: Ints, is_corner: Bools) -> tuple[Ints, Ints]:
     seen = run_starts[np.searchsorted(run_starts, lookers) - 1]
 
     # The piece of border that each sees runs from one corner to the next one up its column.
-    column, row = np.nonzero(is_corner.T)
-    by_column = column * len(is_corner) + row
+    by_column = np.sort(corners % width * len(is_corner) + corners // width)
+    column, row = np.divmod(by_column, len(is_corner))
     piece = np.searchsorted(by_column, seen % width * len(is_corner) + seen // width, "right") - 1
     order = np.argsort(piece, kind="stable")
     lookers, seen, piece = lookers[order], seen[order], piece[order]

@@ -91,7 +91,9 @@ def _paste(placed: list[_Placed]) -> Stencil:
     boxes = np.hstack([starts - origin, stops - origin]).tolist()
     for region, (p, (bottom, left, top, right)) in enumerate(zip(placed, boxes, strict=True), 1):
         regions[bottom:top, left:right][p.glyph.pixels] = region
-    characters, line_numbers = np.array([(-1, -1), *((p.character, p.line) for p in placed)]).T
+    characters, line_numbers = np.array(
+        [(-1, -1), *((p.character, p.line) for p in placed)], np.int32
+    ).T
     return Stencil(regions, {"character": characters, "line": line_numbers})
 
 
