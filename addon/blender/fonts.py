@@ -13,7 +13,8 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.voxels.outlines import MEASURED, Outline, Typeface, bounds
+from ..core.voxels.outlines import MEASURED, Outline, Typeface, bounds, combined, is_mark
+from ..formats.sfnt import check_font
 from .layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it, so it shows what Blender draws for a missing character
@@ -25,20 +26,23 @@ def load_typeface(path: Path | None, characters: Collection[str]) -> Typeface:
     """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks."""
     wanted = frozenset({*characters, *MEASURED})
     file = path and (path, path.stat().st_mtime_ns, path.stat().st_size)
-    return remember(("typeface", file, wanted), lambda: _load(path, sorted(wanted)))
+    return remember(("typeface", file, wanted), lambda: _load(path, wanted))
 
 
-def _load(path: Path | None, characters: list[str]) -> Typeface:
-    outlines: dict[str, Outline] = {}
+def _load(path: Path | None, characters: Collection[str]) -> Typeface:
+    if path:
+        check_font(path)
+    missing = sorted(set("".join(characters)))
+    found: dict[str, Outline] = {}
     # Only for its own font does every Blender fall back on others, and without distorting them.
     for source in dict.fromkeys([path, None]):
-        if missing := [character for character in characters if character not in outlines]:
-            with _scratch_text(source) as text:
-                outlines |= _Tracer(text, source).outlines(missing)
-    if missing := [character for character in characters if character not in outlines]:
-        others = f" or {len(missing) - 1} more of the characters" if missing[1:] else ""
-        raise GridformError(f"No font has {_describe(missing[0])}{others}")
-    return Typeface(outlines)
+        with _scratch_text(source) as text:
+            found |= _Tracer(text, source).outlines(missing)
+        if not (missing := [code for code in missing if code not in found]):
+            return Typeface({c: combined([found[code] for code in c]) for c in characters})
+    name = f"U+{ord(missing[0]):04X} {unicodedata.name(missing[0], '')}".strip()
+    others = f", nor {len(missing) - 1} more in the text" if missing[1:] else ""
+    raise GridformError(f"No font has the character {name}{others}")
 
 
 @contextlib.contextmanager
@@ -63,23 +67,26 @@ class _Tracer:
         self._text, self._path = text, path
         self._placeholder: Any = None
 
-    def outlines(self, characters: list[str]) -> dict[str, Outline]:
-        """In ems, for those of `characters` that the font has."""
-        present = [character for character in characters if all(map(self._has, character))]
-        inked = (c for c in sorted(present, key=lambda c: c != "H") if len(self._trace(c)))
-        if not (marker := next(inked, None)):
+    def outlines(self, codes: list[str]) -> dict[str, Outline]:
+        """In ems, for those of the code points that the font has."""
+        present = list(filter(self._has, codes))
+        bases = sorted((code for code in present if not is_mark(code)), key=lambda c: c != "H")
+        inked = (code for code in bases if len(self._trace(code)))
+        marker = next(inked, "" if self._path else "H")
+        if not len(marker_segments := self._trace(marker)):
             return {}
-        marker_segments = self._trace(marker)
-        em = self._em(marker, marker_segments)
+        em, count = self._em(marker, marker_segments), len(marker_segments)
         outlines = {}
-        for character in present:
+        for code in present:
+            if is_mark(code):
+                outlines[code] = Outline(self._trace(code) / em, 0)
+                continue
             # Blender gives no advance, but it shows in where the next character lands.
-            segments = self._trace(character + marker)
-            own, following = segments[: -len(marker_segments)], segments[-len(marker_segments) :]
-            advance = float(following[0, 0, 0] - marker_segments[0, 0, 0])
+            segments = self._trace(code + marker)
+            advance = float(segments[-count, 0, 0] - marker_segments[0, 0, 0])
             # Some fonts leave letters blank, and 4.3 mirrors a fallback glyph to match others.
-            if not self._path or (advance > 0 and (len(own) or character.isspace())):
-                outlines[character] = Outline(own / em, advance / em)
+            if not self._path or (advance > 0 and (len(segments) > count or code.isspace())):
+                outlines[code] = Outline(segments[:-count] / em, advance / em)
         return outlines
 
     def _has(self, code: str) -> bool:
@@ -118,8 +125,3 @@ class _Tracer:
         if not size[1] * height:
             raise GridformError(f"Blender cannot measure the font {self._path.name}: it is damaged")
         return height * _MEASURING_SIZE / size[1]
-
-
-def _describe(character: str) -> str:
-    codes = (f"U+{ord(code):04X} {unicodedata.name(code, '')}".strip() for code in character)
-    return f"the character {' with '.join(codes)}"

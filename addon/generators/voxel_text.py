@@ -99,7 +99,7 @@ class VoxelText(Generator):
         Choice(
             "Style",
             "Which faces the voxels get",
-            "SHELL",
+            "MERGED",
             options={
                 "SHELL": ("Shell", "One closed surface, with a square for each side of a voxel"),
                 "MERGED": ("Merged", "One closed surface, with as few faces as will do"),

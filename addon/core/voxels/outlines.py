@@ -1,5 +1,6 @@
 """Glyph outlines, and where horizontal lines pass through their ink."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from .stencil import ranges
 MEASURED = "Hxlp"
 """The letters from which a font's heights, stroke widths and slant are taken."""
 
-_HAIRLINE = 1e-5
+_TOUCHING = 1e-5
+_MARK_GAP = 0.06  # ems
 
 
 class Outline(NamedTuple):
@@ -48,6 +50,23 @@ class Spans(NamedTuple):
     """(2, spans) dx/dy of the outline at the start and at the stop."""
 
 
+def is_mark(code: str) -> bool:
+    """Whether it takes no room of its own, as an accent does."""
+    return unicodedata.category(code) in ("Mn", "Me")
+
+
+def combined(parts: list[Outline]) -> Outline:
+    """A base with marks, each centred on it. Those above it are lifted clear."""
+    segments, advance = parts[0]
+    for mark, _ in parts[1:]:
+        (left, _), (right, top) = bounds(segments)
+        (mark_left, mark_bottom), (mark_right, _) = bounds(mark)
+        lift = max(0, top + _MARK_GAP - mark_bottom) if mark_bottom > 0.4 else 0
+        shift = (left + right - mark_left - mark_right) / 2, lift
+        segments = np.concatenate([segments, mark + shift])
+    return Outline(segments, advance)
+
+
 def scan(segments: Floats, heights: Floats) -> Spans:
     """The ink along a line at each of the rising `heights`.
 
@@ -64,7 +83,7 @@ def scan(segments: Floats, heights: Floats) -> Spans:
     winding = turn.cumsum()  # back to zero at the end of each line, as contours are closed
     enter, leave = order[winding == turn], order[winding == 0]
     apart = np.ones(len(enter) + 1, bool)  # contours that only touch make one span
-    apart[1:-1] = (line[enter[1:]] > line[leave[:-1]]) | (x[enter[1:]] > x[leave[:-1]] + _HAIRLINE)
+    apart[1:-1] = (line[enter[1:]] > line[leave[:-1]]) | (x[enter[1:]] > x[leave[:-1]] + _TOUCHING)
     enter, leave = enter[apart[:-1]], leave[apart[1:]]
     return Spans(line[enter], x[enter], x[leave], slope[np.array([enter, leave])])
 

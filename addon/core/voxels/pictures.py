@@ -17,7 +17,7 @@ def picture_stencil(
 ) -> Stencil:
     """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side."""
     notes = []
-    rgba = np.nan_to_num(rgba, posinf=1, neginf=0)
+    rgba = np.nan_to_num(rgba).clip(0, 1)
     if (block := _block_size(rgba)) > 1:
         rgba = rgba[::block, ::block]
         notes.append(f"Each block of {block} x {block} equal pixels is one voxel")
@@ -46,7 +46,8 @@ def _block_size(rgba: Floats) -> int:
     """Pixel art is often saved with each pixel as a block of many."""
     row_changes = np.flatnonzero((rgba[1:] != rgba[:-1]).any(axis=(1, 2))) + 1
     column_changes = np.flatnonzero((rgba[:, 1:] != rgba[:, :-1]).any(axis=0).any(axis=1)) + 1
-    return int(np.gcd.reduce([*row_changes, *column_changes, *rgba.shape[:2]]))
+    changes = [*row_changes, *column_changes]
+    return int(np.gcd.reduce([*changes, *rgba.shape[:2]])) if changes else 1
 
 
 def _foreground(rgb: Floats) -> Bools:

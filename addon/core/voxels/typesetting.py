@@ -14,7 +14,7 @@ from ..arrays import Floats
 from ..errors import GridformError
 from .glyphs import Glyph, draw
 from .metrics import measure, native_rows, rounded
-from .outlines import Outline, Typeface, scan
+from .outlines import Outline, Typeface, is_mark, scan
 from .stencil import Stencil, check_area
 
 Lines = list[list[str]]
@@ -22,6 +22,7 @@ Lines = list[list[str]]
 
 MAX_CHARACTERS = 100_000
 ALIGNMENTS = {"LEFT": 0.0, "CENTER": 0.5, "RIGHT": 1.0}
+_LONGEST_CHARACTER = 8  # code points; no script stacks so many marks
 _MODIFIERS = "VARIATION SELECTOR", "EMOJI MODIFIER"
 _PROFILE_HEIGHTS = np.arange(-0.3, 1, 0.02) + 0.001
 
@@ -51,11 +52,11 @@ def split(text: str) -> Lines:
     for line in unicodedata.normalize("NFC", text).expandtabs(4).splitlines():
         characters: list[str] = []
         for code in line.rstrip():
-            category = unicodedata.category(code)
-            if category in ("Cc", "Cf") or unicodedata.name(code, "").startswith(_MODIFIERS):
+            is_control = unicodedata.category(code) in ("Cc", "Cf")
+            if is_control or unicodedata.name(code, "").startswith(_MODIFIERS):
                 continue
-            if category in ("Mn", "Me") and characters:
-                characters[-1] += code
+            if is_mark(code) and characters:
+                characters[-1] = (characters[-1] + code)[:_LONGEST_CHARACTER]
             else:
                 characters.append(code)
         lines.append(characters)
