@@ -1,7 +1,6 @@
 """32 bicubic patches at 64 samples, and how the time grows with the number of patches."""
 
 import itertools
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +10,9 @@ import numpy as np
 from bl_ext.user_default.gridform.core.bezier import shapes
 from bl_ext.user_default.gridform.formats.patches import Model, read_model, write_model
 
-from .timing import Comparison, best_time, clear_scene
+from .timing import DATA, Comparison, best_time, clear_scene
 
-_ROOT = Path(__file__).resolve().parents[1]
-_DATA = Path(os.environ.get("GRIDFORM_DATA") or _ROOT.parent / "shared" / "data")
-TEAPOT = _DATA / "bezier" / "bpt" / "teapotCGA.bpt"
+TEAPOT = DATA / "bezier" / "bpt" / "teapotCGA.bpt"
 PEER = "NURBS patches to a mesh"
 
 

@@ -10,6 +10,8 @@ from .cage import Blueprint
 from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
+_TETHER = "gridform_cage_width"
+_TETHER_PATH = f'["{_TETHER}"]'
 
 
 class Plan(NamedTuple):
@@ -45,8 +47,8 @@ class Plan(NamedTuple):
             link_beside(cage, surface)
         elif cages.is_adrift(cage):
             cages.hang(cage, surface)
-        if _is_frozen_in_renders(cage):
-            cage.hide_render = False
+        if _needs_tether(cage, surface):
+            _tether(cage, surface)
 
         if cage != self.cage or self.replaced is not None or last_source(surface) != self.source:
             for other in (cage, *filter(is_cage, surface.children)):
@@ -85,7 +87,8 @@ def last_source(surface: Object) -> str | None:
 
 def is_ready(cage: Object, surface: Object) -> bool:
     """Whether keeping it would leave nothing to carry out."""
-    return not (is_borrowed(cage, surface) or cages.is_adrift(cage) or _is_frozen_in_renders(cage))
+    is_away = is_borrowed(cage, surface) or cages.is_adrift(cage)
+    return not (is_away or (surface and _needs_tether(cage, surface)))
 
 
 def link_beside(cage: Object, surface: Object) -> None:
@@ -94,6 +97,18 @@ def link_beside(cage: Object, surface: Object) -> None:
             collection.objects.link(cage)
 
 
-def _is_frozen_in_renders(cage: Object) -> bool:
-    """A render does not animate what is hidden from it. Shown, bare edges still leave no mark."""
-    return bool(cage.hide_render and cages.is_rigged(cage))
+def _needs_tether(cage: Object, surface: Object) -> bool:
+    driver = surface.animation_data and surface.animation_data.drivers.find(_TETHER_PATH)
+    if driver:
+        return [variable.targets[0].id for variable in driver.driver.variables] != [cage]
+    return cages.is_rigged(cage)
+
+
+def _tether(cage: Object, surface: Object) -> None:
+    """Blender animates a hidden object only if a visible one depends on it, as by this driver."""
+    surface[_TETHER] = 0.0
+    surface.driver_remove(_TETHER_PATH)
+    driver = surface.driver_add(_TETHER_PATH).driver
+    driver.type = "SUM"  # unlike an expression, this needs no permission to run scripts
+    target = driver.variables.new().targets[0]
+    target.id, target.data_path = cage, "dimensions[0]"

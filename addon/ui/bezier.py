@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, StringProperty
 from ..blender.cage_links import is_cage, keeper_of, required_cage
 from ..core.errors import GridformError
 from ..generators import bezier
-from ..live import objects, storage
+from ..live import hand_edits, objects, storage
 from .drawing import draw_text
 from .live import LiveOperator
 from .reporting import ReportingOperator
@@ -137,6 +137,8 @@ class GRIDFORM_PT_cage(SidebarPanel):
             box = layout.box()
             box.alert = True
             draw_text(box, error, "ERROR")
+        if hand_edits.is_edited(surface):
+            draw_text(layout.box(), "The surface was edited by hand, so it stays put", "LOCKED")
         settings = layout.column()
         settings.use_property_split = True
         settings.enabled = storage.is_editable(surface) and not objects.is_busy(surface)

@@ -58,10 +58,7 @@ def test_adding_selects_the_surface_alone(square):
     assert_cage_fits(square)
 
 
-@pytest.mark.parametrize("rigged", [False, True])
-def test_the_cage_does_not_render(square, tmp_path, rigged):
-    if rigged:
-        cage_of(square).shape_key_add()
+def test_the_cage_does_not_render(square, tmp_path):
     square.hide_render = True
     set_up_camera(pixels=16, location=(5, 0, 9))
     assert not render(tmp_path / "a.png")[..., 3].any()
@@ -121,7 +118,9 @@ def add_armature(cage):
 
 
 @pytest.mark.parametrize("rig", [add_hook, add_shape_key, add_armature])
-def test_rigs_steer_it_in_the_viewport_and_in_renders(square, tmp_path, rig):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_rigs_steer_it_in_the_viewport_and_in_renders(square, tmp_path, rig, hidden, capfd):
+    cage_of(square).hide_viewport = hidden
     control, path = rig(cage_of(square))
     for frame, height in ((1, 0), (2, 1)):
         setattr(control, path, height if path == "value" else (0, 0, height))
@@ -136,6 +135,30 @@ def test_rigs_steer_it_in_the_viewport_and_in_renders(square, tmp_path, rig):
     bpy.ops.render.render(animation=True)
     flat, lifted = (read_picture(tmp_path / f"frame000{k}.png")[..., 3].sum() for k in (1, 2))
     assert flat < 1 < 8 < lifted
+    assert "cycle" not in "".join(capfd.readouterr()).lower().replace("cycles", "")
+
+
+def test_a_duplicate_of_a_rigged_surface_follows_its_own_rig(square):
+    add_shape_key(cage_of(square))
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object
+    assert top(copy) == 0
+    cage_of(copy).hide_viewport = True
+    cage_of(copy).data.shape_keys.key_blocks[1].value = 1
+    assert (top(square), top(copy)) == (0, 1)
+
+
+def test_animated_settings_render_and_leave_the_cage_fitting(square, tmp_path):
+    lift(square, 0.01)
+    for frame in (1, 2):
+        square.gridform.bezier.scale = frame
+        square.keyframe_insert("gridform.bezier.scale", frame=frame)
+    set_up_camera(width=4, pixels=16, location=(5, 0, 9))
+    bpy.context.scene.frame_end, bpy.context.scene.render.filepath = 2, str(tmp_path / "frame")
+    bpy.ops.render.render(animation=True)
+    areas = [read_picture(tmp_path / f"frame000{k}.png")[..., 3].sum() for k in (1, 2)]
+    assert areas == pytest.approx([16, 64], rel=0.15)
+    assert_cage_fits(square)
 
 
 def test_the_surface_follows_the_cage_object_whatever_its_parent(square):
@@ -345,3 +368,12 @@ def test_a_detached_surface_stops_following(square):
     bpy.ops.gridform.detach()
     cage.data.vertices[CORNER].co.z = 2
     assert top(square) == 1
+
+
+def test_a_linked_surface_keeps_its_shape(square, tmp_path):
+    lift(square)
+    name, blend = square.name, str(tmp_path / "a.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=blend)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.link(directory=f"{blend}/Object/", filename=name)
+    assert (top(bpy.data.objects[name]), len(bpy.data.objects)) == (1, 2)

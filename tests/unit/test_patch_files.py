@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import random
+import re
 
 import numpy as np
 import pytest
@@ -95,6 +96,7 @@ def test_height_matrix_is_laid_out_from_the_top_left(read, separator):
         lambda text: text.replace(",", " ").replace(" ", ", "),
         lambda text: text.replace(",", " ").replace(" ", ";").replace(".", ","),
         lambda text: text.replace(",", " ").replace(".", ","),
+        lambda text: "Version 1.0\n" + re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', text),
         lambda text: text + "\x1a",
     ],
 )
@@ -131,6 +133,10 @@ def with_line(form, number, *new):
         (with_line(".bpt", 5, "1 2 x"), "line 5: 'x' is not a number"),
         (with_line(".bpt", 5, "1 2 nan"), "line 5: 'nan' is not a number"),
         (with_line(".bpt", 5, "1 2 1e99"), "line 5: '1e99' is too large"),
+        (with_line(".bpt", 5, "1 2 -1.#IND"), "line 5: '-1.#IND' is not a number"),
+        (with_line("Newell", 2, "#DIV/0!" + ",1" * 15), "line 2: '#DIV/0!' is not a number"),
+        (with_line("Newell", 2, "1," * 15), "line 2: a patch needs 16 numbers"),
+        (with_line(".bpt", 9, "1 2").replace("3 3", "4 4"), "line 9: a point of patch 1"),
         (with_line(".bpt", 35), "line 34: the file ends in the middle of patch 2"),
         (with_line(".bpt", 19, "3 0"), "line 19: a degree of patch 2 must be .* from 1 to 100"),
         (with_line(".bpt", 19, "3 1e9"), "line 19: a degree of patch 2"),

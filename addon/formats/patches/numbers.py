@@ -13,12 +13,11 @@ from ..text import as_number, read_text
 MAX_BYTES = 64 * 2**20
 _LARGEST = 1e18
 MAX_NUMBERS = 4_000_000
-_COMMENT = re.compile(r"(#|//).*")
-_NUMBER = r"[-+]?\.?\d[-+.\deE]*"
+# What C prints for NaN on Windows ("1.#IND") and a spreadsheet's errors are no comments.
+_COMMENT = re.compile(r"(?://|#(?!Q?NAN|IN[DF]\b|DIV/0!|N/A\b|VALUE!|REF!|NUM!|NAME\?)).*")
+_BLANKED = str.maketrans(',;|"\x1a', "     ")  # 1A is the end-of-file mark of DOS
+_NUMBER = r"[-+−]?\.?\d[-+.\deE]*"
 _FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
-# "1,5 0,25" has decimal commas. "1,5,0" and "1, 5, 0" have separators.
-_DECIMAL_COMMA = re.compile(r"\d,\d+(?:[eE][-+]?\d+)?[ \t;]+[-+\d]|\d[ \t;]+[-+]?\d+,\d")
-_SEPARATING_COMMA = re.compile(r"\d\.\d|,[-+\d]+,|\d,[ \t]*[- \t]\d")
 
 
 @dataclass(frozen=True)
@@ -76,13 +75,12 @@ def read_numbers(path: Path) -> Numbers:
         raise GridformError(f"Cannot read {path}: {error.strerror}") from None
     if "\0" in text:
         raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
-    if "," in text and _DECIMAL_COMMA.search(text) and not _SEPARATING_COMMA.search(text):
-        text = text.replace(",", ".")
-    # 1A is the end-of-file mark of DOS, from whose time these files are.
-    text = text.translate(str.maketrans(',;|"\x1a', "     "))
-    if not (first := _FIRST_DATA.search(text)):
+    if not (first := _FIRST_DATA.search(text.translate(_BLANKED))):
         raise GridformError(f"{path.name} holds no line of numbers, so it is not a patch file")
     title, text = text[: first.start()], text[first.start() :]
+    if "," in text and "." not in text:
+        text = _with_decimal_points(text)
+    text = text.translate(_BLANKED)
     if len(words := text.split(maxsplit=MAX_NUMBERS)) > MAX_NUMBERS:
         raise GridformError(f"{path.name} is over the limit of {MAX_NUMBERS:,} numbers")
     widths = np.fromiter(map(len, map(str.split, text.split("\n"))), int)
@@ -96,3 +94,11 @@ def read_numbers(path: Path) -> Numbers:
         fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
         raise numbers.error(index, f"{words[index][:20]!r} is {fault}")
     return numbers
+
+
+def _with_decimal_points(text: str) -> str:
+    """Commas are decimal in quotes, and where something else separates numbers: `1,5 0,25`."""
+    is_beside_gap = re.search(r"\d,\d[-+\deE]*[ \t;]+[-+\d]|\d[ \t;]+[-+]?\d+,\d", text)
+    if is_beside_gap and not re.search(r"\d,[-+]?\d+,", text):
+        return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return re.sub(r'("[-+]?\d+),(\d[-+\deE]*")', r"\1.\2", text)

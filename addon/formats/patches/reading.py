@@ -36,7 +36,7 @@ def _likely_reader(numbers: Numbers) -> _Reader:
     width = numbers.width(start)
     if start and (width == 6 or _is_unlit_matrix(numbers)):
         return _read_heights
-    if start and width == 16:
+    if start and 14 <= width <= 17:  # with room for a slip, which its reader will name
         return _read_newell
     if width == 2:
         return _read_bpt
