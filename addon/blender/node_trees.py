@@ -10,7 +10,7 @@ Socket: TypeAlias = Any
 """An output socket, or a value to type into an input."""
 
 _COLUMN_WIDTH, _GAP = 220, 30
-_HEADER_HEIGHT, _ROW_HEIGHT = 75, 23
+_HEADER_HEIGHT, _ROW_HEIGHT = 130, 23
 
 
 class NodeTree:

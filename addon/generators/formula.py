@@ -104,7 +104,8 @@ class FormulaSurface(Looks):
     )
     colormap: str = declare(colormap_setting("VIRIDIS"))
 
-    def plot(self) -> Plot:
+    def plot(self, owner: int | None) -> Plot:
+        """`owner` is the session_uid of the object, whose last plot is used again if it fits."""
         raise NotImplementedError
 
     def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
@@ -120,10 +121,11 @@ class FormulaSurface(Looks):
 
     def build(self, context: BuildContext) -> Built:
         context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
-        inputs, clock = self.values(), self.clock(context)
+        plot = self.plot(context.owner.session_uid if context.owner else None)
+        inputs, clock = self.values(), self.clock(plot, context)
         if self.uses_time:
             inputs["t"] = clock.time(context.seconds)
-        surface, heights = self.plot().surface(inputs, self.clipping), self.heights(clock)
+        surface, heights = plot.surface(inputs, self.clipping), self.heights(plot, clock)
         notes = []
         if count := len(surface.filled):
             notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")
@@ -132,26 +134,24 @@ class FormulaSurface(Looks):
         mesh = self.complete(surface.mesh, heights)
         return self.dress(mesh, heights, context=context, notes=tuple(notes))
 
-    def heights(self, clock: Clock) -> Range | None:
+    def heights(self, plot: Plot, clock: Clock) -> Range | None:
         """The span of z over the frame range, which keeps colours steady. None if it is still."""
         if not self.uses_time:
             return None
-        return self.plot().heights_over(clock.span, self.values(), self.clipping)
+        return plot.heights_over(clock.span, self.values(), self.clipping)
 
     def values(self) -> dict[str, float]:
         """Of the formula's inputs, other than its coordinates and t."""
         sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
         return sliders | {"seed": self.seed}
 
-    def clock(self, context: BuildContext) -> Clock:
+    def clock(self, plot: Plot, context: BuildContext) -> Clock:
         from ..core.formula.clock import Clock
 
         clock = Clock(*_frame_range(context))
         if not (self.loop and self.uses_time):
             return clock
-        return clock.looping(
-            read_formula(self), self.values(), self.plot().domain.scatter(64)[:, :2]
-        )
+        return clock.looping(read_formula(self), self.values(), plot.domain.scatter(64)[:, :2])
 
     @property
     def clipping(self) -> Range | None:

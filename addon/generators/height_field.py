@@ -64,10 +64,10 @@ class HeightField(FormulaSurface):
     def base_thickness(self) -> float:
         return self.base * max(abs(last - first) for first, last in (self.x_range, self.y_range))
 
-    def plot(self) -> Plot:
+    def plot(self, owner: int | None) -> Plot:
         from ..core.graphing import graph
 
-        return graph(read_formula(self), self.x_range, self.y_range, self.resolution)
+        return graph(read_formula(self), self.x_range, self.y_range, self.resolution, owner)
 
     def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
         from ..core.solid import solidify

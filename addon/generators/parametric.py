@@ -42,7 +42,7 @@ class Parametric(FormulaSurface):
     v_range: Range = declare(range_setting("v", _FULL_TURN))
     resolution: tuple[int, int] = declare(resolution_setting((97, 49), "UV"))
 
-    def plot(self) -> Plot:
+    def plot(self, owner: int | None) -> Plot:
         from ..core.graphing import patch
 
-        return patch(read_formula(self), self.u_range, self.v_range, self.resolution)
+        return patch(read_formula(self), self.u_range, self.v_range, self.resolution, owner)

@@ -28,7 +28,8 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
 
     generator, context = _convertible(obj), objects.context_for(obj)
     built = generator.build(context)
-    clock, scene = generator.clock(context), context.scene
+    plot = generator.plot(obj.session_uid)
+    clock, scene = generator.clock(plot, context), context.scene
     count = scene.frame_end - scene.frame_start + 1
     times = [context.seconds, *(clock.start + clock.duration * n / count for n in range(count))]
     keyed = {
@@ -36,9 +37,9 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
         for sharer in storage.sharers(obj)
         for curve in storage.settings_curves(sharer)
     }
-    plan = plan_nodes(generator.plot(), generator.values(), generator.clipping, clock, times, keyed)
+    plan = plan_nodes(plot, generator.values(), generator.clipping, clock, times, keyed)
 
-    heights = generator.heights(clock)
+    heights = generator.heights(plot, clock)
     stored = _stored_mesh(generator, plan, built.mesh, heights)
     objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
     group = formula_tree(plan.lowered, _design(generator, plan, heights))

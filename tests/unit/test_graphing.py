@@ -1,5 +1,6 @@
 import json
 import math
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -94,6 +95,15 @@ def test_kept_terms_change_no_result():
         cold = height_field(text, a=a, b=b, t=t)
         assert np.array_equal(mesh.positions, cold.positions)
         assert mesh.topology.key == cold.topology.key
+
+
+def test_an_edit_frees_the_plot_before_it():
+    formula = parse(HEIGHT, "sqrt(1 - r^2)")
+    first = weakref.ref(graph(formula, (-1, 1), (-1, 1), (9, 9), owner=1))
+    graph(formula, (-2, 2), (-1, 1), (9, 9), owner=2)
+    assert graph(formula, (-1, 1), (-1, 1), (9, 9), owner=1) is first()
+    graph(formula, (-2, 2), (-1, 1), (9, 9), owner=1)
+    assert first() is None
 
 
 def test_an_output_that_does_not_move_is_kept_too():

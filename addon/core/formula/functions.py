@@ -166,4 +166,5 @@ ALIASES = {prefix + name: f"a{name}" for name in _INVERSES for prefix in ("arc",
     "lerp": "mix",
     "if": "where",
 }
-CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "eps": math.ulp(1), "nan": math.nan}
+CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "eps": math.ulp(1)}
+CONSTANTS |= dict.fromkeys(("nan", "undefined"), math.nan)

@@ -146,7 +146,10 @@ class _Speller:
 
     def _finish_part(self, token: Token) -> None:
         self._need_value(token)
-        otherwise = [Token("operator", "else", token.column), Token("name", "nan", token.column)]
+        otherwise = [
+            Token("operator", "else", token.column),
+            Token("name", "undefined", token.column),
+        ]
         self._out += otherwise * self._groups[-1].open_ifs
         self._groups[-1].open_ifs = 0
 

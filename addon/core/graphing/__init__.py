@@ -1,5 +1,6 @@
 """A formula over a rectangle as a mesh: sampled, mended, cut along its rim and welded."""
 
-from .surface import Plot, Surface, graph, patch
+from .plots import graph, patch
+from .surface import Plot, Surface
 
 __all__ = ["Plot", "Surface", "graph", "patch"]

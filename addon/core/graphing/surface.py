@@ -1,6 +1,5 @@
 """`Plot`: the steps from a formula to a mesh, and what one frame leaves for the next."""
 
-import dataclasses
 import functools
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
@@ -9,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
-from ..cache import remember
 from ..errors import GridformError
 from ..formula import Formula
-from ..formula.program import INPUT, TIME, Step
+from ..formula.program import TIME
 from ..lattice import Lattice, lattice_positions
 from ..mesh import MeshData
 from .crossings import Crossings, cut_edges, find_crossings
-from .domain import Domain, axis
+from .domain import Domain
 from .gaps import find_gaps
 from .sampler import Sampler
 from .seams import Welds, find_welds
@@ -27,7 +25,7 @@ Scalars = Mapping[str, float]
 
 _LARGEST = 1e37  # leaves room below the end of float32
 _BLOCK = 2**14
-_SURVEY = 2**14  # samples that stand for the whole surface
+_SURVEY = 2**13  # samples that stand for the whole surface
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
 _POLE = 10  # times the usual spread of the surface
 _NONE: Ints = np.empty(0, np.intp)
@@ -52,36 +50,6 @@ class _Cut(NamedTuple):
     filled: Ints = _NONE
     """Samples."""
     has_pole: bool = False
-
-
-def graph(formula: Formula, x_range: Range, y_range: Range, counts: tuple[int, int]) -> "Plot":
-    """z = f(x, y). It is sampled at the float32 x and y of its vertices, so they lie on it."""
-
-    def make() -> Plot:
-        axes = []
-        for name, ends, count in zip("xy", (x_range, y_range), counts, strict=True):
-            axes.append(axis((min(ends), max(ends)), count).astype(np.float32).astype(float))
-            if not np.diff(axes[-1]).all():
-                raise GridformError(f"The {name} range is too narrow for {count:,} vertices")
-        program = formula.program
-        x, y = (program.steps.index(Step(INPUT, text=name)) for name in formula.coordinates)
-        program = dataclasses.replace(program, outputs=(x, y, *program.outputs))
-        return Plot(formula._replace(program=program), Domain(axes[0], axes[1], is_graph=True))
-
-    return remember(("graph", formula, x_range, y_range, counts), make)
-
-
-def patch(formula: Formula, u_range: Range, v_range: Range, counts: tuple[int, int]) -> "Plot":
-    """x, y and z of u and v, with its seams and poles welded."""
-    for name, (first, last) in zip("uv", (u_range, v_range), strict=True):
-        if first == last:
-            raise GridformError(f"The {name} range is empty: both of its ends are {first:g}")
-
-    def make() -> Plot:
-        u, v = axis(u_range, counts[0]), axis(v_range, counts[1])
-        return Plot(formula, Domain(u, v, is_graph=False))
-
-    return remember(("patch", formula, u_range, v_range, counts), make)
 
 
 class Plot:
@@ -143,13 +111,17 @@ class Plot:
         """Roughly the lowest and highest z in that span of t. It does not depend on `inputs`' t."""
         key = times, z_range, [item for item in inputs.items() if item[0] != TIME]
         if key != self._heights[0]:
-            *places, when = self.domain.scatter(_SURVEY).T
+            *places, when = self._survey
             varied = dict(zip(self.formula.coordinates, places, strict=True))
             varied[TIME] = times[0] + (times[1] - times[0]) * when
             values = np.broadcast_arrays(*self.formula.program.evaluate({**inputs, **varied}))
             z = values[2][_within(values, _limits(_LARGEST, z_range))]
             self._heights = key, (float(z.min()), float(z.max())) if z.size else None
         return self._heights[1]
+
+    @functools.cached_property
+    def _survey(self) -> Floats:
+        return self.domain.scatter(_SURVEY).T.copy()
 
     def _cut(
         self, points: Floats, values: list[Floats], inputs: Scalars, z_range: Range | None
