@@ -102,7 +102,7 @@ def store(obj: LiveObject, generator: Generator) -> None:
 def share(obj: LiveObject, generator: Generator) -> None:
     """Pass the settings of `obj` on to its linked duplicates."""
     for sharer in sharers(obj):
-        if sharer != obj:
+        if sharer != obj and load(sharer) != generator:
             store(sharer, generator)
 
 

@@ -14,6 +14,7 @@ from . import hand_edits, objects, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
+_POLL_SECONDS = 0.25
 
 
 def on_edit(obj: LiveObject) -> None:
@@ -51,13 +52,17 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         elif isinstance(block, bpy.types.Object) and storage.is_live(block):
             due[block.session_uid] = block
     for watch in watching.watches():
-        if (time_changed and watch.uses_time) or not watch.sources.isdisjoint(changed):
+        if watch.reads_text or (time_changed and watch.uses_time) or watch.sources & changed:
             due[watch.obj.session_uid] = watch.obj
     for obj in due.values():
         _follow_object(obj, depsgraph)
+
+    watches = watching.watches()
     # Without the lock, changing a mesh between frames can crash a render that the viewport shows.
-    if not depsgraph.scene.render.use_lock_interface and watching.watches():
+    if watches and not depsgraph.scene.render.use_lock_interface:
         depsgraph.scene.render.use_lock_interface = True
+    if any(watch.reads_text for watch in watches):
+        _start(_poll_texts)
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
@@ -116,6 +121,29 @@ def _on_render_end(*_: Any) -> None:
     for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):
             watch.obj.modifiers.remove(modifier)
+    _start(_catch_up)
+
+
+def _start(timer: Callable[[], float | None]) -> None:
+    if not (bpy.app.background or bpy.app.timers.is_registered(timer)):
+        bpy.app.timers.register(timer)
+
+
+def _catch_up() -> float | None:
+    """A render leaves the meshes at its last frame, and the viewport's updates went unheeded."""
+    if bpy.app.is_job_running("RENDER"):
+        return _POLL_SECONDS
+    for watch in watching.watches():
+        watch.obj.update_tag()
+    return None
+
+
+def _poll_texts() -> float | None:
+    readers = [watch.obj for watch in watching.watches() if watch.reads_text]
+    if not bpy.app.is_job_running("RENDER"):
+        for obj in readers:
+            on_edit(obj)
+    return _POLL_SECONDS if readers else None
 
 
 _HANDLERS: dict[str, Callable[..., None]] = {
@@ -139,6 +167,8 @@ def register() -> None:
 def unregister() -> None:
     for event, handler in _HANDLERS.items():
         getattr(handlers, event).remove(handler)
+    for timer in filter(bpy.app.timers.is_registered, (_catch_up, _poll_texts)):
+        bpy.app.timers.unregister(timer)
     storage.unregister()
     _on_data_replaced()
     cache.clear()

@@ -19,6 +19,8 @@ class Watch(NamedTuple):
     uses_time: bool
     sources: set[int]
     """session_uid of each datablock that its settings point to."""
+    reads_text: bool
+    """One of those is a text, whose changes the depsgraph does not report."""
 
 
 _watches: dict[int, Watch] = {}  # by the object's session_uid
@@ -27,9 +29,11 @@ _is_complete = False
 
 def review(obj: LiveObject, generator: Generator) -> bool:
     """Put `obj` on the list or take it off, and say whether it is on."""
-    sources = {block.session_uid for block in generator.datablocks()}
-    if generator.uses_time or sources or storage.has_animated_settings(obj):
-        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources)
+    blocks = generator.datablocks()
+    if generator.uses_time or blocks or storage.has_animated_settings(obj):
+        sources = {block.session_uid for block in blocks}
+        reads_text = any(isinstance(block, bpy.types.Text) for block in blocks)
+        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text)
     else:
         _watches.pop(obj.session_uid, None)
     return obj.session_uid in _watches

@@ -132,6 +132,7 @@ def run(scenario, *arguments):
         return 0.02
 
     bpy.context.preferences.view.smooth_view = 0
+    bpy.context.preferences.system.viewport_aa = "OFF"  # software drawing is slow enough as it is
     bpy.context.preferences.system.use_region_overlap = False  # the sidebar then opens at once
     bpy.app.timers.register(tick, first_interval=0.5, persistent=True)
 

@@ -1,5 +1,6 @@
 """Runs in Blender's interface: the scenario named on the command line, with a scratch folder."""
 
+import contextlib
 import sys
 from pathlib import Path
 
@@ -68,13 +69,19 @@ def play(user, folder):
 
 
 def sculpt(user, folder):
+    def pick_brush():
+        with inside("WINDOW"), contextlib.suppress(RuntimeError):  # until the assets are listed
+            own = {"asset_library_type": "LOCAL", "relative_asset_identifier": "Brush/Own"}
+            return bpy.ops.brush.asset_activate(**own) == {"FINISHED"}
+
+    bpy.data.brushes.new("Own", mode="SCULPT").asset_mark()  # Debian's 4.3 ships none
     yield from user.search("Height Field")
+    yield from user.press("RIGHT_ARROW")
+    before = positions(active())
     with inside("WINDOW"):
         bpy.ops.view3d.view_selected()
-        bpy.ops.object.mode_set(mode="SCULPT")
-    before = positions(active())
-    yield from user.point_at_viewport()
-    yield from user.wait()
+        bpy.ops.object.mode_set("EXEC_DEFAULT", True, mode="SCULPT")
+    yield from user.wait(pick_brush)
     yield from user.drag(60)
     with inside("WINDOW"):
         bpy.ops.object.mode_set(mode="OBJECT")
@@ -99,11 +106,20 @@ def render_animation(user, folder):
     yield from user.press("F12", ctrl=True)
     yield from user.wait(lambda: (folder / "8.png").exists())
     yield from user.wait(lambda: not bpy.app.is_job_running("RENDER"))
-    yield from user.wait()
 
     covered = [read_picture(folder / f"{frame}.png")[..., 3].mean() for frame in range(1, 9)]
     np.testing.assert_allclose(3 * np.sqrt(covered), np.arange(1, 9) / 4, atol=0.03)
-    assert positions(grid)[:, 0].max() == 1 / 8  # back at frame 1
+    yield from user.wait(lambda: positions(grid)[:, 0].max() == 1 / 8)  # back at frame 1
+
+
+def typing_in_a_text_block(user, folder):
+    block = bpy.data.texts.new("Sign")
+    block.write("I")
+    sign = api.add_voxel_text(text_block=block)
+    yield from user.wait()
+    narrow = sign.dimensions.x
+    block.write("II")
+    yield from user.wait(lambda: sign.dimensions.x > 2 * narrow)
 
 
 def every_panel_draws(user, folder):
