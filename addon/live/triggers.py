@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.app import handlers
+from bpy.app import handlers, timers
 
 from ..core import cache
 from ..core.errors import GridformError
@@ -61,8 +61,8 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
     # Without the lock, changing a mesh between frames can crash a render that the viewport shows.
     if watches and not depsgraph.scene.render.use_lock_interface:
         depsgraph.scene.render.use_lock_interface = True
-    if any(watch.reads_text for watch in watches):
-        _start(_poll_texts)
+    if any(watch.reads_text for watch in watches) and not timers.is_registered(_poll_texts):
+        timers.register(_poll_texts)
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
@@ -121,21 +121,6 @@ def _on_render_end(*_: Any) -> None:
     for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):
             watch.obj.modifiers.remove(modifier)
-    _start(_catch_up)
-
-
-def _start(timer: Callable[[], float | None]) -> None:
-    if not (bpy.app.background or bpy.app.timers.is_registered(timer)):
-        bpy.app.timers.register(timer)
-
-
-def _catch_up() -> float | None:
-    """A render leaves the meshes at its last frame, and the viewport's updates went unheeded."""
-    if bpy.app.is_job_running("RENDER"):
-        return _POLL_SECONDS
-    for watch in watching.watches():
-        watch.obj.update_tag()
-    return None
 
 
 def _poll_texts() -> float | None:
@@ -167,8 +152,8 @@ def register() -> None:
 def unregister() -> None:
     for event, handler in _HANDLERS.items():
         getattr(handlers, event).remove(handler)
-    for timer in filter(bpy.app.timers.is_registered, (_catch_up, _poll_texts)):
-        bpy.app.timers.unregister(timer)
+    if timers.is_registered(_poll_texts):
+        timers.unregister(_poll_texts)
     storage.unregister()
     _on_data_replaced()
     cache.clear()

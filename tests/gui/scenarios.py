@@ -109,7 +109,7 @@ def render_animation(user, folder):
 
     covered = [read_picture(folder / f"{frame}.png")[..., 3].mean() for frame in range(1, 9)]
     np.testing.assert_allclose(3 * np.sqrt(covered), np.arange(1, 9) / 4, atol=0.03)
-    yield from user.wait(lambda: positions(grid)[:, 0].max() == 1 / 8)  # back at frame 1
+    assert np.isclose(positions(grid)[:, 0].max(), 1 / 8)  # back at frame 1
 
 
 def typing_in_a_text_block(user, folder):
