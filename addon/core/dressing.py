@@ -50,7 +50,7 @@ class Dresser:
             )
         z_step = step * abs(self.z_scale)
         # Slightly high, so that a plain at the height of a line is outlined, however it is rounded.
-        origin = low - (low - self.z_offset) % z_step + 1e-4 * z_step
+        origin = low - (low - self.z_offset) % z_step + 1e-4 * min(z_step, high - low)
         pen = self._pen("Use a larger contour interval")
         self._add(contour_curves(self.surface, origin, z_step, pen))
         return step

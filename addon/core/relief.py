@@ -23,7 +23,7 @@ def relief(x: Floats, y: Floats, heights: Floats) -> MeshData:
     if min(rows, columns) > 1 and known.all():
         return MeshData(positions, Lattice(columns, rows), smooth=True)
     topology = PartialLattice(complete_cells(known))
-    return MeshData(positions.compress(topology.used.ravel(), axis=0), topology, smooth=True)
+    return MeshData(_kept(positions, topology.used), topology, smooth=True)
 
 
 def complete_cells(known: Bools) -> Bools:
@@ -60,7 +60,7 @@ class PartialLattice:
 
     @property
     def corner_verts(self) -> Ints:
-        return numbered(self.used).take(self._kept(self.whole.corner_verts)).ravel()
+        return numbered(self.used)[_kept(self.whole.corner_verts, self.cells)].ravel()
 
     @property
     def face_starts(self) -> Ints:
@@ -68,15 +68,15 @@ class PartialLattice:
 
     @property
     def edges(self) -> Ints:
-        return numbered(self.used).take(self.whole.edges.compress(self._used_edges, axis=0))
+        return numbered(self.used)[_kept(self.whole.edges, self._used_edges)]
 
     @property
     def corner_edges(self) -> Ints:
-        return numbered(self._used_edges).take(self._kept(self.whole.corner_edges)).ravel()
+        return numbered(self._used_edges)[_kept(self.whole.corner_edges, self.cells)].ravel()
 
     @property
     def uvs(self) -> Floats:
-        return self._kept(self.whole.uvs).reshape(-1, 2)
+        return _kept(self.whole.uvs, self.cells).reshape(-1, 2)
 
     @cached_property
     def _used_edges(self) -> Bools:
@@ -85,9 +85,13 @@ class PartialLattice:
         up = around[1:, :-1] | around[1:, 1:]
         return np.hstack([along, up]).ravel()[: -self.whole.columns]
 
-    def _kept(self, of_corners: Array) -> Array:
-        """From values for every corner of the whole lattice, a row for each kept cell."""
-        return of_corners.reshape(self.cells.size, -1).compress(self.cells.ravel(), axis=0)
+
+def _kept(values: Array, kept: Bools) -> Array:
+    """The rows that are kept, of `values` cut into as many rows as `kept` has elements."""
+    # As single items, rows are copied a whole run at a time, which is several times faster.
+    rows = values.reshape(kept.size, -1)
+    items = rows.view(f"V{rows[0].nbytes}").ravel()
+    return items[kept.ravel()].view(rows.dtype).reshape(-1, rows.shape[1])
 
 
 def numbered(kept: Bools) -> Ints:

@@ -36,6 +36,9 @@ def rim_corners(topology: Topology) -> Ints:
         sides = row, column + width - 1, row + width * (height - 1), column
         return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
 
+    if (edges := topology.corner_edges) is not None:
+        return np.flatnonzero((np.bincount(edges) == 1)[edges])
+
     starts = topology.corner_verts
     ends = at_next_corner(starts, topology.face_starts)
     # Sorting every edge is slow. At an inner vertex the same neighbours are led to as come from,

@@ -1,14 +1,14 @@
 """Walls and a flat base under a surface, so that it can be printed."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Floats, Ints
 from .cache import remember
 from .mesh import Attribute, MeshData, Topology
-from .rim import edge_keys, rim_corners, step_corners
+from .outline import Outline, find_outline
+from .rim import at_next_corner
 
 _PINCH_GAP = 1 / 32  # of the way across a face
 _ROUNDING = 16 * float(np.finfo(np.float32).eps)  # a relative gap that survives export
@@ -22,9 +22,9 @@ def solidify(mesh: MeshData, base_z: float) -> MeshData:
     """
     top, vertex_count = mesh.topology, len(mesh.positions)
     if top.key:
-        outline = remember(("outline", top.key), lambda: _outline(top, vertex_count))
+        outline = remember(("outline", top.key), lambda: find_outline(top, vertex_count))
     else:
-        outline = _outline(top, vertex_count)
+        outline = find_outline(top, vertex_count)
     points = np.asarray(mesh.positions, np.float32)
     if len(outline.pinches):
         points = np.concatenate([points, _moved_apart(points[outline.pinches])])
@@ -43,25 +43,6 @@ def solidify(mesh: MeshData, base_z: float) -> MeshData:
     return MeshData(positions, solid, {"sharp_face": Attribute("FACE", is_flat)}, smooth=True)
 
 
-class _Outline(NamedTuple):
-    """The rim of a top, once each fan of faces at a pinched vertex has a vertex of its own."""
-
-    corners: Ints
-    """(edges, 2) the top's corners at the start and end of each edge, with the top on its left."""
-    edges: Ints
-    """(edges, 2) their vertices."""
-    pinches: Ints
-    """(new vertices, 3) the vertex that each copies, and its two neighbours in one of its faces."""
-    moved: Ints
-    """(2, n) corners, and the new vertices that they are given."""
-    face_count: int
-    corner_count: int
-
-    @property
-    def nbytes(self) -> int:
-        return self.corners.nbytes + self.edges.nbytes + self.pinches.nbytes + self.moved.nbytes
-
-
 @dataclass(frozen=True, eq=False)
 class Solid:
     """A `Topology`: the top, a quad under each edge of its rim, then the base.
@@ -71,10 +52,9 @@ class Solid:
     """
 
     top: Topology
-    outline: _Outline
+    outline: Outline
     top_vertex_count: int
     has_fan: bool
-    edges = corner_edges = None
 
     @property
     def key(self) -> str:
@@ -93,30 +73,52 @@ class Solid:
     @property
     def corner_verts(self) -> Ints:
         top, rim = self.top.corner_verts, self.outline.edges
-        feet: Ints
         if self.outline.moved.size:
             top = top.copy()
             top.put(*self.outline.moved)
+        walls = np.hstack([rim[:, ::-1], self._feet])
         if self.has_fan:
-            order = np.argsort(rim[:, 0])
-            feet = self.top_vertex_count + order[np.searchsorted(rim[order, 0], rim)]
-            centre = np.full(len(rim), self.top_vertex_count + len(rim))
-            base = np.column_stack([feet[:, ::-1], centre]).ravel()
+            base = np.column_stack([self._feet[:, ::-1], self._centres]).ravel()
         else:
-            feet, base = rim + self.top_vertex_count, top[::-1] + self.top_vertex_count
-        walls = np.hstack([rim[:, ::-1], feet])
+            base = top[::-1] + self.top_vertex_count
         return np.concatenate([top, walls.ravel(), base], dtype=np.int32)
 
     @property
     def face_starts(self) -> Ints:
-        top, corner_count = self.top.face_starts, self.outline.corner_count
         walls = self.wall_corners[:, 0]
-        if self.has_fan:
-            base = 3 * np.arange(len(walls))
-        else:
-            base = np.append(0, corner_count - top[:0:-1])
-        parts = top, walls, base + corner_count + 4 * len(walls)
+        base = 3 * np.arange(len(walls)) if self.has_fan else self._mirrored_starts
+        parts = self.top.face_starts, walls, base + walls[-1] + 4
         return np.concatenate(parts, dtype=np.uint32, casting="unsafe")
+
+    @property
+    def edges(self) -> Ints | None:
+        """The top's, one down from each vertex of the rim, then the base's."""
+        if not self.outline.edge_count or (top := self.top.edges) is None:
+            return None
+        down = np.column_stack([self.outline.edges[:, 0], self._feet[:, 0]])
+        edges = np.concatenate([top[: self.outline.edge_count], down], dtype=np.int32)
+        edges[self.outline.moved_edges[:, 0]] = self.outline.moved_edges[:, 1:]
+        if self.has_fan:
+            base = np.vstack([self._feet, np.column_stack([self._feet[:, 0], self._centres])])
+        else:
+            base = edges[: -len(down)] + self.top_vertex_count
+        return np.concatenate([edges, base], dtype=np.int32)
+
+    @property
+    def corner_edges(self) -> Ints | None:
+        if (top := self.top.corner_edges) is None:
+            return None
+        rim, following = top[self.outline.corners[:, 0]], self.outline.following
+        down = self.outline.edge_count + np.arange(len(rim))
+        feet: Ints
+        if self.has_fan:
+            feet, spokes = down + len(rim), down + 2 * len(rim)
+            base = np.column_stack([feet, spokes, spokes[following]]).ravel()
+        else:
+            first = self.outline.edge_count + len(rim)
+            feet, base = rim + first, at_next_corner(top[::-1], self._mirrored_starts) + first
+        walls = np.column_stack([rim, down, feet, down[following]])
+        return np.concatenate([top, walls.ravel(), base], dtype=np.int32)
 
     @property
     def uvs(self) -> Floats | None:
@@ -129,45 +131,20 @@ class Solid:
             base[:, 2] = rim[:, 0].mean(axis=0, dtype=float)
         return np.concatenate([top, walls.reshape(-1, 2), base.reshape(-1, 2)])
 
+    @property
+    def _feet(self) -> Ints:
+        """(walls, 2) the base's vertices under each edge of the rim."""
+        following = self.outline.following
+        fan = np.column_stack([np.arange(len(following)), following])
+        return self.top_vertex_count + (fan if self.has_fan else self.outline.edges)
 
-def _outline(top: Topology, vertex_count: int) -> _Outline:
-    rim = rim_corners(top)
-    vertices, face_starts = top.corner_verts, top.face_starts
+    @property
+    def _centres(self) -> Ints:
+        return np.full(len(self.outline.edges), self.top_vertex_count + len(self.outline.edges))
 
-    def stepped(corners: Ints, steps: int) -> Ints:
-        return step_corners(corners, face_starts, len(vertices), steps)
-
-    # The rim leaves a vertex once for each fan of faces there. All but one fan get a new vertex.
-    extra = np.delete(rim, np.unique(vertices[rim], return_index=True)[1])
-    pinches = vertices[np.column_stack([extra, stepped(extra, 1), stepped(extra, -1)])]
-    moved = np.empty((2, 0), int)
-    if len(extra):
-        around = np.flatnonzero(np.isin(vertices, pinches[:, 0], kind="table"))
-        leaving, arriving = (
-            edge_keys(vertices[around], vertices[stepped(around, steps)]) for steps in (1, -1)
-        )
-        in_fan, fan = _fans(np.searchsorted(around, extra), leaving, arriving)
-        moved = np.stack([around[in_fan], vertex_count + fan])
-        vertices = vertices.copy()
-        vertices.put(*moved)
-    corners = np.column_stack([rim, stepped(rim, 1)])
-    return _Outline(corners, vertices[corners], pinches, moved, len(face_starts), len(vertices))
-
-
-def _fans(firsts: Ints, leaving: Ints, arriving: Ints) -> tuple[Ints, Ints]:
-    """Turn about a vertex from each first corner to the rim: the corners met, and in which fan.
-
-    `leaving` and `arriving` name the two edges of each corner.
-    """
-    order = np.argsort(leaving)
-    neighbour = order.take(np.searchsorted(leaving[order], arriving), mode="clip")
-    has_neighbour = leaving[neighbour] == arriving
-    turns = [np.stack([firsts, np.arange(len(firsts))])]
-    while turns[-1].size:
-        corners, fans = turns[-1][:, has_neighbour[turns[-1][0]]]
-        turns.append(np.stack([neighbour[corners], fans]))
-    corners, fans = np.hstack(turns)
-    return corners, fans
+    @property
+    def _mirrored_starts(self) -> Ints:
+        return np.append(0, self.outline.corner_count - self.top.face_starts[:0:-1])
 
 
 def _moved_apart(corners: Floats) -> Floats:

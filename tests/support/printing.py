@@ -19,3 +19,12 @@ def printed(mesh):
     )
     assert body.status() == manifold3d.Error.NoError
     return body
+
+
+def has_right_edges(mesh):
+    """Whether the edges that `MeshData` spells out are those of its faces, once each."""
+    topology = mesh.topology
+    faces = Shape.of(mesh).faces
+    sides = [{a, b} for face in faces for a, b in zip(face, face[1:] + face[:1], strict=True)]
+    named = list(map(set, topology.edges[topology.corner_edges].tolist()))
+    return named == sides and len(topology.edges) == len(set(map(frozenset, sides)))

@@ -7,7 +7,7 @@ from gridform.core.errors import GridformError
 from gridform.core.solid import solidify
 from support.geometry import Shape
 from support.paths import DATA, needs_data
-from support.printing import printed
+from support.printing import has_right_edges, printed
 
 SHAPES = [(2, 2), (2, 9), (3, 40), (4, 4), (17, 17), (18, 33), (27, 14), (41, 52), (64, 64)]
 
@@ -62,9 +62,7 @@ def test_the_bound_holds_on_a_mesh_without_cracks(shape, max_error, holes):
     assert areas.sum() == cells.sum()
     assert surface.is_wound_consistently()
     assert surface.loose_vertex_count() == 0
-    sides = [{face[i], face[(i + 1) % 3]} for face in surface.faces for i in range(3)]
-    assert list(map(set, mesh.topology.edges[mesh.topology.corner_edges].tolist())) == sides
-    assert len(mesh.topology.edges) == len(set(map(frozenset, sides)))
+    assert has_right_edges(mesh)
     # A crack would add to the length of the open edges.
     starts, ends = surface.points[np.array(surface.open_edges()).T, :2]
     outline = np.diff(cells, axis=0).sum() + np.diff(cells, axis=1).sum()
@@ -74,7 +72,9 @@ def test_the_bound_holds_on_a_mesh_without_cracks(shape, max_error, holes):
 @pytest.mark.parametrize("seed", range(12))
 def test_solids_are_manifold(seed):
     heights = hills(np.random.default_rng(seed).integers(5, 40, 2), seed, holes=seed % 3 > 0)
-    assert printed(solidify(meshed(heights, max_error=2).mesh, -200.0)).volume() > 0
+    solid = solidify(meshed(heights, max_error=2).mesh, -200.0)
+    assert printed(solid).volume() > 0
+    assert has_right_edges(solid)
 
 
 @pytest.mark.parametrize("shape", [(257, 257), (300, 211), (1000, 700)])

@@ -12,7 +12,7 @@ from gridform.core.round_numbers import round_step
 from gridform.core.solid import solidify
 from gridform.core.tint import tint
 from support.geometry import Shape
-from support.printing import printed
+from support.printing import has_right_edges, printed
 
 
 def surface(formula, side=41):
@@ -133,6 +133,7 @@ def test_a_solid_with_every_line_is_still_printable(seed):
     dressing.add_wires(32)
     mesh = dressing.finish(faces=True, white=True, smooth=True)
     assert printed(mesh).bounding_box()[2] == pytest.approx(-0.5, abs=1e-4)
+    assert has_right_edges(mesh)
     assert len(mesh.topology.uvs) == len(mesh.topology.corner_verts)
     assert len(mesh.attributes["sharp_face"].values) == len(Shape.of(mesh).faces)
 

@@ -8,7 +8,7 @@ from gridform.core.mesh import Faces, MeshData
 from gridform.core.relief import relief
 from gridform.core.solid import solidify
 from support.geometry import Shape
-from support.printing import printed
+from support.printing import has_right_edges, printed
 
 
 def holey(seed, share=0.12):
@@ -47,9 +47,7 @@ def test_each_complete_cell_is_a_face_with_its_edges_and_uvs(seed):
     assert z == pytest.approx(heights[y.astype(int), x.astype(int)])
     corners = shape.points[topology.corner_verts, :2]
     assert topology.uvs == pytest.approx(corners / (columns - 1, rows - 1))
-    sides = [{face[i], face[(i + 1) % 4]} for face in shape.faces for i in range(4)]
-    assert list(map(set, topology.edges[topology.corner_edges].tolist())) == sides
-    assert len(topology.edges) == len(set(map(frozenset, sides)))
+    assert has_right_edges(mesh)
 
 
 def test_the_key_follows_the_holes_and_not_the_heights():
@@ -71,6 +69,7 @@ def test_a_rectangle_gets_a_light_base(size):
     rows, columns = size
     solid = solidify(on_unit_cells(np.full(size, 3.0)), 1.0)
     assert printed(solid).volume() == pytest.approx(2 * (rows - 1) * (columns - 1))
+    assert has_right_edges(solid)
     assert len(solid.positions) == rows * columns + 2 * (rows + columns - 2) + 1
 
 
@@ -78,7 +77,9 @@ def test_a_rectangle_gets_a_light_base(size):
 @pytest.mark.parametrize("seed", range(20))
 def test_random_holes_give_a_manifold(seed, origin):
     top = on_unit_cells(holey(seed), origin)
-    volume = printed(solidify(top, 0.0)).volume()
+    solid = solidify(top, 0.0)
+    assert has_right_edges(solid)
+    volume = printed(solid).volume()
     if not origin:
         columns = top.positions[top.topology.corner_verts, 2].sum() / 4
         assert volume == pytest.approx(columns, rel=0.05)

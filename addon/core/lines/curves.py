@@ -31,14 +31,15 @@ class Curves(NamedTuple):
         return self._relinked(np.delete([start, end], after[first], axis=1))
 
     def thinned(self, spacing: float) -> "Curves":
-        """Without the points that are within `spacing` of the one before, or loops that small."""
+        """With no link shorter than `spacing`. Curves that small are dropped."""
         start, end = self.links.copy()
         after, is_kept = self._next_links(), np.ones(len(start), bool)
         short, ranks = np.arange(len(start)), np.zeros(len(start))
         random = np.random.default_rng(0)
         while len(short):
-            short = short[is_kept[short] & (after[short] >= 0)]
             short = short[_squared(self._steps(start[short], end[short])) < spacing**2]
+            is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
+            short = short[is_kept[short]]
             # A short link swallows the next, but neighbours must take turns, so they draw lots.
             ranks[short] = 1 + random.random(len(short))
             eager = short[ranks[short] > ranks[after[short]]]
@@ -47,7 +48,6 @@ class Curves(NamedTuple):
             ranks[short] = 0
             swallowed = after[eager]
             end[eager], after[eager], is_kept[swallowed] = end[swallowed], after[swallowed], False
-            is_kept[short] &= start[short] != end[short]
         is_kept &= (after < 0) | (end[after] != start)  # not there and straight back
         return self._relinked(np.compress(is_kept, [start, end], axis=1))
 
