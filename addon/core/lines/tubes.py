@@ -58,13 +58,13 @@ def joined(parts: Sequence[MeshData]) -> MeshData:
         )
 
     attributes = {}
+    elements: dict[str, Sequence[Array]] = {"POINT": positions, "FACE": starts}
     for name, (domain, model) in parts[0].attributes.items():
-        elements: Sequence[Array] = {"POINT": positions, "FACE": starts}[domain]
         values = [
             part.attributes[name].values
             if name in part.attributes
             else np.zeros((len(its_elements), *model.shape[1:]), model.dtype)
-            for part, its_elements in zip(parts, elements, strict=True)
+            for part, its_elements in zip(parts, elements[domain], strict=True)
         ]
         attributes[name] = Attribute(domain, np.concatenate(values))
     return MeshData(np.concatenate(positions), topology, attributes, parts[0].smooth)
