@@ -77,17 +77,14 @@ class Evaluated:
         attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
         if not attributes:
             raise GridformError(f"{name} has none of the attributes in the layout")
-        starts = _read(mesh.polygons, "loop_start", np.uint32, 1).ravel().astype(np.intp)
+        starts = _read(mesh.polygons, "loop_start", np.uint32, 1).ravel().view(np.int32)
         ends = np.append(starts, len(mesh.loops))[1:]
         corner_verts, lines = self.corner_verts, None
-        loose = np.flatnonzero(self.faces_at_edges == 0)
         if wireframe or not mesh.polygons:
-            loose_ends = self._layer(".edge_verts")[loose]
+            loose_ends = self._layer(".edge_verts")[self.faces_at_edges == 0]
             corner_verts = np.append(corner_verts, loose_ends)
             loose_lines = len(mesh.loops) + np.arange(loose_ends.size).reshape(-1, 2)
             lines = np.vstack([self._face_outlines(starts, ends), loose_lines])
-        elif len(loose):
-            self.warnings.append("Edges with no face are left out. The wireframe would have them")
         return Drawable(
             name=name,
             attributes=attributes,

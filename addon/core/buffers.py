@@ -79,8 +79,11 @@ class Buffers:
 
     def vertex_data(self) -> Array:
         """The whole vertex buffer, as flat bytes."""
-        words = [attribute.values.view(np.uint32) for attribute in self.attributes]
-        return np.concatenate(words, axis=1 if self.interleaved else None).ravel().view(np.uint8)
+        data = np.empty(sum(attribute.values.nbytes for attribute in self.attributes), np.uint8)
+        for entry, offset, stride, values in self.attributes:
+            rows = values.view(f"V{entry.padded_size}").ravel()
+            np.ndarray(rows.shape, rows.dtype, data, offset, (stride,))[:] = rows
+        return data
 
 
 def pack(
@@ -94,14 +97,23 @@ def pack(
     flip_v: bool = False,
 ) -> Buffers:
     """`index_bits` of None is 16, or 32 where needed. `flip_v` moves the UV origin to the top."""
-    encoded, at_corners = {}, {}
+
+    def encode(entry: Field, values: Array) -> Array:
+        return _encode(entry, _convert(entry, values, y_up=y_up, flip_v=flip_v))
+
+    # Corners are compared as the file will hold them. Floats that it holds whole are as good
+    # unconverted, and there are far fewer to convert once the corners are merged.
+    at_corners, unconverted = {}, set()
     for entry in fields:
         domain, values = mesh.attributes[entry.name]
-        encoded[entry] = _encode(entry, _convert(entry, values, y_up=y_up, flip_v=flip_v))
-        if domain != "POINT":
-            is_inexact = entry.role == "normal" and entry.component.name == "float32"
-            spread = _spread(mesh, Attribute(domain, encoded[entry]))
-            at_corners[entry] = CornerValues(spread, _NORMAL_TOLERANCE if is_inexact else 0)
+        if domain == "POINT":
+            continue
+        if entry.component.dtype == values.dtype == "f4" and values.shape[1:] == (entry.width,):
+            unconverted.add(entry)
+        else:
+            values = encode(entry, values)
+        tolerance = _NORMAL_TOLERANCE if entry.role == "normal" and entry in unconverted else 0
+        at_corners[entry] = CornerValues(_spread(mesh, Attribute(domain, values)), tolerance)
     corners, index = split_vertices(mesh.corner_verts, list(at_corners.values()))
     index = index.astype(_index_component(len(corners), index_bits).dtype, copy=False)
 
@@ -110,8 +122,9 @@ def pack(
     for entry in fields:
         if entry in at_corners:
             values = at_corners[entry].values.take(corners, 0)
+            values = encode(entry, values) if entry in unconverted else values
         else:
-            values = encoded[entry].take(verts, 0)
+            values = encode(entry, mesh.attributes[entry.name].values).take(verts, 0)
         stride = vertex_size if interleaved else entry.padded_size
         attributes.append(Packed(entry, offset, stride, values))
         offset += entry.padded_size if interleaved else values.nbytes
@@ -144,8 +157,7 @@ def _convert(entry: Field, source: Array, *, y_up: bool, flip_v: bool) -> Floats
         raise GridformError(f"{entry.name} has {kept} components, too many for {entry.format}")
     values = np.zeros((len(source), entry.padded_size // entry.component.size), np.float32)
     for place, column in enumerate(columns[: entry.width]):
-        values[:, place] = column
-    values += 0  # turns -0 into 0, so that equal values have equal bytes
+        np.add(column, 0, out=values[:, place])  # -0 becomes 0, so equal values have equal bytes
     return values
 
 
@@ -161,12 +173,13 @@ def _encode(entry: Field, values: Floats) -> Array:
     scale = limits.max if entry.component.normalized else 1
     least = max(limits.min, -scale) if entry.component.normalized else limits.min
     for value in (float(low), float(high)):
-        if not least <= round(value * scale) <= limits.max:
+        if not least - 0.49 < value * scale < limits.max + 0.49:
             raise GridformError(
                 f"{entry.name} reaches {value:.7g}, but {entry.component.name} holds "
                 f"{least // scale} to {limits.max // scale}. Use float32"
             )
-    whole = np.rint(np.multiply(values, scale, dtype=float))
+    whole = values * scale
+    np.rint(whole, out=whole)
     if scale == 1 and (errors := np.abs(whole - values)).max() > _WHOLE_TOLERANCE:
         raise GridformError(
             f"{entry.name} has the value {values.flat[errors.argmax()]:.7g}, but "

@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Array, Bools, Ints
 
 _ROUNDS = 8
+_BLOCK = 32_768  # corners that stay in the processor's cache
 
 
 class CornerValues(NamedTuple):
@@ -22,40 +23,44 @@ def split_vertices(corner_verts: Ints, layers: Sequence[CornerValues]) -> tuple[
 
     GPU vertices keep the order of the mesh's vertices. Those that no corner uses are left out.
     """
-    # Each round picks a corner at every vertex and settles those that match it. That finishes
-    # most meshes many times sooner than a sort, which is left for the tips of cones.
-    corners, verts = np.arange(len(corner_verts)), corner_verts.astype(np.intp)
-    index = np.empty(len(corners), np.uint32)
-    leaders: list[Ints] = []
-    while len(corners):
-        if len(leaders) < _ROUNDS:
-            chosen, groups = _one_at_each_vertex(verts)
-        else:
-            chosen, groups = _one_of_each_value(verts, layers)
-        index[corners] = groups + sum(map(len, leaders))
-        leaders.append(corners.take(chosen))
-        left = np.flatnonzero(_differ(layers, chosen, groups))
-        corners, verts = corners.take(left), verts.take(left)
-        layers = [CornerValues(values.take(left, 0), tolerance) for values, tolerance in layers]
-    if len(leaders) == 1:
-        return leaders[0], index
-    unordered = np.concatenate(leaders)
-    order = np.argsort(corner_verts.take(unordered), kind="stable")
+    corners, index = _settle(corner_verts, layers, _ROUNDS)
+    verts = corner_verts.take(corners)
+    if (verts[:-1] <= verts[1:]).all():
+        return corners, index
+    order = np.argsort(verts, kind="stable")
     rank = np.empty(len(order), np.uint32)
     rank[order] = np.arange(len(order))
-    return unordered.take(order), rank.take(index)
+    return corners.take(order), rank.take(index)
+
+
+def _settle(verts: Ints, layers: Sequence[CornerValues], rounds: int) -> tuple[Ints, Ints]:
+    """Picks a corner at every vertex, groups those that match it, and does the rest in turn.
+
+    That finishes most meshes many times sooner than a sort, which is left for the tips of cones.
+    """
+    if not rounds:
+        return _one_of_each_value(verts, layers)
+    chosen, groups = _one_at_each_vertex(verts)
+    index = groups.astype(np.uint32)
+    if len(left := np.flatnonzero(_differ(layers, chosen, groups))):
+        rest = [CornerValues(values.take(left, 0), tolerance) for values, tolerance in layers]
+        more, more_index = _settle(verts.take(left), rest, rounds - 1)
+        index[left] = more_index + len(chosen)
+        chosen = np.concatenate([chosen, left.take(more)])
+    return chosen, index
 
 
 def _one_at_each_vertex(verts: Ints) -> tuple[Ints, Ints]:
     """The chosen corners, and for every corner the place among them of its vertex's choice."""
-    chosen = np.full(verts.max() + 1, -1)
-    chosen[verts] = np.arange(len(verts))
+    chosen = np.full(verts.max() + 1, -1, np.int32)
+    chosen[verts.astype(np.intp)] = np.arange(len(verts), dtype=np.int32)
     used = chosen >= 0
     return (chosen, verts) if used.all() else (chosen[used], (np.cumsum(used) - 1).take(verts))
 
 
 def _one_of_each_value(verts: Ints, layers: Sequence[CornerValues]) -> tuple[Ints, Ints]:
-    words = [verts.astype(np.uint32), *(layer.values.view(np.uint32) for layer in layers)]
+    # Adding zero turns -0 into 0.
+    words = [verts.astype(np.uint32), *((layer.values + 0).view(np.uint32) for layer in layers)]
     rows = np.column_stack(words)
     keys = rows.view(f"V{rows[0].nbytes}").ravel()
     _, chosen, groups = np.unique(keys, return_index=True, return_inverse=True)
@@ -66,8 +71,12 @@ def _differ(layers: Sequence[CornerValues], chosen: Ints, groups: Ints) -> Bools
     """(corners,) whether any value differs from that of the corner chosen for its group."""
     differ = np.zeros(len(groups), bool)
     for values, tolerance in layers:
-        mine = values if tolerance else values.view("u4" if values[0].nbytes % 8 else "u8")
-        theirs = mine.take(chosen, 0).take(groups, 0)
-        for column in (np.abs(mine - theirs) > tolerance if tolerance else mine != theirs).T:
-            differ |= column
+        leading = values.take(chosen, 0)
+        for start in range(0, len(groups), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            mine, theirs = values[block], leading.take(groups[block], 0)
+            same = np.abs(mine - theirs) <= tolerance if tolerance else mine == theirs
+            if not same.all():
+                for column in same.T:
+                    differ[block] |= ~column
     return differ

@@ -193,8 +193,7 @@ def test_lines_take_attributes_from_their_edges(export):
 
 def test_loose_edges_beside_faces_are_in_the_wireframe(export):
     obj = mesh_object([*np.eye(3), (5, 0, 0)], [(0, 3)], [(0, 1, 2)])
-    with pytest.warns(UserWarning, match="Edges with no face are left out"):
-        assert len(export(obj).attribute("POSITION")) == 3
+    assert len(export(obj).attribute("POSITION")) == 3
     gltf = export(obj, wireframe=True)
     assert gltf.attribute("POSITION")[gltf.indices(1), 0].tolist()[-1] in ([1, 5], [5, 1])
     assert np.linalg.norm(gltf.attribute("NORMAL"), axis=1) == pytest.approx(1)

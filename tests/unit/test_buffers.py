@@ -96,10 +96,10 @@ def test_differences_that_the_file_would_not_show_split_nothing():
     attributes = {
         "normal": ("FACE", [(0.6, 0, 0.8), (0.6000001, -0.0, 0.8)]),
         "heat": ("FACE", [0.5, 0.501]),
-        "zero": ("FACE", [0.0, -0.0]),
+        "zero": ("FACE", [(0.0, 1), (-0.0, 1)]),
     }
     mesh = drawable(np.zeros((4, 3)), [(0, 1, 2), (0, 2, 3)], attributes)
-    assert packed(mesh, "normal:float32x3,heat:unorm8,zero:float32").vertex_count == 4
+    assert packed(mesh, "normal:float32x3,heat:unorm8,zero:float32x2").vertex_count == 4
     assert packed(mesh, "heat:unorm16").vertex_count == 6
 
 
