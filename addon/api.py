@@ -25,7 +25,7 @@ from .core.errors import GridformError
 from .core.mesh import MeshData
 from .exporters import BufferExport, Exporter, PrintExport
 from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText, bezier
-from .live import figure, hand_edits, objects, storage
+from .live import conversion, figure, hand_edits, objects, storage
 
 __all__ = [
     "Bezier",
@@ -45,6 +45,7 @@ __all__ = [
     "add_terrain",
     "add_voxel_text",
     "build",
+    "convert_to_nodes",
     "detach",
     "export_buffers",
     "export_for_print",
@@ -125,6 +126,11 @@ def is_edited(obj: bpy.types.Object) -> bool:
 def detach(obj: bpy.types.Object) -> None:
     """Keep the mesh and remove the settings."""
     storage.detach(_live(obj))
+
+
+def convert_to_nodes(obj: bpy.types.Object) -> None:
+    """Turn a formula surface into a mesh with a Geometry Nodes modifier, which needs no add-on."""
+    _warn(conversion.convert_to_nodes(obj))
 
 
 def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:

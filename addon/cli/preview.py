@@ -21,7 +21,7 @@ from ..live import objects, storage
 from ..live.storage import LiveObject
 
 _FRAMES_LOOKED_AT = 24
-_LINE_RADIUS = 0.002  # of the object's size
+_LINE_RADIUS = 0.003  # of the object's size
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +59,8 @@ class Preview(Exporter):
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
         if storage.load(obj).uses_time:
             studio.frame(scene, _poses(obj, frames))
+        if not obj.data.materials:  # Blender's default is too pale against white
+            swap_materials(obj.data, (), [MaterialRecipe("Clay", _wire_clay)])
         if not obj.data.polygons:
             _thicken_edges(obj)
 
@@ -121,8 +123,6 @@ def _thicken_edges(obj: Any) -> None:
     profile.inputs["Resolution"].default_value = 6
     profile.inputs["Radius"].default_value = _LINE_RADIUS * max(obj.dimensions)
     tree.links.new(profile.outputs["Curve"], sweep.inputs["Profile Curve"])
-    if not obj.data.materials:
-        swap_materials(obj.data, (), [MaterialRecipe("Ink", _wire_ink)])
     paint.inputs["Material"].default_value = material = obj.data.materials[0]
     for node in material.node_tree.nodes:
         if node.type == "VERTEX_COLOR":  # curves forget which colour attribute is the default
@@ -130,5 +130,5 @@ def _thicken_edges(obj: Any) -> None:
     obj.modifiers.new("Tubes", "NODES").node_group = tree
 
 
-def _wire_ink(_material: Any, shader: Any) -> None:
-    shader.inputs["Base Color"].default_value = 0.05, 0.05, 0.05, 1
+def _wire_clay(_material: Any, shader: Any) -> None:
+    shader.inputs["Base Color"].default_value = 0.2, 0.3, 0.45, 1
