@@ -159,7 +159,7 @@ def survey(
         low, high = (0.0, 1.0) if elevation.is_brightness else elevation.range
         scale = (heights[1] - heights[0]) / (high - low or 1)
         height = Line(scale, heights[0] - scale * low)
-    elif elevation.is_brightness:
+    elif elevation.is_brightness and not height_unit:
         height, is_in_metres = Line(1.0), False
         notes.append("Black is 0 and white is 1, until Height Range is set")
     elif height_unit:

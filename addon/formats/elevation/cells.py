@@ -1,5 +1,6 @@
 """Heights written as text, and the many ways to write that there is none."""
 
+import contextlib
 import math
 
 from ..text import as_number, not_a_number
@@ -18,6 +19,8 @@ def cell_value(cell: str) -> float | None:
 
 def cell_values(cells: list[str], line_number: int) -> list[float]:
     """The slow way, for what numpy refuses. It takes every spelling, or names the bad one."""
+    with contextlib.suppress(ValueError):
+        return [float(cell or "nan") for cell in cells]
     values = [value for value in map(cell_value, cells) if value is not None]
     if len(values) < len(cells):
         raise not_a_number(next(cell for cell in cells if cell_value(cell) is None), line_number)

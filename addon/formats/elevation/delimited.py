@@ -13,9 +13,12 @@ from ...core.arrays import Floats
 from ...core.errors import GridformError
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 
-_BLANK_OR_COMMENT = re.compile(r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A)|%|//)""")
+_BLANK_OR_COMMENT = re.compile(
+    r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A|[A-Z/0]+[!?])|%|//)"""
+)  # not #DIV/0!
 _TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
 _SPACED_NUMBERS = re.compile(r"""(\d"?|nan) +"?([-+−]?[.,]?\d|nan)""", re.IGNORECASE)
+_DIGITS_AND_MARKS = re.compile(r"[-+\s]*\d[\d\s.,']*")
 _GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 
 
@@ -41,7 +44,7 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     if _has_named_corner(first):
         body[0] = body[0].replace(first[0], "nan", 1)
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
-    kept = [column for column, ends in columns if set(map(cell_value, ends)) != {None}]
+    kept = [column for column, ends in columns if not all(map(_is_text, ends))]
     _refuse_grouped_thousands(body, delimiter)
 
     layout, blocks = _Layout(delimiter, len(first), kept), []
@@ -51,11 +54,14 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
         progress(index / len(body))
     values = np.concatenate(blocks)
 
-    above = next((line for line in lines[:top][::-1] if not _BLANK_OR_COMMENT.match(line)), "")
-    names = _names(_split(above, delimiter), first, kept)
+    above = ["", *(line for line in lines[:top] if not _BLANK_OR_COMMENT.match(line))]
+    names = _names(above[-1], delimiter, first)
+    if delimiter and (upper := _names(above[-2:][0], delimiter, first)):  # over a row of units
+        names = [" ".join(words).strip() for words in zip(upper, names, strict=False)] or upper
+    names = names and [names[column] for column in kept]
     if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
         values, names = values[:, :-1], names[:-1]  # every line ends with the delimiter
-    stated_rows = int(above) if re.fullmatch(r"\d{1,15}", above.strip()) else 0
+    stated_rows = int(above[-1]) if re.fullmatch(r"\d{1,15}", above[-1].strip()) else 0
     empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
     return Table(values, names, stated_rows, empty_rows)
 
@@ -66,7 +72,8 @@ class _Layout(NamedTuple):
     kept: list[int]
 
     def parse(self, lines: list[str], line_number: int) -> Floats:
-        plain = lines if self.delimiter == "," else [line.replace(",", ".") for line in lines]
+        has_decimal_commas = self.delimiter != "," and "," in "".join(lines)
+        plain = [line.replace(",", ".") for line in lines] if has_decimal_commas else lines
         if any(map(str.strip, lines)):
             with contextlib.suppress(ValueError):
                 labels: dict[int | str, Callable[[str], int]]
@@ -115,12 +122,17 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
     """The first and last lines that are mostly numbers, not titles or footnotes."""
 
     def is_data(line: str) -> bool:
-        values = [cell_value(cell) for cell in _split(line, delimiter) if cell.strip()]
-        return len(values) > 2 * values.count(None)
+        cells = [cell for cell in _split(line, delimiter) if cell.strip() not in ("", "-")]
+        return len(cells) > 2 * sum(map(_is_text, cells))
 
     # A lone number is a count above the rows, but a row that was cut off below them.
     top = _find(lines, range(len(lines)), lambda ln: is_data(ln) and not ln.strip().isdecimal())
     return top, _find(lines, range(top, len(lines))[::-1], is_data)
+
+
+def _is_text(cell: str) -> bool:
+    """A number that cannot be read, such as 1,234.5, is not: it must be reported, not skipped."""
+    return cell_value(cell) is None and not _DIGITS_AND_MARKS.fullmatch(cell)
 
 
 def _split(line: str, delimiter: str | None) -> list[str]:
@@ -145,12 +157,13 @@ def _has_named_corner(cells: list[str]) -> bool:
     return corner is None and len(numbers) > 2 and len(steps) == 1 and steps != {0}
 
 
-def _names(header: list[str], first_row: list[str], kept: list[int]) -> list[str]:
-    names = [cell.strip().lower() for cell in header]
+def _names(line: str, delimiter: str | None, first_row: list[str]) -> list[str]:
+    """One for each column, or none if `line` is only a title."""
+    names = [cell.strip().lower() for cell in _split(line, delimiter)]
     if len(names) == len(first_row) - 1 and cell_value(first_row[0]) in (1, None):
         names.insert(0, "")  # R leaves out the name of its index column
     is_header = len(names) == len(first_row) and 2 * sum(map(bool, names)) > len(names)
-    return [names[column] for column in kept] if is_header else []
+    return names if is_header else []
 
 
 def _refuse_grouped_thousands(lines: list[str], delimiter: str | None) -> None:

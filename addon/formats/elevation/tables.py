@@ -45,10 +45,10 @@ def read_table(path: Path, request: Request) -> Elevation:
 
 def _holds_points(table: Table, path: Path) -> bool:
     rows, columns = table.values.shape
-    if columns < 3:
-        return False
     if _named_columns(table.names)[0] is not None:
         return True
+    if columns < 3:
+        return False
     if columns <= _MOST_POINT_COLUMNS and (path.suffix.lower() == ".xyz" or rows > 10 * columns):
         return True
     x, y = (table.values[:, column] for column in _point_columns(table)[:2])
