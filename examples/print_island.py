@@ -34,7 +34,6 @@ island = api.add_terrain(
     solid=True,
     print_width=150,
     base_thickness=5,
-    colormap="TERRAIN",
 )
 print(island.data.gridform.notes)
 api.export_for_print(island, folder / "island.stl")

@@ -161,7 +161,7 @@ def survey(
         height = Line(scale, heights[0] - scale * low)
     elif elevation.is_brightness and not height_unit:
         height, is_in_metres = Line(1.0), False
-        notes.append("Black is 0 and white is 1, until Height Range is set")
+        notes.append("Black is 0 and white is 1, until Range is set")
     elif height_unit:
         notes.append(f"Heights are in {height_unit.name}")
     elif unit or given:

@@ -15,7 +15,8 @@ def describe(
     if piece.heights.shape != (rows, columns):
         lines.append("Using {:,} × {:,} of them".format(*map(len, piece.window)))
     if crs := elevation.crs:
-        lines.append(crs.split('"')[1] if '"' in crs else crs[:_LONGEST_CRS])
+        name = crs.split('"')[1] if '"' in crs else crs  # well-known text starts with its name
+        lines.append(f"Coordinate system: {name[:_LONGEST_CRS]}")
     low, high = sorted(map(measures.height.at, piece.range))
     lines.append(
         f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"

@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 class ElevationFile(Generator):
     crop_start: tuple[int, int] = declare(
         Number(
-            "Start",
+            "First",
             "First column and row to use, counted from 0 at the north-west corner",
             (0, 0),
             min=0,
@@ -61,12 +61,12 @@ class ElevationFile(Generator):
     )
     crop_size: tuple[int, int] = declare(
         Number(
-            "Size",
+            "Crop",
             "Number of columns and rows of the file to cover. Zero runs to the edge",
             (0, 0),
             min=0,
             soft_max=4096,
-            parts=("Columns", "Rows"),
+            parts=("Width", "Height"),
             section="Crop",
         )
     )
@@ -114,7 +114,7 @@ class ElevationFile(Generator):
     )
     height_range: tuple[float, float] = declare(
         Number(
-            "Height Range",
+            "Range",
             "Heights in metres of black and white, or of the lowest and highest samples of a file "
             "that holds numbers. If they are equal, the file's own values are used",
             (0.0, 0.0),

@@ -19,7 +19,7 @@ from .elevation_file import (
     ElevationFile,
     Reading,
 )
-from .looks import Looks
+from .looks import Looks, colormap_setting
 from .settings import Choice, Datablock, FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
@@ -100,6 +100,7 @@ class Terrain(ElevationFile, Looks):
             section="Detail",
         )
     )
+    colormap: str = declare(colormap_setting("TERRAIN"))
     solid: bool = declare(Flag("Solid", "Add walls and a flat base", False, section="Print"))
     print_width: float = declare(
         Number(

@@ -1,6 +1,7 @@
 """TIFF and GeoTIFF. `tifffile` reads the tags, and Blender whatever compression it cannot."""
 
 import dataclasses
+import logging
 import math
 import re
 import struct
@@ -29,12 +30,16 @@ _VERTICAL_SYSTEMS = {3855: METRES, 5703: METRES, 5773: METRES, 6360: US_FEET, 82
 
 
 def read_tiff(path: Path, request: Request) -> Elevation:
+    log = logging.getLogger("tifffile")  # it complains of valid no-data, and repeats our errors
+    was_disabled, log.disabled = log.disabled, True
     try:
         return _read(path, request)
     except GridformError:
         raise
     except Exception as error:  # noqa: BLE001 (tifffile meets damage with errors of any type)
         raise GridformError(f"the TIFF is cut off or damaged ({error})") from None
+    finally:
+        log.disabled = was_disabled
 
 
 def _read(path: Path, request: Request) -> Elevation:
