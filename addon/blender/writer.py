@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
-from .layers import data_type_for, set_layer, write_layer
+from .layers import data_type_for, read_layer, set_layer, write_layer
 
 UV_MAP = "UVMap"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
@@ -22,6 +22,8 @@ def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> None:
     if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
         set_layer(mesh, "sharp_face", "FACE", np.ones(len(mesh.polygons), bool))
     write_values(mesh, data)
+    if "sharp_face" in data.attributes and "sharp_edge" not in data.attributes:
+        _mark_creases(mesh, data)
     if COLOR in data.attributes:
         mesh.attributes.active_color_name = mesh.attributes.default_color_name = COLOR
 
@@ -68,6 +70,16 @@ def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> None:
         write_layer(mesh.attributes[".corner_edge"], array)
     if (array := topology.uvs) is not None:
         set_layer(mesh, UV_MAP, "CORNER", array)
+
+
+def _mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:
+    """Cycles 4.3 blends the normals of flat faces into smooth ones unless their edges are sharp."""
+    sizes = np.diff(data.topology.face_starts, append=len(mesh.loops))
+    is_flat = np.repeat(data.attributes["sharp_face"].values, sizes)
+    edges = read_layer(mesh.attributes[".corner_edge"])
+    by_flat, by_smooth = np.zeros((2, len(mesh.edges)), bool)
+    by_flat[edges[is_flat]] = by_smooth[edges[~is_flat]] = True
+    set_layer(mesh, "sharp_edge", "EDGE", by_flat & by_smooth)
 
 
 def _write_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:

@@ -45,7 +45,7 @@ class GRIDFORM_PT_object(SidebarPanel):
         if notes and (body := sub_panel(layout, generator.kind, "Info", closed=False)):
             draw_text(body, notes)
         plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
-        column = layout.column(align=True)
+        column: Any = layout.column(align=True)
         for operator, icon in (*generator.tools, *plot):
             column.operator(operator, icon=icon)
         if not hand_edits.is_known_edited(obj):  # in which case they are at the top

@@ -141,6 +141,14 @@ def test_walls_are_flat_and_the_top_is_as_asked(smooth):
     assert sum(name.startswith("sharp_face") for name in mesh.attributes.keys()) == 1  # noqa: SIM118
 
 
+def test_walls_do_not_bend_the_shading_of_the_top(tmp_path):
+    slope(formula="0", resolution=(3, 3), solid=True, colormap="NONE")
+    set_up_camera()
+    bpy.context.scene.world = None
+    bpy.ops.object.light_add(type="SUN", rotation=(1, 0, 1))
+    assert np.ptp(render(tmp_path / "top.png")[4:-4, 4:-4, 0]) < 0.03
+
+
 @pytest.mark.parametrize("formula", ["sqrt(1-x^2-y^2)", "sqrt(sin(7x)sin(7y))", "ln(r-0.4)"])
 @pytest.mark.parametrize("look", ["SURFACE", "HIDDEN_LINE"])
 def test_a_solid_with_a_cut_rim_is_printable(formula, look):
