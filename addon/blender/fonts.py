@@ -109,7 +109,9 @@ class _Tracer:
         if not (mesh and mesh.edges):
             return np.empty((0, 2, 2))
         points = read_layer(mesh.attributes["position"])[:, :2].astype(float)
-        return points.take(read_layer(mesh.attributes[".edge_verts"]), axis=0)
+        edges = read_layer(mesh.attributes[".edge_verts"])
+        is_reached = np.bincount(edges[:, 1], minlength=len(points)) > 0
+        return points.take(edges[is_reached[edges[:, 0]]], axis=0)  # two points make no ring
 
     def _em(self, character: str, segments: Floats) -> float:
         """Text objects scale a font by its tallest glyphs. Only `blf` sizes it by the em."""

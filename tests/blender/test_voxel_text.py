@@ -127,8 +127,7 @@ def test_a_text_block_is_written_as_it_is_and_followed():
     assert set(values(text, "character")) == {0, 1, 2, 3}
     assert set(values(text, "line")) == {0, 1}
     block.from_string("a\nb\nc")
-    text.update_tag()
-    bpy.context.view_layer.update()
+    bpy.context.scene.frame_set(2)
     assert set(values(text, "line")) == {0, 1, 2}
 
 

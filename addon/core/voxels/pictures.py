@@ -17,7 +17,7 @@ def picture_stencil(
 ) -> Stencil:
     """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side."""
     notes = []
-    rgba = np.nan_to_num(rgba).clip(0, 1)
+    rgba = np.nan_to_num(rgba.clip(0, 1), copy=False)
     if (block := _block_size(rgba)) > 1:
         rgba = rgba[::block, ::block]
         notes.append(f"Each block of {block} x {block} equal pixels is one voxel")
