@@ -1,6 +1,5 @@
 """32 bicubic patches at 64 samples, and how the time grows with the number of patches."""
 
-import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,13 +23,19 @@ def run() -> Iterator[Comparison]:
             write_model(path, Model(shapes.vase()))
         ours, peer = _time_add(path, 64), _time_nurbs(path, 64)
         yield Comparison(f"{name}, 32 patches at 64 samples", ours, PEER, peer, 1.5)
-        for job, smooth in (("a cage edit", True), ("a cage edit that makes a crease", False)):
-            yield Comparison(f"{name}, {job}", _time_edit(path, smooth), PEER, peer, 3)
+        for job, moved, smooth in (
+            ("one cage point moved", slice(20, 21), False),
+            ("one cage point moved, with Keep Smooth", slice(20, 21), True),
+            ("every cage point moved", slice(None), False),
+        ):
+            yield Comparison(f"{name}, {job}", _time_edit(path, 64, moved, smooth), PEER, peer, 3)
 
         for side in (16, 64):
             write_model(path := Path(folder, "sheet.bpt"), Model(shapes.sheet(side, side)))
             ours, peer = _time_add(path, 16, repeats=3), _time_nurbs(path, 16, repeats=3)
             yield Comparison(f"A file of {side**2:,} patches at 16 samples", ours, PEER, peer)
+            ours = _time_edit(path, 16, slice(20, 21), False)
+            yield Comparison(f"{side**2:,} patches, one cage point moved", ours, PEER, peer)
 
 
 def _time_add(path: Path, samples: int, repeats: int = 15) -> float:
@@ -39,15 +44,18 @@ def _time_add(path: Path, samples: int, repeats: int = 15) -> float:
     )
 
 
-def _time_edit(path: Path, smooth: bool) -> float:
+def _time_edit(path: Path, samples: int, moved: slice, smooth: bool) -> float:
     clear_scene()
-    bpy.ops.gridform.add_bezier(filepath=str(path), samples=64, smooth_joins=smooth)
-    cage, steps = bpy.context.object.gridform.bezier.cage, itertools.count(1)
+    bpy.ops.gridform.add_bezier(filepath=str(path), samples=samples, smooth_joins=smooth)
+    cage = bpy.context.object.gridform.bezier.cage.data
+    points = np.array([vertex.co for vertex in cage.vertices], np.float32)
 
-    def move_point() -> None:
-        cage.data.vertices[20].co.z += 0.1 / next(steps)
+    def stretch() -> None:
+        points[moved] *= 1.01
+        cage.vertices.foreach_set("co", points.ravel())
+        cage.update()
 
-    return best_time(move_point, before=lambda: None, repeats=15)
+    return best_time(stretch, before=lambda: None, repeats=15)
 
 
 def _time_nurbs(path: Path, samples: int, repeats: int = 15) -> float:

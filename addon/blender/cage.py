@@ -24,6 +24,7 @@ from .writer import write_mesh
 
 _FRAME = "gridform_frame"  # on the object: the scale and up axis that its transform includes
 _POINT = "control_point"  # numbers the vertices, which Blender may reorder
+_IDENTITY = np.eye(4)
 
 
 class Blueprint(NamedTuple):
@@ -44,7 +45,7 @@ class Blueprint(NamedTuple):
 
 def new_cage(blueprint: Blueprint) -> Object:
     cage: Object = bpy.data.objects.new("Cage", bpy.data.meshes.new("Cage"))
-    cage.display_type, cage.show_in_front, cage.hide_render = "WIRE", True, True
+    cage.display_type, cage.hide_render = "WIRE", True
     cage.lineart.usage = "EXCLUDE"
     model = blueprint.model
     cage.data[STORE] = {
@@ -55,7 +56,7 @@ def new_cage(blueprint: Blueprint) -> Object:
         "lights": model.lights.ravel().tolist(),
         "warnings": "\n".join(model.warnings),
     }
-    cage[_FRAME] = np.eye(4).ravel().tolist()
+    cage[_FRAME] = _IDENTITY.ravel().tolist()
     _write_points(cage, blueprint.network)
     remember(("bezier cage", model.key), lambda: blueprint)
     return cage
@@ -201,8 +202,9 @@ def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
 
 
 def _unframed(cage: Object, matrix: Matrix) -> Floats:
-    return np.linalg.solve(np.reshape(cage.get(_FRAME, np.eye(4)), (4, 4)), np.array(matrix))
+    frame = np.asarray(cage.get(_FRAME, _IDENTITY)).reshape(4, 4)
+    return np.linalg.solve(frame, np.array(matrix))
 
 
 def _unless_identity(matrix: Floats) -> Floats | None:
-    return None if np.abs(matrix - np.eye(4)).max() < 1e-6 else matrix
+    return None if np.abs(matrix - _IDENTITY).max() < 1e-6 else matrix

@@ -47,6 +47,7 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
         link_beside(cage, context.active_object)  # Delete only takes it out of the scene
         context.view_layer.update()
         _select_alone(context, cage)
+        cage.show_in_front = True  # many control points lie under the surface
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_mode(type="VERT")
 
@@ -67,6 +68,7 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
     def run(self, context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
+        context.active_object.show_in_front = False
         _select_alone(context, _surface(context))
 
 
@@ -153,6 +155,13 @@ def _draw_export_entry(menu: Any, context: Any) -> None:
     menu.layout.operator(GRIDFORM_OT_export_patches.bl_idname, text=bezier.Bezier.file_label)
 
 
+def _draw_cage_entries(menu: Any, context: Any) -> None:
+    """Operator search finds only what is in a menu."""
+    for operator in (GRIDFORM_OT_edit_cage, GRIDFORM_OT_reset_cage, GRIDFORM_OT_leave_cage):
+        if operator.poll(context):
+            menu.layout.operator(operator.bl_idname)
+
+
 classes = (
     GRIDFORM_OT_edit_cage,
     GRIDFORM_OT_leave_cage,
@@ -160,4 +169,8 @@ classes = (
     GRIDFORM_OT_export_patches,
     GRIDFORM_PT_cage,
 )
-menu_entries = (("TOPBAR_MT_file_export", _draw_export_entry),)
+menu_entries = (
+    ("TOPBAR_MT_file_export", _draw_export_entry),
+    ("VIEW3D_MT_object", _draw_cage_entries),
+    ("VIEW3D_MT_edit_mesh", _draw_cage_entries),
+)

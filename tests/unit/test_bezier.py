@@ -228,16 +228,18 @@ def test_degenerate_patches_give_sound_meshes():
 def test_moving_points_one_by_one_gives_the_same_mesh_as_a_fresh_start():
     network, random = weld(shapes.vase()), np.random.default_rng(3)
     points = network.rest.copy()
-    first = surface_mesh(network, points, 6)
-    before = first.positions.copy()
     for index in random.integers(len(points), size=6):
         points[index] += random.normal(size=3) / 10
         stepped = surface_mesh(network, points, 6)
+        for array in (
+            (spoiled := surface_mesh(network, points, 6)).positions,
+            spoiled.normals.values,
+        ):
+            array[:] = 0  # a caller's own to change
     cache.clear()
     fresh = surface_mesh(network, points, 6)
     assert stepped.positions == pytest.approx(fresh.positions, abs=1e-6)
     assert corner_normals(stepped) == pytest.approx(corner_normals(fresh), abs=1e-5)
-    assert np.array_equal(first.positions, before)
 
 
 @pytest.mark.parametrize(

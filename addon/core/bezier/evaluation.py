@@ -15,17 +15,19 @@ from ..arrays import Bools, Floats
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
 _INSET = 1e-7
-_BLOCK = 16_000  # samples at a time, so that the work stays in the processor's cache
+_BLOCK = 24_000  # samples at a time, so that the work stays in the processor's cache
 _INNER, _ALL = slice(1, -1), slice(None)
 
+Parameters = tuple[float, ...]
 
-def grid_points(nets: Floats, t: Floats) -> Floats:
+
+def grid_points(nets: Floats, t: Parameters) -> Floats:
     """(t, n, t, 3) from (n, rows, columns, 3) nets."""
     weights, curves = _half_sampled(nets, t)
-    return _blend(weights, np.moveaxis(curves, 1, 3))
+    return _blend(weights, curves.transpose(0, 2, 3, 1))
 
 
-def grid_crosses(nets: Floats, t: Floats) -> Floats:
+def grid_crosses(nets: Floats, t: Parameters) -> Floats:
     """(t, n, t, 3) cross products of the derivatives by U and by V."""
     by_u, by_v = (np.diff(nets, axis=axis) * (nets.shape[axis] - 1) for axis in (2, 1))
     return np.cross(grid_points(by_u, t), grid_points(by_v, t))
@@ -33,15 +35,15 @@ def grid_crosses(nets: Floats, t: Floats) -> Floats:
 
 def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
     """Fill (samples - 2, n, samples - 2, 3) `inside`, and return the (n, 4, samples, 3) sides."""
-    weights, curves = _half_sampled(nets, np.linspace(0, 1, samples))
-    curves, ends = np.moveaxis(curves, 1, 3), slice(None, None, samples - 1)
+    weights, curves = _half_sampled(nets, (0, *_between(samples), 1))
+    curves, ends = curves.transpose(0, 2, 3, 1), slice(None, None, samples - 1)
     _blend(weights[_INNER], curves[:, :, _INNER], inside)
     return _sides(_blend(weights[ends], curves), _blend(weights, curves[:, :, ends]))
 
 
 def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -> Floats:
     """As `sample_points`, for unit normals. Where a patch has no area they point up."""
-    t, ends = np.linspace(0, 1, samples).clip(_INSET, 1 - _INSET), slice(None, None, samples - 1)
+    t, ends = (_INSET, *_between(samples), 1 - _INSET), slice(None, None, samples - 1)
     by_u, by_v = _unit_steps(nets, 2), _unit_steps(nets, 1)
     by_u[flipped] *= -1
     tangents = _half_sampled(by_u, t), _half_sampled(by_v, t)
@@ -69,11 +71,15 @@ def elevated(curve: Floats, count: int) -> Floats:
     return curve
 
 
-def _half_sampled(nets: Floats, t: Floats) -> tuple[Floats, Floats]:
+def _between(samples: int) -> list[float]:
+    return [step / (samples - 1) for step in range(1, samples - 1)]
+
+
+def _half_sampled(nets: Floats, t: Parameters) -> tuple[Floats, Floats]:
     """The (t, rows) weights of the rows, and each row sampled as a curve: (rows, 3, n, t)."""
     _, rows, columns, _ = nets.shape
     planes = np.ascontiguousarray(nets.transpose(1, 3, 0, 2))
-    return _bernstein(rows, t), planes @ np.ascontiguousarray(_bernstein(columns, t).T)
+    return _bernstein(rows, t), np.tensordot(planes, _bernstein(columns, t).T.copy(), 1)
 
 
 def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
@@ -92,15 +98,17 @@ def _unit_steps(nets: Floats, axis: int) -> Floats:
 
 def _unit_cross(a: Floats, b: Floats, out: Floats) -> None:
     """Fill (v, n, u, 3) `out` from (v, 3, n, u) vectors."""
-    (ax, ay, az), (bx, by, bz) = a.swapaxes(0, 1), b.swapaxes(0, 1)
-    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-    squares = x * x + y * y + z * z
+    cross, scratch = np.empty((3, *out.shape[:3]), out.dtype), np.empty(out.shape[:3], out.dtype)
+    for axis, (i, j) in enumerate(((1, 2), (2, 0), (0, 1))):
+        np.multiply(a[:, i], b[:, j], out=cross[axis])
+        cross[axis] -= np.multiply(a[:, j], b[:, i], out=scratch)
+    squares = np.einsum("a...,a...->...", cross, cross, out=scratch)
     if squares.min() < (least := np.finfo(out.dtype).tiny):
         flat = squares < least
-        x[flat], y[flat], z[flat], squares[flat] = 0, 0, 1, 1
-    lengths = np.sqrt(squares)
-    for axis, values in enumerate((x, y, z)):
-        np.divide(values, lengths, out=out[..., axis])
+        cross[:, flat], squares[flat] = [[0], [0], [1]], 1
+    cross *= np.reciprocal(np.sqrt(squares, out=scratch), out=scratch)
+    for axis, values in enumerate(cross):
+        out[..., axis] = values
 
 
 def _sides(rows: Floats, columns: Floats) -> Floats:
@@ -109,11 +117,9 @@ def _sides(rows: Floats, columns: Floats) -> Floats:
     return np.stack([rows[0], columns[:, :, 1], rows[1, :, ::-1], columns[:, ::-1, 0]], axis=1)
 
 
-def _bernstein(count: int, t: Floats) -> Floats:
+@functools.lru_cache(maxsize=64)
+def _bernstein(count: int, parameters: Parameters) -> Floats:
     """(t, count) weights of a curve's control points."""
-    return _binomials(count) * np.vander(t, count, increasing=True) * np.vander(1 - t, count)
-
-
-@functools.cache
-def _binomials(count: int) -> Floats:
-    return np.array([math.comb(count - 1, k) for k in range(count)], np.float64)
+    t = np.array(parameters)
+    binomials = np.array([math.comb(count - 1, k) for k in range(count)], np.float64)
+    return binomials * np.vander(t, count, increasing=True) * np.vander(1 - t, count)

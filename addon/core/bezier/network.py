@@ -48,7 +48,8 @@ class Network:
             net = self.point_of[group.slots]
             for a, b in (net[:, :, :-1], net[:, :, 1:]), (net[:, :-1], net[:, 1:]):
                 codes.append((np.minimum(a, b) * count + np.maximum(a, b))[a != b])
-        return np.stack(np.divmod(np.unique(np.concatenate(codes)), count), axis=1)
+        pairs = np.sort(np.concatenate(codes))
+        return np.stack(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count), axis=1)
 
     def moved(self, points: Floats) -> Patches:
         """The patches at (points, 3). Coordinates that have not moved keep every digit."""
@@ -103,11 +104,13 @@ def side_slots(patches: Patches, depth: int = 0) -> tuple[Ints, Ints]:
 
 def _places(points: Floats) -> Ints:
     """A number for each point, the same for equal ones. Gaps, unlike rounding, have no borders."""
-    order = np.argsort(points, axis=0)
-    gaps = np.diff(np.take_along_axis(points, order, axis=0), axis=0, prepend=0)
-    ranks = np.empty_like(order)
-    np.put_along_axis(ranks, order, (gaps > _NOISE * np.abs(points).max()).cumsum(axis=0), axis=0)
-    return _label_rows(ranks)
+    noise, places = _NOISE * np.abs(points).max(), np.zeros(len(points), np.int64)
+    for values in points.T:
+        order = values.argsort()
+        ranks = (np.diff(values[order]) > noise).cumsum()
+        places *= ranks[-1] + 1  # three ranks of up to two million fit in one int64
+        places[order[1:]] += ranks
+    return places
 
 
 def _label_rows(rows: Ints) -> Ints:

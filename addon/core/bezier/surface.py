@@ -1,6 +1,7 @@
 """Samples a network into a welded mesh with analytic normals."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..errors import GridformError
 from ..mesh import Attribute, MeshData
 from .evaluation import sample_normals, sample_points
 from .network import Network
-from .tessellation import Tessellation, least_samples
+from .tessellation import Tessellation, as_items, least_samples
 
 PATCH_INDEX = "patch_index"
 CREASE_ANGLE = math.radians(1)  # rounding in a file bends a smooth join by less than this
@@ -25,32 +26,74 @@ def surface_mesh(network: Network, points: Floats, samples: int, *, flip: bool =
     return remember(key, lambda: _Sampler(network, samples, flip, key)).mesh(points)
 
 
+@dataclass
+class _Samples:
+    vertices: Floats
+    """(2, vertices, 3) positions, then normals."""
+    sides: Floats
+    """(2, patches, 4, samples, 3) the same, as each patch has them along its own sides."""
+    lacks_corners: Bools
+    """(patches,) those whose part of `corners` is out of date."""
+    corners: Floats | None = None
+    """(corners, 3) normals, once a crease has called for them."""
+
+
 class _Sampler:
-    """Keeps its last samples, so that dragging a control point redoes only the patches round it."""
+    """While a few points are dragged, it keeps its samples and redoes only the patches nearby."""
 
     def __init__(self, network: Network, samples: int, flip: bool, key: str) -> None:
         self._network, self._samples, self._flipped = network, samples, network.flipped ^ flip
         self._topology = Tessellation(network, samples, self._flipped, key)
-        count = len(network.patches)
         self._points: Floats = np.full(network.rest.shape, np.nan)
-        # Positions, then normals: of the vertices inside the patches, and along every side.
-        self._vertices = np.empty((2, self._topology.vertex_count, 3), np.float32)
-        self._sides = np.empty((2, count, 4, samples, 3), np.float32)
-        self._corners = np.empty((self._topology.corner_count, 3), np.float32)
-        self._has_corners = np.zeros(count, bool)
+        self._kept: _Samples | None = None
 
     @property
     def nbytes(self) -> int:
-        return sum(p.nbytes for p in (self._topology, self._vertices, self._sides, self._corners))
+        arrays = vars(self._kept).values() if self._kept else ()
+        return self._topology.nbytes + sum(array.nbytes for array in arrays if array is not None)
 
     def mesh(self, points: Floats) -> MeshData:
-        self._resample(points)
-        network, topology, rims = self._network, self._topology, self._topology.side_verts
-        positions, normals = self._vertices.copy()
-        side_points, side_normals = self._sides.reshape(2, -1, self._samples, 3)
+        has_moved = (points != self._points).any(axis=1)
+        samples, self._kept = self._kept, None
+        if samples:
+            self._sample(samples, points, has_moved)
+        else:
+            self._sample(samples := self._allocate(), points, np.ones_like(has_moved))
+        keeps = bool(has_moved.mean() < 0.5)
+        mesh = self._assemble(samples, copy=keeps)
+        self._points, self._kept = points.copy(), samples if keeps else None
+        return mesh
+
+    def _allocate(self) -> _Samples:
+        count = len(self._flipped)
+        vertices = np.empty((2, self._topology.vertex_count, 3), np.float32)
+        sides = np.empty((2, count, 4, self._samples, 3), np.float32)
+        return _Samples(vertices, sides, np.ones(count, bool))
+
+    def _sample(self, out: _Samples, points: Floats, has_moved: Bools) -> None:
+        network, samples, inner, first = self._network, self._samples, self._samples - 2, 0
+        insides = out.vertices[:, : len(self._flipped) * inner**2].reshape(2, inner, -1, inner, 3)
+        for members, slots in network.patches.groups:
+            indices, place = network.point_of[slots], insides[:, :, first : first + len(members)]
+            first += len(members)
+            if not (is_due := has_moved[indices].any(axis=(1, 2))).any():
+                continue
+            nets, due = points[indices[is_due]], members[is_due]
+            inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
+            out.sides[0, due] = sample_points(nets, samples, inside[0])
+            out.sides[1, due] = sample_normals(nets, self._flipped[due], samples, inside[1])
+            out.lacks_corners[due] = True
+            if inside is not place:
+                place[:, :, is_due] = inside
+
+    def _assemble(self, samples: _Samples, *, copy: bool) -> MeshData:
+        """Fill in the seams, and find the creases."""
+        topology, rims, leaders = self._topology, self._topology.side_verts, self._network.leaders
+        positions, normals = samples.vertices.copy() if copy else samples.vertices
+        side_points, side_normals = samples.sides.reshape(2, -1, self._samples, 3)
         positions[rims[:, 0]] = side_points[:, 0]
-        positions[rims[network.leaders]] = side_points[network.leaders]
-        normals[rims] = side_normals
+        as_items(positions)[rims[leaders]] = as_items(side_points)[leaders]
+        as_items(normals)[rims] = as_items(side_normals)
         attributes = {PATCH_INDEX: Attribute("FACE", topology.patch_of_faces)}
 
         shared = normals.take(rims, axis=0)
@@ -59,29 +102,12 @@ class _Sampler:
             return MeshData(positions, topology, attributes, True, Attribute("POINT", normals))
         shared[creased] = side_normals[creased]
         attributes["sharp_edge"] = Attribute("EDGE", self._sharp_edges(shared))
-        topology.spread(normals, shared, ~self._has_corners, self._corners)
-        self._has_corners[:] = True
-        at_corners = Attribute("CORNER", self._corners.copy())
+        if samples.corners is None:
+            samples.corners = np.empty((topology.corner_count, 3), np.float32)
+        topology.spread(normals, shared, samples.lacks_corners, samples.corners)
+        samples.lacks_corners[:] = False
+        at_corners = Attribute("CORNER", samples.corners.copy() if copy else samples.corners)
         return MeshData(positions, topology, attributes, True, at_corners)
-
-    def _resample(self, points: Floats) -> None:
-        network, samples, inner = self._network, self._samples, self._samples - 2
-        has_moved, first = (points != self._points).any(axis=1), 0
-        self._points[has_moved] = np.nan  # in case this is interrupted
-        insides = self._vertices[:, : len(self._flipped) * inner**2].reshape(2, inner, -1, inner, 3)
-        for members, slots in network.patches.groups:
-            indices, place = network.point_of[slots], insides[:, :, first : first + len(members)]
-            first += len(members)
-            if not (is_due := has_moved[indices].any(axis=(1, 2))).any():
-                continue
-            nets, due = points[indices[is_due]], members[is_due]
-            inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
-            self._sides[0, due] = sample_points(nets, samples, inside[0])
-            self._sides[1, due] = sample_normals(nets, self._flipped[due], samples, inside[1])
-            self._has_corners[due] = False
-            if inside is not place:
-                place[:, :, is_due] = inside
-        self._points = points.copy()
 
     def _sharp_edges(self, side_normals: Floats) -> Bools:
         """(edges,) true along seams, wherever the patches disagree at either end of the edge."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
 from .network import Network
-from .tile import Pattern, Tile, make_tile
+from .tile import Pattern, Tile, Tiler
 
 
 class _Batch(NamedTuple):
@@ -30,6 +30,11 @@ def vertex_count(network: Network, samples: int) -> int:
     inner = samples - 2
     corners = int(network.corner_of.max()) + 1
     return len(network.patches) * inner**2 + len(network.leaders) * inner + corners
+
+
+def as_items(vectors: Floats) -> Array:
+    """A view of (..., 3) float32 as (...) items, which numpy scatters several times faster."""
+    return vectors.view("V12")[..., 0]
 
 
 class Tessellation:
@@ -63,10 +68,10 @@ class Tessellation:
 
         self.edge_count, self._batches = len(self._seam_edges), []
         collapsed = network.seam_of.reshape(-1, 4) < 0
-        kinds = collapsed @ (1, 2, 4, 8) + 16 * flipped
+        kinds, tiler = collapsed @ (1, 2, 4, 8) + 16 * flipped, Tiler(samples, count * inner)
         for kind in sorted(set(kinds.tolist())):
             patches = np.flatnonzero(kinds == kind)
-            tile = make_tile(samples, count * inner, collapsed[patches[0]], flipped[patches[0]])
+            tile = tiler.tile(collapsed[patches[0]], flipped[patches[0]])
             each = len(tile.edge_verts.inner) // 2
             first_edges = self.edge_count + each * np.arange(len(patches), dtype=np.int32)
             self._batches.append(_Batch(tile, patches, first_edges))
@@ -120,13 +125,13 @@ class Tessellation:
     def spread(self, at_vertices: Floats, at_sides: Floats, due: Bools, out: Floats) -> None:
         """Fill (corners, 3) `out`: every rim from (sides, samples, 3), and the inside of each
         patch that is `due` from (vertices, 3)."""
-        rims, first = at_sides.reshape(len(self._firsts), -1, 3), 0
+        rims, first = as_items(at_sides).reshape(len(self._firsts), -1), 0
         for tile, patches, _ in self._batches:
             pattern, last = tile.corner_verts, first + len(patches) * len(tile.uvs)
             piece, rows = out[first:last].reshape(len(patches), -1, 3), due[patches]
             inner = np.add.outer(self._firsts[patches[rows]], pattern.inner)
             piece[rows] = at_vertices.take(inner, axis=0, mode="clip")
-            piece[:, pattern.on_rim] = rims[patches].take(pattern.rim_index, axis=1)
+            as_items(piece)[:, pattern.on_rim] = rims[patches].take(pattern.rim_index, axis=1)
             first = last
 
     def _vertices(self, pattern: Callable[[Tile], Pattern], head: Ints | None = None) -> Ints:

@@ -40,47 +40,52 @@ class Tile(NamedTuple):
     uvs: Floats
 
 
-def make_tile(samples: int, stride: int, collapsed: Bools, flipped: bool) -> Tile:
-    """For a patch with (4,) `collapsed` sides, whose inner rows start `stride` vertices apart."""
-    lattice, step = Lattice(samples, samples), samples - 1
-    vertices = np.empty((1, samples, samples), np.int32)
-    vertices[0, 1:-1, 1:-1] = np.add.outer(stride * np.arange(step - 1), np.arange(step - 1))
-    for number, side in enumerate(sides_of(vertices)):
-        side[:] = ~np.arange(number * samples, (number + 1) * samples)
+class Tiler:
+    """Makes the tiles of patches whose inner rows start `stride` vertices apart."""
 
-    corner_verts, corner_edges, uvs = lattice.corner_verts, lattice.corner_edges, lattice.uvs
-    # Corner k of a face on side k starts an edge that runs along that side.
-    faces = sides_of(np.arange(lattice.face_count).reshape(1, step, step))
-    rim_corners = 4 * np.concatenate(faces) + np.arange(4)[:, None]
-    # Between two collapsed sides a face has no width, and its two inner edges are one.
-    pinched = np.flatnonzero(collapsed & np.roll(collapsed, 1))
-    pinched_faces = rim_corners[pinched, 0] // 4
-    kept_edges, lost_edges = (corner_edges[4 * pinched_faces + (pinched + k) % 4] for k in (1, 2))
+    def __init__(self, samples: int, stride: int) -> None:
+        lattice, step = Lattice(samples, samples), samples - 1
+        vertices = np.empty((1, samples, samples), np.int32)
+        vertices[0, 1:-1, 1:-1] = np.add.outer(stride * np.arange(step - 1), np.arange(step - 1))
+        for number, side in enumerate(sides_of(vertices)):
+            side[:] = ~np.arange(number * samples, (number + 1) * samples)
+        self._corner_verts = vertices.take(lattice.corner_verts)
+        self._edge_verts = vertices.take(lattice.edges)
+        self._corner_edges, self._uvs = lattice.corner_edges, lattice.uvs
+        # Corner k of a face on side k starts an edge that runs along that side.
+        faces = sides_of(np.arange(lattice.face_count).reshape(1, step, step))
+        self._rim_corners = 4 * np.concatenate(faces) + np.arange(4)[:, None]
 
-    is_inner = np.ones(2 * samples * step, bool)
-    is_inner[corner_edges[rim_corners]] = is_inner[lost_edges] = False
-    edges = is_inner.cumsum(dtype=np.int32) - 1
-    edges[corner_edges[rim_corners]] = ~np.arange(4 * step).reshape(4, step)
-    edges[lost_edges] = edges[kept_edges]
+    def tile(self, collapsed: Bools, flipped: bool) -> Tile:
+        """For a patch with (4,) `collapsed` sides."""
+        # Between two collapsed sides a face has no width, and its two inner edges are one.
+        pinched = np.flatnonzero(collapsed & collapsed[[3, 0, 1, 2]])
+        pinched_faces = self._rim_corners[pinched, 0] // 4
+        kept, merged = (self._corner_edges[4 * pinched_faces + (pinched + k) % 4] for k in (1, 2))
 
-    # A quad becomes a triangle by losing the corner whose edge has no length.
-    lost = rim_corners[collapsed].ravel()
-    tips = lost - lost % 4 + (lost + 1) % 4
-    uvs[tips] = (uvs[tips] + uvs[lost]) / 2
-    is_kept = np.ones((lattice.face_count, 4), bool)
-    is_kept.ravel()[lost] = is_kept[pinched_faces] = False
-    sizes = np.full(lattice.face_count, 4, np.uint32)
-    sizes[lost // 4], sizes[pinched_faces] = 3, 0
-    sizes = sizes[sizes > 0]
-    corners = outgoing = np.flatnonzero(is_kept)
-    if flipped:  # list everything backwards, so each corner starts the edge that used to end at it
-        outgoing, ends = np.roll(corners, 1), sizes.cumsum(dtype=int)
-        outgoing[ends - sizes] = corners[ends - 1]
-        corners, outgoing, sizes = corners[::-1], outgoing[::-1], sizes[::-1]
-    return Tile(
-        Pattern.of(vertices.take(corner_verts.take(corners))),
-        Pattern.of(edges.take(corner_edges.take(outgoing))),
-        Pattern.of(vertices.take(lattice.edges.compress(is_inner, axis=0)).ravel()),
-        sizes.cumsum(dtype=np.uint32) - sizes,
-        uvs.take(corners, axis=0),
-    )
+        rim_edges = self._corner_edges[self._rim_corners.ravel()]
+        is_inner = np.ones(len(self._edge_verts), bool)
+        is_inner[rim_edges] = is_inner[merged] = False
+        edges = is_inner.cumsum(dtype=np.int32) - 1
+        edges[rim_edges] = ~np.arange(len(rim_edges))
+        edges[merged] = edges[kept]
+        verts, edges, uvs = self._corner_verts, edges.take(self._corner_edges), self._uvs
+
+        sizes = np.full(len(verts) // 4, 4, np.uint32)
+        if collapsed.any():  # a quad becomes a triangle by losing the corner of its empty edge
+            lost = self._rim_corners[collapsed].ravel()
+            tips, uvs = lost - lost % 4 + (lost + 1) % 4, uvs.copy()
+            uvs[tips] = (uvs[tips] + uvs[lost]) / 2
+            is_kept = np.ones(len(verts), bool)
+            is_kept[lost] = is_kept.reshape(-1, 4)[pinched_faces] = False
+            verts, edges, uvs = verts[is_kept], edges[is_kept], uvs.compress(is_kept, axis=0)
+            sizes[lost // 4] = 3
+            sizes = np.delete(sizes, pinched_faces)
+        if flipped:  # list everything backwards: each corner starts the edge that ended at it
+            incoming, ends = np.roll(edges, 1), sizes.cumsum(dtype=int)
+            incoming[ends - sizes] = edges[ends - 1]
+            verts, edges = verts[::-1].copy(), incoming[::-1].copy()
+            uvs, sizes = uvs[::-1].copy(), sizes[::-1]
+        inner_edges = Pattern.of(self._edge_verts.compress(is_inner, axis=0).ravel())
+        starts = sizes.cumsum(dtype=np.uint32) - sizes
+        return Tile(Pattern.of(verts), Pattern.of(edges), inner_edges, starts, uvs)

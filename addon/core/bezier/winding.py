@@ -7,7 +7,7 @@ from .evaluation import grid_crosses, grid_points
 from .patches import Patches
 
 # Gauss-Legendre nodes and weights on 0 to 1: exact for the volume under a bicubic patch.
-_NODES = np.array([0.04691007703, 0.23076534495, 0.5, 0.76923465505, 0.95308992297])
+_NODES = 0.04691007703, 0.23076534495, 0.5, 0.76923465505, 0.95308992297
 _WEIGHTS = np.array([0.11846344253, 0.23931433525, 0.28444444444, 0.23931433525, 0.11846344253])
 
 
@@ -46,23 +46,25 @@ def outward_flips(patches: Patches, part: Ints, turned: Bools) -> Bools:
     def by_part(values: Floats) -> Floats:
         return np.bincount(part, values.sum(axis=1)).astype(float)
 
-    sizes = np.linalg.norm(areas, axis=2)
+    sizes = np.sqrt(np.einsum("...a,...a", areas, areas))
+    noise = 1e-9 * by_part(sizes)
     for axis in (2, 1, 0):
         net, gross = by_part(areas[..., axis]), by_part(np.abs(areas[..., axis]))
-        if (np.abs(net) > 0.999 * gross + 1e-9 * by_part(sizes)).all():
+        if (np.abs(net) > 0.999 * gross + noise).all():
             return turned ^ (net < 0)[part]
 
     sizes += np.finfo(float).tiny
     middles = np.stack([by_part(sizes * points[..., axis]) for axis in range(3)], axis=1)
     # A flat lid encloses nothing, so let the middle of the whole model break the tie.
     middles = 0.999 * middles / by_part(sizes)[:, None] + 0.001 * middles.sum(0) / sizes.sum()
-    volumes = by_part(((points - middles[part, None]) * areas).sum(axis=2))
+    volumes = by_part(np.einsum("...a,...a", points - middles[part, None], areas))
     return turned ^ (volumes < 0)[part]
 
 
 def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
     """(patches, samples, 3) points, and the vector area that each stands for, in a unit box."""
-    unit = (patches.points - patches.points[0]) / (np.ptp(patches.points, axis=0).max() or 1)
+    unit = patches.points - patches.points[0]
+    unit /= np.abs(unit).max() or 1
     points, areas = np.empty((2, len(patches), len(_NODES), len(_NODES), 3))
     for members, slots in patches.groups:
         points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
