@@ -24,6 +24,10 @@ _FORMS = {
 }
 
 
+def _has_mesh(context: Any) -> bool:
+    return context.active_object is not None and context.active_object.type == "MESH"
+
+
 class ExportOperator(ReportingOperator):
     """Writes the active object."""
 
@@ -36,7 +40,7 @@ class ExportOperator(ReportingOperator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Needs an active mesh object")
-        return context.active_object is not None and context.active_object.type == "MESH"
+        return _has_mesh(context)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if not self.properties.is_property_set("filepath"):  # keep the last folder and form
@@ -70,6 +74,8 @@ def _get_form(operator: Any) -> int:
 
 def _set_form(operator: Any, index: int) -> None:
     operator.filepath = os.path.splitext(operator.filepath)[0] + list(_FORMS)[index]
+    if isinstance(browser := bpy.context.space_data, bpy.types.SpaceFileBrowser):
+        browser.params.filename = os.path.basename(operator.filepath)  # or it undoes the change
 
 
 def _get_preset(operator: Any) -> int:
@@ -140,7 +146,7 @@ class PrintOperator(ExportOperator):
         layout.prop(self, "width_mm")
         if obj := context.view_layer.objects.active:
             size = [length * millimetres_per_unit(context.scene) for length in obj.dimensions]
-            draw_text(layout, f"Its own size is {describe_size(size)}")
+            draw_text(layout, f"Its own size:\n{describe_size(size)}")
 
 
 class GRIDFORM_PT_export(SidebarPanel):
@@ -149,7 +155,7 @@ class GRIDFORM_PT_export(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return context.active_object is not None and context.active_object.type == "MESH"
+        return _has_mesh(context)
 
     def draw(self, context: Any) -> None:
         column = self.layout.column(align=True)
