@@ -24,10 +24,11 @@ def evaluate(obj: Any) -> Iterator["Evaluated"]:
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
     depsgraph = bpy.context.evaluated_depsgraph_get()
     shown: Any = obj.evaluated_get(depsgraph)
-    if (obj.modifiers or obj.data.shape_keys) and not shown.is_evaluated:
+    is_derived = obj.modifiers or obj.data.shape_keys or obj.parent or obj.constraints
+    if is_derived and not shown.is_evaluated:
         raise GridformError(
             f"{obj.name} is disabled in viewports or outside the view layer, "
-            "so Blender does not apply its modifiers"
+            "so Blender does not apply its modifiers or place it"
         )
     has_instances = any(
         entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
@@ -47,7 +48,11 @@ class Evaluated:
 
     @property
     def matrix(self) -> Floats:
-        return np.array(self.obj.matrix_world, float)
+        # Only evaluation brings matrix_world up to date.
+        matrix = np.array(self.obj.matrix_world if self.obj.is_evaluated else self.obj.matrix_basis)
+        if not np.isfinite(matrix).all():
+            raise GridformError(f"The transform of {self.obj.name} is not made of finite numbers")
+        return matrix.astype(float)
 
     @property
     def positions(self) -> Floats:
@@ -71,9 +76,7 @@ class Evaluated:
         """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
         mesh, name = self.mesh, self.obj.name
         if not mesh.edges:
-            raise GridformError(
-                f"{name} has no faces or edges. {' '.join(self.warnings)}".strip(". ")
-            )
+            raise GridformError(". ".join([f"{name} has no faces or edges", *self.warnings]))
         attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
         if not attributes:
             raise GridformError(f"{name} has none of the attributes in the layout")

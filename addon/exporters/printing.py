@@ -35,7 +35,9 @@ class PrintExport(Exporter):
 
         with evaluate(obj) as shown:
             if not shown.mesh.polygons:
-                raise GridformError(f"{obj.name} has no faces to print")
+                raise GridformError(
+                    ". ".join([f"{obj.name} has no faces to print", *shown.warnings])
+                )
             points, triangles, size = place_on_bed(
                 shown.positions,
                 shown.corner_verts.take(shown.triangles),

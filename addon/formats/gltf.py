@@ -1,6 +1,7 @@
 """Buffers as glTF 2.0: a .gltf beside its raw .bin, or one .glb."""
 
 import json
+import os
 import struct
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,7 +61,7 @@ def write_gltf(path: Path, buffers: Buffers) -> None:
         binary = path
     else:
         binary = path.with_suffix(".bin")
-        document["buffers"][0]["uri"] = quote(binary.name)
+        document["buffers"][0]["uri"] = quote(os.fsencode(binary.name))
         path.write_bytes(json.dumps(document, indent=2).encode() + b"\n")
     with binary.open("wb") as file:
         file.writelines(chunk.data for chunk in chunks)

@@ -12,11 +12,13 @@ from ..core.vertex_layout import PRESETS, parse_layout, preset_for
 from ..exporters import BufferExport, Exporter, PrintExport
 from ..exporters.printing import describe_size
 from ..generators.properties import blender_class, operator_properties
+from ..generators.settings import FilePath
 from .drawing import draw_text
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
 _DIALOG_ONLY = {"HIDDEN", "SKIP_SAVE"}
+_FILE = FilePath("File Path", "The file to write", "")
 _FORMS = {
     ".glb": ("glTF Binary (.glb)", "One file"),
     ".gltf": ("glTF (.gltf + .bin)", "The layout as JSON, beside the raw buffers"),
@@ -34,7 +36,7 @@ class ExportOperator(ReportingOperator):
     bl_options = {"PRESET"}
     exporter: ClassVar[type[Exporter]]
 
-    filepath: StringProperty(name="File Path", options={"SKIP_PRESET"})
+    filepath: _FILE.bpy_property(options={"SKIP_PRESET"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     @classmethod

@@ -248,6 +248,13 @@ def test_objects_with_nothing_to_draw_are_refused(export):
         export(api.add_grid(style="LINES"), "lit")
 
 
+def test_instances_are_not_dropped_in_silence(cube, export):
+    api.add_grid().parent = cube
+    cube.instance_type = "VERTS"
+    with pytest.warns(UserWarning, match="Instances are left out"):
+        export(cube)
+
+
 def test_a_path_may_be_relative_to_the_blend(cube, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.gridform.export_buffers(filepath="//cube.h")

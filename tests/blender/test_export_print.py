@@ -79,3 +79,13 @@ def test_refusals(tmp_path, settings, width, message):
     with pytest.raises(api.GridformError, match=message):
         api.export_for_print(api.add_grid(**settings), tmp_path / "a.stl", width_mm=width)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_disabled_object_has_its_present_size(tmp_path):
+    bpy.ops.mesh.primitive_cube_add(size=0.01)
+    cube = bpy.context.object
+    cube.hide_viewport = True
+    bpy.context.view_layer.update()
+    cube.scale = 1, 2, 3
+    api.export_for_print(cube, tmp_path / "a.stl")
+    assert read_back(tmp_path / "a.stl") == pytest.approx((10, 20, 30))
