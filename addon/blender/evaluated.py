@@ -183,7 +183,8 @@ def _base_color(material: Any) -> tuple[float, ...]:
     nodes = material.node_tree.nodes if uses_nodes and material.node_tree else ()
     shader = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
     if shader is None:
-        return tuple(material.diffuse_color)
+        is_painted = any(node.type == "VERTEX_COLOR" for node in nodes)
+        return (1, 1, 1, 1) if is_painted else tuple(material.diffuse_color)
     color, alpha = shader.inputs["Base Color"], shader.inputs["Alpha"]
     rgb = (1, 1, 1) if color.is_linked else color.default_value[:3]
     return *rgb, 1 if alpha.is_linked else alpha.default_value

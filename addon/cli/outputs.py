@@ -31,9 +31,7 @@ class BlenderFile(Exporter):
                 call_writer(wm.obj_export, export_materials=False, export_colors=True, **selection)
             case ".ply":
                 call_writer(wm.ply_export, **selection)
-        mesh = obj.data
-        others, noun = (mesh.polygons, "faces") if mesh.polygons else (mesh.edges, "edges")
-        return Exported(f"{len(mesh.vertices):,} vertices, {len(others):,} {noun}")
+        return Exported(f"{len(obj.data.vertices):,} vertices")
 
 
 @dataclass(frozen=True, kw_only=True)

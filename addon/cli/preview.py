@@ -1,6 +1,5 @@
 """A framed, lit picture or movie of the object."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import bpy
 
 from ..blender import studio
 from ..blender.materials import MaterialRecipe, swap_materials
+from ..blender.node_trees import NodeTree
 from ..core.arrays import Floats
 from ..core.errors import GridformError
 from ..core.mesh import COLOR
@@ -110,24 +110,17 @@ def _choose_h264(render: Any) -> None:
 
 def _thicken_edges(obj: Any) -> None:
     """Bare edges do not render, so turn them into thin tubes."""
-    groups: Any = bpy.data.node_groups
-    tree = groups.new("Tubes", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    steps = ("SplitEdges", "MeshToCurve", "CurveToMesh", "SetMaterial")
-    kinds = ("NodeGroupInput", *(f"GeometryNode{step}" for step in steps), "NodeGroupOutput")
-    *_, sweep, paint, _ = chain = [tree.nodes.new(kind) for kind in kinds]
-    for before, after in itertools.pairwise(chain):
-        tree.links.new(before.outputs[0], after.inputs[0])
-    profile = tree.nodes.new("GeometryNodeCurvePrimitiveCircle")
-    profile.inputs["Resolution"].default_value = 6
-    profile.inputs["Radius"].default_value = _LINE_RADIUS * max(obj.dimensions)
-    tree.links.new(profile.outputs["Curve"], sweep.inputs["Profile Curve"])
-    paint.inputs["Material"].default_value = material = obj.data.materials[0]
+    tree, material = NodeTree("Tubes", "Gives edges a thickness"), obj.data.materials[0]
+    edges = tree.node("GeometryNodeSplitEdges", {0: tree.geometry})[0]  # corners would pinch
+    curves = tree.node("GeometryNodeMeshToCurve", {0: edges})[0]
+    circle = {"Resolution": 6, "Radius": _LINE_RADIUS * max(obj.dimensions)}
+    profile = tree.node("GeometryNodeCurvePrimitiveCircle", circle)[0]
+    tubes = tree.node("GeometryNodeCurveToMesh", {0: curves, 1: profile})[0]
+    painted = tree.node("GeometryNodeSetMaterial", {0: tubes, "Material": material})[0]
     for node in material.node_tree.nodes:
         if node.type == "VERTEX_COLOR":  # curves forget which colour attribute is the default
             node.layer_name = COLOR
-    obj.modifiers.new("Tubes", "NODES").node_group = tree
+    obj.modifiers.new("Tubes", "NODES").node_group = tree.finish(painted)
 
 
 def _wire_clay(_material: Any, shader: Any) -> None:

@@ -148,7 +148,7 @@ def test_lines_reopen_in_blender(tmp_path):
 
 
 def test_the_base_colour_is_that_of_the_material(cube, export):
-    material = api.add_grid(colors="UV").active_material
+    material = api.add_height_field(resolution=(3, 3)).active_material
     cube.data.materials.append(material)
 
     def base_color():
@@ -159,6 +159,11 @@ def test_the_base_colour_is_that_of_the_material(cube, export):
     assert base_color() == [1, 1, 1, 1]  # the vertex colours are linked to it
     material.node_tree.links.remove(socket.links[0])
     assert base_color() == [0.25, 0.5, 0.75, 1]
+
+
+def test_vertex_colours_are_not_dimmed_by_the_base_colour(export):
+    gltf = export(api.add_grid(style="LINES", line_width=0.01, colors="AXES"))
+    assert gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] == [1, 1, 1, 1]
 
 
 def test_named_attributes_come_from_any_domain(cube, export):
