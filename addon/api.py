@@ -9,7 +9,7 @@ api.update(surface, solid=True)
 import dataclasses
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ParamSpec, Protocol
 
@@ -20,6 +20,7 @@ import bmesh  # with the bpy wheel, these exist only once bpy is imported
 from mathutils import Euler, Matrix
 
 from . import registration
+from .blender import studio
 from .blender.bmeshes import scratch_mesh
 from .core.errors import GridformError
 from .core.mesh import MeshData
@@ -53,6 +54,7 @@ __all__ = [
     "is_edited",
     "make_figure",
     "rebuild",
+    "set_up_studio",
     "settings_of",
     "to_bmesh",
     "update",
@@ -139,6 +141,21 @@ def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
     The options are `size`, `height`, `ticks` and `studio`.
     """
     return figure.make_figure(obj, figure.Figure(**options))
+
+
+def set_up_studio(
+    subjects: Iterable[bpy.types.Object],
+    *,
+    azimuth: float = studio.AZIMUTH,
+    elevation: float = studio.ELEVATION,
+    background: tuple[float, float, float] = studio.WHITE,
+) -> None:
+    """Give the scene a camera that frames `subjects`, a sun and a plain background.
+
+    Angles are in radians, from the front view. Set the size of the render first.
+    """
+    scene, subjects = bpy.context.scene, list(subjects)  # before the camera joins scene.objects
+    studio.set_up(scene, subjects, azimuth=azimuth, elevation=elevation, background=background)
 
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:

@@ -59,7 +59,7 @@ def _walls(box: list[PlotAxis], half: Vector) -> Iterator[Any]:
 
 
 def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator[Any]:
-    size = max(half[:]) / 13
+    size = max(half[:]) / 12
     for index, (axis, name, edge) in enumerate(zip(box, names, _EDGES, strict=True)):
         middle, outward = Vector(edge.middle) * half, Vector(edge.outward) * size
         letter, labels = "XYZ"[index], axis.labels()

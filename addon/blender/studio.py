@@ -16,6 +16,7 @@ WHITE = (1.0, 1.0, 1.0)
 
 _LENS, _SENSOR = 70, 36  # millimetres
 _MARGIN = 1.1
+_WORLD = "Gridform Studio"
 _SUN_TILT = math.radians(45)
 # Sky and sun add up to 1 on a level face, which therefore shows its own colour.
 _SKY = 0.5
@@ -46,7 +47,8 @@ def set_up(
 
     for obj in (camera, sun):
         (collection or scene.collection).objects.link(obj)
-    scene.camera, scene.world = camera, _world(background)
+    scene.camera = camera
+    _replace_world(scene, _world(background))
     scene.view_settings.view_transform, scene.view_settings.look = "Standard", "None"
     scene.render.dither_intensity = 0  # it would speckle the background
     frame(scene, world_points(objects))
@@ -88,9 +90,18 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
         yield points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+def _replace_world(scene: Any, world: bpy.types.World) -> None:
+    old, scene.world = scene.world, world
+    if old and not old.users:
+        if old.name.startswith(_WORLD):
+            bpy.data.worlds.remove(old)
+        else:
+            old.use_fake_user = True  # or the user's own world would be gone at the next save
+
+
 def _world(background: tuple[float, float, float]) -> bpy.types.World:
     """The camera sees `background`, and everything else an even white sky."""
-    world: Any = bpy.data.worlds.new("Gridform Studio")
+    world: Any = bpy.data.worlds.new(_WORLD)
     world.color = background
     if world.node_tree is None:  # before Blender 5
         world.use_nodes = True

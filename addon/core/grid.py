@@ -25,9 +25,9 @@ def _palette(cell: float, minor: float, major: float) -> Floats:
     return np.array([(*color, 1) for color in greys + _AXIS_COLORS], np.float32)
 
 
-ON_DARK = _palette(0.0, 0.25, 0.7)
+IN_SPACE = _palette(0.0, 0.2, 0.36)
 ON_PAPER = _palette(0.9, 0.35, 0.06)
-"""Linear RGBA by role. A stronger line is lighter in Blender's viewport, and darker on paper."""
+"""Linear RGBA by role. Lines in space are mid greys, which show on any background."""
 
 
 class Lines(NamedTuple):

@@ -44,7 +44,8 @@ def plot_axis(low: float, high: float, length: float, ticks: int, *, round_ends:
     if high - low <= 1e-6 * max(abs(low), abs(high)):  # flat, as far as float32 can tell
         reach = max(abs(low) / 10, 1)
         low, high = low - reach, high + reach
-    step = round_step(high - low, max(5, ticks * 3 // 2))  # five at the least leaves two ticks
+    fewest = 2 if round_ends else 5  # that still leave two ticks
+    step = round_step(high - low, max(ticks * 3 // 2, fewest))
     slack = 1e-3  # an end that is a tick but for rounding counts as that tick
     if round_ends:
         first, last = math.floor(low / step + slack), math.ceil(high / step - slack)

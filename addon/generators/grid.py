@@ -167,7 +167,7 @@ class Grid(Generator):
             )
         )
         is_paper = self._has_faces and self.line_width > 0  # whose lines show only by their color
-        palette = grid.ON_PAPER if is_paper else grid.ON_DARK
+        palette = grid.ON_PAPER if is_paper else grid.IN_SPACE
         uses_palette = has_axes or (is_paper and self.colors == "NONE")
         return grid.GridPlan(
             u, v, (first, second), palette if uses_palette else None, self.colors == "UV"

@@ -180,7 +180,7 @@ class FilePath(Text):
 
     def bpy_property(self, **options: Any) -> Any:
         if bpy.app.version >= (4, 5):  # older versions reject the option, newer ones need it
-            options["options"] = {"PATH_SUPPORTS_BLEND_RELATIVE"}
+            options["options"] = {*options.get("options", ()), "PATH_SUPPORTS_BLEND_RELATIVE"}
         return super().bpy_property(subtype="FILE_PATH", **options)
 
 

@@ -97,7 +97,7 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
         zip(true_axes, extents, shares, strict=True)
     ):
         low, high = sorted(offset + scale * end for end in extent)
-        ticks = max(3, round(options.ticks * min(1.6 * share, 1)))
+        ticks = max(2, round(options.ticks * min(1.6 * share, 1)))
         is_height = index == 2 and kind != "parametric"
         box.append(plot_axis(low, high, options.size * share, ticks, round_ends=is_height))
     return box
@@ -144,14 +144,8 @@ def _set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
     from ..blender import studio
 
     _remove([other for other in scene.objects if other.get(_STUDIO) == root])
-    world = scene.world
     for part in studio.set_up(scene, parts, collection=root.users_collection[0]):
         part[_STUDIO] = root
-    scene.world[_STUDIO] = True
-    if world and _STUDIO in world and not world.users:
-        bpy.data.worlds.remove(world)
-    elif world:
-        world.use_fake_user = True  # or the user's own world would be gone at the next save
 
     screen = bpy.context.screen
     for area in screen.areas if screen else ():

@@ -1,4 +1,4 @@
-"""The command line: mostly in this process, and twice through `blender -c`."""
+"""The command line: in this process for breadth, and through `blender -c` for the rest."""
 
 import shlex
 from pathlib import Path

@@ -29,7 +29,7 @@ def test_round_ends_reach_past_the_data():
 @given(
     st.floats(-1e9, 1e9),
     st.floats(-9, 9).map(lambda power: 10**power),
-    st.integers(3, 12),
+    st.integers(2, 12),
     st.booleans(),
     st.floats(0.05, 10),
 )
