@@ -29,7 +29,7 @@ def _time(
 
     with tempfile.TemporaryDirectory() as folder, quiet():
         path = Path(folder, name)
-        return best_time(lambda: export(filepath=str(path)), before=add_surface, repeats=3)
+        return best_time(lambda: export(filepath=str(path)), before=add_surface, repeats=6)
 
 
 def run() -> Iterator[Comparison]:
