@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
 from ..core.bezier.network import Network, weld
 from ..core.bezier.patches import Patches
 from ..core.cache import remember
@@ -19,7 +19,7 @@ from ..core.errors import GridformError
 from ..core.mesh import Attribute, Faces, MeshData
 from ..formats.patches import Model
 from .cage_links import STORE, Object, cage_of, is_cage
-from .layers import read_layer
+from .layers import read_layer, write_layer
 from .writer import write_mesh
 
 _FRAME = "gridform_frame"  # on the object: the scale and up axis that its transform includes
@@ -69,12 +69,17 @@ def copy_of(cage: Object) -> Object:
 
 
 def reset(cage: Object) -> None:
-    """Put every point back where it started. Modifiers stay."""
+    """Put every point back where it started. Modifiers stay, and weights unless it is broken."""
     network = blueprint_of(cage).network
     if cage_of(cage.parent) == cage:
         cage.matrix_basis = Matrix(np.reshape(cage[_FRAME], (4, 4)).tolist())
     cage.shape_key_clear()
-    _write_points(cage, network)
+    try:
+        numbers = _numbers(cage, cage.data)
+    except GridformError:
+        _write_points(cage, network)
+    else:
+        write_layer(cage.data.attributes["position"], network.rest[numbers])
     cage.data.update()
 
 
@@ -143,7 +148,7 @@ def is_adrift(cage: Object) -> bool:
     """Whether its surface was deleted, leaving it unplaced, or has gone over to another cage."""
     if cage.parent:
         return cage_of(cage.parent) not in (None, cage)
-    return _unless_identity(_unframed(cage, cage.matrix_basis)) is None
+    return _unframed(cage, cage.matrix_basis) is None
 
 
 def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
@@ -159,7 +164,7 @@ def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
 def set_frame(cage: Object, frame: Floats) -> None:
     """Swap the (4, 4) scale and up axis in its transform for these."""
     if not np.array_equal(cage[_FRAME], frame.ravel()):
-        offset = _unless_identity(_unframed(cage, cage.matrix_basis))
+        offset = _unframed(cage, cage.matrix_basis)
         cage.matrix_basis = Matrix((frame if offset is None else frame @ offset).tolist())
         cage[_FRAME] = frame.ravel().tolist()
 
@@ -172,6 +177,12 @@ def _write_points(cage: Object, network: Network) -> None:
 
 
 def _read_points(cage: Object, mesh: Any) -> Floats:
+    order = _numbers(cage, mesh).argsort(kind="stable")
+    return read_layer(mesh.attributes["position"]).take(order, axis=0)
+
+
+def _numbers(cage: Object, mesh: Any) -> Ints:
+    """Which control point each vertex of `mesh` is, or an error if the cage is broken."""
     count, lines = len(blueprint_of(cage).network.rest), cage.data[STORE]["lines"]
     if len(mesh.vertices) != count:
         fault = f"has {len(mesh.vertices):,} points instead of {count:,}"
@@ -180,9 +191,8 @@ def _read_points(cage: Object, mesh: Any) -> Floats:
     else:
         layer = mesh.attributes.get(_POINT)
         numbers = read_layer(layer) if layer else np.arange(count)
-        order = np.argsort(numbers, kind="stable")
-        if np.array_equal(numbers[order], np.arange(count)):
-            return read_layer(mesh.attributes["position"])[order]
+        if np.array_equal(np.sort(numbers, kind="stable"), np.arange(count)):
+            return numbers
         fault = "has had points replaced"
     raise GridformError(
         f"{cage.name} {fault}. Points can only be moved: undo the change, or use Reset Cage"
@@ -198,13 +208,11 @@ def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
     else:
         surface = surface.evaluated_get(depsgraph) if depsgraph else surface
         placed = surface.matrix_world.inverted_safe() @ cage.matrix_world
-    return _unless_identity(_unframed(cage, placed))
+    return _unframed(cage, placed)
 
 
-def _unframed(cage: Object, matrix: Matrix) -> Floats:
-    frame = np.asarray(cage.get(_FRAME, _IDENTITY)).reshape(4, 4)
-    return np.linalg.solve(frame, np.array(matrix))
-
-
-def _unless_identity(matrix: Floats) -> Floats | None:
-    return None if np.abs(matrix - _IDENTITY).max() < 1e-6 else matrix
+def _unframed(cage: Object, matrix: Matrix) -> Floats | None:
+    """What `matrix` holds besides the scale and up axis. None if that is only rounding."""
+    frame, found = np.asarray(cage.get(_FRAME, _IDENTITY)).reshape(4, 4), np.array(matrix)
+    is_same = (np.abs(found - frame) <= 1e-6 * np.abs(frame).max(axis=0)).all()
+    return None if is_same else np.linalg.solve(frame, found)

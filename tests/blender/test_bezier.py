@@ -120,7 +120,7 @@ def test_edit_mode_and_bmesh_make_no_cage():
 
 def test_export_keeps_every_digit_that_was_not_edited(tmp_path):
     net = np.random.default_rng(0).normal(size=(3, 5, 3))
-    obj = add_text(tmp_path / "a.bpt", bpt_text([net]), up_axis="Y", scale=3)
+    obj = add_text(tmp_path / "a.bpt", bpt_text([net]), up_axis="Y", scale=3000)
     bpy.ops.gridform.export_patches(filepath=str(tmp_path / "b.bpt"))
     assert (tmp_path / "b.bpt").read_text() == bpt_text([net])
     obj.gridform.bezier.cage.data.vertices[7].co.z = net[1, 2, 2] = 0.25

@@ -238,6 +238,15 @@ def test_a_broken_cage_keeps_the_last_surface_until_it_is_reset(square, damage):
     assert (top(square), square.gridform.error) == (0, "")
 
 
+def test_reset_keeps_the_rig(square):
+    bone, _ = add_armature(cage_of(square))
+    lift(square, 5)
+    select(square)
+    bpy.ops.gridform.reset_cage()
+    bone.location.z = 1
+    assert top(square) == 1
+
+
 def test_a_modifier_that_adds_points_is_reported_until_it_goes(square):
     modifier = cage_of(square).modifiers.new("Array", "ARRAY")
     assert top(square) == 0

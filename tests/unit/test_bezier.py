@@ -253,6 +253,15 @@ def test_smooth_joins_stay_smooth_wherever_the_points_go(patches):
     assert np.array_equal(keep_smooth(network, network.rest), network.rest)
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 6])
+def test_smoothing_stays_near_the_edit_in_any_degree(size):
+    network = weld(Patches.of([grid_net(size, size, at=(x, y, 0)) for x, y in np.ndindex(5, 5)]))
+    points = network.rest + np.random.default_rng(7).uniform(-0.02, 0.02, network.rest.shape)
+    smoothed = keep_smooth(network, points)
+    assert np.abs(smoothed - points).max() < 0.5
+    assert size == 2 or surface_mesh(network, smoothed, 4).normals.domain == "POINT"
+
+
 def test_a_joint_carries_its_handles_and_nothing_else():
     network = weld(shapes.sheet(2, 2))
     points = network.rest.copy()
@@ -266,3 +275,10 @@ def test_creases_are_not_smoothed(patches):
     network = weld(patches)
     points = network.rest + np.random.default_rng(5).normal(size=network.rest.shape) / 50
     assert keep_smooth(network, points) == pytest.approx(points)
+
+
+@needs_data
+def test_the_teapot_can_be_kept_smooth():
+    network = weld(teapot())
+    points = network.rest + np.random.default_rng(6).normal(size=network.rest.shape) / 200
+    assert surface_mesh(network, keep_smooth(network, points), 7).normals.domain == "POINT"

@@ -15,7 +15,7 @@ from ..arrays import Bools, Floats
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
 _INSET = 1e-7
-_BLOCK = 24_000  # samples at a time, so that the work stays in the processor's cache
+_BLOCK = 32_000  # samples at a time, so that the work stays in the processor's cache
 _INNER, _ALL = slice(1, -1), slice(None)
 
 Parameters = tuple[float, ...]

@@ -96,6 +96,8 @@ def _rules(network: Network) -> _Rules:
     shorter = np.minimum(shares, 1 - shares)
     smooth = (shorter > 0) & (errors <= (_SLACK * shorter) ** 2 * lengths)
     smooth &= (joints == rims[followers]).all(axis=1)  # not across a change of degree
+    depths = network.patches.sizes[:, [0, 1, 0, 1]].ravel()
+    smooth &= (depths[leaders] > 2) & (depths[followers] > 2)  # degree 1 has no handles
     used = smooth[:, None] & (before != joints) & (after != joints)
     triples = np.stack([before, after, joints])[:, used]
     triples, first = np.unique(triples, axis=1, return_index=True)
