@@ -64,6 +64,10 @@ def write_geotiff(path, samples, *, keys=None, corner=(500_000, 4_000_150), cell
     keys = {1024: 1, 3072: 32633, 3076: 9001} if keys is None else keys
     directory = [1, 1, 0, len(keys), *(n for key in sorted(keys) for n in (key, 0, 1, keys[key]))]
     tags = [(code, "s", 0, text) for code, text in options.pop("tags", {}).items()]
+    if citation := options.pop("citation", None):
+        directory[3] += 1
+        directory += [1026, 34737, len(citation) + 1, 0]
+        tags.append((34737, "s", 0, f"{citation}|"))
     tags.append((34735, "H", len(directory), directory))
     if matrix := options.pop("matrix", None):
         tags.append((34264, "d", 16, matrix))

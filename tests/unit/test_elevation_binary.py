@@ -22,7 +22,8 @@ from support.elevations import (
 from support.paths import DATA, needs_data
 
 HEIGHTS = hills()
-SQUARE = hills(11, 11)
+SQUARE, HILLS = hills(11, 11), hills(64, 64)
+DEEP_SEAS = HILLS / 5 - 6000, HILLS * 4 - 9000
 
 
 def pixels(colors):
@@ -131,12 +132,23 @@ def test_geotiff_of_any_number_type(tmp_path, dtype, options):
         ({1024: 1, 3072: 2246, 3076: 9003}, (US_FEET, None)),
         ({1024: 1, 3072: 2246, 3076: 9003, 4099: 9001}, (US_FEET, METRES)),
         ({1024: 1, 3072: 32633, 3076: 9001, 4096: 8228}, (METRES, FEET)),
+        ({1024: 1, 3072: 2263}, (US_FEET, None)),
+        ({1024: 1, 3072: 2222, 4096: 5702}, (FEET, US_FEET)),
         ({}, (None, None)),
     ],
 )
 def test_geotiff_units(tmp_path, keys, units):
     elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, keys=keys))
     assert (elevation.unit, elevation.height_unit) == units
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [("UTM zone 18N + NAVD88 height (ftUS)", None), ("New (ft) + NAVD88 height", FEET)],
+)
+def test_the_name_of_a_compound_system_has_two_units(tmp_path, name, unit):
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 1, 3072: 26918}, citation=name)
+    assert read_elevation(path).unit == unit
 
 
 def test_geotiff_scale_offset_and_unit_from_gdal(tmp_path):
@@ -172,8 +184,8 @@ def test_only_geotiff_needs_tifffile(tmp_path, monkeypatch, options):
 @pytest.mark.parametrize("encoding", ["TERRAIN_RGB", "TERRARIUM"])
 @pytest.mark.parametrize(
     "heights",
-    [hills(64, 64), hills(64, 64) / 100, hills(64, 64) * 9 - 5000, HEIGHTS * 7, HEIGHTS * 0],
-    ids=["hills", "plain", "coast", "coarse", "sea"],
+    [HILLS, HILLS / 100, HILLS * 9 - 5000, HEIGHTS * 7, HEIGHTS * 0, *DEEP_SEAS],
+    ids=["hills", "plain", "coast", "coarse", "sea", "abyssal plain", "trench"],
 )
 def test_an_encoded_tile_is_recognised(encoding, heights):
     elevation = from_pixels(pixels(tile_colors(heights, encoding)), "AUTO")
@@ -186,12 +198,27 @@ def test_transparent_pixels_of_a_tile_are_holes():
     np.testing.assert_allclose(heights, np.where(SQUARE < 700, SQUARE, np.nan), atol=0.051)
 
 
-@pytest.mark.parametrize("tint", [(1, 1, 1), (1, 0, 0), (1, 0.8, 0.5)])
+@pytest.mark.parametrize(
+    "tint", [(1, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 1, 1), (1, 0.8, 0.5)]
+)
 def test_a_mid_grey_or_tinted_picture_is_brightness(tint):
     grey = np.rint(90 + hills(64, 64) / 15)
     elevation = from_pixels(pixels(np.rint(grey[..., None] * tint)), "AUTO")
     np.testing.assert_allclose(elevation.heights, grey / 255, rtol=1e-6)
     assert bool(elevation.warnings) == (tint != (1, 1, 1))
+
+
+@pytest.mark.parametrize("is_blanked", [True, False])
+def test_transparency_is_a_hole_unless_there_are_heights_under_it(is_blanked):
+    is_clear = SQUARE > 700
+    grey = np.where(is_clear & is_blanked, 0, SQUARE // 4)
+    heights = from_pixels(pixels(np.dstack([grey] * 3 + [255 * ~is_clear])), "AUTO").heights
+    np.testing.assert_allclose(heights, np.where(grey, grey / 255, np.nan), rtol=1e-6)
+
+
+def test_a_blue_picture_is_not_a_tile_of_deep_sea():
+    colors = np.rint(HILLS[..., None] / 4 * (0, 0.3, 1))
+    assert from_pixels(pixels(colors), "AUTO").is_brightness
 
 
 def test_an_unknown_encoding_is_refused():

@@ -57,6 +57,8 @@ PLACED = {
     "esri dx dy": ESRI.replace("cellsize 30", "dx 30\ndy 30"),
     "esri wrapped": ESRI.replace(BODY, rows_of(HEIGHTS.reshape(7, 5))),
     "esri decimal commas": ESRI.replace(".", ","),
+    "esri from a spreadsheet": re.sub(r"(?m)^([a-z].*)", r"\1,,,,,", ESRI.replace(" ", ",")),
+    "esri from a european one": european(ESRI.replace(" ", ",")),
     "grass": GRASS + "type: float\n" + BODY,
     "grass multiplier": GRASS + "multiplier: 0.25\n" + rows_of(4 * HEIGHTS),
     "geoclaw": "7 ncols\n5 nrows\n500015 xlower\n4000015 ylower\n30 cellsize\n" + BODY,
@@ -70,6 +72,9 @@ PLACED = {
     "xyz other order": "Elevation,Northing,Easting\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
     "xyz units row": "z,y,x\nm,-,-\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
     "xyz pandas": ",x,y,z\n" + indexed(XYZ.replace(" ", ",")),
+    "xyz arcgis": "OID,pointid,grid_code,POINT_X,POINT_Y\n"
+    + indexed(indexed(rows_of(points(HEIGHTS)[:, [2, 0, 1]], ","), 1)),
+    "xyz qgis": "X,Y,fid,VALUE\n" + rows_of(np.insert(points(HEIGHTS), 2, range(7, 42), 1), ","),
     "xyz numbered": indexed(XYZ.replace(" ", ","), 1),
     "xyz labelled": indexed(XYZ.replace(" ", ","), label="P{}"),
     "xyz more columns": XYZ.replace("\n", " 255 0 ground\n"),
@@ -176,6 +181,25 @@ def test_grass_angles_are_degrees(read):
 def test_column_names_give_units(read):
     elevation = read("x_m,y_m,Elevation (ft)\n" + XYZ.replace(" ", ","))
     assert (elevation.unit, elevation.height_unit) == (METRES, FEET)
+
+
+def test_a_word_with_ft_in_it_is_no_unit(read):
+    assert read("x y z_after\n" + XYZ).height_unit is None
+
+
+def test_latitudes_are_degrees_however_coarse(read):
+    assert read("lon lat z\n" + rows_of(points(HEIGHTS, 5, 40, 2))).unit == DEGREES
+    assert read("lon lat z\n" + XYZ).unit is None
+
+
+def test_the_choice_of_a_height_column_is_noted(read):
+    elevation = read("x y bedrock slope\n" + XYZ.replace("\n", " 5\n"))
+    assert elevation.notes == ("Assumed that the heights are 'bedrock'",)
+
+
+def test_a_prj_file_keeps_the_unit_of_a_column(read, tmp_path):
+    (tmp_path / "ground.prj").write_text("Projection UTM\nUnits METERS\n")
+    assert read("x y z_ft\n" + XYZ).height_unit == FEET
 
 
 GEOGCS = 'GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]'

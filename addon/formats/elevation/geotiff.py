@@ -3,7 +3,6 @@
 import dataclasses
 import logging
 import math
-import re
 import struct
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from ...core.arrays import Array
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
+from .epsg import foot_of
 from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named
 from .request import Request
@@ -26,7 +26,7 @@ _GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, _GDAL_NO_DAT
 _STORED_OR_DEFLATED, _FLOAT_PREDICTOR = (1, 8, 32946), 3
 _USER_DEFINED = 32767
 _LENGTHS = {9001: METRES, 9002: FEET, 9003: US_FEET, 9036: length_unit(1000)}  # by EPSG code
-_VERTICAL_SYSTEMS = {3855: METRES, 5703: METRES, 5773: METRES, 6360: US_FEET, 8228: FEET}
+_METRIC_HEIGHTS = (3855, 5703, 5773)  # EGM2008, NAVD88 and EGM96
 
 
 def read_tiff(path: Path, request: Request) -> Elevation:
@@ -121,9 +121,6 @@ def _georeferenced(elevation: Elevation, page: Any) -> Elevation:
     heights = elevation.heights
     if south < 0:
         heights, y = heights[::-1], y - south * (len(heights) - 1)
-    vertical = _LENGTHS.get(keys.get("VerticalUnitsGeoKey", 0)) or _VERTICAL_SYSTEMS.get(
-        keys.get("VerticalCSTypeGeoKey", 0)
-    )
     crs, unit = _coordinate_system(keys)
     return dataclasses.replace(
         elevation,
@@ -132,7 +129,7 @@ def _georeferenced(elevation: Elevation, page: Any) -> Elevation:
         cell=(east, abs(south)),
         north_west=(x, y),
         unit=unit,
-        height_unit=elevation.height_unit or vertical,
+        height_unit=elevation.height_unit or _height_unit(keys),
         crs=crs,
     )
 
@@ -150,6 +147,12 @@ def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:
         return crs, WEB_MERCATOR
     if size := keys.get("ProjLinearUnitSizeGeoKey"):
         return crs, length_unit(size)
-    # GeoTIFF 1.1 leaves the unit to the EPSG code, whose name then ends in (ft) or (ftUS).
-    named = re.search(r"\((ft\w*)\)", citation)
-    return crs, _LENGTHS.get(keys.get("ProjLinearUnitsGeoKey", 0), named and unit_named(named[1]))
+    # A code too new for our list has a name such as "Long Island (ftUS) + NAVD88 height".
+    named = unit_named(citation.split(" + ")[0].partition("(")[2])
+    return crs, _LENGTHS.get(keys.get("ProjLinearUnitsGeoKey", 0)) or foot_of(code or 0) or named
+
+
+def _height_unit(keys: dict[str, Any]) -> Unit | None:
+    code = keys.get("VerticalCSTypeGeoKey", 0)
+    implied = METRES if code in _METRIC_HEIGHTS else foot_of(code)
+    return _LENGTHS.get(keys.get("VerticalUnitsGeoKey", 0), implied)

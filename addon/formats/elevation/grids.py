@@ -31,6 +31,7 @@ _SIDES = ("west", "east", "south", "north")
 _KEYS = {*_SYNONYMS, *_SYNONYMS.values(), *_SIDES, "xllcorner", "yllcorner", "cellsize", "dx", "dy"}
 _KEYS |= {"multiplier"}
 _MOST_HEADER_LINES = 60
+_SEPARATOR = re.compile(r"^ *ncols[ \d]*([,;])", re.I | re.M)  # a spreadsheet saved it
 _DEGREES_MINUTES_SECONDS = re.compile(r"([\d.]+)(?::([\d.]+))?(?::([\d.]+))?([NSEW])", re.I)
 
 
@@ -50,12 +51,14 @@ class _Header(NamedTuple):
 def read_grid(path: Path, request: Request) -> Elevation | None:
     """None if the file has no such header."""
     with open_text(path) as file:
-        is_surfer = file.readline(8).strip() == "DSAA"
+        start = file.read(4096)
         file.seek(0)
-        if not (header := _surfer_header(file) if is_surfer else _keyed_header(file)):
+        is_surfer = bool(re.match(r"DSAA\s*\n", start))
+        separator = found[1] if (found := _SEPARATOR.search(start)) else " "
+        if not (header := _surfer_header(file) if is_surfer else _keyed_header(file, separator)):
             return None
         request.check_size(header.columns, header.rows)
-        heights = _read_heights(file, header, request)
+        heights = _read_heights(file, header, separator, request)
     if header.multiplier != 1:
         heights = as_heights(heights.astype(float) * header.multiplier)
     west, south = header.south_west
@@ -83,12 +86,12 @@ def _numbers(line: str, line_number: int) -> list[float]:
     return cell_values(line.replace("DSAA", "").split(), line_number)
 
 
-def _keyed_header(file: TextIO) -> _Header | None:
+def _keyed_header(file: TextIO, separator: str) -> _Header | None:
     """Leaves `file` at the first line of heights."""
     fields: dict[str, list[float]] = {}
     line_count, is_in_degrees = 0, False
     while line_count < _MOST_HEADER_LINES:
-        position, line = file.tell(), file.readline()
+        position, line = file.tell(), file.readline().replace(separator, " ")
         words = re.sub(r"^\s*(\w*[a-zA-Z])\s*[:=]", r"\1 ", line[:200]).lower().split()
         if words and words[0] not in _KEYS and words[-1] in _KEYS and len(words) == 2:
             words.reverse()  # GeoClaw puts the value first
@@ -147,12 +150,12 @@ def _count(number: float, noun: str) -> int:
     return int(number)
 
 
-def _read_heights(file: TextIO, header: _Header, request: Request) -> Floats:
+def _read_heights(file: TextIO, header: _Header, separator: str, request: Request) -> Floats:
     """Line breaks mean nothing here, since rows may be wrapped."""
     heights = np.empty(header.columns * header.rows, np.float32)
     found, line_number = 0, header.line_count + 1
     while block := file.read(BLOCK_CHARACTERS) + file.readline():
-        if len(values := _parse(block, line_number)):
+        if len(values := _parse(block.replace(separator, " "), line_number)):
             if found + len(values) <= len(heights):
                 heights[found : found + len(values)] = as_heights(values, header.no_data)
             found += len(values)

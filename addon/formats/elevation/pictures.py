@@ -1,5 +1,6 @@
 """Height-map images: brightness, or heights encoded in the three colours of a map tile."""
 
+import dataclasses
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...core.units import METRES
 from .image_headers import image_size
 from .request import Request
 
+_CHANNELS = "red", "green", "blue"
 _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
     "TERRAIN_RGB": ("Mapbox Terrain-RGB tile", 0.1, -10000),
     "TERRARIUM": ("Terrarium tile", 1 / 256, -32768),
@@ -29,20 +31,32 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
     some_rows = rgba[:: 1 + len(rgba) // 64]
     with np.errstate(invalid="ignore", over="ignore"):
         is_colored = bool((abs(some_rows[..., 1:3] - some_rows[..., :1]) > 0.1).any())
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    if encoding == "AUTO" and is_colored:
-        encoding = _guess_encoding(some_rows)
-        if encoding == "GRAY":
-            warnings = ("The image is coloured. Its red channel was taken as the height",)
-        else:
-            notes = ("Recognised the encoding from the colours",)
-    if encoding not in _TILES:
-        return Elevation(as_heights(rgba[..., 0]), "Image", is_brightness=True, warnings=warnings)
+    if encoding in _TILES:
+        return _from_tile(rgba, encoding)
+    if encoding == "GRAY" or not is_colored:
+        return _from_channel(rgba, 0)
+    if (encoding := _guess_encoding(some_rows)) in _TILES:
+        return _from_tile(rgba, encoding).noting("Recognised the encoding from the colours")
+    channel = next((c for c in range(3) if (rgba[..., c] != rgba[0, 0, c]).any()), 0)
+    warning = f"The image is coloured. Its {_CHANNELS[channel]} channel was taken as the height"
+    return dataclasses.replace(_from_channel(rgba, channel), warnings=(warning,))
+
+
+def _from_channel(rgba: Floats, channel: int) -> Elevation:
+    heights = as_heights(rgba[..., channel])
+    if not (alpha := rgba[..., 3]).all() and alpha.any():
+        # Heights that vary under the transparency are real: alpha then holds some other map.
+        hidden = heights[is_clear := alpha == 0]
+        if (hidden == hidden[0]).all():
+            heights[is_clear] = np.nan
+    return Elevation(heights, "Image", is_brightness=True)
+
+
+def _from_tile(rgba: Floats, encoding: str) -> Elevation:
     name, step, lowest = _TILES[encoding]
     codes = _codes(rgba)
     heights = as_heights(np.where(codes, codes * step + lowest, np.nan))
-    return Elevation(heights, name, height_unit=METRES, notes=notes)
+    return Elevation(heights, name, height_unit=METRES)
 
 
 def _codes(rgba: Floats) -> Ints:
@@ -63,9 +77,11 @@ def _guess_encoding(rgba: Floats) -> str:
     red, green, blue = codes >> 16, codes >> 8 & 255, codes & 255
     low, high = np.percentile(red, (1, 99), method="nearest")
     is_number = _carries(red, green) if red.min() < red.max() else _carries(green, blue)
-    if 1 <= high <= 2:
+    red_change, green_change, blue_change = (abs(np.diff(c)).sum() for c in (red, green, blue))
+    is_last_digit = is_number or blue_change > 64 * len(blue)  # on steep ground it is noise
+    if 1 <= high <= 2 or (high == 0 and green.min() > 0 and is_last_digit):
         return "TERRAIN_RGB"
-    is_mostly_green = abs(np.diff(green)).sum() >= 8 * abs(np.diff(red)).sum()
+    is_mostly_green = green_change >= 8 * red_change
     if low >= 80 and high <= 164 and (is_number or is_mostly_green):
         return "TERRARIUM"
     if is_number:

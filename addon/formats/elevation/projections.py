@@ -19,10 +19,11 @@ def is_web_mercator(description: str) -> bool:
 
 
 def unit_named(name: str) -> Unit | None:
-    name = name.strip().lower()
-    if re.search("foot|feet|ft", name):
-        return US_FEET if "us" in name else FEET
-    return METRES if re.fullmatch("m|met(er|re)s?", name) else None
+    """From a spelling such as "metre", "ftUS" or "US survey foot"."""
+    words = " ".join(re.findall("[a-z]+", name.lower()))
+    if re.search(r"\b(us)?(foot|feet|ft)(us)?\b", words):
+        return US_FEET if "us" in words else FEET
+    return METRES if re.fullmatch("m|met(er|re)s?", words) else None
 
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:
@@ -38,6 +39,7 @@ def with_projection(elevation: Elevation, path: Path) -> Elevation:
     else:
         unit = _wkt_unit(horizontal) or _arcinfo_unit(text, "Units")
     height_unit = _wkt_unit("".join(vertical)) or _arcinfo_unit(text, "Zunits")
+    unit, height_unit = unit or elevation.unit, elevation.height_unit or height_unit
     return dataclasses.replace(elevation, unit=unit, height_unit=height_unit, crs=text)
 
 

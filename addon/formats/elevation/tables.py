@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
+from ...core.units import DEGREES, Unit
 from ..text import read_text
 from .delimited import Table, read_delimited
 from .projections import unit_named, with_projection
@@ -18,9 +19,11 @@ from .request import Request
 _COLUMN_NAMES = (
     "x|lon|long|lng|longitude|east|easting",
     "y|lat|latitude|north|northing",
-    "z|h|elev|elevation|height|alt|altitude",
+    "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm",
 )
+_IDENTIFIER = re.compile(r"(.*_|f|o|object|point)?id|index")
 _INDEX_NAMES = ("", "index", "id", "row", "y", "unnamed: 0")
+_WORD_BREAK = re.compile(r"[\s_(\[]")
 _MOST_POINT_COLUMNS = 8
 _MOST_CELLS_A_POINT = 100
 _NOT_A_GRID = "the points do not lie on a regular grid"
@@ -59,7 +62,7 @@ def _holds_points(table: Table, path: Path) -> bool:
 
 def _named_columns(names: list[str]) -> list[int | None]:
     """Where x, y and z are, from names such as "Lat", "x_m" or "Elevation (ft)"."""
-    words = [re.split(r"[\s_(\[]", name.lstrip("/#").removeprefix("point_"))[0] for name in names]
+    words = [_WORD_BREAK.split(name.lstrip("/#").removeprefix("point_"))[0] for name in names]
     found = [
         next((column for column, word in enumerate(words) if re.fullmatch(pattern, word)), None)
         for pattern in _COLUMN_NAMES
@@ -74,8 +77,10 @@ def _point_columns(table: Table) -> list[int]:
     free = [
         c for c in range(values.shape[1]) if c not in named and not np.isnan(values[:, c]).all()
     ]
-    if len(free) > named.count(None) and _counts(values[:, free[0]]):
-        del free[0]
+    labels = [c for c in free[:-1] if _counts(values[:, c])]
+    labels += [c for c, name in enumerate(table.names) if _IDENTIFIER.fullmatch(name)]
+    if len(others := [c for c in free if c not in labels]) >= named.count(None):
+        free = others
     if len(free) < named.count(None):
         raise GridformError("a list of points needs three columns: x, y and z")
     return [free.pop(0) if column is None else column for column in named]
@@ -102,12 +107,22 @@ def _from_points(table: Table, request: Request) -> Elevation:
             f"found {len(z):,}. If the rest is no-data, set Table to Points"
         )
     north = up.start + up.spacing * (up.count - 1)
-    unit, _, height_unit = (
-        unit_named(re.split(r"[\s_(\[]", table.names[c].rstrip(")]"))[-1]) if table.names else None
-        for c in columns
+    _, y_name, z_name = (table.names[c] if table.names else "" for c in columns)
+    unit = DEGREES if y_name.startswith("lat") and abs(y).max() <= 90 else _unit_in(y_name)
+    has_choice = table.values.shape[1] > 3 and _named_columns(table.names)[2] is None
+    return Elevation(
+        heights,
+        "XYZ points",
+        (across.spacing, up.spacing),
+        (across.start, north),
+        unit,
+        _unit_in(z_name),
+        notes=(f"Assumed that the heights are {z_name!r}",) if has_choice and z_name else (),
     )
-    cell = across.spacing, up.spacing
-    return Elevation(heights, "XYZ points", cell, (across.start, north), unit, height_unit)
+
+
+def _unit_in(column_name: str) -> Unit | None:
+    return unit_named(_WORD_BREAK.split(column_name)[-1])
 
 
 def _axis(coordinates: Floats) -> _Axis | None:
