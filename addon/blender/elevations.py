@@ -12,7 +12,8 @@ from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels
-from .images import file_pixels, image_pixels, image_state
+from ..formats.files import stamp
+from .images import file_pixels, image_file, image_pixels, source_key
 from .progress import progress
 
 _LONG_READ_BYTES = 8 * 2**20
@@ -20,14 +21,12 @@ _LONG_READ_BYTES = 8 * 2**20
 
 def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Hashable, Elevation]:
     """The grid, and a key that stands for it in the cache."""
+    key: tuple[Hashable, ...] = "elevation", source_key(source), request
     if isinstance(source, Path):
-        files = (file.stat() for file in (source, source.with_suffix(".prj")) if file.is_file())
-        state = [source, *((file.st_mtime_ns, file.st_size) for file in files)]
-        read: Any = _read_file
+        key = *key, stamp(source.with_suffix(".prj"))
+        elevation = remember(key, lambda: _read_file(source, request))
     else:
-        state, read = [source.session_uid, image_state(source)], _read_image
-    key = "elevation", *state, request
-    elevation = remember(key, lambda: read(source, request))
+        elevation = remember(key, lambda: _read_image(source, request))
     request.check_size(*elevation.heights.shape[::-1])
     return key, elevation
 
@@ -41,7 +40,7 @@ def _read_file(path: Path, request: Request) -> Elevation:
 
 
 def _read_image(image: Any, request: Request) -> Elevation:
-    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    path = image_file(image)
     # Blender drops the tags of a GeoTIFF, and scales its integers, so go back to the file.
     if path.suffix.lower() not in (".tif", ".tiff") or image.is_dirty:
         return from_pixels(image_pixels(image).rgba, request.encoding)

@@ -14,6 +14,7 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.voxels.outlines import MEASURED, Outline, Typeface, bounds, combined, is_mark
+from ..formats.files import stamp
 from ..formats.sfnt import check_font
 from .layers import read_layer
 
@@ -25,8 +26,7 @@ _MEASURING_SIZE = 1600
 def load_typeface(path: Path | None, characters: Collection[str]) -> Typeface:
     """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks."""
     wanted = frozenset({*characters, *MEASURED})
-    file = path and (path, path.stat().st_mtime_ns, path.stat().st_size)
-    return remember(("typeface", file, wanted), lambda: _load(path, wanted))
+    return remember(("typeface", path, path and stamp(path), wanted), lambda: _load(path, wanted))
 
 
 def _load(path: Path | None, characters: Collection[str]) -> Typeface:

@@ -1,7 +1,7 @@
 """The pixels of an image file, or of an image in the .blend, with no colour management."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,8 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
+from ..formats.files import naming, stamp
+from ..formats.image_headers import image_size
 
 
 class Pixels(NamedTuple):
@@ -32,6 +34,13 @@ def file_pixels(path: Path) -> Pixels:
         raise GridformError(f"Blender cannot open {path.name} as an image") from None
     with _as_data(image) as is_srgb:
         return Pixels(_rgba(image, path.name), is_srgb)
+
+
+def whole_file_pixels(path: Path) -> Pixels:
+    """`file_pixels`, refusing a cut-off file, which Blender might pad or hang on."""
+    with naming(path):
+        image_size(path.read_bytes())
+    return file_pixels(path)
 
 
 def image_pixels(image: bpy.types.Image) -> Pixels:
@@ -57,8 +66,19 @@ def image_state(image: Any) -> tuple[object, ...]:
         return tuple(image.size), image.generated_type, tuple(image.generated_color)
     if image.packed_file:
         return (checksum(np.frombuffer(image.packed_file.data, np.uint8)),)
-    path = Path(bpy.path.abspath(image.filepath, library=image.library))
-    return (path.name, path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else ()
+    path = image_file(image)
+    return path.name, stamp(path)
+
+
+def source_key(source: Path | bpy.types.Image) -> Hashable:
+    """Stands for the contents of a file or an image in the cache."""
+    if isinstance(source, Path):
+        return source, stamp(source)
+    return source.session_uid, _is_srgb(source), image_state(source)
+
+
+def image_file(image: bpy.types.Image) -> Path:
+    return Path(bpy.path.abspath(image.filepath, library=image.library))
 
 
 def _is_in_memory(image: bpy.types.Image) -> bool:

@@ -1,19 +1,25 @@
 """Moves the UVs of a mesh into a part of the unit square, so that a larger image lines up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .arrays import Floats, Ints
+from .lattice import Lattice, UVBox
 from .mesh import Topology
 
 _RUN = 2**15  # UVs at a time. Broadcasting one pair over them would be many times slower.
 
 
-@dataclass(frozen=True, eq=False)
-class Draped:
-    """A `Topology` like `inner`, whose UVs of 0 and 1 become `low` and `high`."""
+def draped(topology: Topology, box: UVBox) -> Topology:
+    """With its UVs of 0 and 1 at the sides of `box`."""
+    if isinstance(topology, Lattice):  # it can make them in place, which saves a copy
+        return replace(topology, uv_box=box)
+    return _Draped(topology, *box)
 
+
+@dataclass(frozen=True, eq=False)
+class _Draped:
     inner: Topology
     low: tuple[float, float]
     high: tuple[float, float]

@@ -6,10 +6,13 @@ import numpy as np
 
 from .arrays import Array, Floats, Ints
 
+UVBox = tuple[tuple[float, float], tuple[float, float]]
+"""The lowest (u, v) and the highest."""
+
 
 @dataclass(frozen=True)
 class Lattice:
-    """A `Topology` of columns x rows vertices, stored row by row, with UVs from 0 to 1.
+    """A `Topology` of columns x rows vertices, stored row by row, with UVs across `uv_box`.
 
     Faces point along (column direction x row direction). Each array is made on demand, so a
     lattice costs nothing until it is written, and then only one array is in memory at a time.
@@ -17,10 +20,11 @@ class Lattice:
 
     columns: int
     rows: int
+    uv_box: UVBox = ((0, 0), (1, 1))
 
     @property
     def key(self) -> str:
-        return f"lattice {self.columns}x{self.rows}"
+        return f"lattice {self.columns}x{self.rows} {self.uv_box}"
 
     @property
     def face_count(self) -> int:
@@ -59,8 +63,9 @@ class Lattice:
 
     @property
     def uvs(self) -> Floats:
-        u = np.linspace(0, 1, self.columns, dtype=np.float32)
-        v = np.linspace(0, 1, self.rows, dtype=np.float32)
+        (left, bottom), (right, top) = self.uv_box
+        u = np.linspace(left, right, self.columns, dtype=np.float32)
+        v = np.linspace(bottom, top, self.rows, dtype=np.float32)
         of_column = np.zeros((self.columns - 1, 4, 2), np.float32)
         of_column[..., 0] = np.stack([u[:-1], u[1:], u[1:], u[:-1]], axis=1)
         of_row = np.zeros((self.rows - 1, 4, 2), np.float32)

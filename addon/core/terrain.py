@@ -10,6 +10,7 @@ from .arrays import Floats
 from .elevation import Elevation, height_range
 from .errors import GridformError
 from .filling import fill_holes
+from .lattice import UVBox
 from .relief import complete_cells
 from .units import DEGREES, METRES, Unit, ground_metres, guess_unit, latitude, length_unit
 
@@ -48,7 +49,7 @@ class Window(NamedTuple):
             if Window(*(range(r.start, r.stop, step) for r in self)).sample_count <= limit
         )
 
-    def uv_box(self, columns: int, rows: int) -> tuple[tuple[float, float], tuple[float, float]]:
+    def uv_box(self, columns: int, rows: int) -> UVBox:
         """Where its south-west and north-east samples are, on an image of a file of this size."""
         west, east = ((self.columns[end] + 0.5) / columns for end in (0, -1))
         north, south = (1 - (self.rows[end] + 0.5) / rows for end in (0, -1))

@@ -1,4 +1,4 @@
-"""Writing files so that a failure leaves the old ones as they were."""
+"""What all readers and writers share: noticing changes, naming failures, and safe replacing."""
 
 import contextlib
 import errno
@@ -9,6 +9,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..core.errors import GridformError
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if there is no such file."""
+    if not path.is_file():
+        return None
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Whatever stops the block reading `path` becomes a `GridformError` that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise GridformError(f"{path.name}: {error.strerror or error}") from None
+    except GridformError as error:
+        raise GridformError(f"{path.name}: {error}") from None
 
 
 @contextlib.contextmanager

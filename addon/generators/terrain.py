@@ -140,7 +140,7 @@ class Terrain(ElevationFile, Looks):
         return millimetre, image_state(self.image)
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.drape import Draped
+        from ..core.drape import draped
         from ..core.terrain_notes import describe
 
         reading, placement = self._locate(context)
@@ -156,7 +156,7 @@ class Terrain(ElevationFile, Looks):
         mesh = built.mesh
         if self.uv_span == "FILE":
             box = reading.piece.window.uv_box(*reading.elevation.heights.shape[::-1])
-            mesh = dataclasses.replace(mesh, topology=Draped(mesh.topology, *box))
+            mesh = dataclasses.replace(mesh, topology=draped(mesh.topology, box))
         crs, (x, y, _) = reading.elevation.crs, placement.true_axes(reading.survey)
 
         def record_origin(obj: bpy.types.Object) -> None:

@@ -7,14 +7,14 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..blender.materials import VERTEX_COLORS
 from ..core.cache import remember
 from ..core.errors import GridformError
-from .base import BuildContext, Built, Generator
+from .base import BuildContext, Built
 from .settings import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
+from .voxel_body import VoxelBody
 
 if TYPE_CHECKING:
-    from ..core.voxels.stencil import Heights, Stencil
+    from ..core.voxels.stencil import Stencil
 
 
 def _is_picture(settings: Holder) -> bool:
@@ -25,12 +25,8 @@ def _is_lettering(settings: Holder) -> bool:
     return not _is_picture(settings)
 
 
-def _has_plate(settings: Holder) -> bool:
-    return settings.plate != "NONE"
-
-
 @dataclass(frozen=True, kw_only=True)
-class VoxelText(Generator):
+class VoxelText(VoxelBody):
     """Add text, a logo or pixel art built of voxels."""
 
     kind = "voxel_text"
@@ -77,71 +73,6 @@ class VoxelText(Generator):
             "If the image has no transparency, leave out the color that its four corners share",
             True,
             when=_is_picture,
-        )
-    )
-    depth: int = declare(
-        Number("Depth", "Voxels from the front of a letter to its back", 3, min=1, soft_max=32)
-    )
-    voxel_size: float = declare(
-        Number(
-            "Voxel Size",
-            "Length of a voxel's side",
-            0.05,
-            min=1e-6,
-            max=1e6,
-            soft_max=1,
-            subtype="DISTANCE",
-            precision=4,
-            when=lambda settings: not (settings.width or settings.height),
-        )
-    )
-    style: str = declare(
-        Choice(
-            "Style",
-            "Which faces the voxels get",
-            "MERGED",
-            options={
-                "SHELL": ("Shell", "One closed surface, with a square for each side of a voxel"),
-                "MERGED": ("Merged", "One closed surface, with as few faces as will do"),
-                "CUBES": ("Cubes", "A separate cube for each voxel"),
-            },
-        )
-    )
-    gap: float = declare(
-        Number(
-            "Gap",
-            "Space between cubes, as a fraction of a voxel",
-            0.1,
-            min=0,
-            max=0.99,
-            subtype="FACTOR",
-            when=lambda settings: settings.style == "CUBES",
-        )
-    )
-    standing: bool = declare(
-        Flag("Standing", "Stand upright and face the front view, instead of lying flat", False)
-    )
-    width: float = declare(
-        Number(
-            "Width",
-            "Overall width, plate included, which sets the voxel size. Zero leaves it free",
-            0.0,
-            min=0,
-            soft_max=100,
-            subtype="DISTANCE",
-            section="Overall Size",
-        )
-    )
-    height: float = declare(
-        Number(
-            "Height",
-            "Overall height, plate included, which sets the voxel size. Zero leaves it free. "
-            "With a width as well, the text fits inside both",
-            0.0,
-            min=0,
-            soft_max=100,
-            subtype="DISTANCE",
-            section="Overall Size",
         )
     )
     alignment: str = declare(
@@ -194,41 +125,6 @@ class VoxelText(Generator):
             when=_is_lettering,
         )
     )
-    plate: str = declare(
-        Choice(
-            "Plate",
-            "A backing plate that makes the letters one piece",
-            "NONE",
-            options={
-                "NONE": ("None", "The letters alone"),
-                "RAISED": ("Raised", "The letters stand out from the plate"),
-                "ENGRAVED": ("Engraved", "The letters are cut into the plate"),
-            },
-            section="Plate",
-        )
-    )
-    plate_margin: int = declare(
-        Number(
-            "Margin",
-            "Voxels of plate around the letters",
-            3,
-            min=1,
-            soft_max=32,
-            section="Plate",
-            when=_has_plate,
-        )
-    )
-    plate_thickness: int = declare(
-        Number(
-            "Thickness",
-            "Voxels of plate behind the letters",
-            2,
-            min=1,
-            soft_max=32,
-            section="Plate",
-            when=_has_plate,
-        )
-    )
     text_block: Any = declare(
         Datablock(
             "Text Block",
@@ -266,28 +162,12 @@ class VoxelText(Generator):
         return self._words() if self.text_block else None
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
         from ..core.voxels.typesetting import ALIGNMENTS
 
         stencil = self._picture(context) if _is_picture(self) else self._lettering(context)
-        if _has_plate(self):
-            stencil = stencil.padded(self.plate_margin)
-        heights, (rows, columns) = self._heights(), stencil.regions.shape
-        voxel_size = self._voxel_size(columns, rows)
-        placement = Placement(voxel_size, ALIGNMENTS[self.alignment], self.standing)
-
         advice = f"Use {'a lower resolution' if _is_picture(self) else 'fewer rows'} or less depth"
         check_size = functools.partial(context.check_size, advice=advice)
-        if self.style == "CUBES":
-            mesh = cubes_mesh(stencil, heights, placement, check_size, gap=self.gap)
-        else:
-            mesh = skin_mesh(stencil, heights, placement, check_size, merged=self.style == "MERGED")
-        notes = (
-            f"{columns:,} x {rows:,} x {heights.top:,} voxels of size {voxel_size:.4g}",
-            f"{heights.voxel_count(stencil.regions):,} are filled",
-            *stencil.notes,
-        )
-        return Built(mesh, (VERTEX_COLORS,) if _is_picture(self) else (), notes, stencil.warnings)
+        return self.stack(stencil, ALIGNMENTS[self.alignment], check_size)
 
     def _words(self) -> str:
         if self.text_block:
@@ -316,7 +196,7 @@ class VoxelText(Generator):
         source: Any = self.image or context.find_file(self.image_path)
 
         def convert() -> Stencil:
-            pixels = images.image_pixels(source) if self.image else images.file_pixels(source)
+            pixels = images.image_pixels(source) if self.image else images.whole_file_pixels(source)
             return picture_stencil(
                 pixels.rgba,
                 source.name,
@@ -325,23 +205,5 @@ class VoxelText(Generator):
                 remove_background=self.remove_background,
             )
 
-        key: tuple[object, ...] = "picture", self.resolution, self.remove_background
-        if self.image:
-            key += source.session_uid, source.colorspace_settings.name, images.image_state(source)
-        else:
-            key += source, source.stat().st_mtime_ns, source.stat().st_size
+        key = "picture", images.source_key(source), self.resolution, self.remove_background
         return remember(key, convert)
-
-    def _heights(self) -> Heights:
-        from ..core.voxels.stencil import Heights
-
-        if not _has_plate(self):
-            return Heights(self.depth)
-        thin, thick = self.plate_thickness, self.plate_thickness + self.depth
-        return Heights(thick, thin) if self.plate == "RAISED" else Heights(thin, thick)
-
-    def _voxel_size(self, columns: int, rows: int) -> float:
-        gap = self.gap if self.style == "CUBES" else 0  # half of it lies outside on each side
-        stated = (self.width, columns), (self.height, rows)
-        fitting = (size / (count - gap) for size, count in stated if size)
-        return min(fitting, default=self.voxel_size)

@@ -131,6 +131,15 @@ def test_a_text_block_is_written_as_it_is_and_followed():
     assert set(values(text, "line")) == {0, 1, 2}
 
 
+def test_a_cut_off_image_is_refused(tmp_path):
+    image = bpy.data.images.new("Chart", 128, 128)
+    image.generated_type, image.file_format = "COLOR_GRID", "JPEG"
+    image.save(filepath=str(path := tmp_path / "chart.jpg"))
+    path.write_bytes(path.read_bytes()[:-500])
+    with pytest.raises(api.GridformError, match=r"chart\.jpg: cut off"):
+        api.add_voxel_text(image_path=path)
+
+
 @pytest.mark.parametrize("from_file", [False, True])
 def test_an_image_keeps_its_shape_and_colours(from_file, tmp_path):
     source = {"image": (image := flag_image())}

@@ -2,11 +2,21 @@ import errno
 
 import pytest
 from gridform.core.errors import GridformError
-from gridform.formats.files import replacing
+from gridform.formats.files import replacing, stamp
 
 
 def contents(folder):
     return {file.name: file.is_file() and file.read_text() for file in folder.iterdir()}
+
+
+def test_a_stamp_changes_with_the_file(tmp_path):
+    path = tmp_path / "a"
+    assert stamp(path) is stamp(tmp_path) is None
+    path.write_text("old")
+    old = stamp(path)
+    assert stamp(path) == old
+    path.write_text("newer")
+    assert stamp(path) != old
 
 
 def test_the_draft_and_its_companions_replace_the_old_files(tmp_path):

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from . import geotiff, grids, headerless, image_headers, pictures, tables
+from .. import image_headers
+from ..files import naming
+from . import geotiff, grids, headerless, pictures, tables
 from .request import Request
 
 __all__ = ["Request", "read_elevation"]
@@ -20,12 +22,8 @@ _UNREAD = {
 
 def read_elevation(path: Path, request: Request | None = None) -> Elevation:
     """The grid in the file, with the no-data that the file declares as NaN."""
-    try:
+    with naming(path):
         return _read(path, request or Request())
-    except OSError as error:
-        raise GridformError(f"{path.name}: {error.strerror or error}") from None
-    except GridformError as error:
-        raise GridformError(f"{path.name}: {error}") from None
 
 
 def _read(path: Path, request: Request) -> Elevation:

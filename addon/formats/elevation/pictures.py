@@ -9,7 +9,7 @@ from ...core.arrays import Floats, Ints
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import METRES
-from .image_headers import image_size
+from ..image_headers import image_size
 from .request import Request
 
 _CHANNELS = "red", "green", "blue"

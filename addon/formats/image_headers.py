@@ -7,7 +7,7 @@ that ends inside its header.
 import math
 import struct
 
-from ...core.errors import GridformError
+from ..core.errors import GridformError
 
 _PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
