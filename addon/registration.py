@@ -1,5 +1,8 @@
 """Enabling and disabling the add-on."""
 
+import atexit
+import sys
+from types import ModuleType
 from typing import Any
 
 import bpy
@@ -16,6 +19,8 @@ def register() -> None:
     triggers.register()
     ui.register()
     _commands.append(bpy.utils.register_cli_command("gridform", _run_command))
+    if not bpy.app.binary_path:
+        atexit.register(_release_wheel)
 
 
 def unregister() -> None:
@@ -29,3 +34,15 @@ def _run_command(arguments: list[str]) -> int:
     from . import cli
 
     return cli.main(arguments)
+
+
+def _release_wheel() -> None:
+    """The bpy wheel shuts Blender down when its module is freed, and crashes at exit if it is not.
+
+    Blender keeps our classes alive, and through them every `import bpy`, so those get a copy.
+    """
+    copy = ModuleType("bpy")
+    vars(copy).update(vars(bpy))
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{__package__}.") and "bpy" in vars(module):
+            vars(module)["bpy"] = copy

@@ -1,6 +1,6 @@
 """Checksums of everything in a mesh that replacing its geometry would destroy."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 
 import bpy
 
@@ -12,8 +12,8 @@ from .layers import is_numeric, read_layer
 _INTERNAL_LAYERS = {".corner_vert", ".uv_seam", ".sculpt_mask", ".sculpt_face_set"}
 
 
-def fingerprint(mesh: bpy.types.Mesh, only: Collection[str] | None = None) -> dict[str, int]:
-    """By layer name. Zero stands for all zeros, which Edit Mode may turn into no layer at all."""
+def fingerprint(mesh: bpy.types.Mesh, wanted: Callable[[str], bool]) -> dict[str, int]:
+    """Of the `wanted` layers, by name. All zeros give 0, since Edit Mode may drop such a layer."""
     sums = {
         "#vertices": len(mesh.vertices),
         "#edges": len(mesh.edges),
@@ -25,7 +25,7 @@ def fingerprint(mesh: bpy.types.Mesh, only: Collection[str] | None = None) -> di
     }
     for layer in mesh.attributes:
         name = layer.name
-        if _is_content(mesh, name) and (only is None or name in only):
+        if wanted(name) and _is_content(mesh, name):
             sums[name] = checksum(read_layer(layer)) if is_numeric(layer) else 1
     return sums
 

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.checksum import checksum
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
 from .layers import data_type_for, read_layer, set_layer, write_layer
 
@@ -14,28 +14,35 @@ UV_MAP = "UVMap"
 _NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
 
 
-def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> None:
+Checksums = dict[str, int]
+"""Of the layers written, by name. Taking them on the way in saves reading the layers back."""
+
+
+def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
     """Replace the geometry of `mesh`, which keeps its materials."""
     mesh.clear_geometry()
     mesh.vertices.add(len(data.positions))
-    _write_topology(mesh, data.topology)
+    sums = _write_topology(mesh, data.topology)
     if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
         set_layer(mesh, "sharp_face", "FACE", np.ones(len(mesh.polygons), bool))
-    write_values(mesh, data)
+    sums |= write_values(mesh, data)
+    sums.pop("sharp_edge", None)  # encoding normals may mark more
     if "sharp_face" in data.attributes and "sharp_edge" not in data.attributes:
         _mark_creases(mesh, data)
     if COLOR in data.attributes:
         mesh.attributes.active_color_name = mesh.attributes.default_color_name = COLOR
+    return sums
 
 
-def write_values(mesh: bpy.types.Mesh, data: MeshData) -> dict[str, Array]:
-    """Write all but the topology, into a mesh of the same `layout_key`. Returns the layers."""
-    stored = {name: set_layer(mesh, name, *layer) for name, layer in value_layers(data).items()}
+def write_values(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
+    """Write all but the topology, into a mesh of the same `layout_key`."""
+    layers = value_layers(data).items()
+    sums = {name: checksum(set_layer(mesh, name, *layer)) for name, layer in layers}
     # A bulk write leaves Blender's cached bounds and triangles stale; a single one resets them.
     mesh.vertices[0].co = data.positions[0]
     if data.normals is not None:
         _write_normals(mesh, data.normals)
-    return stored
+    return sums
 
 
 def value_layers(data: MeshData) -> dict[str, Attribute]:
@@ -51,16 +58,16 @@ def layout_key(data: MeshData) -> str:
     return data.topology.key and f"{data.topology.key} {layers} {data.smooth} {normals}"
 
 
-def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> None:
+def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> Checksums:
     # Rebinding one name frees each array before the one after next is made.
     array: Any
     if (array := topology.edges) is not None and len(array):
         mesh.edges.add(len(array))
         write_layer(mesh.attributes[".edge_verts"], array)
     if not len(array := topology.corner_verts):
-        return
+        return {}
     mesh.loops.add(len(array))
-    write_layer(mesh.attributes[".corner_vert"], array)
+    sums = {".corner_vert": checksum(write_layer(mesh.attributes[".corner_vert"], array))}
     array = np.ascontiguousarray(topology.face_starts, np.uint32)  # as int32 it is 80x slower
     mesh.polygons.add(len(array))
     mesh.polygons.foreach_set("loop_start", array)
@@ -69,7 +76,8 @@ def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> None:
     else:
         write_layer(mesh.attributes[".corner_edge"], array)
     if (array := topology.uvs) is not None:
-        set_layer(mesh, UV_MAP, "CORNER", array)
+        sums[UV_MAP] = checksum(set_layer(mesh, UV_MAP, "CORNER", array))
+    return sums
 
 
 def _mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:

@@ -4,17 +4,12 @@ Reading a whole mesh back costs more than a frame, so a verdict stands until the
 a change to that mesh.
 """
 
-from __future__ import annotations
-
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .storage import LiveObject, assign
-
-if TYPE_CHECKING:
-    from ..core.arrays import Array
 
 
 class _Verdict(Enum):
@@ -49,16 +44,15 @@ def would_lose_work(obj: LiveObject, layers: Collection[str] | None, *, in_handl
     return _inspect(obj, layers if is_dragging else None)
 
 
-def record(mesh: Any, layers: Mapping[str, Array] | None = None) -> None:
-    """Take the mesh as ours. With `layers`, those alone were written and nothing is read back."""
+def record(mesh: Any, written: dict[str, int], *, in_place: bool) -> None:
+    """Take the mesh as ours, given the checksums of the layers that were `written`."""
     from ..blender.fingerprint import fingerprint
-    from ..core.checksum import checksum
 
-    if layers is None:
-        sums = fingerprint(mesh)
+    if in_place:
+        others = json.loads(mesh.gridform.checksums)
     else:
-        sums = json.loads(mesh.gridform.checksums) | {n: checksum(v) for n, v in layers.items()}
-    assign(mesh.gridform, checksums=json.dumps(sums))
+        others = fingerprint(mesh, lambda name: name not in written)
+    assign(mesh.gridform, checksums=json.dumps(others | written))
 
 
 def note_write(mesh: Any, *, in_handler: bool) -> None:
@@ -80,7 +74,7 @@ def _inspect(obj: LiveObject, layers: Collection[str] | None = None) -> bool:
     from ..blender.fingerprint import fingerprint
 
     recorded = json.loads(obj.data.gridform.checksums or "{}")
-    found = fingerprint(obj.data, layers)
+    found = fingerprint(obj.data, lambda name: layers is None or name in layers)
     names = found.keys() if layers else found.keys() | recorded.keys()
     edited = _has_unlisted_work(obj) or any(found.get(n, 0) != recorded.get(n, 0) for n in names)
     if edited or not layers:

@@ -32,13 +32,18 @@ def signature(generator: Generator, context: BuildContext) -> str:
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 
 
-def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> None:
-    """The geometry alone: a bulk write, then bmesh if a finishing option asks for it."""
+def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> dict[str, int]:
+    """The geometry alone: a bulk write, then bmesh if a finishing option asks for it.
+
+    Returns the checksums of the layers that still stand as they were written.
+    """
     from ..blender import bmeshes, writer
 
-    writer.write_mesh(mesh, data)
+    sums = writer.write_mesh(mesh, data)
     if finishing := _finishing(generator):
         bmeshes.finish(mesh, **finishing)
+        return {}
+    return sums
 
 
 def create(
@@ -130,11 +135,9 @@ def _write_unless_edited(
 def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> None:
     from ..blender import writer
 
-    if in_place:
-        hand_edits.record(mesh, writer.write_values(mesh, built.mesh))
-    else:
-        fill_mesh(mesh, generator, built.mesh)
-        hand_edits.record(mesh)
+    data = built.mesh
+    written = writer.write_values(mesh, data) if in_place else fill_mesh(mesh, generator, data)
+    hand_edits.record(mesh, written, in_place=in_place)
     record, materials = mesh.gridform, [recipe.name for recipe in built.materials]
     if materials != record.materials.splitlines():
         swap_materials(mesh, record.materials.splitlines(), built.materials)
@@ -155,7 +158,10 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
         with storage.muted():
             built.attach(obj)
         if (after := storage.load(obj)) != before:
-            storage.share(obj, generator := after)
+            storage.share(obj, after)
+            # Only what it changed: in a render, the original's animated values are out of date.
+            names = (n for n in after.settings() if getattr(after, n) != getattr(before, n))
+            generator = dataclasses.replace(generator, **{n: getattr(after, n) for n in names})
     framing.fit(obj, generator, context)
     _remember_home(obj, generator)
     storage.assign(obj.data.gridform, signature=signature(generator, context))
