@@ -9,7 +9,7 @@ import bpy
 search_path, target, *arguments = sys.argv[sys.argv.index("--") + 1 :]
 sys.path += search_path.split(os.pathsep)  # last, so that Blender's own numpy is the one tested
 if not bpy.app.binary_path:  # the bpy wheel starts from factory settings
-    bpy.ops.wm.read_userpref()
+    bpy.ops.preferences.addon_enable(module="bl_ext.user_default.gridform")
 
 if target == "-m":
     sys.argv = arguments

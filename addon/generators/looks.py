@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..blender.materials import VERTEX_COLORS
-from ..blender.unlit import UNLIT_COLORS
+from ..blender.materials import UNLIT_COLORS, VERTEX_COLORS
 from ..core.colormaps import COLORMAPS
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Flag, Holder, Number, declare

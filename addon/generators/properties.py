@@ -1,6 +1,5 @@
-"""Turns a generator's declarations into the properties of a Blender class."""
+"""Turns declared settings into the properties of Blender classes."""
 
-from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -13,24 +12,17 @@ def blender_class(name: str, bases: tuple[type, ...], properties: Any, **members
     return type(name, bases, {"__annotations__": properties, **members})
 
 
-class PropertyMaker:
-    """Makes properties that all call `update`, as stored ones do, or none, as on an operator."""
-
-    def __init__(self, name: str, update: Callable[[Any, bpy.types.Context], None] | None) -> None:
-        self._options: dict[str, Any] = {"update": update} if update else {}
-        letters = {letter: SLIDER.bpy_property(**self._options) for letter in SLIDER_NAMES}
-        self.slider_group = blender_class(name, (bpy.types.PropertyGroup,), letters)
-        """To be registered before any class that has the properties."""
-
-    def properties(self, declared: type[Declared]) -> dict[str, Any]:
-        return {
-            name: setting.bpy_property(slider_group=self.slider_group)
-            if isinstance(setting, Sliders)
-            else setting.bpy_property(**self._options)
-            for name, setting in declared.settings().items()
-        }
+def slider_group(name: str, **options: Any) -> Any:
+    """The group behind a `Sliders` setting. Register it before any class that has the setting."""
+    letters = {letter: SLIDER.bpy_property(**options) for letter in SLIDER_NAMES}
+    return blender_class(name, (bpy.types.PropertyGroup,), letters)
 
 
-def operator_properties(declared: type[Declared]) -> dict[str, Any]:
-    """For an operator whose settings include no sliders."""
-    return {name: setting.bpy_property() for name, setting in declared.settings().items()}
+def operator_properties(declared: type[Declared], sliders: Any = None, **options: Any) -> Any:
+    """By name. `options` go to every property, and `sliders` is a `slider_group`."""
+    return {
+        name: setting.bpy_property(type=sliders)
+        if isinstance(setting, Sliders)
+        else setting.bpy_property(**options)
+        for name, setting in declared.settings().items()
+    }

@@ -235,7 +235,7 @@ class Sliders(Setting):
         return {name: SLIDER.clean(value[name]) for name in sorted(value) if value[name] != 1}
 
     def bpy_property(self, **options: Any) -> Any:
-        return bpy.props.PointerProperty(**self._options(type=options["slider_group"]))
+        return bpy.props.PointerProperty(**self._options(**options))
 
     def read(self, holder: Holder, name: str) -> dict[str, float]:
         group = getattr(holder, name)

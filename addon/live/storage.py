@@ -13,7 +13,7 @@ from bpy.props import IntProperty, PointerProperty, StringProperty
 
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
-from ..generators.properties import PropertyMaker, blender_class
+from ..generators.properties import blender_class, operator_properties, slider_group
 
 FORMAT_VERSION = 1
 
@@ -149,10 +149,14 @@ def register(on_edit: Callable[[LiveObject], None]) -> None:
         if not _is_muted:
             on_edit(group.id_data)
 
-    maker = PropertyMaker("GridformStoredSliders", update)
+    sliders = slider_group("GridformStoredSliders", update=update)
     bases = (bpy.types.PropertyGroup,)
     groups = {
-        kind: blender_class(f"Gridform{generator.__name__}", bases, maker.properties(generator))
+        kind: blender_class(
+            f"Gridform{generator.__name__}",
+            bases,
+            operator_properties(generator, sliders, update=update),
+        )
         for kind, generator in GENERATORS.items()
     }
     properties = {
@@ -164,7 +168,7 @@ def register(on_edit: Callable[[LiveObject], None]) -> None:
     error = property(lambda stored: stored.id_data.data.gridform.error)
     settings = blender_class("GridformSettings", bases, properties, error=error)
 
-    _classes[:] = [maker.slider_group, *groups.values(), settings, GridformRecord]
+    _classes[:] = [sliders, *groups.values(), settings, GridformRecord]
     for cls in _classes:
         bpy.utils.register_class(cls)
     bpy.types.Object.gridform = PointerProperty(type=settings)  # type: ignore[attr-defined]

@@ -27,7 +27,9 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
     bl_label = "Formula Preset"
     kinds = _KINDS
 
-    preset: EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])
+    preset: EnumProperty(
+        name="Preset", description="The preset to use", items=[(name, name, "") for name in PRESETS]
+    )
 
     def run(self, context: Any) -> None:
         obj, preset = context.active_object, PRESETS[self.preset]

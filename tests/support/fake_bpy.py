@@ -15,7 +15,7 @@ import sysconfig
 from pathlib import Path
 from unittest.mock import MagicMock
 
-_PACKAGES = {"bpy", "bmesh", "mathutils", "bpy_extras"}
+_PACKAGES = {"bpy", "bmesh", "mathutils", "bpy_extras", "blf"}
 _TYPE_PARAMETERS = re.compile(r"\b((?:def|class) \w+)\[[^\]]*\]")  # Python 3.11 cannot parse them
 
 

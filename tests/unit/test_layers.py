@@ -41,4 +41,4 @@ def test_imports_run_one_way(path):
     names = [name.split(".") for name in imports(path)]
     assert {name[1] for name in names if name[0] == "addon"} <= allowed
     if layer in {"core", "formats"}:
-        assert not {name[0] for name in names} & {"bpy", "bmesh", "mathutils", "bpy_extras"}
+        assert not {name[0] for name in names} & {"bpy", "bmesh", "mathutils", "bpy_extras", "blf"}

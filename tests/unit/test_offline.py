@@ -33,9 +33,14 @@ def addon():
         from bpy.stub_internal import rna_enums
 
         classes = {}
+
+        def register_class(cls):
+            classes[cls.__name__] = cls
+            setattr(bpy.types, cls.__name__, cls)
+
         bpy.app.version = 4, 2, 0
         bpy.app.handlers.persistent = lambda handler: handler
-        bpy.utils.register_class = lambda cls: classes.update({cls.__name__: cls})
+        bpy.utils.register_class = register_class
         bpy.utils.unregister_class = lambda cls: classes.pop(cls.__name__)
         bpy.context.region.width, bpy.context.preferences.system.ui_scale = 280, 1
         for name in dir(bpy.props):
@@ -116,7 +121,10 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
 
 def test_everything_has_a_tooltip_in_blenders_style(addon):
     for name, cls in addon.classes.items():
-        tooltips = {key: value.get("description") for key, value in properties_of(cls).items()}
+        shown = {
+            k: v for k, v in properties_of(cls).items() if "HIDDEN" not in v.get("options", ())
+        }
+        tooltips = {key: value.get("description") for key, value in shown.items()}
         if "_OT_" in name:
             tooltips[name] = vars(cls).get("bl_description") or cls.__doc__
         elif name == "GridformSettings":
