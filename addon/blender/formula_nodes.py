@@ -36,9 +36,9 @@ class Design(NamedTuple):
 def formula_tree(lowered: Lowered, design: Design) -> bpy.types.NodeTree:
     tree = NodeTree("Gridform Formula", design.description)
     terms = _Terms(tree, lowered, design)
-    x, y, z = (0, 0, 0) if design.is_graph else map(terms.of, lowered.program.outputs)
-    z = terms.of(lowered.program.outputs[-1])
-    vector = tree.node("ShaderNodeCombineXYZ", {0: x, 1: y, 2: z})[0]
+    axes = (2,) if design.is_graph else (0, 1, 2)
+    parts = {axis: terms.of(lowered.program.outputs[axis]) for axis in axes}
+    vector = tree.node("ShaderNodeCombineXYZ", parts)[0]
     geometry, base, top = tree.geometry, None, None
     if design.has_base:
         base = tree.attribute(BASE, "BOOLEAN")

@@ -96,7 +96,7 @@ class FormulaSurface(Looks):
     z_range: Range = declare(
         Number(
             "Z",
-            "Cut away what is below or above these heights. If they are equal, nothing is cut",
+            "Cut away what is below or above these heights. If they are equal, only poles are",
             (0.0, 0.0),
             parts=("Min", "Max"),
             section="Clipping",
@@ -125,12 +125,15 @@ class FormulaSurface(Looks):
         inputs, clock = self.values(), self.clock(plot, context)
         if self.uses_time:
             inputs["t"] = clock.time(context.seconds)
-        surface, heights = plot.surface(inputs, self.clipping), self.heights(plot, clock)
+        surface, heights = (
+            plot.surface(inputs, self.clipping, clock.span),
+            self.heights(plot, clock),
+        )
         notes = []
         if count := len(surface.filled):
             notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")
-        if surface.has_pole and not self.clipping:
-            notes.append("The surface shoots off at a pole. Clipping can cut that short")
+        if surface.is_cut_short:
+            notes.append("A pole is cut short. Clipping sets the heights")
         mesh = self.complete(surface.mesh, heights)
         return self.dress(mesh, heights, context=context, notes=tuple(notes))
 

@@ -82,13 +82,31 @@ def test_a_height_keeps_its_colour_and_a_solid_its_base_from_frame_to_frame():
     assert np.ptp(found, axis=0).max() < 1e-6
 
 
-def test_a_pole_is_pointed_out_until_it_is_clipped():
+def test_the_base_of_the_default_ripple_holds_still():
+    obj, bases = api.add_height_field(solid=True), []
+    for frame in range(1, 40):
+        bpy.context.scene.frame_set(frame)
+        bases.append(positions(obj)[:, 2].min())
+    assert np.ptp(bases) < 1e-4
+
+
+def test_a_pole_is_cut_short_until_clipping_says_where():
     obj = api.add_height_field(formula="1/(x^2+y^2)")
     assert "Clipping" in obj.data.gridform.notes
+    assert 10 < positions(obj)[:, 2].max() < 30
     obj.gridform.height_field.z_range = 0, 3
     assert not obj.data.gridform.notes
     assert positions(obj)[:, 2].max() == pytest.approx(3)
     assert not api.add_height_field(formula="sqrt(1 - r^2)").data.gridform.notes
+
+
+def test_a_moving_pole_is_cut_at_the_same_heights_in_every_frame():
+    obj, spans = api.add_height_field(formula="tan(3x + t)"), []
+    for frame in (1, 17, 120):
+        bpy.context.scene.frame_set(frame)
+        spans.append([positions(obj)[:, 2].min(), positions(obj)[:, 2].max()])
+    assert np.ptp(spans, axis=0).max() < 0.01
+    assert np.abs(spans).max() < 20
 
 
 def test_the_seed_picks_the_landscape():

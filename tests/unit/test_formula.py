@@ -72,6 +72,11 @@ def test_undefined_stays_undefined(text):
     ("text", "column", "advice"),
     [
         ("1 + sinn(x)", 5, "Did you mean sin?"),
+        ("erf(x)", 1, "no such function"),
+        ("gamma(x)", 1, "no such function"),
+        ("sin^-1(x)", 1, "asin(x)"),
+        ("sqrt(x){y > 0}", 8, "if x > 0"),
+        ("cos(ωx)", 5, "from a to z"),
         ("sinx", 1, "sin(x)"),
         ("2lnx", 2, "ln(x)"),
         ("x*radius", 3, "Did you mean r?"),

@@ -179,6 +179,67 @@ def test_a_pole_or_a_jump_is_a_hole(text):
     assert np.abs(points[:, 2]).max() < 1000
 
 
+@pytest.mark.parametrize("z_range", [None, (-3, 3), (-1e4, 1e4)])
+@pytest.mark.parametrize("count", [12, 33, 64])
+@pytest.mark.parametrize(
+    ("text", "branch"),
+    [
+        ("tan(xy)*sin(x)", lambda x, y: np.round(x * y / np.pi)),
+        ("1/(y-x^2)", lambda x, y: y > x**2),
+        ("1/(x - 0.3)^2", lambda x, y: x > 0.3),
+        ("(x + y - 0.1)^-1", lambda x, y: x + y > 0.1),
+        ("y/3 + 0.01/(x - 0.3)", lambda x, y: x > 0.3),
+        ("1/((x - 0.3)(y + 0.2))", lambda x, y: 2 * (x > 0.3) + (y > -0.2)),
+        ("csc(r + 1)", lambda x, y: np.hypot(x, y) + 1 > np.pi),
+    ],
+)
+def test_no_face_bridges_a_pole(text, branch, count, z_range):
+    mesh = height_field(text, (-2.5, 2.5), count, z_range)
+    shape = Shape.of(mesh)
+    branches = branch(*shape.points[:, :2].astype(float).T)
+    assert all(len(set(branches[list(face)])) == 1 for face in shape.faces)
+    assert shape.face_normals()[:, 2].min() > 0
+    assert Shape.of(solidify(mesh, -2e4)).welded().is_closed_manifold()
+
+
+@pytest.mark.parametrize("count", [128, 129])
+@pytest.mark.parametrize(
+    "text", ["1/r^2", "1/(y-x^2)", "tan(3x)", "1e3 - 1/hypot(x - 0.3, y)", "1/sqrt(1 - r^2)"]
+)
+def test_a_pole_is_cut_short_with_a_level_rim(text, count):
+    mesh = height_field(text, count=count)
+    z = mesh.positions[:, 2]
+    inner = np.array([height for x, y, height in rim(mesh) if max(abs(x), abs(y)) < 0.99])
+    assert np.ptp(z) < 50
+    assert np.minimum(inner - z.min(), z.max() - inner).max() < 0.01
+    assert len(z) > 0.7 * count**2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1/(r^2 + 0.001)",
+        "exp(20x)/(2 + y)",
+        "sin(40x)/x",
+        "(exp(x) - 1 - x)/x^2",
+        "1/tan(x + 1.5)",
+        "atan(1/(x - 0.3))",
+        "1/(x - 0.3) if x > 0.5 else 0",
+        "1/(x - 1.05)",
+    ],
+)
+def test_what_is_steep_but_no_pole_stays_whole(text):
+    assert len(height_field(text, count=64).positions) == 64**2
+
+
+def test_a_parametric_surface_is_cut_short_at_a_pole_in_any_direction():
+    mesh = parametric(("tan(u)", "v", "u"))
+    shape = Shape.of(mesh)
+    assert np.abs(shape.points).max() < 30
+    branches = np.round(shape.points[:, 2] / np.pi)
+    assert all(len(set(branches[list(face)])) == 1 for face in shape.faces)
+
+
 def test_a_limit_on_the_border_is_filled_from_inside():
     points = height_field("x ln(x)", side=(0, 1)).positions
     assert len(points) == 33**2
@@ -199,6 +260,7 @@ def test_a_z_range_cuts_at_its_height():
         "sqrt(xy)",
         "sqrt(sin(9x)sin(9y))",
         "1/(x - y)",
+        "sin(5cot(cot(15r)))",
         "xy/r^2",
         "1 if x < 0 or y < 0",
         "sqrt(sin(1e4 x y^2 + x))",

@@ -89,7 +89,7 @@ class _Lowerer(Builder):
 
     def expand(self, operation: str, *arguments: int) -> int:
         recipe = FUNCTIONS[operation].nodes
-        if operation == "where" and (condition := self._value(arguments[0])) is not None:
+        if operation == "where" and (condition := self.value(arguments[0])) is not None:
             return arguments[1 if condition else 2]
         if operation == "where" and arguments[1] == arguments[2]:
             return arguments[1]
@@ -97,7 +97,7 @@ class _Lowerer(Builder):
             return arguments[1]  # there is no vertex where the condition fails
         if operation == "where" and self.steps[arguments[0]].operation not in ("<", ">", "abs"):
             arguments = self.call("abs", arguments[0]), *arguments[1:]  # a Switch tests for > 0
-        if operation == "pow" and self._value(arguments[1]) == 2:
+        if operation == "pow" and self.value(arguments[1]) == 2:
             return self.call("*", arguments[0], arguments[0])
         if recipe.isupper():
             return self.call(operation, *arguments)
@@ -110,7 +110,7 @@ class _Lowerer(Builder):
                 valid = [step if step in self._moving else self.true for step in valid]
             return self.all_of([valid[0], self.expand("where", arguments[0], *valid[1:])])
         rule = FUNCTIONS[operation].defined
-        if operation == "pow" and (exponent := self._value(arguments[1])) is not None:
+        if operation == "pow" and (exponent := self.value(arguments[1])) is not None:
             rule = "" if exponent >= 0 and exponent % 1 == 0 else rule
         return self.all_of([*valid, self._inline(rule, tuple(arguments))] if rule else valid)
 
@@ -130,7 +130,3 @@ class _Lowerer(Builder):
             else:
                 new[index] = self.expand(step.operation, *(new[a] for a in step.arguments))
         return new[program.outputs[0]]
-
-    def _value(self, index: int) -> float | None:
-        step = self.steps[index]
-        return float(step.text) if step.operation == NUMBER else None

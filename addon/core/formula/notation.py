@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from .scanner import Mistake, Token
 from .words import KEYWORDS, Vocabulary
@@ -97,6 +98,9 @@ class _Speller:
         ahead, name, power = self._ahead, token.text, []
         if ahead[0].text == "^" and ahead[1].kind == "number":
             power = [ahead.popleft(), ahead.popleft()]
+        if [part.text for part in islice(ahead, 3)] == ["^", "-", "1"]:
+            problem = f"{name}^-1 has two meanings. Name the inverse, as in asin(x), or divide"
+            raise Mistake(token.column, problem)
         if ahead[0].kind != "open":
             raise Mistake(token.column, f"{name} needs brackets, as in {name}(x)")
         self._value(token)
@@ -119,6 +123,9 @@ class _Speller:
         if text == "=":
             advice = 'Give the right side alone, compare with "==", or put ";" after a helper'
             raise Mistake(token.column, f'"=" cannot stand here. {advice}')
+        if text[0] in "<>" and group.opener.text == "{":  # as a product it would give 0, not a hole
+            problem = 'a condition cannot stand in braces. Write it as in "x^2 if x > 0"'
+            raise Mistake(group.opener.column, problem)
         if text == ",":
             if not group.is_call:
                 problem = "a comma only separates arguments. Decimals take a point, as in 0.5"

@@ -106,5 +106,10 @@ class Builder:
             self.steps.append(step)
         return self._indices[step]
 
+    def value(self, index: int) -> float | None:
+        """Of a step that is a number."""
+        step = self.steps[index]
+        return float(step.text) if step.operation == NUMBER else None
+
     def finish(self, outputs: Sequence[int]) -> Program:
         return Program(tuple(self.steps), tuple(outputs), self.labels)

@@ -20,7 +20,7 @@ class Vocabulary:
     """The names that a formula may use. Letter case matters only in single letters and helpers."""
 
     def __init__(self, coordinates: Collection[str], others: Collection[str]) -> None:
-        self._variables = {*coordinates, *others}
+        self._coordinates, self._variables = coordinates, {*coordinates, *others}
         self._capitals = {name.upper(): name for name in (*coordinates, "e")}
         self.helpers: set[str] = set()
 
@@ -66,8 +66,11 @@ class Vocabulary:
             return False
         if any(name in run.lower() for name in _FUNCTION_NAMES):
             return False
-        sliders = sum(factor not in self._known() for factor in factors)
-        if before_bracket:  # more likely a misspelt function
+        is_slider = [factor not in self._known() for factor in factors]
+        sliders = sum(is_slider)
+        if before_bracket:  # more likely a function that is misspelt, or unknown as erf is
+            if len(factors) == _MAX_FACTORS and any(is_slider[1:]):
+                return False
             return sliders < 2 and all(sorted(run) != sorted(name) for name in _FUNCTION_NAMES)
         return len(factors) < _MAX_FACTORS or sliders < 2 or factors[-1] in self._variables
 
@@ -75,6 +78,8 @@ class Vocabulary:
         lower = text.lower()
         if _SYNONYMS.get(lower) in self._variables:
             return f"Did you mean {_SYNONYMS[lower]}?"
+        if lower in ("theta", "phi") and self._coordinates:
+            return f"The variables are {' and '.join(self._coordinates)}"
         if power := re.fullmatch(r"([A-Za-z])([0-9]+)", text):
             return f"Did you mean {power[1]}^{power[2]} or {power[1]}*{power[2]}?"
         for name in _LONGEST_FIRST:
@@ -86,6 +91,9 @@ class Vocabulary:
         likeness = 0.6 if before_bracket else 0.8
         if close := close or difflib.get_close_matches(lower, names, 1, likeness):
             return f"Did you mean {close[0]}?"
+        hints = ["There is no such function"] if before_bracket else []
         if all(factors) and len(factors) <= _MAX_FACTORS + 1:
-            return f"For a product, write {'*'.join(factors)}"
-        return f'Use one letter for a slider, or define it first, as in "{text} = 2; ..."'
+            hints.append(f"For a product, write {'*'.join(factors)}")
+        if hints:
+            return ". ".join(hints)
+        return f'A slider is one letter from a to z. Or define it first, as in "{text} = 2; ..."'

@@ -1,4 +1,4 @@
-"""Where the surface ends, on each lattice edge that runs from a kept sample to a dropped one."""
+"""Where the surface ends, on each lattice edge from a kept sample to a dropped one or a pole."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,7 +18,7 @@ IsInside = Callable[[Floats], Bools]
 class Crossings(NamedTuple):
     inner: Ints
     outer: Ints
-    """The kept and the dropped sample of each edge."""
+    """The kept sample of each edge, and the one that is dropped or lies beyond a pole."""
     near: Floats
     """(n, 2) the last coordinates found on the surface."""
     far: Floats
@@ -41,18 +41,33 @@ def cut_edges(kept: Bools) -> tuple[Ints, Ints]:
     return np.where(starts_inside, start, end), np.where(starts_inside, end, start)
 
 
-def find_crossings(
-    domain: Domain, inner: Ints, outer: Ints, gaps: Ints, is_inside: IsInside
-) -> Crossings:
-    """By bisection. `gaps` are the dropped samples that have the surface all around them."""
-    start, end = domain.at(inner), domain.at(outer)
+def search_ends(domain: Domain, inner: Ints, outer: Ints, gaps: Ints) -> Floats:
+    """(n, 2) how far along each edge a rim may be. `gaps` have the surface all around them."""
     reach = np.where(np.isin(outer, gaps), _TOWARDS_A_GAP, 1)[:, None]
-    near, far = start, domain.between(start, end, reach)
-    for _ in range(_HALVINGS):
+    return domain.between(domain.at(inner), domain.at(outer), reach)
+
+
+def find_crossings(
+    domain: Domain, inner: Ints, outer: Ints, ends: Floats, is_inside: IsInside
+) -> Crossings:
+    """Between each `inner` sample and its coordinates in `ends`."""
+    start = domain.at(inner)
+    near, far = bisect(domain, start, ends, is_inside)
+    length = np.abs(domain.at(outer) - start).sum(axis=1)
+    is_apart = np.abs(near - start).sum(axis=1) > _AT_THE_SAMPLE * length
+    return Crossings(inner, outer, near, far, is_apart)
+
+
+def bisect(domain: Domain, near: Floats, far: Floats, is_inside: IsInside) -> tuple[Floats, Floats]:
+    """Closes in on the boundary between (n, 2) coordinates inside it and outside it."""
+    start = near
+    for halvings in range(_HALVINGS):
         middle = domain.between(near, far, 0.5)
-        if ((middle == near) | (middle == far)).all():
+        is_done = (middle == near) | (middle == far)
+        if 2**-halvings <= _AT_THE_SAMPLE:  # near 0, float32 would go on dividing
+            is_done |= near == start
+        if is_done.all():
             break
         inside = is_inside(middle)[:, None]
         near, far = np.where(inside, middle, near), np.where(inside, far, middle)
-    is_apart = np.abs(near - start).sum(axis=1) > _AT_THE_SAMPLE * np.abs(end - start).sum(axis=1)
-    return Crossings(inner, outer, near, far, is_apart)
+    return near, far

@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .domain import Domain, Locate
 
-_DIRECTIONS = 8
 _RINGS = 20
 _CLOSE_RING = 4  # an undefined patch that reaches this ring is a hole, however small
 _FIRST_RADIUS, _SHRINK = 1 / 8, 1 / 4  # in cells, and from one ring to the next
@@ -54,15 +53,9 @@ def find_gaps(domain: Domain, defined: Bools, locate: Locate, scale: Floats) -> 
 
 
 def _ring(domain: Domain, samples: Ints, ring: int, locate: Locate) -> Floats:
-    """(directions, samples, 3). Points past the edge of the domain are mirrored back into it."""
-    angles = _TURN * (ring + 1) + np.arange(_DIRECTIONS) * 2 * np.pi / _DIRECTIONS
-    radius = _FIRST_RADIUS * _SHRINK**ring * domain.cell
-    offsets = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius)[:, None]
-    centres = domain.at(samples)
-    low, high = np.sort([domain.first, domain.last], axis=0)
-    points = centres + offsets
-    points = np.where((points < low) | (points > high), centres - offsets, points)
-    return locate(points.reshape(-1, 2)).reshape(_DIRECTIONS, -1, 3)
+    """(directions, samples, 3)"""
+    places = domain.ring(domain.at(samples), _FIRST_RADIUS * _SHRINK**ring, _TURN * (ring + 1))
+    return locate(places.reshape(-1, 2)).reshape(*places.shape[:2], 3)
 
 
 def _with_neighbours(mask: Bools) -> Bools:

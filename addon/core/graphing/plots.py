@@ -9,8 +9,8 @@ from ..cache import remember
 from ..errors import GridformError
 from ..formula import Formula
 from ..formula.program import INPUT, Step
-from .domain import Domain, axis
-from .surface import Plot, Range
+from .domain import Domain, Range, axis
+from .surface import Plot
 
 Counts = tuple[int, int]
 

@@ -11,7 +11,8 @@ from ..errors import GridformError
 from ..formula.clock import Clock
 from ..formula.lowering import SECONDS, Lowered, lower
 from ..formula.program import TIME
-from .surface import Plot, Range, Scalars, Surface
+from .domain import Range
+from .surface import Plot, Scalars, Surface
 
 _TOLERANCE = 8e-5  # of the surface's span, with room left for Blender's own rounding
 _ROUNDING = 2 * float(np.finfo(np.float32).eps)
@@ -87,13 +88,13 @@ def plan_nodes(
     formula, domain = plot.formula, plot.domain
     lowerings = [lower(formula, clock, store_fixed_terms=store) for store in (False, True)]
     now = {**inputs, SECONDS: times[0], TIME: clock.time(times[0])}
-    surface = plot.surface(now, z_range)
+    surface = plot.surface(now, z_range, clock.span)
     chosen = _vertices_to_compare(surface)
     outputs = slice(2, 3) if domain.is_graph else slice(3)
 
     def trial(cause: str, changes: Scalars) -> _Trial | None:
         try:
-            other = plot.surface({**now, **changes}, z_range)
+            other = plot.surface({**now, **changes}, z_range, clock.span)
         except GridformError:
             other = None
         if other is None or other.rim != surface.rim:

@@ -34,6 +34,7 @@ def stitch(domain: Domain, kept: Bools, crossings: Crossings, welds: Welds, key:
     lattice, turn = Lattice(columns, rows), slice(None, None, -1 if welds.is_inside_out else 1)
     is_plain = kept.copy()
     is_plain.put(welds.pairs, False)
+    is_plain.put(crossings.outer, False)  # beyond a pole, it is kept
     whole = _cells(is_plain, np.logical_and)
     all_quads = lattice.quads
     quads = all_quads.compress(whole, axis=0)[:, turn]
@@ -86,27 +87,30 @@ def _cells(samples: Bools, combine: np.ufunc) -> Bools:
 
 
 def _outlines(quads: Ints, kept: Bools, crossings: Crossings) -> Ints:
-    """(n, 8) the points around what is left of each quad: a corner, a crossing, a corner..."""
-    following = np.roll(quads, -1, axis=1)
-    has_corner = kept.take(quads)
-    is_cut = has_corner != kept.take(following)
-    names = _edge_names(crossings.inner, crossings.outer)
-    order = np.argsort(names)
-    found = order[np.searchsorted(names[order], _edge_names(quads[is_cut], following[is_cut]))]
-    outlines = np.full((len(quads), 8), _ABSENT, np.int32)
-    outlines[:, ::2][has_corner] = quads[has_corner]
-    outlines[:, 1::2][is_cut] = kept.size + found
+    """(n, 12) the points around what is left of each quad: each corner between its crossings."""
+    before, after = (
+        _crossing_on(quads, np.roll(quads, turn, axis=1), crossings, kept.size) for turn in (1, -1)
+    )
+    points = np.stack([before, np.where(kept.take(quads), quads, _ABSENT), after], axis=2)
 
-    # Two corners that are opposite each other make a triangle each.
-    is_split = is_cut.all(axis=1)
-    split, starts_kept = outlines[is_split], has_corner[is_split, :1]
-    in_first = np.where(starts_kept, np.isin(range(8), (7, 0, 1)), np.isin(range(8), (1, 2, 3)))
-    halves = np.where(in_first, split, _ABSENT), np.where(in_first, _ABSENT, split)
-    return np.concatenate([outlines[~is_split], *halves])
+    # Each run of corners from one crossing to the next is a face of its own.
+    starts = np.cumsum(before != _ABSENT, axis=1)
+    runs = starts % np.maximum(starts[:, -1:], 1)
+    # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
+    runs[(starts[:, -1] == 1) & kept.take(quads).all(axis=1)] = _ABSENT
+    faces = (
+        np.where(runs[..., None] == run, points, _ABSENT)[(runs == run).any(axis=1)]
+        for run in range(4)
+    )
+    return np.concatenate(list(faces), dtype=np.int32).reshape(-1, 12)
 
 
-def _edge_names(start: Ints, end: Ints) -> Ints:
-    return 2 * np.minimum(start, end).astype(np.int64) + (np.abs(end - start) > 1)
+def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
+    """The point at which the surface ends on the way from each sample to the next, if it does."""
+    names = np.append(crossings.inner.astype(np.int64) * count + crossings.outer, count**2)
+    wanted, order = start.astype(np.int64) * count + end, np.argsort(names)
+    found = order[np.searchsorted(names, wanted, sorter=order)]
+    return np.where(names[found] == wanted, count + found, _ABSENT)
 
 
 def _merged(count: int, crossings: Crossings, welds: Welds) -> Ints:
