@@ -32,10 +32,7 @@ def finish(
     if merge_distance:
         bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
     if dissolve_flat and bm.faces:
-        bm.normal_update()
-        bmesh.ops.dissolve_limit(
-            bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=list(bm.edges)
-        )
+        _dissolve_flat(bm)
     if triangulate:
         result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
@@ -44,6 +41,24 @@ def finish(
     bm.free()
     if merge_distance and dissolve_flat:
         mesh.validate()  # dissolving what a merge has folded over can leave a face twice
+
+
+def _dissolve_flat(bm: bmesh.types.BMesh) -> None:
+    """Join faces within small blocks of space first, then within ever larger ones.
+
+    Given everything at once, Blender grows one face an edge at a time, in quadratic time.
+    """
+    bm.normal_update()
+    points = np.array([vertex.co for vertex in bm.verts])
+    low, extent = points.min(axis=0), np.ptp(points, axis=0) * 1.001 + 1e-30
+    for level in reversed(range(int(math.log(len(bm.faces), 16)) + 1)):
+        flat = [edge for edge in bm.edges if edge.calc_face_angle(math.pi) < _FLAT_ANGLE]
+        faces = list({face for edge in flat for face in edge.link_faces})
+        centres = np.reshape([face.calc_center_bounds() for face in faces], (-1, 3))
+        blocks = ((centres - low) / extent * 4**level).astype(int).tolist()
+        block = dict(zip(faces, blocks, strict=True))
+        edges = [edge for edge in flat if block[edge.link_faces[0]] == block[edge.link_faces[1]]]
+        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=edges)
 
 
 def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:

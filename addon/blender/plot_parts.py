@@ -1,6 +1,7 @@
 """The objects that surround a plotted surface: walls, tick labels and axis names."""
 
 import math
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, swap_materials
 from .writer import write_mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
+_FONT_SCALE = 1.35  # Blender sizes a font by its tallest glyph, and this one has some tall ones
 # The studio's camera looks from -Y and +X, so these are the sides that it sees from within.
 _WALLS = (
     ("Floor", (0, 1), (0, 0, -1)),
@@ -78,11 +80,24 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
     curve: Any = bpy.data.curves.new(name, "FONT")
     curve.body, curve.size, curve.align_x, curve.align_y = body, size, align, "CENTER"
+    if font := _label_font():
+        curve.font, curve.size = font, size * _FONT_SCALE
     swap_materials(curve, (), [UNLIT_OBJECT_COLOR])
     obj = bpy.data.objects.new(name, curve)
     obj.location = at
     obj.rotation_euler = math.pi / 2 - studio.ELEVATION, 0, studio.AZIMUTH
     return obj
+
+
+def _label_font() -> Any:
+    """The font of Blender's interface. In that of text objects, a 1 looks like an I."""
+    path = os.path.join(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")
+    if not os.path.isfile(path):
+        return None
+    font = bpy.data.fonts.load(path, check_existing=True)
+    if not font.packed_file:
+        font.pack()  # the path is another one on the next machine
+    return font
 
 
 def face_camera(parts: Sequence[Any], camera: bpy.types.Object) -> None:

@@ -95,7 +95,15 @@ def test_triangulate_keeps_the_surface(kind, tmp_path):
 
 
 def test_merge_and_dissolve():
-    assert len(api.add_grid(dissolve_flat=True).data.polygons) == 1
+    sheet = api.add_grid(cells=(90, 70), dissolve_flat=True).data
+    assert (len(sheet.vertices), len(sheet.polygons)) == (4, 1)
+    plain, light = (
+        Shape.of(api.add_voxel_text(style="SHELL", dissolve_flat=flag).data)
+        for flag in (False, True)
+    )
+    assert len(light.faces) < len(plain.faces) / 4
+    assert light.is_closed_manifold()
+    assert light.volume() == pytest.approx(plain.volume(), rel=1e-4)
     corners_joined = api.add_grid(style="LINES", cells=(1, 1), merge_distance=0.01)
     assert len(corners_joined.data.vertices) == 4
 

@@ -126,7 +126,7 @@ def test_everything_has_a_tooltip_in_blenders_style(addon):
         }
         tooltips = {key: value.get("description") for key, value in shown.items()}
         if "_OT_" in name:
-            tooltips[name] = vars(cls).get("bl_description") or cls.__doc__
+            tooltips[name] = getattr(cls, "bl_description", None) or cls.__doc__
         elif name == "GridformSettings":
             continue  # its pointers to the groups are never shown
         for key, tooltip in tooltips.items():

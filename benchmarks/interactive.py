@@ -1,0 +1,49 @@
+"""What a user waits for with default settings: an edit in the sidebar, and Blender's start."""
+
+import itertools
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bl_ext.user_default.gridform.generators import GENERATORS
+
+from .timing import Comparison, best_time, clear_scene
+
+FRAME = "One 60 Hz frame", 1 / 60, 1
+# For each kind, a setting and two values near its default that need a whole new mesh.
+EDITS = {
+    "grid": ("cells", [(10, 10), (11, 10)]),
+    "height_field": ("resolution", [(129, 129), (130, 129)]),
+    "parametric": ("resolution", [(97, 49), (98, 49)]),
+    "terrain": ("crop_size", [(256, 256), (255, 256)]),
+    "bezier": ("samples", [16, 17]),
+    "voxel_text": ("text", ["Hello, World", "Hello, Worlds"]),
+}
+
+
+def run() -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as folder:
+        wave = np.sin(np.linspace(0, 9, 256))
+        np.savetxt(hills := Path(folder, "hills.csv"), np.outer(wave, wave), delimiter=",")
+        for kind, (name, values) in EDITS.items():
+            clear_scene()
+            options = {"filepath": str(hills)} if kind == "terrain" else {}
+            getattr(bpy.ops.gridform, f"add_{kind}")(**options)
+            settings, turns = getattr(bpy.context.object.gridform, kind), itertools.cycle(values)
+            seconds = best_time(
+                lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
+                before=lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
+            )
+            yield Comparison(f"{GENERATORS[kind].label}: a new `{name}`", seconds, *FRAME)
+    if bpy.app.binary_path:
+        yield Comparison(
+            "Blender's start", _start(), "Without Gridform", _start("--factory-startup")
+        )
+
+
+def _start(*flags: str) -> float:
+    command = [bpy.app.binary_path, "--background", *flags]
+    return best_time(lambda: subprocess.run(command, check=True, capture_output=True))
