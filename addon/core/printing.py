@@ -7,14 +7,14 @@ from .errors import GridformError
 
 
 def place_on_bed(
-    positions: Floats, triangles: Ints, linear: Floats, width: float = 0
-) -> tuple[Floats, Ints, Floats]:
+    positions: Floats, corner_verts: Ints, linear: Floats, width: float = 0
+) -> tuple[Floats, Floats]:
     """Transform by the (3, 3) `linear`, scale to `width` along X unless that is 0, centre in X and
-    Y, and stand on z = 0. Returns the (n, 3) points, their triangles, and the (3,) size.
+    Y, and stand on z = 0. Returns the (n, 3) points and the (3,) size.
     """
     axes = linear.astype(float) @ positions.T
     used = np.zeros(len(positions), bool)  # a stray vertex is not printed, so it has no say
-    used[triangles.astype(np.intp)] = True
+    used[corner_verts] = True
     printed = axes if used.all() else axes[:, used]
     low, high = printed.min(axis=1), printed.max(axis=1)
     if not np.isfinite([low, high]).all():
@@ -27,5 +27,4 @@ def place_on_bed(
         raise GridformError("The object is too large for an STL file. State a width")
     axes -= (low + size * (0.5, 0.5, 0))[:, None]
     axes *= scale
-    is_mirrored = np.linalg.det(linear) < 0
-    return axes.T, triangles[:, ::-1] if is_mirrored else triangles, size * scale
+    return axes.T, size * scale

@@ -29,6 +29,8 @@ class PrintExport(Exporter):
     )
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
+        import numpy as np
+
         from ..blender.evaluated import evaluate
         from ..core.printing import place_on_bed
         from ..formats.stl import write_stl
@@ -38,15 +40,12 @@ class PrintExport(Exporter):
                 raise GridformError(
                     ". ".join([f"{obj.name} has no faces to print", *shown.warnings])
                 )
-            points, triangles, size = place_on_bed(
-                shown.positions,
-                shown.corner_verts.take(shown.triangles),
-                shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene),
-                self.width_mm,
-            )
+            linear = shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
+            points, size = place_on_bed(shown.positions, shown.corner_verts, linear, self.width_mm)
+            winding = -1 if np.linalg.det(linear) < 0 else 1
+            write_stl(path, points, shown.corner_verts, shown.triangles[:, ::winding])
             if (shown.faces_at_edges % 2).any():
                 shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
-        write_stl(path, points, triangles)
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
 
 

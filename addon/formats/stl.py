@@ -8,21 +8,28 @@ from ..core.arrays import Floats, Ints
 
 _HEADER = b"Gridform, in millimetres".ljust(80)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("unused", "<u2")])
-_FACETS_AT_ONCE = 16_384  # small enough to stay in the processor's cache
+_FACETS_AT_ONCE = 8192  # small enough to stay in the processor's cache
 
 
-def write_stl(path: Path, points: Floats, triangles: Ints) -> None:
-    """From (n, 3) points and (triangles, 3) indices."""
+def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -> None:
+    """From (n, 3) points, the point of each corner, and (triangles, 3) corners."""
     points = np.ascontiguousarray(points, np.float32)
     with path.open("wb") as file:
         file.write(_HEADER + len(triangles).to_bytes(4, "little"))
         for start in range(0, len(triangles), _FACETS_AT_ONCE):
-            corners = points.take(triangles[start : start + _FACETS_AT_ONCE], 0)
-            first, second, third = corners.transpose(1, 2, 0).astype(float, order="C")
-            normals = np.cross(second - first, third - first, axis=0)
-            lengths = np.sqrt(np.einsum("ij,ij->j", normals, normals))
+            corners = points.take(corner_verts.take(triangles[start : start + _FACETS_AT_ONCE]), 0)
             facets = np.zeros(len(corners), _FACET)
-            for place, values in enumerate(normals / np.where(lengths, lengths, 1)):
-                facets["normal"][:, place] = values
+            for axis, values in enumerate(_normals(corners)):
+                facets["normal"][:, axis] = values
             facets["corners"] = corners.reshape(-1, 9).view("V36").ravel()
             file.write(facets.data)
+
+
+def _normals(corners: Floats) -> Floats:
+    """(3, n) for (n, 3, 3) triangles. Zero for one with no area."""
+    sides = np.subtract(corners[:, 1:].T, corners[:, :1].T, order="C")
+    sides /= max(sides.max(), -sides.min()) or 1  # float32 must hold their fourth powers
+    (ax, bx), (ay, by), (az, bz) = sides
+    normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])  # beats np.cross
+    lengths = np.sqrt(np.einsum("ij,ij->j", normals, normals))
+    return normals / np.where(lengths, lengths, 1)
