@@ -106,9 +106,15 @@ def _needs_tether(cage: Object, surface: Object) -> bool:
 
 def _tether(cage: Object, surface: Object) -> None:
     """Blender animates a hidden object only if a visible one depends on it, as by this driver."""
+    untether(surface)
     surface[_TETHER] = 0.0
-    surface.driver_remove(_TETHER_PATH)
     driver = surface.driver_add(_TETHER_PATH).driver
     driver.type = "SUM"  # unlike an expression, this needs no permission to run scripts
     target = driver.variables.new().targets[0]
     target.id, target.data_path = cage, "dimensions[0]"
+
+
+def untether(surface: Object) -> None:
+    surface[_TETHER] = 0.0  # a driver cannot be removed without its property
+    surface.driver_remove(_TETHER_PATH)
+    del surface[_TETHER]

@@ -1,4 +1,4 @@
-"""Reading an object as it is shown, with its modifiers applied."""
+"""Reading an object as Object Mode shows it, with its modifiers applied."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -22,22 +22,42 @@ from .layers import is_numeric, read_layer
 def evaluate(obj: Any) -> Iterator["Evaluated"]:
     if not isinstance(obj, bpy.types.Object) or obj.type != "MESH":
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    shown: Any = obj.evaluated_get(depsgraph)
-    is_derived = obj.modifiers or obj.data.shape_keys or obj.parent or obj.constraints
-    if is_derived and not shown.is_evaluated:
-        raise GridformError(
-            f"{obj.name} is disabled in viewports or outside the view layer, "
-            "so Blender does not apply its modifiers or place it"
+    with _object_mode(obj):
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        shown: Any = obj.evaluated_get(depsgraph)
+        is_derived = obj.modifiers or obj.data.shape_keys or obj.parent or obj.constraints
+        if is_derived and not shown.is_evaluated:
+            raise GridformError(
+                f"{obj.name} is disabled in viewports or outside the view layer, "
+                "so Blender does not apply its modifiers or place it"
+            )
+        has_instances = any(
+            entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
         )
-    has_instances = any(
-        entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
-    )
+        try:
+            warnings = (
+                ["Instances are left out. Realize them to export them"] if has_instances else []
+            )
+            yield Evaluated(shown, shown.to_mesh(), warnings)
+        finally:
+            shown.to_mesh_clear()
+
+
+@contextlib.contextmanager
+def _object_mode(obj: Any) -> Iterator[None]:
+    """Other modes leave modifiers out, as Edit Mode does a Boolean, or hold sculpting back."""
+    mode, objects = obj.mode, bpy.context.view_layer.objects
+    may_differ = obj.modifiers or obj.data.shape_keys or mode == "SCULPT"
+    if mode == "OBJECT" or not may_differ or not obj.visible_get():
+        yield
+        return
+    active, objects.active = objects.active, obj
+    bpy.ops.object.mode_set(mode="OBJECT")
     try:
-        warnings = ["Instances are left out. Realize them to export them"] if has_instances else []
-        yield Evaluated(shown, shown.to_mesh(), warnings)
+        yield
     finally:
-        shown.to_mesh_clear()
+        bpy.ops.object.mode_set(mode=mode)
+        objects.active = active
 
 
 @dataclass

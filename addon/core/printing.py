@@ -14,7 +14,7 @@ def place_on_bed(
     """
     axes = linear.astype(float) @ positions.T
     used = np.zeros(len(positions), bool)  # a stray vertex is not printed, so it has no say
-    used[corner_verts] = True
+    used[corner_verts.astype(np.intp)] = True
     printed = axes if used.all() else axes[:, used]
     low, high = printed.min(axis=1), printed.max(axis=1)
     if not np.isfinite([low, high]).all():

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import bpy
 
+from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
 from ..generators.declared import Declared
@@ -27,7 +28,7 @@ class Exporter(Declared):
 
     def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
         """Write the file, or raise `GridformError` and leave any old one as it was."""
-        path = Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
+        path = output_path(filepath)
         if path.suffix.lower() not in self.extensions:
             wanted = " or ".join(self.extensions)
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")

@@ -39,6 +39,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
     Files written beside the draft move with it. An `OSError` becomes a `GridformError`.
     """
+    if "\0" in str(path):
+        raise GridformError(f"Cannot write {str(path)!r}: Its name has a null character")
     try:
         _check_replaceable(path)
         with tempfile.TemporaryDirectory(prefix=".gridform-", dir=path.parent) as folder:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..blender.cage_links import Object, is_cage, keeper_of, required_cage
+from ..blender.paths import output_path
 from ..core.errors import GridformError
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Datablock, FilePath, Flag, Number, declare
@@ -166,6 +167,12 @@ class Bezier(Generator):
         is_ready = cage_keeping.is_ready(cage, context.owner)
         return cages.store_of(cage)["key"], checksum(points), is_ready
 
+    @classmethod
+    def release(cls, obj: Object) -> None:
+        from ..blender.cage_keeping import untether
+
+        untether(obj)
+
     def _source(self) -> str:
         """The settings that decide what a new cage is made from."""
         source: dict[str, object] = {"filepath": self.filepath}
@@ -240,4 +247,4 @@ def export_patches(obj: Object, filepath: str | os.PathLike[str]) -> tuple[str, 
     """Write .bpt or .bez if the name ends so, or else the format opened. Returns any warnings."""
     from ..formats.patches import write_model
 
-    return write_model(Path(bpy.path.abspath(os.fspath(filepath))), current_model(obj))
+    return write_model(output_path(filepath), current_model(obj))

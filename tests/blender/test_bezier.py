@@ -146,3 +146,10 @@ def test_every_real_file_opens_and_comes_back_the_same(tmp_path):
         bpy.ops.gridform.export_patches(filepath=str(tmp_path / "out"))
         before, after = read_model(path), read_model(tmp_path / "out")
         assert (after.form, after.patches.key) == (before.form, before.patches.key)
+
+
+def test_an_export_path_may_start_at_home(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    api.export_patches(api.add_bezier(shape="SPHERE"), "~/ball.bpt")
+    assert (tmp_path / "ball.bpt").read_text().startswith("8\n3 3\n")

@@ -89,3 +89,34 @@ def test_a_disabled_object_has_its_present_size(tmp_path):
     cube.scale = 1, 2, 3
     api.export_for_print(cube, tmp_path / "a.stl")
     assert read_back(tmp_path / "a.stl") == pytest.approx((10, 20, 30))
+
+
+@pytest.mark.parametrize("mode", ["EDIT", "SCULPT", "VERTEX_PAINT", "WEIGHT_PAINT"])
+def test_modifiers_count_in_every_mode(tmp_path, mode):
+    bpy.ops.mesh.primitive_cube_add(size=4, location=(0, 0, 2))
+    cutter = bpy.context.object
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    cube.modifiers.new("Multires", "MULTIRES")
+    bpy.ops.object.multires_subdivide(modifier="Multires", mode="SIMPLE")
+    cube.modifiers.new("Boolean", "BOOLEAN").object = cutter
+    api.export_for_print(cube, tmp_path / "whole.stl")
+    bpy.ops.object.mode_set(mode=mode)
+    try:
+        bpy.ops.gridform.export_for_print(filepath=str(tmp_path / "a.stl"))
+        assert cube.mode == mode
+    finally:
+        bpy.ops.object.mode_set(mode="OBJECT")
+    corners = read_stl(tmp_path / "a.stl")[1]
+    assert corners[..., 2].max() == pytest.approx(1000)
+    assert len(corners) == len(read_stl(tmp_path / "whole.stl")[1]) > 12
+
+
+@pytest.mark.parametrize("scale", [1e-15, 1, 1e15])
+def test_normals_are_right_at_any_size(tmp_path, scale):
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=6)
+    ball = bpy.context.object
+    ball.scale *= scale
+    api.export_for_print(ball, tmp_path / "a.stl")
+    expected = np.array([face.normal for face in ball.data.polygons])
+    assert np.abs(read_stl(tmp_path / "a.stl")[0] - expected).max() < 1e-4

@@ -59,6 +59,11 @@ def test_a_missing_folder_is_named(tmp_path):
         replacing(tmp_path / "absent" / "a.h").__enter__()
 
 
+def test_a_null_character_is_named(tmp_path):
+    with pytest.raises(GridformError, match=r"a\\x00\.h.: Its name has a null character"):
+        replacing(tmp_path / "a\0.h").__enter__()
+
+
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "real.h").write_text("old")
     (tmp_path / "link.h").symlink_to("real.h")

@@ -225,3 +225,8 @@ def test_the_other_real_files():
         assert (len(model.patches), len(model.warnings)) == counts
     with pytest.raises(GridformError, match=r"line 1: .* rational"):
         read_model(DATA / "bezier/bez/torus_rational.bez")
+
+
+def test_a_matrix_whose_patches_share_rows_is_told_why_it_fails(read):
+    with pytest.raises(GridformError, match="line 2: rows and columns must be multiples of 4"):
+        read("0\n7 7\n" + table(np.eye(7)))

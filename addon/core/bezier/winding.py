@@ -6,9 +6,9 @@ from ..arrays import Bools, Floats, Ints
 from .evaluation import grid_crosses, grid_points
 from .patches import Patches
 
-# Gauss-Legendre nodes and weights on 0 to 1: exact for the volume under a bicubic patch.
-_NODES = 0.04691007703, 0.23076534495, 0.5, 0.76923465505, 0.95308992297
-_WEIGHTS = np.array([0.11846344253, 0.23931433525, 0.28444444444, 0.23931433525, 0.11846344253])
+# Gauss-Legendre quadrature, which is exact for the volume under a bicubic patch.
+_ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(5)
+_NODES = tuple((_ROOTS + 1) / 2)
 
 
 def walk(seam_of: Ints, against: Bools) -> tuple[Ints, Bools]:
@@ -69,5 +69,5 @@ def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
     for members, slots in patches.groups:
         points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
         areas[members] = grid_crosses(unit[slots], _NODES).swapaxes(0, 1)
-    areas *= np.outer(_WEIGHTS, _WEIGHTS)[..., None]
+    areas *= np.outer(_WEIGHTS / 2, _WEIGHTS / 2)[..., None]
     return points.reshape(len(patches), -1, 3), areas.reshape(len(patches), -1, 3)

@@ -52,7 +52,7 @@ def _likely_reader(numbers: Numbers) -> _Reader:
 
 
 def _is_unlit_matrix(numbers: Numbers) -> bool:
-    return numbers.values[0] == 0 and numbers.width(1) == 2 and numbers.width(3) % 4 == 0
+    return numbers.values[0] == 0 and numbers.width(1) == 2 and numbers.width(3) > 3
 
 
 def _start(numbers: Numbers) -> int:

@@ -1,0 +1,11 @@
+"""File paths as users give them."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+
+def output_path(filepath: str | os.PathLike[str]) -> Path:
+    """With // as the folder of the .blend, and ~ as the home folder."""
+    return Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
