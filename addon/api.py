@@ -26,9 +26,11 @@ from .core.errors import GridformError
 from .core.mesh import MeshData
 from .exporters import BufferExport, Exporter, PrintExport
 from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText, bezier
+from .generators.presets import PRESETS as FORMULA_PRESETS
 from .live import conversion, figure, hand_edits, objects, storage
 
 __all__ = [
+    "FORMULA_PRESETS",
     "Bezier",
     "Generator",
     "Grid",

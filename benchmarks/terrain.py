@@ -22,8 +22,8 @@ def run() -> Iterator[Comparison]:
         yield from _tiles(Path(folder, "N44W072.hgt"))
 
 
-def _add(path: Path) -> None:
-    bpy.ops.gridform.add_terrain(filepath=str(path))
+def _add(path: Path, **settings: str) -> None:
+    bpy.ops.gridform.add_terrain(filepath=str(path), **settings)
 
 
 def _mountains(side: int) -> np.ndarray:
@@ -51,8 +51,10 @@ def _image(path: Path) -> Iterator[Comparison]:
         modifier = bpy.context.object.modifiers.new("Displace", "DISPLACE")
         modifier.texture, modifier.direction = texture, "Z"
 
-    ours, peer = best_time(partial(_add, path)), best_time(displace, repeats=3)
-    yield Comparison(f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", ours, "Grid and Displace", peer, 15)
+    peer = "Grid and Displace", best_time(displace, repeats=3), 15
+    yield Comparison(f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", best_time(partial(_add, path)), *peer)
+    plain = best_time(partial(_add, path, colormap="NONE"))
+    yield Comparison("The same with no colours, as the peer has", plain, *peer)
 
 
 def _text(folder: Path) -> Iterator[Comparison]:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender import studio
 
 LAST_START, FLIGHT = 2.0, 1.0  # seconds
 SCATTER = 3.0
@@ -69,7 +68,7 @@ def main(folder: Path) -> None:
     scene.frame_end = round((LAST_START + FLIGHT + 1) * scene.render.fps)
 
     text = api.add_voxel_text(text="Gridform", style="CUBES", rows=14, depth=2, standing=True)
-    studio.set_up(scene, [text], elevation=0.25, background=(0.02, 0.03, 0.06))
+    api.set_up_studio([text], elevation=0.25, background=(0.02, 0.03, 0.06))
     text.modifiers.new("Flying Cubes", "NODES").node_group = flight_nodes()
     scene.frame_set(round((LAST_START + FLIGHT / 4) * scene.render.fps))
 

@@ -91,7 +91,8 @@ def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
 
 def _label_font() -> Any:
     """The font of Blender's interface. In that of text objects, a 1 looks like an I."""
-    path = os.path.join(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2")
+    folder = bpy.utils.system_resource("DATAFILES", path="fonts")  # type: ignore[attr-defined]
+    path = os.path.join(folder, "Inter.woff2")
     if not os.path.isfile(path):
         return None
     font = bpy.data.fonts.load(path, check_existing=True)

@@ -93,4 +93,8 @@ def _ints(*values: int) -> Ints:
 
 def _repeat_rows(first_row: Array, offsets: Array) -> Array:
     """(offsets, first_row.size). Flat rows keep numpy's inner loop long."""
-    return np.add.outer(offsets, first_row.ravel())
+    usual = np.setbufsize(1024)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
+    try:
+        return np.add.outer(offsets, first_row.ravel())
+    finally:
+        np.setbufsize(usual)

@@ -113,6 +113,11 @@ class FormulaSurface(Looks):
         return mesh
 
     @property
+    def follows_heights(self) -> bool:
+        """Whether anything depends on the span of z, which takes a while to find."""
+        return self.colormap != "NONE" or self.contours
+
+    @property
     def uses_time(self) -> bool:
         return _uses(self, "t")
 
@@ -125,10 +130,8 @@ class FormulaSurface(Looks):
         inputs, clock = self.values(), self.clock(plot, context)
         if self.uses_time:
             inputs["t"] = clock.time(context.seconds)
-        surface, heights = (
-            plot.surface(inputs, self.clipping, clock.span),
-            self.heights(plot, clock),
-        )
+        surface = plot.surface(inputs, self.clipping, clock.span)
+        heights = self.heights(plot, clock) if self.follows_heights else None
         notes = []
         if count := len(surface.filled):
             notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")

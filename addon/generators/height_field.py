@@ -69,6 +69,10 @@ class HeightField(FormulaSurface):
 
         return graph(read_formula(self), self.x_range, self.y_range, self.resolution, owner)
 
+    @property
+    def follows_heights(self) -> bool:
+        return self.solid or super().follows_heights
+
     def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
         from ..core.solid import solidify
 
