@@ -1,0 +1,57 @@
+"""Files saved by each format version open whole. They are never to be saved again.
+
+saved/format_N.json has, for each object of format_N.blend, the settings that it was given, the
+options that each choice then had, and the size of its mesh.
+"""
+
+import json
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.live.storage import FORMAT_VERSION
+from support.scenes import positions
+
+SAVED = Path(__file__).with_name("saved")
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def saved(request):
+    """Pairs of an object of the opened file and what was recorded of it."""
+    path = SAVED / f"format_{request.param}.blend"
+    bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False)
+    records = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    return [(bpy.data.objects[name], record) for name, record in records.items()]
+
+
+def test_settings_and_meshes_are_whole(saved):
+    for obj, record in saved:
+        settings = api.settings_of(obj)
+        found = {name: getattr(settings, name) for name in record["settings"]}
+        assert json.loads(json.dumps(found, default=lambda block: block.name)) == record["settings"]
+        assert len(positions(obj, evaluated=True)) == record["vertices"]
+        assert api.is_edited(obj) == record["edited"], obj.name
+        assert obj.gridform.error == ""
+
+
+def test_choices_only_gain_options_at_their_end(saved):
+    for obj, record in saved:
+        declared = api.settings_of(obj).settings()
+        for name, options in record["options"].items():
+            assert list(declared[name].options)[: len(options)] == options
+
+
+def test_the_same_settings_give_the_same_mesh(saved):
+    for obj, record in saved:
+        if not record["edited"]:
+            stored = positions(obj)
+            api.update(obj)
+            np.testing.assert_allclose(positions(obj), stored, atol=1e-4, err_msg=obj.name)
+
+
+def test_keyframes_still_play(saved):
+    bpy.context.scene.frame_set(24)
+    x, _, z = positions(bpy.data.objects["Wave"]).T
+    np.testing.assert_allclose(z, 3 * np.sin(2 * x + 1), atol=1e-5)
