@@ -12,7 +12,7 @@ SIDE = 1024
 
 def run() -> Iterator[Comparison]:
     job, cells = "Quad grid, 1024²", SIDE - 1
-    ours = best_time(lambda: bpy.ops.gridform.add_grid(cells=(cells, cells)))
+    ours = best_time(lambda: bpy.ops.gridform.add_grid(style="QUADS", cells=(cells, cells)))
     primitive = best_time(
         lambda: bpy.ops.mesh.primitive_grid_add(x_subdivisions=cells, y_subdivisions=cells),
         repeats=3,

@@ -54,7 +54,7 @@ def _image(path: Path) -> Iterator[Comparison]:
     peer = "Grid and Displace", best_time(displace, repeats=3), 15
     yield Comparison(f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", best_time(partial(_add, path)), *peer)
     plain = best_time(partial(_add, path, colormap="NONE"))
-    yield Comparison("The same with no colours, as the peer has", plain, *peer)
+    yield Comparison("The same with no colors, as the peer has", plain, *peer)
 
 
 def _text(folder: Path) -> Iterator[Comparison]:

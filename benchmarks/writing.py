@@ -11,7 +11,7 @@ from .timing import Comparison, best_time
 
 
 def run() -> Iterator[Comparison]:
-    data = api.build(api.Grid(cells=(1023, 1023)))
+    data = api.build(api.Grid(style="QUADS", cells=(1023, 1023)))
 
     def in_bulk() -> bpy.types.Mesh:
         write_mesh(mesh := bpy.data.meshes.new("Bulk"), data)

@@ -22,7 +22,7 @@ static const char *vertex_shader =
     "varying vec4 tint;"
     "void main() { gl_Position = vec4(0.9 * (model * position).xy, 0, 1); tint = color; }";
 
-/* The colours are linear, and the picture is not. */
+/* The colors are linear, and the picture is not. */
 static const char *fragment_shader =
     "precision mediump float;"
     "varying vec4 tint;"

@@ -24,7 +24,16 @@ def _fetch_wheel(wheel: Path) -> Path:
 
 def build(folder: Path = ROOT / "dist") -> Path:
     files = [
-        *(ROOT / name for name in ("blender_manifest.toml", "__init__.py", "LICENSE", "README.md")),
+        *(
+            ROOT / name
+            for name in (
+                "blender_manifest.toml",
+                "__init__.py",
+                "LICENSE",
+                "README.md",
+                "CHANGELOG.md",
+            )
+        ),
         *sorted((ROOT / "addon").rglob("*.py")),
         *(_fetch_wheel(ROOT / wheel) for wheel in MANIFEST["wheels"]),
     ]

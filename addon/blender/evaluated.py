@@ -149,7 +149,7 @@ class Evaluated:
         if field.optional:
             return None
         usable = [a.name for a in self.mesh.attributes if a.name[0] != "." and self._can_export(a)]
-        lack = {"normal": "faces, so no normals", "color": "colour attribute", "uv": "UV map"}
+        lack = {"normal": "faces, so no normals", "color": "color attribute", "uv": "UV map"}
         raise GridformError(
             f"{self.obj.name} has no {lack.get(field.role, f'vertex attribute {field.name!r}')}. "
             f"Its attributes are {', '.join(sorted(usable))}"
@@ -196,7 +196,7 @@ def _read(collection: Any, name: str, dtype: type, width: int) -> Array:
 
 
 def _base_color(material: Any) -> tuple[float, ...]:
-    """Linear RGBA. White where nodes or vertex colours decide, since renderers multiply by it."""
+    """Linear RGBA. White where nodes or vertex colors decide, since renderers multiply by it."""
     if material is None:
         return 1, 1, 1, 1
     uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes

@@ -28,7 +28,7 @@ class Design(NamedTuple):
     lowest: float | None
     """A height that the base stays below, besides that of the surface."""
     colors: Sequence[Sequence[float]]
-    """Evenly spaced RGBA from the lowest height to the highest. Empty for no colours."""
+    """Evenly spaced RGBA from the lowest height to the highest. Empty for no colors."""
     color_range: tuple[float, float] | None
     """None follows the surface."""
 

@@ -1,4 +1,4 @@
-"""The pixels of an image file, or of an image in the .blend, with no colour management."""
+"""The pixels of an image file, or of an image in the .blend, with no color management."""
 
 import contextlib
 from collections.abc import Hashable, Iterator
@@ -19,7 +19,7 @@ class Pixels(NamedTuple):
     rgba: Floats
     """(rows, columns, 4) float32 from the bottom row up. Integer samples run from 0 to 1."""
     is_srgb: bool
-    """Whether the values, taken as colours, are sRGB and not linear."""
+    """Whether the values, taken as colors, are sRGB and not linear."""
 
     @property
     def nbytes(self) -> int:

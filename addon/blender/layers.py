@@ -42,7 +42,7 @@ def is_numeric(layer: bpy.types.Attribute) -> bool:
 
 
 def read_layer(layer: Any) -> Array:
-    """(n,) or (n, width) values of a numeric attribute. Colours come out linear."""
+    """(n,) or (n, width) values of a numeric attribute. Colors come out linear."""
     field, dtype, width = _STORAGE[layer.data_type]
     values: Array = np.empty(len(layer.data) * width, dtype)
     layer.data.foreach_get(field, values)

@@ -16,7 +16,7 @@ class MaterialRecipe(NamedTuple):
 
 
 def _wire_colors(material: Any, shader: Any) -> None:
-    color = material.node_tree.nodes.new("ShaderNodeVertexColor")  # reads the default colours
+    color = material.node_tree.nodes.new("ShaderNodeVertexColor")  # reads the default colors
     color.location = shader.location.x - 250, shader.location.y
     material.node_tree.links.new(color.outputs["Color"], shader.inputs["Base Color"])
 
@@ -81,7 +81,7 @@ def _material(recipe: MaterialRecipe) -> bpy.types.Material:
 
 
 def _show_colors_in_solid_view() -> None:
-    """Solid view ignores colour attributes until its Color option is Attribute."""
+    """Solid view ignores color attributes until its Color option is Attribute."""
     areas = (area for screen in bpy.data.screens for area in screen.areas)
     views: list[Any] = [area.spaces.active for area in areas if area.type == "VIEW_3D"]
     for view in [*views, *(scene.display for scene in bpy.data.scenes)]:

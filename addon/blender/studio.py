@@ -1,4 +1,4 @@
-"""A camera that frames some objects, a light, and a plain background, with true colours."""
+"""A camera that frames some objects, a light, and a plain background, with true colors."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ _LENS, _SENSOR = 70, 36  # millimetres
 _MARGIN = 1.1
 _WORLD = "Gridform Studio"
 _SUN_TILT = math.radians(45)
-# Sky and sun add up to 1 on a level face, which therefore shows its own colour.
+# Sky and sun add up to 1 on a level face, which therefore shows its own color.
 _SKY = 0.5
 _SUN = (1 - _SKY) * math.pi / math.cos(_SUN_TILT)
 

@@ -118,7 +118,7 @@ def _thicken_edges(obj: Any) -> None:
     tubes = tree.node("GeometryNodeCurveToMesh", {0: curves, 1: profile})[0]
     painted = tree.node("GeometryNodeSetMaterial", {0: tubes, "Material": material})[0]
     for node in material.node_tree.nodes:
-        if node.type == "VERTEX_COLOR":  # curves forget which colour attribute is the default
+        if node.type == "VERTEX_COLOR":  # curves forget which color attribute is the default
             node.layer_name = COLOR
     obj.modifiers.new("Tubes", "NODES").node_group = tree.finish(painted)
 

@@ -151,7 +151,7 @@ def _convert(entry: Field, source: Array, *, y_up: bool, flip_v: bool) -> Floats
         columns = [columns[0], 1 - columns[1]]
     if entry.role == "position":
         columns.append(1)
-    # Colour may lose its alpha. Anything else may lose only components that are all zero.
+    # Color may lose its alpha. Anything else may lose only components that are all zero.
     kept = {"position": 3, "color": 3}.get(entry.role, len(columns))
     if any(np.any(column) for column in columns[entry.width : kept]):
         raise GridformError(f"{entry.name} has {kept} components, too many for {entry.format}")

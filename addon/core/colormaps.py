@@ -1,4 +1,4 @@
-"""The colormaps, as evenly spaced colours. The settings list them, so this needs no numpy.
+"""The colormaps, as evenly spaced colors. The settings list them, so this needs no numpy.
 
 Viridis, Plasma and Magma are nine samples each of the maps by Nathaniel J. Smith, Stéfan van der
 Walt and (Viridis) Eric Firing, which are under CC0. The others are Gridform's own.
@@ -11,11 +11,11 @@ class Colormap(NamedTuple):
     label: str
     description: str
     srgb: str
-    """Hexadecimal colours, from low to high."""
+    """Hexadecimal colors, from low to high."""
 
     @property
     def stops(self) -> list[tuple[float, ...]]:
-        """Linear RGBA. Colours between the stops are blended linearly, as a Color Ramp does."""
+        """Linear RGBA. Colors between the stops are blended linearly, as a Color Ramp does."""
         colors = (bytes.fromhex(color) for color in self.srgb.split())
         return [(*(srgb_to_linear(byte / 255) for byte in color), 1.0) for color in colors]
 
@@ -30,7 +30,7 @@ def srgb_to_linear(value: Any) -> Any:
 COLORMAPS = {
     "VIRIDIS": Colormap(
         "Viridis",
-        "Purple through green to yellow. Reads well in grey and with colour blindness",
+        "Purple through green to yellow. Reads well in grey and with color blindness",
         "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725",
     ),
     "PLASMA": Colormap(

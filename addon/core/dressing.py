@@ -1,4 +1,4 @@
-"""Puts colours, contour lines and wires on a finished surface."""
+"""Puts colors, contour lines and wires on a finished surface."""
 
 import dataclasses
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Dresser:
 
     surface: MeshData
     z_range: tuple[float, float] | None
-    """The span of z that colours and the contour interval suit, if not the surface's own."""
+    """The span of z that colors and the contour interval suit, if not the surface's own."""
     z_scale: float
     z_offset: float
     line_width: float
@@ -67,7 +67,7 @@ class Dresser:
         self._colormap = (name, high, low) if reverse else (name, low, high)
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
-        """The surface's own vertices come first. Without `faces`, the lines take their colours."""
+        """The surface's own vertices come first. Without `faces`, the lines take their colors."""
         parts = self._lines
         if faces:
             surface = self._painted(self.surface, _WHITE if white else _PLAIN if parts else None)

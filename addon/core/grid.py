@@ -94,6 +94,8 @@ class GridPlan:
         Strips share the face where they cross. Nothing overlaps, so nothing can flicker.
         """
         (u, u_roles), (v, v_roles) = _bands(self.u, width), _bands(self.v, width)
+        if filled:  # a sheet has exactly its size, so its border is only the inner half of a strip
+            u, v = u.clip(*self.u.at[[0, -1]]), v.clip(*self.v.at[[0, -1]])
         roles = np.maximum.outer(v_roles, u_roles).ravel()
         colors = self._point_colors(u, v[:, None], None)
         shown = slice(None) if filled else roles != CELL

@@ -11,11 +11,11 @@ import numpy as np
 from .arrays import Array, Floats, Ints
 
 COLOR = "Color"
-"""Name of the colour attribute: (n, 4) linear RGBA."""
+"""Name of the color attribute: (n, 4) linear RGBA."""
 
 
 class Attribute(NamedTuple):
-    """One value an element: (n,) bool, int or float; (n, 2) or (n, 3) vectors; (n, 4) colours."""
+    """One value an element: (n,) bool, int or float; (n, 2) or (n, 3) vectors; (n, 4) colors."""
 
     domain: Literal["POINT", "EDGE", "FACE", "CORNER"]
     values: Array

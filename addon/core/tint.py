@@ -1,4 +1,4 @@
-"""Colouring by height, quickly enough for every frame."""
+"""Coloring by height, quickly enough for every frame."""
 
 import functools
 

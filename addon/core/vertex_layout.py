@@ -57,7 +57,7 @@ class Field(NamedTuple):
     @property
     def role(self) -> str:
         """One of `STANDARD_NAMES`, or empty for a named attribute."""
-        name = self.name.lower().replace("colour", "color")
+        name = self.name.lower().replace("color", "color")
         return name if name in STANDARD_NAMES else ""
 
     @property
@@ -96,7 +96,7 @@ PRESETS = {
     "webgpu": Preset(
         "WebGPU", "position:float32x3,normal?:float32x3,color?:unorm8x4,uv?:float32x2"
     ),
-    # GLES 1 needs four colour components, and has no normalised UVs or 32-bit indices.
+    # GLES 1 needs four color components, and has no normalised UVs or 32-bit indices.
     "gles1": Preset(
         "OpenGL ES 1", "position:float32x3,normal?:float32x3,color?:unorm8x4,uv?:float32x2", 16
     ),

@@ -145,7 +145,7 @@ def _describe(attribute: Packed) -> Json:
     if is_float_color and (values.min() < 0 or values.max() > 1):
         raise GridformError(
             f"{field.name} runs from {values.min():.7g} to {values.max():.7g}, but glTF holds "
-            "colours from 0 to 1. Leave it out of the layout, or export a .h file"
+            "colors from 0 to 1. Leave it out of the layout, or export a .h file"
         )
     return accessor
 

@@ -117,6 +117,10 @@ class Generator(Declared):
         """
         return None
 
+    @classmethod
+    def release(cls, obj: bpy.types.Object) -> None:
+        """On Detach, take back anything from `Built.attach` that only a live object needs."""
+
     def datablocks(self) -> list[bpy.types.ID]:
         """The images, texts and objects that its settings point to."""
         return [

@@ -153,8 +153,8 @@ class ElevationFile(Generator):
             options={
                 **_AUTO,
                 "GRAY": ("Brightness", "As brightness, taken from the red channel"),
-                "TERRAIN_RGB": ("Terrain-RGB", "In three colours, as Mapbox tiles do"),
-                "TERRARIUM": ("Terrarium", "In three colours, as Terrarium tiles do"),
+                "TERRAIN_RGB": ("Terrain-RGB", "In three colors, as Mapbox tiles do"),
+                "TERRARIUM": ("Terrarium", "In three colors, as Terrarium tiles do"),
             },
             section="Reading",
             when=lambda holder: bool(holder.image) or _is_file(holder, *IMAGE_EXTENSIONS),

@@ -141,7 +141,7 @@ class FormulaSurface(Looks):
         return self.dress(mesh, heights, context=context, notes=tuple(notes))
 
     def heights(self, plot: Plot, clock: Clock) -> Range | None:
-        """The span of z over the frame range, which keeps colours steady. None if it is still."""
+        """The span of z over the frame range, which keeps colors steady. None if it is still."""
         if not self.uses_time:
             return None
         return plot.heights_over(clock.span, self.values(), self.clipping)

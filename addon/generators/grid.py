@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import bpy
-
 from ..blender.materials import VERTEX_COLORS
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Number, declare
@@ -20,6 +18,7 @@ _STYLES = {
     "LATTICE": ("Lattice", "Edges that share a vertex at each crossing"),
     "QUADS": ("Quads", "One face for each cell"),
     "TRIANGLES": ("Triangles", "Two faces for each cell"),
+    "PAPER": ("Graph Paper", "Light faces ruled with dark lines, which show in renders"),
 }
 _PLANES = {
     "XY": ("XY", "A floor, facing up"),
@@ -46,7 +45,7 @@ class Grid(Generator):
     label = "Reference Grid"
     icon = "MESH_GRID"
 
-    style: str = declare(Choice("Style", "What the grid is made of", "QUADS", options=_STYLES))
+    style: str = declare(Choice("Style", "What the grid is made of", "PAPER", options=_STYLES))
     directions: str = declare(
         Choice(
             "Directions",
@@ -91,7 +90,8 @@ class Grid(Generator):
     line_width: float = declare(
         Number(
             "Line Width",
-            "Make the lines real strips of this width. Bare edges do not render or show colors",
+            "Make the lines real strips of this width, since bare edges do not render. "
+            "On graph paper, zero picks a width that suits the cells",
             0.0,
             min=0,
             soft_max=0.1,
@@ -113,23 +113,26 @@ class Grid(Generator):
     def build(self, context: BuildContext) -> Built:
         context.check_size(self._vertex_count(), "Use fewer cells")
         plan, triangles = self._plan(), self.style == "TRIANGLES"
-        if self.line_width:
-            mesh = plan.strips(self.line_width, filled=self._has_faces, triangles=triangles)
+        if self._strip_width:
+            mesh = plan.strips(self._strip_width, filled=self._has_faces, triangles=triangles)
         elif self._has_faces:
             mesh = plan.faces(triangles=triangles)
         else:
             mesh = plan.separate_lines() if self.style == "LINES" else plan.joined_lines()
         is_colored = plan.uv_colors or plan.palette is not None
-        is_bare = not (self.line_width or self._has_faces)
+        is_bare = not (self._strip_width or self._has_faces)
         notes = ("Bare edges do not render. Give the lines a width to see them.",) * is_bare
-        is_blank = not (context.owner or is_colored or self.line_width)
-        return Built(
-            mesh, (VERTEX_COLORS,) * is_colored, notes, attach=_show_wire if is_blank else None
-        )
+        return Built(mesh, (VERTEX_COLORS,) * is_colored, notes)
+
+    @property
+    def _strip_width(self) -> float:
+        if self.line_width or self.style != "PAPER":
+            return self.line_width
+        return min(size / cells for size, cells in self._sides()) / 16
 
     @property
     def _has_faces(self) -> bool:
-        return self.style in {"QUADS", "TRIANGLES"}
+        return self.style in {"QUADS", "TRIANGLES", "PAPER"}
 
     @property
     def _drawn(self) -> tuple[bool, bool]:
@@ -147,7 +150,7 @@ class Grid(Generator):
     def _vertex_count(self) -> int:
         counts = [cells + 1 + (self.colors == "AXES" and cells % 2) for _, cells in self._sides()]
         counts = [count for count, is_drawn in zip(counts, self._drawn, strict=True) if is_drawn]
-        if self.line_width:
+        if self._strip_width:
             return 4 * math.prod(counts)
         return 2 * sum(counts) if self.style == "LINES" else math.prod(counts)
 
@@ -166,14 +169,9 @@ class Grid(Generator):
                 self._sides(), (second, first), self._drawn, strict=True
             )
         )
-        is_paper = self._has_faces and self.line_width > 0  # whose lines show only by their color
+        is_paper = self._has_faces and self._strip_width > 0  # whose lines show only by their color
         palette = grid.ON_PAPER if is_paper else grid.IN_SPACE
         uses_palette = has_axes or (is_paper and self.colors == "NONE")
         return grid.GridPlan(
             u, v, (first, second), palette if uses_palette else None, self.colors == "UV"
         )
-
-
-def _show_wire(obj: bpy.types.Object) -> None:
-    """Otherwise a new grid of faces looks like a plane."""
-    obj.show_wire = True

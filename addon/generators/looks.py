@@ -1,4 +1,4 @@
-"""The looks that formula surfaces and terrain share: colours, contour lines and wires."""
+"""The looks that formula surfaces and terrain share: colors, contour lines and wires."""
 
 from __future__ import annotations
 
@@ -31,9 +31,9 @@ def colormap_setting(default: str) -> Choice:
     maps = {name: (colormap.label, colormap.description) for name, colormap in COLORMAPS.items()}
     return Choice(
         "Colormap",
-        "Colour the surface by height",
+        "Color the surface by height",
         default,
-        options={"NONE": ("None", "Add no colours"), **maps},
+        options={"NONE": ("None", "Add no colors"), **maps},
         section="Look",
         when=_takes_colormap,
     )
@@ -129,7 +129,7 @@ class Looks(Generator):
     ) -> Built:
         """Give a finished mesh, solid or not, its look.
 
-        `z_range` is the span of z to colour, by default that of the surface without its base.
+        `z_range` is the span of z to color, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
         """
         from ..core.dressing import Dresser

@@ -110,8 +110,10 @@ class Number(Setting):
             wanted = "a whole number" if self.is_whole else "a number"
             raise GridformError(f"must be {wanted}, not {value!r}")
         number = int(value) if self.is_whole else _as_stored(float(value))
-        if not self.min <= number <= self.max:
-            raise GridformError(f"must be from {self.min:g} to {self.max:g}, not {value}")
+        if not number >= self.min:
+            raise GridformError(f"must be at least {self.min:,.10g}, not {value}")
+        if number > self.max:
+            raise GridformError(f"must be at most {self.max:,.10g}, not {value}")
         return number
 
     def bpy_property(self, **options: Any) -> Any:

@@ -115,8 +115,11 @@ def sharers(obj: LiveObject) -> list[LiveObject]:
 
 def detach(obj: LiveObject) -> None:
     """Make `obj` and its linked duplicates ordinary mesh objects."""
-    for owner in [*sharers(obj), obj.data]:
+    for owner in sharers(obj):
+        if generator := GENERATORS.get(owner.gridform.kind):
+            generator.release(owner)
         owner.property_unset("gridform")
+    obj.data.property_unset("gridform")
 
 
 def record_error(obj: LiveObject, error: GridformError, signature: str = "") -> None:

@@ -95,7 +95,7 @@ def test_triangulate_keeps_the_surface(kind, tmp_path):
 
 
 def test_merge_and_dissolve():
-    sheet = api.add_grid(cells=(90, 70), dissolve_flat=True).data
+    sheet = api.add_grid(style="QUADS", cells=(90, 70), dissolve_flat=True).data
     assert (len(sheet.vertices), len(sheet.polygons)) == (4, 1)
     plain, light = (
         Shape.of(api.add_voxel_text(style="SHELL", dissolve_flat=flag).data)
@@ -142,7 +142,7 @@ def test_the_limit_is_a_preference():
     preferences.max_vertices = 1000
     try:
         with pytest.raises(api.GridformError, match="1,681 vertices is over the limit of 1,000"):
-            api.add_grid(cells=(40, 40))
+            api.add_grid(style="QUADS", cells=(40, 40))
     finally:
         preferences.property_unset("max_vertices")
 
@@ -150,10 +150,10 @@ def test_the_limit_is_a_preference():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"cells": (0, 4)}, "cells must be from 1 to"),
+        ({"cells": (0, 4)}, "cells must be at least 1, not 0"),
         ({"cells": (2.5, 4)}, "cells must be a whole number"),
         ({"cells": 4}, "cells needs 2 numbers"),
-        ({"size": (1, math.nan)}, "size must be from"),
+        ({"size": (1, math.nan)}, "size must be at least"),
         ({"style": "quads"}, "style must be one of LINES, LATTICE"),
         ({"triangulate": "no"}, "triangulate must be True or False"),
         ({"location": (1, 2)}, "location needs 3 numbers"),

@@ -94,7 +94,7 @@ def test_motion_blur(grow, tmp_path):
 
 
 def test_a_keyframed_count_changes_the_topology():
-    grid = api.add_grid()
+    grid = api.add_grid(style="QUADS")
     for frame, cells in ((1, 2), (5, 6)):
         grid.gridform.grid.cells = cells, cells
         grid.keyframe_insert("gridform.grid.cells", frame=frame)

@@ -386,3 +386,14 @@ def test_a_linked_surface_keeps_its_shape(square, tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.wm.link(directory=f"{blend}/Object/", filename=name)
     assert (top(bpy.data.objects[name]), len(bpy.data.objects)) == (1, 2)
+
+
+@pytest.mark.parametrize("is_rigged", [False, True])
+def test_detach_leaves_no_driver_behind(square, is_rigged):
+    if is_rigged:
+        add_shape_key(cage_of(square))
+        bpy.context.view_layer.update()
+        assert square.animation_data.drivers
+    api.detach(square)
+    assert "gridform_cage_width" not in square
+    assert not (square.animation_data and square.animation_data.drivers)

@@ -105,7 +105,10 @@ def test_values_may_be_formulas_and_start_with_a_minus(flags):
 
 
 def test_export_options_are_flags():
-    gridform("grid --cells 2 --vertex-layout position --index-type UINT8 --wireframe -o a.glb")
+    gridform(
+        "grid --style quads --cells 2 --vertex-layout position "
+        "--index-type UINT8 --wireframe -o a.glb"
+    )
     assert (Gltf("a.glb").indices(1).shape, Gltf("a.glb").indices(1).dtype) == ((12, 2), np.uint8)
     gridform("height-field --formula sin(r)/r --resolution 9 --solid --width-mm 80 -o a.stl")
     assert np.ptp(read_stl("a.stl")[1][..., 0]) == 80
@@ -157,13 +160,13 @@ def test_a_preview_is_framed(command):
     assert max(np.ptp(rows) / 96, np.ptp(columns) / 128) > 0.8
 
 
-def test_a_preview_has_true_colours():
+def test_a_preview_has_true_colors():
     gridform("grid --colors uv --view 0 90 --image-size 64 --render-samples 64 -o a.png")
     middle = read_picture(Path("a.png").resolve())[28:36, 28:36, :3].mean(axis=(0, 1))
     assert middle[:2] == pytest.approx((0.735, 0.735), abs=0.03)  # 0.5 in sRGB
 
 
-def test_a_preview_shows_the_colours_of_bare_edges():
+def test_a_preview_shows_the_colors_of_bare_edges():
     gridform("grid --style lines --colors axes --view 0 90 --image-size 256 -o a.png")
     red, green, _, _ = read_picture(Path("a.png").resolve())[127, 140]
     assert red > green + 0.1

@@ -78,7 +78,7 @@ def test_every_corner_keeps_its_position_normal_and_uv(export, shading):
 
 
 def test_a_tilted_flat_plane_shares_its_vertices(export):
-    grid = api.add_grid(cells=(20, 20), rotation=(0.3, 0.4, 0.5))
+    grid = api.add_grid(style="QUADS", cells=(20, 20), rotation=(0.3, 0.4, 0.5))
     grid.data.transform(grid.matrix_world)
     assert len(export(grid, "lit").attribute("POSITION")) == 21 * 21
 
@@ -147,7 +147,7 @@ def test_lines_reopen_in_blender(tmp_path):
     assert np.array_equal(positions(back), positions(grid))
 
 
-def test_the_base_colour_is_that_of_the_material(cube, export):
+def test_the_base_color_is_that_of_the_material(cube, export):
     material = api.add_height_field(resolution=(3, 3)).active_material
     cube.data.materials.append(material)
 
@@ -156,12 +156,12 @@ def test_the_base_colour_is_that_of_the_material(cube, export):
 
     socket = material.node_tree.nodes["Principled BSDF"].inputs["Base Color"]
     socket.default_value = 0.25, 0.5, 0.75, 1
-    assert base_color() == [1, 1, 1, 1]  # the vertex colours are linked to it
+    assert base_color() == [1, 1, 1, 1]  # the vertex colors are linked to it
     material.node_tree.links.remove(socket.links[0])
     assert base_color() == [0.25, 0.5, 0.75, 1]
 
 
-def test_vertex_colours_are_not_dimmed_by_the_base_colour(export):
+def test_vertex_colors_are_not_dimmed_by_the_base_color(export):
     gltf = export(api.add_grid(style="LINES", line_width=0.01, colors="AXES"))
     assert gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] == [1, 1, 1, 1]
 
@@ -212,7 +212,7 @@ def test_faces_with_no_area_still_get_unit_normals(export, smooth):
 
 
 def test_indices_widen_unless_the_preset_forbids_it(export):
-    grid = api.add_grid(cells=(255, 255))
+    grid = api.add_grid(style="QUADS", cells=(255, 255))
     assert export(grid).indices().dtype == np.uint32
     with pytest.raises(api.GridformError, match="65,536 vertices are too many for 16-bit"):
         export(grid, "gles1")
@@ -221,7 +221,7 @@ def test_indices_widen_unless_the_preset_forbids_it(export):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.h", {"vertex_layout": FULL}, "Cube has no colour attribute"),
+        ("a.h", {"vertex_layout": FULL}, "Cube has no color attribute"),
         ("a.h", {"vertex_layout": "heat:float32"}, "no vertex attribute 'heat'.*UVMap"),
         ("a.h", {"vertex_layout": "heat?:float32"}, "none of the attributes"),
         ("a.h", {"vertex_layout": "position:unorm8x3"}, "position reaches -1, but unorm8"),

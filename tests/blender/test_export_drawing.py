@@ -27,8 +27,8 @@ def exported(obj, folder, **options):
 @pytest.mark.parametrize(
     ("layout", "index_type"), [("auto", "AUTO"), ("gles1", "UINT8"), (PACKED, "UINT32")]
 )
-def test_a_wall_shows_its_colours_uvs_and_normal(opengl, tmp_path, layout, index_type, interleaved):
-    wall = api.add_grid(plane="XZ", size=(2, 1), cells=(5, 3), colors="UV")
+def test_a_wall_shows_its_colors_uvs_and_normal(opengl, tmp_path, layout, index_type, interleaved):
+    wall = api.add_grid(style="QUADS", plane="XZ", size=(2, 1), cells=(5, 3), colors="UV")
     options = {"vertex_layout": layout, "index_type": index_type, "interleaved": interleaved}
     gltf = exported(wall, tmp_path, **options)
     u, v, zero = X / 2 + 0.5, Y + 0.5, 0 * X

@@ -63,7 +63,7 @@ def test_a_stated_width_scales_the_object_as_it_stands(tmp_path):
 
 def test_an_open_surface_is_written_with_a_warning(tmp_path):
     with pytest.warns(UserWarning, match="not a closed solid"):
-        api.export_for_print(api.add_grid(cells=(1, 1)), tmp_path / "a.stl")
+        api.export_for_print(api.add_grid(style="QUADS", cells=(1, 1)), tmp_path / "a.stl")
     assert len(read_stl(tmp_path / "a.stl")[1]) == 2
 
 
@@ -72,7 +72,7 @@ def test_an_open_surface_is_written_with_a_warning(tmp_path):
     [
         ({"style": "LINES"}, 0, "no faces to print"),
         ({"plane": "YZ"}, 50, "no width along X"),
-        ({}, -1, "width_mm must be from 0"),
+        ({}, -1, "width_mm must be at least 0"),
     ],
 )
 def test_refusals(tmp_path, settings, width, message):

@@ -73,7 +73,7 @@ def test_loop_joins_the_ends_of_any_frame_range(formula):
         assert at(scene.frame_start + 25) != pytest.approx(first, abs=0.01)
 
 
-def test_a_height_keeps_its_colour_and_a_solid_its_base_from_frame_to_frame():
+def test_a_height_keeps_its_color_and_a_solid_its_base_from_frame_to_frame():
     obj = api.add_height_field(formula="x^2 sin(t)", resolution=(9, 9), solid=True)
     found = []
     for frame in (5, 40, 110):

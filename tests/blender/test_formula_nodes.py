@@ -100,7 +100,7 @@ def test_nodes_match_the_live_surface(settings):
     assert Shape.of(evaluated(converted)).faces == Shape.of(live.data).faces
 
 
-def test_sliders_become_inputs_and_colours_follow():
+def test_sliders_become_inputs_and_colors_follow():
     settings = api.HeightField(formula="a sin(kx) + y", sliders={"k": 3}, solid=True)
     live, converted = pair(settings)
     live.gridform.height_field.sliders.a = -4

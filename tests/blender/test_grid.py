@@ -7,7 +7,7 @@ from bl_ext.user_default.gridform import api
 from support.geometry import Shape
 from support.scenes import positions, render, set_up_camera
 
-STYLES = ["LINES", "LATTICE", "QUADS", "TRIANGLES"]
+STYLES = ["LINES", "LATTICE", "QUADS", "TRIANGLES", "PAPER"]
 
 
 def counts(obj):
@@ -43,14 +43,14 @@ def test_lines_in_one_direction(directions, along, count):
     [("XY", (3, 1, 0), (0, 0, 1)), ("XZ", (3, 0, 1), (0, -1, 0)), ("YZ", (0, 3, 1), (1, 0, 0))],
 )
 def test_planes(plane, extent, normal):
-    grid = api.add_grid(plane=plane, size=(3, 1))
+    grid = api.add_grid(style="QUADS", plane=plane, size=(3, 1))
     np.testing.assert_allclose(positions(grid).max(0), np.divide(extent, 2))
     np.testing.assert_allclose(positions(grid).min(0), np.divide(extent, -2))
     np.testing.assert_allclose([face.normal for face in grid.data.polygons], [normal] * 100, 1e-6)
 
 
 def test_quads_match_blenders_own_grid():
-    ours = api.add_grid(cells=(5, 3))
+    ours = api.add_grid(style="QUADS", cells=(5, 3))
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=5, y_subdivisions=3)
 
     def corners(obj):
@@ -63,7 +63,7 @@ def test_quads_match_blenders_own_grid():
 
 @pytest.mark.parametrize(("size", "spacing", "cells"), [(2, 0.1, 20), (2, 0.3, 6), (1, 5, 1)])
 def test_spacing_fits_whole_cells(size, spacing, cells):
-    xs = np.unique(positions(api.add_grid(size=(size, size), spacing=spacing))[:, 0])
+    xs = np.unique(positions(api.add_grid(style="QUADS", size=(size, size), spacing=spacing))[:, 0])
     np.testing.assert_allclose(np.diff(xs), [spacing] * cells, rtol=1e-5)
 
 
@@ -78,12 +78,12 @@ def test_triangles_mark_their_diagonals():
 @pytest.mark.parametrize("plane", ["XY", "XZ", "YZ"])
 def test_lines_through_the_origin_take_the_color_of_their_axis(plane, cells):
     grid = api.add_grid(style="LINES", plane=plane, cells=(cells, cells), colors="AXES")
-    coloured = {}
+    colored = {}
     for point, color in zip(positions(grid), colors(grid), strict=True):
         if np.ptp(color):
             assert np.count_nonzero(point) == 1
-            coloured["XYZ"[np.abs(point).argmax()]] = "XYZ"[color.argmax()]
-    assert coloured == {axis: axis for axis in plane}
+            colored["XYZ"[np.abs(point).argmax()]] = "XYZ"[color.argmax()]
+    assert colored == {axis: axis for axis in plane}
 
 
 @pytest.mark.parametrize("line_width", [0, 0.01])
@@ -109,6 +109,13 @@ def test_strips_render_in_their_colors(tmp_path):
     assert np.ptp(minor[:3]) < 0.02
     assert major[0] > minor[0] + 0.1
     assert picture[58, 58, 3] == 0
+
+
+def test_the_default_renders_as_graph_paper_of_exactly_its_size(tmp_path):
+    assert np.ptp(positions(api.add_grid()), axis=0).tolist() == [2, 2, 0]
+    set_up_camera(width=2, pixels=200)
+    across = render(tmp_path / "paper.png")[110, :, 0]  # 20 pixels a cell
+    assert across[10::20].min() > across[20::20].max() + 0.1
 
 
 def test_overlapping_strips_are_refused():

@@ -70,7 +70,7 @@ def traces():
 
 
 def test_disabling_leaves_nothing_and_enabling_again_works():
-    bpy.ops.gridform.add_grid()
+    bpy.ops.gridform.add_grid(style="QUADS")
     enabled = traces()
     addon_utils.disable(ADDON)
     try:

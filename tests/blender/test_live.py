@@ -116,7 +116,10 @@ def test_linked_duplicates_share_their_settings(kind, tmp_path):
 
 
 def test_an_object_given_another_mesh_takes_its_settings():
-    coarse, fine = api.add_grid(cells=(2, 2)), api.add_grid(cells=(5, 5))
+    coarse, fine = (
+        api.add_grid(style="QUADS", cells=(2, 2)),
+        api.add_grid(style="QUADS", cells=(5, 5)),
+    )
     coarse.data = fine.data
     bpy.context.view_layer.update()
     assert len(fine.data.polygons) == 25
@@ -134,7 +137,7 @@ def test_an_appended_object_is_live(kind, tmp_path):
 
 
 def test_a_linked_object_is_read_only(tmp_path):
-    api.add_grid(name="Shared")
+    api.add_grid(style="QUADS", name="Shared")
     save(tmp_path / "library.blend")
     bpy.ops.wm.read_homefile(use_empty=True)
     obj = bpy.context.view_layer.objects.active = bring_in(
@@ -159,10 +162,10 @@ def test_a_bad_edit_keeps_the_last_mesh_and_says_why(caplog):
 
 
 def test_a_failed_update_changes_nothing():
-    obj = api.add_grid()
+    obj = api.add_grid(style="QUADS")
     with pytest.raises(api.GridformError, match="over the limit"):
         api.update(obj, style="LATTICE", cells=(9999, 9999))
-    assert api.settings_of(obj) == api.Grid()
+    assert api.settings_of(obj) == api.Grid(style="QUADS")
     assert (len(obj.data.polygons), obj.gridform.error) == (100, "")
 
 
@@ -198,7 +201,7 @@ def test_relative_paths_keep_working(how, tmp_path):
 
 
 def test_without_the_addon_the_file_keeps_its_mesh_and_settings(tmp_path):
-    api.add_grid(name="Kept", cells=(7, 2))
+    api.add_grid(style="QUADS", name="Kept", cells=(7, 2))
     save(path := tmp_path / "saved.blend")
     script = (
         "import bpy; obj = bpy.data.objects['Kept']; assert not hasattr(obj, 'gridform');"
@@ -207,11 +210,11 @@ def test_without_the_addon_the_file_keeps_its_mesh_and_settings(tmp_path):
     result = run_blender("--factory-startup", path, "--python-expr", script)
     assert result.returncode == 0, result.stderr
     bpy.ops.wm.open_mainfile(filepath=str(path))
-    assert api.settings_of(bpy.data.objects["Kept"]) == api.Grid(cells=(7, 2))
+    assert api.settings_of(bpy.data.objects["Kept"]) == api.Grid(style="QUADS", cells=(7, 2))
 
 
 def test_settings_from_a_newer_version_are_left_alone():
-    obj = api.add_grid()
+    obj = api.add_grid(style="QUADS")
     obj.gridform.version += 1
     change(obj)
     assert "newer Gridform" in obj.gridform.error
@@ -219,7 +222,7 @@ def test_settings_from_a_newer_version_are_left_alone():
 
 
 def test_our_material_comes_and_goes_but_never_replaces_the_users():
-    obj = api.add_grid(colors="UV")
+    obj = api.add_grid(style="QUADS", colors="UV")
     obj.gridform.grid.colors = "NONE"
     assert (obj.data.materials[:], bpy.data.materials[:]) == ([], [])
     obj.data.materials.append(mine := bpy.data.materials.new("Mine"))

@@ -45,7 +45,7 @@ def colors_of(obj):
     return np.array([item.color[:3] for item in obj.data.color_attributes["Color"].data])
 
 
-def test_colours_and_contours_show(picture):
+def test_colors_and_contours_show(picture):
     slope(colormap="VIRIDIS", color_range=(-0.2, 0.1), contours=True, contour_step=0.04)
     row = picture()[50, :, :3]
     (red, _, blue), (high_red, high_green, high_blue) = row[2], row[97]
@@ -71,13 +71,13 @@ def test_hidden_line_is_white_and_hides_the_wires_behind(picture):
     assert row[10:40, :3].min() > (0.6 if bpy.context.scene.render.engine == SOLID_VIEW else 0.98)
 
 
-def test_solid_view_is_switched_to_show_colours():
+def test_solid_view_is_switched_to_show_colors():
     slope(colormap="OCEAN")
     (view,) = (area for area in bpy.data.screens["Layout"].areas if area.type == "VIEW_3D")
     assert view.spaces[0].shading.color_type == "VERTEX"
 
 
-def test_colours_survive_ply(tmp_path):
+def test_colors_survive_ply(tmp_path):
     slope(colormap="VIRIDIS")
     bpy.ops.wm.ply_export(filepath=str(tmp_path / "a.ply"), ascii_format=True)
     header, body = (tmp_path / "a.ply").read_text().split("end_header\n")
@@ -88,7 +88,7 @@ def test_colours_survive_ply(tmp_path):
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_colours_survive_glb(tmp_path, look):
+def test_colors_survive_glb(tmp_path, look):
     obj = slope(colormap="VIRIDIS", look=look)
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "a.glb"))
     data = (tmp_path / "a.glb").read_bytes()

@@ -40,7 +40,7 @@ def saved_by_blender(path, file_format, values):
 
 
 @needs_data
-@pytest.mark.filterwarnings("ignore:The image is coloured")
+@pytest.mark.filterwarnings("ignore:The image is colored")
 @pytest.mark.parametrize("name", REAL)
 def test_a_real_file_gives_the_expected_mesh(name):
     answer = EXPECTED[name]

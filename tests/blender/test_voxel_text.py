@@ -141,7 +141,7 @@ def test_a_cut_off_image_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("from_file", [False, True])
-def test_an_image_keeps_its_shape_and_colours(from_file, tmp_path):
+def test_an_image_keeps_its_shape_and_colors(from_file, tmp_path):
     source = {"image": (image := flag_image())}
     if from_file:
         image.save(filepath=str(tmp_path / "flag.png"))
@@ -157,7 +157,7 @@ def test_an_image_keeps_its_shape_and_colours(from_file, tmp_path):
     assert len(bpy.data.images) == (not from_file)
 
 
-def test_an_image_renders_in_its_colours(tmp_path):
+def test_an_image_renders_in_its_colors(tmp_path):
     api.add_voxel_text(image=flag_image(), width=1.5)
     set_up_camera(pixels=16)
     red, green, blue, _ = render(tmp_path / "flag.png")[14, 8]

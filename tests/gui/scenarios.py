@@ -15,19 +15,27 @@ from support.samples import KINDS, required_settings
 from support.scenes import positions, read_picture, set_up_camera
 
 
+def paper_faces(columns, rows):
+    """Graph paper has a strip on each side of every cell."""
+    return (2 * columns + 1) * (2 * rows + 1)
+
+
 def add_change_undo(user, folder):
     yield from user.open_tab()
     yield from user.search("Reference Grid")
-    assert (active().gridform.kind, len(active().data.polygons)) == ("grid", 100)
+    assert (active().gridform.kind, len(active().data.polygons)) == ("grid", paper_faces(10, 10))
 
     yield from user.fill_in("cells", "3")
-    assert len(active().data.polygons) == 30
+    assert len(active().data.polygons) == paper_faces(3, 10)
 
     yield from user.point_at_viewport()
     yield from user.press("Z", ctrl=True)
-    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (10, 100)
+    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (
+        10,
+        paper_faces(10, 10),
+    )
     yield from user.press("Z", ctrl=True, shift=True)
-    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (3, 30)
+    assert (active().gridform.grid.cells[0], len(active().data.polygons)) == (3, paper_faces(3, 10))
     yield from user.press("Z", ctrl=True)
     yield from user.press("Z", ctrl=True)
     assert not any(obj.type == "MESH" for obj in bpy.data.objects)
@@ -39,7 +47,7 @@ def redo_panel(user, folder):
     with inside("WINDOW"):
         bpy.ops.ed.undo_redo()
     yield from user.wait()
-    assert [len(mesh.polygons) for mesh in bpy.data.meshes if mesh.users] == [4]
+    assert [len(mesh.polygons) for mesh in bpy.data.meshes if mesh.users] == [paper_faces(2, 2)]
 
 
 def typo_then_slider(user, folder):

@@ -29,7 +29,7 @@ def drawable(points, faces, attributes=None, name="Thing", **more):
 
 
 def cube(**more):
-    """Flat-shaded, with a colour at each corner, a square of UVs on each face, and a `heat`."""
+    """Flat-shaded, with a color at each corner, a square of UVs on each face, and a `heat`."""
     attributes = {
         "normal": ("FACE", CUBE_POINTS[np.array(CUBE_FACES)].mean(axis=1)),
         "color": ("POINT", np.column_stack([CUBE_POINTS / 2 + 0.5, np.ones(8)])),

@@ -107,7 +107,7 @@ def test_a_refusal_says_what_gltf_needs(layout, message):
         check_layout(parse_layout(layout))
 
 
-def test_colours_beyond_white_are_refused(tmp_path):
+def test_colors_beyond_white_are_refused(tmp_path):
     mesh = drawable(np.eye(3), [(0, 1, 2)], {"color": ("FACE", [(3, 0, 0, 1)])})
     with pytest.raises(GridformError, match="color runs from 0 to 3, but glTF holds"):
         written(tmp_path / "a.glb", mesh, "position:float32x3,color:float32x4")

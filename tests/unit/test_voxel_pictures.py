@@ -36,12 +36,12 @@ def test_the_background_stays_on_request_or_if_there_is_none():
 
 
 @pytest.mark.parametrize(("is_srgb", "linear"), [(True, 0.21404), (False, 0.5)])
-def test_colours_are_linear(is_srgb, linear):
+def test_colors_are_linear(is_srgb, linear):
     colors = convert([[(0.5, 0, 1, 1)]], is_srgb=is_srgb).attributes[COLOR]
     assert colors[1] == pytest.approx((linear, 0, 1, 1), abs=1e-5)
 
 
-def test_a_large_logo_is_reduced_without_taking_colour_from_its_background():
+def test_a_large_logo_is_reduced_without_taking_color_from_its_background():
     y, x = np.ogrid[-300:301, -300:301]
     stencil = convert(painted(np.hypot(x, 2 * y) < 290, CLEAR), resolution=40)
     assert stencil.regions.shape == (20, 40)
@@ -49,7 +49,7 @@ def test_a_large_logo_is_reduced_without_taking_colour_from_its_background():
     assert np.allclose(stencil.attributes[COLOR][1:], RED)
 
 
-def test_pixels_that_are_not_numbers_give_finite_colours():
+def test_pixels_that_are_not_numbers_give_finite_colors():
     stencil = convert([[(np.nan, np.inf, -np.inf, 1), (3e38, 0, 0, 1), (0, 0, 0, np.nan)]])
     assert stencil.regions.shape == (1, 2)
     assert np.isfinite(stencil.attributes[COLOR]).all()

@@ -102,7 +102,7 @@ def _assemble(
     regions = np.concatenate([patch.regions for patch in patches])
     attributes = {
         name: Attribute("CORNER", values.take(regions.repeat(sizes), axis=0))
-        if name == COLOR  # Blender shows no colours that are stored on faces
+        if name == COLOR  # Blender shows no colors that are stored on faces
         else Attribute("FACE", values.take(regions))
         for name, values in stencil.attributes.items()
     }

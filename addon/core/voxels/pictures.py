@@ -1,4 +1,4 @@
-"""A logo or a piece of pixel art as a stencil that keeps its colours."""
+"""A logo or a piece of pixel art as a stencil that keeps its colors."""
 
 import numpy as np
 
@@ -51,14 +51,14 @@ def _block_size(rgba: Floats) -> int:
 
 
 def _foreground(rgb: Floats) -> Bools:
-    """All but the colour that the four corners share, if they share one and there is another."""
+    """All but the color that the four corners share, if they share one and there is another."""
     differs = (abs(rgb - rgb[0, 0]) > _SAME_COLOR).any(axis=2)
     has_background = differs.any() and not differs[[0, -1, -1], [-1, 0, -1]].any()
     return differs if has_background else np.ones_like(differs)
 
 
 def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]:
-    """Averages blocks of pixels. The colours of blank ones do not count."""
+    """Averages blocks of pixels. The colors of blank ones do not count."""
     scale = resolution / max(ink.shape)
     rows, columns = (_block_starts(side, scale) for side in ink.shape)
 

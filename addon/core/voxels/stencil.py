@@ -14,7 +14,7 @@ MAX_AREA = 50_000_000
 @dataclass(frozen=True, eq=False)
 class Stencil:
     regions: Ints
-    """(rows, columns) from the bottom row up: 0 where blank, or else which character or colour."""
+    """(rows, columns) from the bottom row up: 0 where blank, or else which character or color."""
     attributes: dict[str, Array] = field(default_factory=dict)
     """For each name, a value for each region. The value for region 0 goes to the plate."""
     notes: tuple[str, ...] = ()

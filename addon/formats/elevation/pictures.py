@@ -1,4 +1,4 @@
-"""Height-map images: brightness, or heights encoded in the three colours of a map tile."""
+"""Height-map images: brightness, or heights encoded in the three colors of a map tile."""
 
 import dataclasses
 from pathlib import Path
@@ -36,9 +36,9 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
     if encoding == "GRAY" or not is_colored:
         return _from_channel(rgba, 0)
     if (encoding := _guess_encoding(some_rows)) in _TILES:
-        return _from_tile(rgba, encoding).noting("Recognised the encoding from the colours")
+        return _from_tile(rgba, encoding).noting("Recognised the encoding from the colors")
     channel = next((c for c in range(3) if (rgba[..., c] != rgba[0, 0, c]).any()), 0)
-    warning = f"The image is coloured. Its {_CHANNELS[channel]} channel was taken as the height"
+    warning = f"The image is colored. Its {_CHANNELS[channel]} channel was taken as the height"
     return dataclasses.replace(_from_channel(rgba, channel), warnings=(warning,))
 
 
@@ -69,7 +69,7 @@ def _codes(rgba: Floats) -> Ints:
 
 
 def _guess_encoding(rgba: Floats) -> str:
-    """A tile's colours are the digits of a number, and its red stays within Earth's heights."""
+    """A tile's colors are the digits of a number, and its red stays within Earth's heights."""
     codes = _codes(rgba)
     codes = codes[codes > 0]
     if not codes.size:
@@ -85,7 +85,7 @@ def _guess_encoding(rgba: Floats) -> str:
     if low >= 80 and high <= 164 and (is_number or is_mostly_green):
         return "TERRARIUM"
     if is_number:
-        raise GridformError("its colours encode heights in an unknown way. Choose an Encoding")
+        raise GridformError("its colors encode heights in an unknown way. Choose an Encoding")
     return "GRAY"
 
 
