@@ -35,12 +35,15 @@ class BuildContext:
     """Folder of the .blend in which the owner's files were last found."""
     afresh: bool = False
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
+    frame: float | None = None
+    """To build for another frame than the scene's."""
 
     @property
     def seconds(self) -> float:
         """Scene time, including the subframes of motion blur."""
         render = self.scene.render
-        return self.scene.frame_current_final * render.fps_base / render.fps
+        frame = self.scene.frame_current_final if self.frame is None else self.frame
+        return frame * render.fps_base / render.fps
 
     def check_size(self, vertex_count: int, advice: str) -> None:
         check_vertex_count(vertex_count, self.max_vertices, advice)

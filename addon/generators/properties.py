@@ -1,5 +1,6 @@
 """Turns declared settings into the properties of Blender classes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -7,22 +8,34 @@ import bpy
 from .declared import Declared
 from .settings import SLIDER, SLIDER_NAMES, Sliders
 
+Update = Callable[[Any, bpy.types.Context], None]
+
 
 def blender_class(name: str, bases: tuple[type, ...], properties: Any, **members: Any) -> Any:
     return type(name, bases, {"__annotations__": properties, **members})
 
 
-def slider_group(name: str, **options: Any) -> Any:
-    """The group behind a `Sliders` setting. Register it before any class that has the setting."""
-    letters = {letter: SLIDER.bpy_property(**options) for letter in SLIDER_NAMES}
-    return blender_class(name, (bpy.types.PropertyGroup,), letters)
+def operator_properties(declared: type[Declared]) -> dict[str, Any]:
+    properties: dict[str, Any] = {}
+    for name, setting in declared.settings().items():
+        properties |= _letters() if isinstance(setting, Sliders) else {name: setting.bpy_property()}
+    return properties
 
 
-def operator_properties(declared: type[Declared], sliders: Any = None, **options: Any) -> Any:
-    """By name. `options` go to every property, and `sliders` is a `slider_group`."""
+def stored_properties(declared: type[Declared], sliders: Any, update: Update) -> dict[str, Any]:
+    """Each calls `update` when it is assigned. `sliders` is a `slider_group`."""
     return {
         name: setting.bpy_property(type=sliders)
         if isinstance(setting, Sliders)
-        else setting.bpy_property(**options)
+        else setting.bpy_property(update=update)
         for name, setting in declared.settings().items()
     }
+
+
+def slider_group(update: Update) -> Any:
+    """The class behind a stored `Sliders` setting, to be registered before any that has one."""
+    return blender_class("GridformSliders", (bpy.types.PropertyGroup,), _letters(update=update))
+
+
+def _letters(**options: Any) -> dict[str, Any]:
+    return {letter: SLIDER.bpy_property(**options) for letter in SLIDER_NAMES}

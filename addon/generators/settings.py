@@ -225,7 +225,8 @@ class Datablock(Setting):
 class Sliders(Setting):
     """One number for each letter, as in `sliders.a`. The value is a dict of those that are not 1.
 
-    Fixed names, unlike a collection, keep keyframes on their letter when the formula changes.
+    Fixed names, unlike a collection, keep keyframes on their letter when the formula changes. A
+    call cannot fill a group of an operator, so there the letters are keywords of their own.
     """
 
     in_use: Callable[[Holder], Collection[str]]
@@ -240,11 +241,11 @@ class Sliders(Setting):
         return bpy.props.PointerProperty(**self._options(**options))
 
     def read(self, holder: Holder, name: str) -> dict[str, float]:
-        group = getattr(holder, name)
+        group = getattr(holder, name, holder)
         return {letter: getattr(group, letter) for letter in SLIDER_NAMES}
 
     def write(self, holder: Holder, name: str, value: Mapping[str, float]) -> None:
-        group = getattr(holder, name)
+        group = getattr(holder, name, holder)
         for letter in SLIDER_NAMES:
             if getattr(group, letter) != (number := value.get(letter, 1)):
                 setattr(group, letter, number)
@@ -252,7 +253,7 @@ class Sliders(Setting):
     def draw(self, layout: bpy.types.UILayout, holder: Holder, name: str) -> None:
         column = layout.column(align=True)
         for letter in self.in_use(holder):
-            column.prop(getattr(holder, name), letter, text=letter)
+            column.prop(getattr(holder, name, holder), letter, text=letter)
 
 
 SLIDER = Number("Slider", "Value of this letter in the formula", 1.0, min=-1e30, max=1e30)

@@ -6,6 +6,8 @@ are, and clearing its parent takes it back out.
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +15,7 @@ import bpy
 
 from ..core.errors import GridformError
 from ..generators.declared import Declared
+from ..generators.looks import Looks
 from ..generators.settings import Flag, Number, declare
 from . import framing, objects, storage
 from .storage import LiveObject
@@ -105,21 +108,31 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
 
 def _extents(obj: LiveObject) -> list[tuple[float, float]]:
     """Lowest and highest x, y and z of the mesh, over the frame range if it moves."""
+    import numpy as np
+
     scene: Any = bpy.context.scene
-    corners: list[Any] = []
-
-    def measure() -> None:
-        evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-        corners.extend(corner[:] for corner in evaluated.bound_box)
-
-    measure()
-    if storage.load(obj).uses_time or storage.has_animated_settings(obj):
-        now, frames = scene.frame_current, range(scene.frame_start, scene.frame_end + 1)
-        for frame in frames[:: len(frames) // _MAX_FRAMES + 1]:
+    frames = range(scene.frame_start, scene.frame_end + 1)
+    frames = frames[:: len(frames) // _MAX_FRAMES + 1]
+    generator, corners = storage.load(obj), _box_corners(obj)
+    if storage.has_animated_settings(obj):  # only the depsgraph can work those out
+        now = scene.frame_current
+        for frame in frames:
             scene.frame_set(frame)
-            measure()
+            corners += _box_corners(obj)
         scene.frame_set(now)
+    elif isinstance(generator, Looks) and generator.uses_time:
+        bare = dataclasses.replace(generator, look="SURFACE", colormap="NONE", contours=False)
+        for frame in frames:
+            context = dataclasses.replace(objects.context_for(obj), frame=frame)
+            with contextlib.suppress(GridformError):  # such a frame shows the mesh of another
+                axes = bare.build(context).mesh.positions.T
+                corners += [[float(end(axis)) for axis in axes] for end in (np.min, np.max)]
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
+
+
+def _box_corners(obj: LiveObject) -> list[list[float]]:
+    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return [list(corner) for corner in evaluated.bound_box]
 
 
 def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:

@@ -13,7 +13,7 @@ from bpy.props import IntProperty, PointerProperty, StringProperty
 
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
-from ..generators.properties import blender_class, operator_properties, slider_group
+from ..generators.properties import blender_class, slider_group, stored_properties
 
 FORMAT_VERSION = 1
 
@@ -152,13 +152,13 @@ def register(on_edit: Callable[[LiveObject], None]) -> None:
         if not _is_muted:
             on_edit(group.id_data)
 
-    sliders = slider_group("GridformStoredSliders", update=update)
+    sliders = slider_group(update)
     bases = (bpy.types.PropertyGroup,)
     groups = {
         kind: blender_class(
             f"Gridform{generator.__name__}",
             bases,
-            operator_properties(generator, sliders, update=update),
+            stored_properties(generator, sliders, update),
         )
         for kind, generator in GENERATORS.items()
     }

@@ -9,7 +9,7 @@ from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, obje
 
 from ..blender.materials import swap_materials
 from ..generators import GENERATORS, Generator
-from ..generators.properties import blender_class, operator_properties, slider_group
+from ..generators.properties import blender_class, operator_properties
 from ..live import objects
 from .drawing import draw_settings, sub_panel
 from .reporting import ReportingOperator
@@ -109,7 +109,7 @@ def _operator(generator: type[Generator]) -> Any:
     return blender_class(
         f"GRIDFORM_OT_add_{generator.kind}",
         (AddOperator,),
-        operator_properties(generator, _SLIDERS),
+        operator_properties(generator),
         bl_idname=f"gridform.add_{generator.kind}",
         bl_label=f"Add {generator.label}",
         bl_description=generator.description(),
@@ -133,9 +133,7 @@ def _file_handler(generator: type[Generator]) -> Any:
     )
 
 
-_SLIDERS = slider_group("GridformOperatorSliders")
 classes = (
-    _SLIDERS,
     *map(_operator, GENERATORS.values()),
     *(_file_handler(generator) for generator in GENERATORS.values() if generator.file_extensions),
     GRIDFORM_MT_add,

@@ -94,6 +94,12 @@ def test_triangulate_keeps_the_surface(kind, tmp_path):
     assert len(split.data.uv_layers) == 1
 
 
+def test_an_operator_takes_sliders_by_their_letters():
+    bpy.ops.gridform.add_height_field(formula="a x + B", a=3, B=0.5)
+    assert positions(bpy.context.object)[:, 2].max() == 3.5
+    assert api.settings_of(bpy.context.object).sliders == {"a": 3, "B": 0.5}
+
+
 def test_merge_and_dissolve():
     sheet = api.add_grid(style="QUADS", cells=(90, 70), dissolve_flat=True).data
     assert (len(sheet.vertices), len(sheet.polygons)) == (4, 1)

@@ -81,6 +81,15 @@ def test_the_box_holds_across_the_frames():
         assert_in_box(bpy.context.object)
 
 
+def test_the_box_holds_a_keyframed_slider():
+    obj = api.add_height_field(formula="a x", resolution=(5, 5))
+    obj.driver_add("gridform.height_field.sliders.a").driver.expression = "frame"
+    api.make_figure(obj)
+    bpy.context.scene.frame_set(250)
+    assert_in_box(obj)
+    assert read_off(obj)[:, 2].max() == pytest.approx(250, rel=1e-4)
+
+
 def test_making_it_again_replaces_it():
     bpy.ops.gridform.add_height_field(formula="x y")
     bpy.ops.gridform.make_figure(studio=True)

@@ -54,8 +54,8 @@ class User:
         view = region("WINDOW")
         yield from self.move(view.x + view.width / 2, view.y + view.height / 2)
 
-    def press(self, key, **modifiers):
-        self._send(key, "PRESS", **modifiers)
+    def press(self, key, unicode=None, **modifiers):
+        self._send(key, "PRESS", **modifiers, **({"unicode": unicode} if unicode else {}))
         yield
         self._send(key, "RELEASE", **modifiers)
         yield from self.wait()

@@ -11,7 +11,7 @@ sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
 from driver import active, inside, run, window
-from support.samples import KINDS, required_settings
+from support.samples import KINDS, required_settings, write_hill
 from support.scenes import positions, read_picture, set_up_camera
 
 
@@ -148,6 +148,48 @@ def terrain_asks_for_a_file(user, folder):
     windows = bpy.context.window_manager.windows
     yield from user.wait(lambda: len(windows) == 2)
     assert windows[1].screen.areas[0].type == "FILE_BROWSER"
+
+
+def a_formula_preset_from_the_add_menu(user, folder):
+    name, preset = next(item for item in api.FORMULA_PRESETS.items() if item[1].sliders)
+    yield from user.search(f"Formula Presets {name}")
+    assert api.settings_of(active()).sliders == preset.sliders
+
+
+def dropping_a_file(user, folder):
+    write_hill(folder / "hill.asc")
+    with inside("WINDOW"):
+        files = [{"name": "hill.asc"}]
+        bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=f"{folder}/", files=files)
+    yield from user.wait(active)
+    assert (active().gridform.kind, len(active().data.vertices)) == ("terrain", 24 * 24)
+
+
+def operator_presets(user, folder):
+    with inside("WINDOW"):
+        bpy.ops.gridform.add_height_field("INVOKE_DEFAULT", True, formula="a x", a=3)
+        bpy.ops.wm.operator_preset_add(name="Ramp", operator="GRIDFORM_OT_add_height_field")
+        bpy.ops.gridform.add_height_field("INVOKE_DEFAULT", True, formula="y", a=1)
+        (path,) = Path(bpy.utils.user_resource("SCRIPTS")).rglob("Ramp.py")
+        bpy.ops.script.execute_preset(filepath=str(path), menu_idname="WM_MT_operator_presets")
+        bpy.ops.ed.undo_redo()
+    yield from user.wait()
+    assert positions(active())[:, 2].max() == 3
+
+
+def reshaping_through_the_cage(user, folder):
+    yield from user.search("Bezier Patches")
+    name, top = active().name, active().dimensions.z
+    with inside("WINDOW"):
+        bpy.ops.gridform.edit_cage("INVOKE_DEFAULT", True)
+    yield from user.point_at_viewport()
+    for key in ("A", "S", "Z"):
+        yield from user.press(key)
+    yield from user.press("TWO", unicode="2")
+    yield from user.press("RET")
+    assert np.isclose(bpy.data.objects[name].dimensions.z, 2 * top)
+    yield from user.press("Z", ctrl=True)
+    assert np.isclose(bpy.data.objects[name].dimensions.z, top)
 
 
 if __name__ == "__main__":

@@ -29,12 +29,15 @@ def start(display):
     assert not blender.is_wheel, "The bpy wheel has no interface. Set BLENDER to a full Blender"
     with installed(blender) as environment:
         environment |= {"DISPLAY": display, "WAYLAND_DISPLAY": ""}
-        yield [blender.path, "--enable-event-simulate", "--python", SCENARIOS], environment
+        yield blender, environment
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_scenario(name, start, tmp_path):
-    command, environment = start
+    blender, environment = start
+    if name == "operator_presets" and (blender.version, blender.python_version) == ((4, 3), "3.13"):
+        pytest.skip("this Blender cannot save any operator's presets under this Python")
+    command = [blender.path, "--enable-event-simulate", "--python", SCENARIOS]
     options = {"env": environment, "capture_output": True, "text": True, "timeout": 300}
     result = subprocess.run([*command, "--", name, tmp_path], **options)
     assert result.returncode == 0, result.stderr

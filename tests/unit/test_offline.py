@@ -3,6 +3,7 @@
 import functools
 import importlib
 import pkgutil
+import string
 import typing
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -114,7 +115,8 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
     stored = properties_of(properties_of(addon.classes["GridformSettings"])[kind]["type"])
     assert operator.bl_options == {"REGISTER", "UNDO", "PRESET"}
     assert set(PUBLIC_SETTINGS[kind].split()) <= set(stored)
-    assert set(stored) == set(properties_of(operator)) - {"browse"}
+    letters = set(string.ascii_letters) if "sliders" in stored else set()
+    assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {"browse"}
     assert not set(stored) & {"layout", "align", "location", "rotation", "name", "collection"}
     assert not any("update" in keywords for keywords in properties_of(operator).values())
 
