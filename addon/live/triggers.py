@@ -49,7 +49,7 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         changed.add(block.session_uid)
         if isinstance(block, bpy.types.Mesh):
             hand_edits.note_update(block)
-        elif isinstance(block, bpy.types.Object) and storage.is_live(block):
+        elif isinstance(block, bpy.types.Object) and _may_be_stale(block, update):
             due[block.session_uid] = block
     for watch in watching.watches():
         if watch.reads_text or (time_changed and watch.uses_time) or watch.sources & changed:
@@ -63,6 +63,13 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         depsgraph.scene.render.use_lock_interface = True
     if any(watch.reads_text for watch in watches) and not timers.is_registered(_poll_texts):
         timers.register(_poll_texts)
+
+
+def _may_be_stale(obj: LiveObject, update: Any) -> bool:
+    """One that has merely moved is not."""
+    return storage.is_live(obj) and (
+        update.is_updated_geometry or storage.has_animated_settings(obj)
+    )
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
@@ -118,6 +125,7 @@ def _on_render_start(scene: Any, *_: Any) -> None:
 
 
 def _on_render_end(*_: Any) -> None:
+    hand_edits.forget_verdicts()  # the viewport's updates have gone unheard
     for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):
             watch.obj.modifiers.remove(modifier)

@@ -146,6 +146,7 @@ def test_a_deleted_object_is_forgotten(capfd):
 
 def test_a_frame_looks_only_at_what_moves_and_reads_nothing_back(monkeypatch):
     api.add_grid(), api.add_height_field(formula="x")
+    api.add_grid().driver_add("location", 0).driver.expression = "frame"
     moving = growing_by_time()
     bpy.context.scene.frame_set(2)
     refresh, refreshed, read_back = objects.refresh, [], []

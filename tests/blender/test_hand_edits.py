@@ -150,9 +150,15 @@ def test_visiting_another_mode_is_no_edit(kind, mode, tmp_path):
     assert not api.is_edited(obj)
 
 
-def test_a_change_made_in_edit_mode_waits(wave):
-    bpy.ops.object.mode_set(mode="EDIT")
+@pytest.mark.parametrize(
+    "mode", ["EDIT", "SCULPT", "WEIGHT_PAINT", "VERTEX_PAINT", "TEXTURE_PAINT"]
+)
+def test_a_change_made_in_another_mode_waits(wave, mode):
+    wave.gridform.height_field.formula = "x"
+    bpy.ops.object.mode_set(mode=mode)
     wave.gridform.height_field.resolution = 5, 5
+    bpy.context.view_layer.update()
+    assert len(wave.data.vertices) == 81
     bpy.ops.object.mode_set(mode="OBJECT")
     assert len(positions(wave, evaluated=True)) == 25
 
