@@ -113,6 +113,10 @@ def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
     tifffile.imwrite(path, iter([packed]), **layout)
     with tifffile.TiffFile(path, mode="r+") as tiff:
         tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    if dtype == "i1":
+        with pytest.raises(api.GridformError, match="signed 8-bit samples need Deflate"):
+            api.add_terrain(filepath=path)
+        return
     np.testing.assert_array_equal(heights_of(api.add_terrain(filepath=path, fit=False)), heights)
 
     image = bpy.data.images.load(str(path))

@@ -96,11 +96,11 @@ def _first_band(page: Any, path: Path, request: Request) -> Array:
     """(rows, columns) of the stored numbers."""
     if page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR:
         return page.asarray(squeeze=False, maxworkers=1)[0, 0, :, :, 0]
+    if page.dtype == np.int8:  # some builds of Blender turn the negative ones into zeros
+        raise GridformError("signed 8-bit samples need Deflate compression, or none")
     samples = request.decode(path)[::-1, :, 0]
     if page.dtype.kind == "f":
         return samples
-    if page.dtype.itemsize == 1:  # Blender takes every byte to be unsigned
-        return np.rint(samples * 255).astype(np.uint8).view(page.dtype)
     return np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
 
 
