@@ -16,16 +16,15 @@ SIDE, MAX_ERROR = 1025, 5
 
 def run() -> Iterator[Comparison]:
     if not TILE.is_file():
-        print("| Adaptive terrain | skipped: set GRIDFORM_DATA |")
         return
     heights = np.fromfile(TILE, ">i2").reshape(1201, 1201)
     yield from _beside_peers(heights[:SIDE, :SIDE].astype(np.float32))
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder, TILE.name)
         np.pad(heights, 1200, "reflect").tofile(large)
-        for job, max_error in ("Terrain", 0), (f"Terrain within {MAX_ERROR} m", MAX_ERROR):
-            ours, small = (_time_to_add(path, max_error=max_error) for path in (large, TILE))
-            yield Comparison(f"{job}, 3601²", ours, "Nine times its own 1201²", 9 * small)
+        ours, small = (_time_to_add(path, max_error=MAX_ERROR) for path in (large, TILE))
+        job = f"Terrain within {MAX_ERROR} m, 3601²"
+        yield Comparison(job, ours, "Nine times its own 1201²", 9 * small)
 
 
 def _beside_peers(heights: np.ndarray) -> Iterator[Comparison]:

@@ -1,6 +1,7 @@
 """The kinds of setting. Operators, panels, stored objects, flags and docs all come from these."""
 
 import dataclasses
+import functools
 import math
 import numbers
 import os
@@ -259,6 +260,7 @@ class Sliders(Setting):
 SLIDER = Number("Slider", "Value of this letter in the formula", 1.0, min=-1e30, max=1e30)
 
 
+@functools.lru_cache(maxsize=256)  # every frame reads the same few values
 def _as_stored(value: float) -> float:
     """The shortest decimal that rounds to the same float32, so that a stored 0.1 stays 0.1."""
     if not math.isfinite(value) or abs(value) > 1e38:
