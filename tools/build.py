@@ -12,7 +12,8 @@ MANIFEST = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
 
 def pip(*arguments: str | Path) -> None:
     command = [sys.executable, "-m", "pip", "--quiet", *arguments]
-    subprocess.run(command, check=True, stdout=sys.stderr)
+    if subprocess.run(command, stdout=sys.stderr).returncode:
+        sys.exit(f"pip failed, as shown above. {sys.executable} needs pip, and a network")
 
 
 def _fetch_wheel(wheel: Path) -> Path:
