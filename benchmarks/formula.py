@@ -45,9 +45,7 @@ def _frames() -> Iterator[Comparison]:
     _add("0")
     api.detach(flat := bpy.context.object)
     tree = Tree()
-    flat.modifiers.new("Nodes", "NODES").node_group = tree.finish(
-        tree.ripple(tree.node("NodeGroupInput")[0])
-    )
+    flat.modifiers.new("Nodes", "NODES").node_group = tree.finish(tree.ripple(tree.geometry))
     peer = "Set Position on a stored mesh", repeated(frame)
 
     clear_scene()

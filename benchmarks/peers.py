@@ -1,30 +1,12 @@
 """Geometry Nodes trees as a skilled user would make them by hand."""
 
 import bpy
+from bl_ext.user_default.gridform.blender.node_trees import NodeTree
 
 
-class Tree:
+class Tree(NodeTree):
     def __init__(self) -> None:
-        self.group = bpy.data.node_groups.new("Peer", "GeometryNodeTree")
-        for side in ("INPUT", "OUTPUT"):
-            self.group.interface.new_socket(
-                "Geometry", in_out=side, socket_type="NodeSocketGeometry"
-            )
-
-    def node(self, kind: str, inputs: dict | None = None, **properties: object):
-        """The outputs of a new node."""
-        node = self.group.nodes.new(kind)
-        for name, value in properties.items():
-            setattr(node, name, value)
-        for key, value in (inputs or {}).items():
-            if isinstance(value, bpy.types.NodeSocket):
-                self.group.links.new(value, node.inputs[key])
-            else:
-                node.inputs[key].default_value = value
-        return node.outputs
-
-    def math(self, operation: str, *operands: object):
-        return self.node("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
+        super().__init__("Peer", "")
 
     def grid(self, side: int):
         """A grid of side x side vertices, 2 wide, with UVs."""
@@ -42,10 +24,6 @@ class Tree:
         height = self.math("MULTIPLY", self.math("SINE", angle), 0.2)
         offset = self.node("ShaderNodeCombineXYZ", {"Z": height})[0]
         return self.node("GeometryNodeSetPosition", {"Geometry": flat_mesh, "Offset": offset})[0]
-
-    def finish(self, geometry) -> bpy.types.NodeTree:
-        self.node("NodeGroupOutput", {0: geometry})
-        return self.group
 
 
 def add_with_modifier(group: bpy.types.NodeTree, mesh: bpy.types.Mesh | None = None) -> None:

@@ -83,13 +83,6 @@ def reset(cage: Object) -> None:
     cage.data.update()
 
 
-def remove(cage: Object) -> None:
-    mesh = cage.data
-    bpy.data.objects.remove(cage)
-    if not mesh.users:
-        bpy.data.meshes.remove(mesh)
-
-
 def store_of(cage: Object) -> Any:
     """The custom properties that make its mesh a cage."""
     if not is_cage(cage):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from . import cage as cages
 from .cage import Blueprint
 from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
+from .removal import remove_with_data
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
 _TETHER = "gridform_cage_width"
@@ -37,7 +38,7 @@ class Plan(NamedTuple):
         if self.keeps_replaced:
             self.replaced.hide_viewport = not self.replaced.data.is_editmode
         elif self.replaced:
-            cages.remove(self.replaced)
+            remove_with_data([self.replaced])
 
         cage = self.cage
         if cage is None or self.is_copied:

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from ..core.arrays import Floats
+from .removal import remove_with_data
 
 _MARK = "gridform_light"
 # In the file, a white surface facing a light shows intensity / distance². This many watts do that.
@@ -18,12 +19,7 @@ def set_lights(surface: Any, lights: Floats) -> None:
     if record.get(_MARK, "[]") == wanted:
         return  # the user may have adjusted them since
     record[_MARK] = wanted
-    for child in surface.children:
-        if _MARK in child:
-            data = child.data
-            bpy.data.objects.remove(child)
-            if not data.users:
-                bpy.data.lights.remove(data)
+    remove_with_data([child for child in surface.children if _MARK in child])
     for *position, red, green, blue in lights.tolist():
         light: Any = bpy.data.lights.new(f"{surface.name} Light", "POINT")
         strongest = max(red, green, blue, 0)

@@ -1,4 +1,4 @@
-"""Names for the array types that Gridform passes around."""
+"""Names for the array types that Gridform passes around, and what numpy lacks for them."""
 
 from typing import Any, TypeAlias
 
@@ -9,3 +9,9 @@ Array: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+
+
+def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]

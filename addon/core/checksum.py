@@ -1,5 +1,6 @@
-"""A checksum for large arrays that runs at the speed of reading them."""
+"""Telling arrays apart: a checksum that runs at the speed of reading them, and a digest."""
 
+import hashlib
 import zlib
 
 import numpy as np
@@ -17,3 +18,8 @@ def checksum(array: Array) -> int:
     if not (lanes.any() or rest.any()):
         return 0
     return zlib.crc32(rest.data, zlib.crc32(lanes.data)) + 1
+
+
+def digest(*arrays: Array) -> str:
+    """Slower, but safe as a key. Saved cages hold one, so it must stay the same."""
+    return hashlib.blake2b(b"".join(a.tobytes() for a in arrays), digest_size=12).hexdigest()

@@ -1,12 +1,12 @@
 """An array of heights as a mesh of quads, with holes where there is no height."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .arrays import Array, Bools, Floats, Ints
+from .checksum import digest
 from .errors import GridformError
 from .lattice import Lattice, lattice_positions
 from .mesh import MeshData
@@ -55,8 +55,7 @@ class PartialLattice:
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.blake2b(np.packbits(self.cells).data, digest_size=12).hexdigest()
-        return f"{self.whole.key} cells {digest}"
+        return f"{self.whole.key} cells {digest(np.packbits(self.cells))}"
 
     @property
     def corner_verts(self) -> Ints:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.declared import Declared
 from ..generators.looks import Looks
@@ -57,8 +58,7 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
 
     if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
         raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
-    if not storage.is_editable(obj):
-        raise GridformError(f"{obj.name} is linked from another file. Change it there")
+    storage.require_editable(obj)
     generator, context = storage.load(obj), objects.context_for(obj)
     true_axes = generator.true_axes(context)
     box = _box(obj, options, true_axes)
@@ -138,7 +138,7 @@ def _box_corners(obj: LiveObject) -> list[list[float]]:
 def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     """The empty over `obj`, with the parts of any earlier figure removed."""
     if root := framing.root_of(obj):
-        _remove([child for child in root.children if _PART in child])
+        remove_with_data([child for child in root.children if _PART in child])
         return root
     root = bpy.data.objects.new(f"{obj.name} Figure", None)
     root.empty_display_size = floor_depth / 4
@@ -149,14 +149,10 @@ def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     return root
 
 
-def _remove(parts: list[Any]) -> None:
-    bpy.data.batch_remove([*parts, *(part.data for part in parts if part.data.users == 1)])
-
-
 def _set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
     from ..blender import studio
 
-    _remove([other for other in scene.objects if other.get(_STUDIO) == root])
+    remove_with_data([other for other in scene.objects if other.get(_STUDIO) == root])
     for part in studio.set_up(scene, parts, collection=root.users_collection[0]):
         part[_STUDIO] = root
 

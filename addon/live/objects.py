@@ -61,8 +61,7 @@ def create(
 
 def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = False) -> Built:
     """Give `obj` these settings and their mesh, or raise `GridformError` and change nothing."""
-    if not storage.is_editable(obj):
-        raise GridformError(f"{obj.name} is linked from another file. Change it there")
+    storage.require_editable(obj)
     if is_busy(obj):
         raise GridformError(f"{obj.name} can be rebuilt only in Object Mode")
     context = dataclasses.replace(context_for(obj), afresh=discard_edits)

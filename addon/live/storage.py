@@ -48,6 +48,11 @@ def is_editable(obj: LiveObject) -> bool:
     return obj.library is None and obj.data.library is None
 
 
+def require_editable(obj: LiveObject) -> None:
+    if not is_editable(obj):
+        raise GridformError(f"{obj.name} is linked from another file. Change it there")
+
+
 def has_animated_settings(obj: LiveObject) -> bool:
     return bool(settings_curves(obj) or strips_animate_settings(obj))
 

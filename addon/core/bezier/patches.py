@@ -1,7 +1,6 @@
 """Patches as a file lists them, each with control points of its own."""
 
 import functools
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from ..checksum import digest
 
 
 class Group(NamedTuple):
@@ -41,8 +41,7 @@ class Patches:
     @functools.cached_property
     def key(self) -> str:
         """Equal only for equal patches."""
-        content = self.points.tobytes() + self.sizes.astype(np.int64).tobytes()
-        return hashlib.blake2b(content, digest_size=12).hexdigest()
+        return digest(self.points, self.sizes.astype(np.int64))
 
     @functools.cached_property
     def groups(self) -> list[Group]:

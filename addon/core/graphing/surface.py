@@ -1,13 +1,13 @@
 """`Plot`: the steps from a formula to a mesh, and what one frame leaves for the next."""
 
 import functools
-import hashlib
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..checksum import digest
 from ..errors import GridformError
 from ..formula import Formula
 from ..formula.program import TIME
@@ -89,7 +89,7 @@ class Plot:
                 if is_whole
                 else self._cut(points, values, at, survey.box, breaks)
             )
-        rim = _digest(np.packbits(kept), crossings.near) if len(crossings.inner) else ""
+        rim = digest(np.packbits(kept), crossings.near) if len(crossings.inner) else ""
 
         welds = Welds()
         if not domain.is_graph:
@@ -100,7 +100,7 @@ class Plot:
             mesh = MeshData(points, Lattice(columns, rows), smooth=True)
             return Surface(mesh, lambda: domain.at(np.arange(len(points))), filled)
 
-        joins = _digest(*map(np.asarray, welds), domain.first, domain.last)
+        joins = digest(*map(np.asarray, welds), domain.first, domain.last)
         key = f"plot {columns}x{rows} {rim} {joins}"
         if self._stitched is None or self._stitched.faces.key != key:
             self._stitched = stitch(domain, kept, crossings, welds, key)
@@ -163,7 +163,3 @@ class Plot:
         if not (is_same and last.still_hold(is_inside)):
             self._crossings = find_crossings(domain, inner, outer, ends, is_inside)
         return _Cut(kept, self._crossings, gaps.filled)
-
-
-def _digest(*arrays: Array) -> str:
-    return hashlib.blake2b(b"".join(a.tobytes() for a in arrays), digest_size=12).hexdigest()

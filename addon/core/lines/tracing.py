@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranges
 from ..mesh import MeshData
 from ..rim import at_next_corner, edge_keys, rim_corners, step_corners
 from ..solid import Solid
@@ -92,7 +92,7 @@ class _Sheet(NamedTuple):
         triangles = self._triangles_across(bands)
         lowest, highest = bands[triangles].min(axis=0), bands[triangles].max(axis=0)
         pen.check(int((highest - lowest).sum()))
-        triangle, level = _ranges(lowest + 1, highest - lowest)
+        triangle, level = ranges(lowest + 1, highest - lowest)
         triangles = triangles.take(triangle, axis=1)
 
         # A link runs from the edge that goes up through its level to the one that comes down.
@@ -124,14 +124,8 @@ class _Sheet(NamedTuple):
         faces = np.flatnonzero(np.logical_or.reduceat(changes, self.face_starts))
         bounds = np.append(self.face_starts, len(bands))
         first = bounds[faces]
-        face, second = _ranges(first + 1, bounds[faces + 1] - first - 2)
+        face, second = ranges(first + 1, bounds[faces + 1] - first - 2)
         return np.stack([first[face], second, second + 1])
-
-
-def _ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Runs of whole numbers, end to end: which run each number is in, and the numbers."""
-    run = np.repeat(np.arange(len(counts)), counts)
-    return run, np.arange(len(run)) + (starts + counts - np.cumsum(counts))[run]
 
 
 def _link(keys: Ints) -> tuple[Ints, Ints]:

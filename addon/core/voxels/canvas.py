@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, ranges
 from .mending import SAMPLES
 from .outlines import bounds, scan, transposed
-from .stencil import cropped, ranges
+from .stencil import cropped
 
 _BORDER = 2
 _TIE_BREAK = 1e-3

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, ranges
 from ..mesh import COLOR, Attribute, Faces, MeshData
 from .plan import Patch
 from .skin import skin
-from .stencil import Heights, Stencil, ranges
+from .stencil import Heights, Stencil
 
 _CUBE_CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
 _CUBE_SIDES = np.array(  # two for each axis

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from .stencil import ranges
+from ..arrays import Floats, Ints, ranges
 
 MEASURED = "Hxlp"
 """The letters from which a font's heights, stroke widths and slant are taken."""

@@ -57,9 +57,3 @@ def cropped(pixels: Array) -> tuple[Array, int, int]:
     """Without its blank border, and the row and column at which that starts. Some must be set."""
     rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
     return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], rows[0], columns[0]
-
-
-def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]
