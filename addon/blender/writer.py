@@ -5,9 +5,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..core import scratch
+from ..core.arrays import Array
 from ..core.checksum import checksum
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
-from .layers import data_type_for, read_layer, set_layer, write_layer
+from .layers import data_type_for, read_layer, set_layer
 
 UV_MAP = "UVMap"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
@@ -58,25 +60,28 @@ def layout_key(data: MeshData) -> str:
     return data.topology.key and f"{data.topology.key} {layers} {data.smooth} {normals}"
 
 
+@scratch.recycling()
 def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> Checksums:
-    # Rebinding one name frees each array before the one after next is made.
-    array: Any
-    if (array := topology.edges) is not None and len(array):
-        mesh.edges.add(len(array))
-        write_layer(mesh.attributes[".edge_verts"], array)
-    if not len(array := topology.corner_verts):
-        return {}
-    mesh.loops.add(len(array))
-    sums = {".corner_vert": checksum(write_layer(mesh.attributes[".corner_vert"], array))}
-    array = np.ascontiguousarray(topology.face_starts, np.uint32)  # as int32 it is 80x slower
-    mesh.polygons.add(len(array))
-    mesh.polygons.foreach_set("loop_start", array)
-    if (array := topology.corner_edges) is None:
-        mesh.update(calc_edges=True)
-    else:
-        write_layer(mesh.attributes[".corner_edge"], array)
-    if (array := topology.uvs) is not None:
-        sums[UV_MAP] = checksum(set_layer(mesh, UV_MAP, "CORNER", array))
+    """Each array is dropped before the next is made, and the largest is first, to be recycled."""
+    sums = {}
+
+    def write(name: str, domain: str, elements: Any, values: Array | None) -> bool:
+        if values is None or not len(values):
+            return False
+        elements.add(len(values) - len(elements))
+        stored = set_layer(mesh, name, domain, values)
+        if name in (UV_MAP, ".corner_vert"):
+            sums[name] = checksum(stored)
+        return True
+
+    write(UV_MAP, "CORNER", mesh.loops, topology.uvs)
+    write(".edge_verts", "EDGE", mesh.edges, topology.edges)
+    if write(".corner_vert", "CORNER", mesh.loops, topology.corner_verts):
+        starts = np.ascontiguousarray(topology.face_starts, np.uint32)  # as int32 it is 80x slower
+        mesh.polygons.add(len(starts))
+        mesh.polygons.foreach_set("loop_start", starts)
+        if not write(".corner_edge", "CORNER", mesh.loops, topology.corner_edges):
+            mesh.update(calc_edges=True)
     return sums
 
 

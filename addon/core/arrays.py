@@ -1,5 +1,6 @@
 """Names for the array types that Gridform passes around, and what numpy lacks for them."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +12,37 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
+_CACHED = 2**15  # numbers that stay in the processor's cache, with a few intermediates
+
+
+def blocks(count: int, size: int = _CACHED) -> Iterator[slice]:
+    """Slices that cover `count` elements. Work on one block at a time stays in the cache."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def gather(values: Array, indices: Ints) -> Array:
+    """`values[indices]`, without the 64-bit copy of all the indices that numpy would make."""
+    flat = indices.reshape(-1)
+    found = np.empty((len(flat), *values.shape[1:]), values.dtype)
+    for block in blocks(len(flat)):
+        values.take(flat[block], 0, found[block], "clip")  # "raise" would copy the result too
+    return found.reshape(*indices.shape, *values.shape[1:])
+
+
+def last_places(indices: Ints, count: int) -> Ints:
+    """(count,) where each number last occurs in (n,) `indices`, or -1."""
+    places = np.full(count, -1, np.int32)
+    for block in blocks(len(indices)):
+        places[indices[block].astype(np.intp)] = np.arange(block.start, block.stop, dtype=np.int32)
+    return places
+
+
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]
+
+
+def numbered(kept: Bools) -> Ints:
+    """(kept.size,) the new index of each element that is kept."""
+    return np.cumsum(kept, dtype=np.int32) - 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Floats, Ints
+from .arrays import Array, Floats, Ints, gather
 from .errors import GridformError
 from .mesh import Attribute
 from .vertex_layout import INDEX_COMPONENTS, Component, Field
@@ -117,24 +117,26 @@ def pack(
     corners, index = split_vertices(mesh.corner_verts, list(at_corners.values()))
     index = index.astype(_index_component(len(corners), index_bits).dtype, copy=False)
 
-    attributes, offset, verts = [], 0, mesh.corner_verts.take(corners)
+    attributes, offset, verts = [], 0, gather(mesh.corner_verts, corners)
+    is_each_once = verts[-1] == len(verts) - 1 and bool((verts[:-1] < verts[1:]).all())
     vertex_size = sum(entry.padded_size for entry in fields)
     for entry in fields:
         if entry in at_corners:
-            values = at_corners[entry].values.take(corners, 0)
+            values = gather(at_corners[entry].values, corners)
             values = encode(entry, values) if entry in unconverted else values
         else:
-            values = encode(entry, mesh.attributes[entry.name].values).take(verts, 0)
+            values = encode(entry, mesh.attributes[entry.name].values)
+            values = values[: len(verts)] if is_each_once else gather(values, verts)
         stride = vertex_size if interleaved else entry.padded_size
         attributes.append(Packed(entry, offset, stride, values))
         offset += entry.padded_size if interleaved else values.nbytes
 
-    lines = None if mesh.lines is None else index.take(mesh.lines)
+    lines = None if mesh.lines is None else gather(index, mesh.lines)
     return Buffers(
         name=mesh.name,
         attributes=attributes,
         interleaved=interleaved,
-        indices=index.take(mesh.triangles) if len(mesh.triangles) or lines is None else lines,
+        indices=gather(index, mesh.triangles) if len(mesh.triangles) or lines is None else lines,
         wireframe=lines if wireframe else None,
         y_up=y_up,
         matrix=Z_UP_TO_Y_UP @ mesh.matrix @ Z_UP_TO_Y_UP.T if y_up else mesh.matrix,

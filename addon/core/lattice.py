@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import scratch
 from .arrays import Array, Floats, Ints
 
 UVBox = tuple[tuple[float, float], tuple[float, float]]
 """The lowest (u, v) and the highest."""
+
+_RUN = 512
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,7 @@ class Lattice:
         of_column[..., 0] = np.stack([u[:-1], u[1:], u[1:], u[:-1]], axis=1)
         of_row = np.zeros((self.rows - 1, 4, 2), np.float32)
         of_row[..., 1] = np.stack([v[:-1], v[:-1], v[1:], v[1:]], axis=1)
-        # Twice as fast as one broadcast sum, whose inner loop would be eight numbers long.
-        uvs = np.repeat(of_row, self.columns - 1, axis=0).reshape(self.rows - 1, -1)
-        uvs += of_column.ravel()
-        return uvs.reshape(-1, 2)
+        return _outer_sum(of_row.reshape(-1, 8), of_column.ravel()).reshape(-1, 2)
 
 
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
@@ -92,9 +92,23 @@ def _ints(*values: int) -> Ints:
 
 
 def _repeat_rows(first_row: Array, offsets: Array) -> Array:
-    """(offsets, first_row.size). Flat rows keep numpy's inner loop long."""
-    usual = np.setbufsize(1024)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
+    """(offsets, first_row.size)"""
+    return _outer_sum(offsets[:, None], first_row.ravel())
+
+
+def _outer_sum(patterns: Array, row: Array) -> Array:
+    """(patterns, row): `row` plus each of the (patterns, k) patterns, repeated along it."""
+    sums = scratch.empty((len(patterns), len(row)), row.dtype.type)
+    usual = np.setbufsize(_RUN)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
     try:
-        return np.add.outer(offsets, first_row.ravel())
+        if patterns.shape[1] == 1:
+            return np.add(patterns, row, out=sums)
+        # Adding one pattern at a time would make numpy's inner loop only k numbers long.
+        runs = np.tile(patterns, min(_RUN, len(row)) // patterns.shape[1])
+        run, rest = runs.shape[1], len(row) % runs.shape[1]
+        whole = sums[:, rest:].reshape(len(sums), -1, run)
+        np.add(runs[:, None], row[rest:].reshape(-1, run), out=whole)
+        np.add(runs[:, :rest], row[:rest], out=sums[:, :rest])
+        return sums
     finally:
         np.setbufsize(usual)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, last_places
 from .errors import GridformError
 
 
@@ -13,8 +13,7 @@ def place_on_bed(
     Y, and stand on z = 0. Returns the (n, 3) points and the (3,) size.
     """
     axes = linear.astype(float) @ positions.T
-    used = np.zeros(len(positions), bool)  # a stray vertex is not printed, so it has no say
-    used[corner_verts.astype(np.intp)] = True
+    used = last_places(corner_verts, len(positions)) >= 0  # a stray vertex is not printed
     printed = axes if used.all() else axes[:, used]
     low, high = printed.min(axis=1), printed.max(axis=1)
     if not np.isfinite([low, high]).all():

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, Bools, Floats, Ints
+from .arrays import Array, Bools, Floats, Ints, numbered
 from .checksum import digest
 from .errors import GridformError
 from .lattice import Lattice, lattice_positions
@@ -91,8 +91,3 @@ def _kept(values: Array, kept: Bools) -> Array:
     rows = values.reshape(kept.size, -1)
     items = rows.view(f"V{rows[0].nbytes}").ravel()
     return items[kept.ravel()].view(rows.dtype).reshape(-1, rows.shape[1])
-
-
-def numbered(kept: Bools) -> Ints:
-    """(kept.size,) the new index of each element that is kept."""
-    return np.cumsum(kept, dtype=np.int32) - 1

@@ -15,7 +15,7 @@ _ROUNDING = 16 * float(np.finfo(np.float32).eps)  # a relative gap that survives
 
 
 def solidify(mesh: MeshData, base_z: float) -> MeshData:
-    """Close a surface that faces up and has one height at each (x, y). Attributes are dropped.
+    """Close a surface that faces up and has one height at each (x, y). Only its shading is kept.
 
     The base is kept just below the lowest point, and faces that touch only at a vertex are moved
     slightly apart, because STL would merge equal points into an edge with four faces.
@@ -39,7 +39,8 @@ def solidify(mesh: MeshData, base_z: float) -> MeshData:
     positions[len(points) :, 2] = min(base_z, lowest - least_depth)
 
     is_flat = np.ones(solid.face_count, bool)
-    is_flat[: outline.face_count] = False
+    sharp = mesh.attributes.get("sharp_face")
+    is_flat[: outline.face_count] = sharp.values if sharp else False
     return MeshData(positions, solid, {"sharp_face": Attribute("FACE", is_flat)}, smooth=True)
 
 

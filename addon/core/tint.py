@@ -4,11 +4,10 @@ import functools
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, blocks
 from .colormaps import COLORMAPS
 
 _SHADES = 2048
-_BLOCK = 2**15  # values at a time, so that the intermediates stay in the processor's cache
 
 
 def tint(values: Floats, colormap: str, low: float, high: float) -> Floats:
@@ -17,11 +16,15 @@ def tint(values: Floats, colormap: str, low: float, high: float) -> Floats:
     if low == high:
         return np.tile(table[_SHADES // 2], (len(values), 1))
     colors = np.empty((len(values), 4), np.float32)
-    for start in range(0, len(values), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        shades = np.subtract(values[block], low, dtype=float)
-        shades *= _SHADES / (high - low)
-        table.take(shades.clip(0, _SHADES, out=shades).astype(np.intp), 0, colors[block], "clip")
+    scale = _SHADES / (high - low)
+    # float32 is quicker, and will do where it is much finer than a shade.
+    kind = np.float32 if abs(low * scale) < 2**20 and 1e-30 < abs(scale) < 1e30 else np.float64
+    with np.errstate(over="ignore", invalid="ignore"):  # far below `low` is still the first shade
+        for block in blocks(len(values)):
+            shades = np.subtract(values[block], low, dtype=kind)
+            shades *= scale
+            np.minimum(shades, _SHADES, out=shades)
+            table.take(shades.astype(np.intp), 0, colors[block], "clip")
     return colors
 
 

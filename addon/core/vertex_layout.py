@@ -57,7 +57,7 @@ class Field(NamedTuple):
     @property
     def role(self) -> str:
         """One of `STANDARD_NAMES`, or empty for a named attribute."""
-        name = self.name.lower().replace("color", "color")
+        name = self.name.lower().replace("colour", "color")
         return name if name in STANDARD_NAMES else ""
 
     @property

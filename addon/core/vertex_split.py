@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Bools, Ints
+from .arrays import Array, Bools, Ints, blocks, gather, last_places, numbered
 
 _ROUNDS = 8
-_BLOCK = 32_768  # corners that stay in the processor's cache
 
 
 class CornerValues(NamedTuple):
@@ -24,13 +23,13 @@ def split_vertices(corner_verts: Ints, layers: Sequence[CornerValues]) -> tuple[
     GPU vertices keep the order of the mesh's vertices. Those that no corner uses are left out.
     """
     corners, index = _settle(corner_verts, layers, _ROUNDS)
-    verts = corner_verts.take(corners)
+    verts = gather(corner_verts, corners)
     if (verts[:-1] <= verts[1:]).all():
         return corners, index
     order = np.argsort(verts, kind="stable")
     rank = np.empty(len(order), np.uint32)
     rank[order] = np.arange(len(order))
-    return corners.take(order), rank.take(index)
+    return corners.take(order), gather(rank, index)
 
 
 def _settle(verts: Ints, layers: Sequence[CornerValues], rounds: int) -> tuple[Ints, Ints]:
@@ -40,11 +39,11 @@ def _settle(verts: Ints, layers: Sequence[CornerValues], rounds: int) -> tuple[I
     """
     if not rounds:
         return _one_of_each_value(verts, layers)
-    chosen, groups = _one_at_each_vertex(verts)
-    index = groups.astype(np.uint32)
-    if len(left := np.flatnonzero(_differ(layers, chosen, groups))):
+    chosen, index = _one_at_each_vertex(verts)
+    if len(left := np.flatnonzero(_differ(layers, chosen, index))):
         rest = [CornerValues(values.take(left, 0), tolerance) for values, tolerance in layers]
         more, more_index = _settle(verts.take(left), rest, rounds - 1)
+        index = index.copy()
         index[left] = more_index + len(chosen)
         chosen = np.concatenate([chosen, left.take(more)])
     return chosen, index
@@ -52,10 +51,9 @@ def _settle(verts: Ints, layers: Sequence[CornerValues], rounds: int) -> tuple[I
 
 def _one_at_each_vertex(verts: Ints) -> tuple[Ints, Ints]:
     """The chosen corners, and for every corner the place among them of its vertex's choice."""
-    chosen = np.full(verts.max() + 1, -1, np.int32)
-    chosen[verts.astype(np.intp)] = np.arange(len(verts), dtype=np.int32)
+    chosen = last_places(verts, verts.max() + 1)
     used = chosen >= 0
-    return (chosen, verts) if used.all() else (chosen[used], (np.cumsum(used) - 1).take(verts))
+    return (chosen, verts) if used.all() else (chosen[used], gather(numbered(used), verts))
 
 
 def _one_of_each_value(verts: Ints, layers: Sequence[CornerValues]) -> tuple[Ints, Ints]:
@@ -71,10 +69,9 @@ def _differ(layers: Sequence[CornerValues], chosen: Ints, groups: Ints) -> Bools
     """(corners,) whether any value differs from that of the corner chosen for its group."""
     differ = np.zeros(len(groups), bool)
     for values, tolerance in layers:
-        leading = values.take(chosen, 0)
-        for start in range(0, len(groups), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            mine, theirs = values[block], leading.take(groups[block], 0)
+        leading = gather(values, chosen)
+        for block in blocks(len(groups)):
+            mine, theirs = values[block], leading.take(groups[block], 0, mode="clip")
             same = np.abs(mine - theirs) <= tolerance if tolerance else mine == theirs
             if not same.all():
                 for column in same.T:

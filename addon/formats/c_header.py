@@ -18,7 +18,7 @@ _OPENING = """\
  *          {name}_model_matrix (column-major) takes them to the world.
  * Winding  Front faces are counter-clockwise.
  * UVs      The origin is at the bottom left of the image.
- * Colors  Linear, not sRGB, with straight alpha.
+ * Colors   Linear, not sRGB, with straight alpha.
  * Layout   {arrangement}. An attribute of vertex i is at byte
  *          OFFSET + i * STRIDE of {name}_vertices, and is padded with zeros to 4 bytes.
  */

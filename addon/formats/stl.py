@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, blocks, gather
 
 _HEADER = b"Gridform, in millimetres".ljust(80)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("unused", "<u2")])
@@ -14,22 +14,24 @@ _FACETS_AT_ONCE = 8192  # small enough to stay in the processor's cache
 def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -> None:
     """From (n, 3) points, the point of each corner, and (triangles, 3) corners."""
     points = np.ascontiguousarray(points, np.float32)
+    facets = np.zeros(_FACETS_AT_ONCE, _FACET)
     with path.open("wb") as file:
         file.write(_HEADER + len(triangles).to_bytes(4, "little"))
-        for start in range(0, len(triangles), _FACETS_AT_ONCE):
-            corners = points.take(corner_verts.take(triangles[start : start + _FACETS_AT_ONCE]), 0)
-            facets = np.zeros(len(corners), _FACET)
+        for block in blocks(len(triangles), _FACETS_AT_ONCE):
+            corners = gather(points, gather(corner_verts, triangles[block]))
+            these = facets[: len(corners)]
             for axis, values in enumerate(_normals(corners)):
-                facets["normal"][:, axis] = values
-            facets["corners"] = corners.reshape(-1, 9).view("V36").ravel()
-            file.write(facets.data)
+                these["normal"][:, axis] = values
+            these["corners"] = corners.reshape(-1, 9).view("V36").ravel()
+            file.write(these.data)
 
 
 def _normals(corners: Floats) -> Floats:
     """(3, n) for (n, 3, 3) triangles. Zero for one with no area."""
     sides = np.subtract(corners[:, 1:].T, corners[:, :1].T, order="C")
-    sides /= max(sides.max(), -sides.min()) or 1  # float32 must hold their fourth powers
+    sides *= 1 / max(sides.max(), -sides.min(), 1e-30)  # float32 must hold their fourth powers
     (ax, bx), (ay, by), (az, bz) = sides
     normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])  # beats np.cross
     lengths = np.sqrt(np.einsum("ij,ij->j", normals, normals))
-    return normals / np.where(lengths, lengths, 1)
+    normals *= 1 / np.maximum(lengths, 1e-30)
+    return normals

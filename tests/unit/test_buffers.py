@@ -154,7 +154,7 @@ def test_values_that_do_not_fit_are_refused(kind, value, message):
 
 
 def test_a_layout_may_be_typed_loosely():
-    loose = parse_layout(" Position : FLOAT32X3 ,\n color:Unorm8x4, my: heat:int16 ,")
+    loose = parse_layout(" Position : FLOAT32X3 ,\n Colour:Unorm8x4, my: heat:int16 ,")
     assert [(field.symbol, field.format) for field in loose] == [
         ("position", "float32x3"),
         ("color", "unorm8x4"),

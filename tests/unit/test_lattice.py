@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from gridform.core import cache
+from gridform.core import cache, scratch
+from gridform.core.arrays import gather, last_places
 from gridform.core.checksum import checksum
 from gridform.core.lattice import Lattice, lattice_positions
 
-SHAPES = [(2, 2), (2, 7), (7, 2), (5, 4), (33, 18)]
+SHAPES = [(2, 2), (2, 7), (7, 2), (5, 4), (33, 18), (65, 3), (150, 4)]
 
 
 @pytest.mark.parametrize(("columns", "rows"), SHAPES)
@@ -51,3 +52,28 @@ def test_cache_drops_the_least_recently_used_when_over_budget(monkeypatch):
         cache.remember(key, lambda key=key: computed.append(key) or np.zeros(1000, np.uint8))
     cache.clear()
     assert "".join(computed) == "abcdeb"
+
+
+def test_scratch_memory_is_reused_only_once_every_view_is_gone():
+    def address(array):
+        return array.__array_interface__["data"][0]
+
+    with scratch.recycling():
+        first = scratch.empty((1024, 1024), np.float32)
+        first[:], start = 1, address(first)
+        view = first[5:].ravel()[::2].view(np.float32)
+        del first
+        second = scratch.empty((512, 1024), np.int32)
+        second[:] = 0
+        assert (view == 1).all()
+        del view
+        assert address(scratch.empty((300, 1024), np.int32)) == start
+        assert scratch.empty((2048, 1024), np.int32).shape == (2048, 1024)
+
+
+def test_gather_and_last_places_match_plain_indexing():
+    random = np.random.default_rng(0)
+    values, indices = random.random((50_000, 3)), random.integers(0, 49_000, (40_000, 3), np.int32)
+    assert np.array_equal(gather(values, indices), values[indices])
+    last = {index: place for place, index in enumerate(indices.ravel().tolist())}
+    assert last_places(indices.ravel(), 50_000).tolist() == [last.get(i, -1) for i in range(50_000)]

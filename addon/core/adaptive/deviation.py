@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints, blocks
 from .nodes import Nodes, corners_along
 
 _BLOCK = 2**15  # samples at a time, so that the intermediates stay in the processor's cache
@@ -127,5 +127,4 @@ def _misses(above: Floats, rises: Floats, u: Floats, v: Floats) -> Iterator[Floa
 
 
 def _blocks(count: int, samples_each: int) -> Iterator[slice]:
-    step = max(_BLOCK // samples_each, 1)
-    return (slice(start, start + step) for start in range(0, count, step))
+    return blocks(count, max(_BLOCK // samples_each, 1))

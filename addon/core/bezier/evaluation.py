@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, blocks
 
 # Where a side collapses to a point or a handle has no length, the normal is a limit. This far
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
@@ -51,7 +51,7 @@ def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -
     def normals(v: slice, u: slice, out: Floats) -> Floats:
         parts = [(w[v], np.ascontiguousarray(c[..., u], out.dtype)) for w, c in tangents]
         size = max(_BLOCK // out[0, ..., 0].size, 1)
-        for block in (slice(row, row + size) for row in range(0, len(out), size)):
+        for block in blocks(len(out), size):
             a, b = (_blend(weights[block], curves) for weights, curves in parts)
             _unit_cross(a, b, out[block])
         return out

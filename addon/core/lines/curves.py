@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..relief import numbered
+from ..arrays import Floats, Ints, numbered
 
 
 class Curves(NamedTuple):

@@ -44,9 +44,9 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
 
 def _from_channel(rgba: Floats, channel: int) -> Elevation:
     heights = as_heights(rgba[..., channel])
-    if not (alpha := rgba[..., 3]).all() and alpha.any():
+    if (alpha := rgba[..., 3]).min() <= 0 < alpha.max():
         # Heights that vary under the transparency are real: alpha then holds some other map.
-        hidden = heights[is_clear := alpha == 0]
+        hidden = heights[is_clear := alpha <= 0]
         if (hidden == hidden[0]).all():
             heights[is_clear] = np.nan
     return Elevation(heights, "Image", is_brightness=True)
