@@ -59,6 +59,7 @@ def test_formats_are_told_apart_by_content(read, form):
         bpt_text(NETS).removeprefix("2\n"),
         bpt_text(NETS).replace("3 3\n", "4 4\n"),
         bpt_text(NETS).replace("\n", " "),
+        bpt_text(NETS).replace("3 3\n", "3 3 % degrees 1 2\n/* 4 5\n6 7 8 */\n"),
         f"2\n{table(NUMBERING - 1)}32\n{table(POINTS[::-1])}",
     ],
 )
@@ -68,8 +69,9 @@ def test_dialects(read, text):
     assert not model.warnings
 
 
-def test_degrees_can_be_mixed(read):
-    nets = [grid_net(2, 5), grid_net(6, 3), grid_net(4, 4)]
+@pytest.mark.parametrize("sizes", [[(2, 5), (6, 3), (4, 4)], [(2, 6), (3, 4), (6, 2)]])
+def test_degrees_can_be_mixed(read, sizes):
+    nets = [grid_net(*size) for size in sizes]
     for found, net in zip(read(bpt_text(nets)).patches.nets(), nets, strict=True):
         assert np.array_equal(found, net)
 

@@ -32,6 +32,9 @@ class Patches:
     @classmethod
     def of(cls, nets: Sequence[Floats] | Floats) -> "Patches":
         """From (rows, columns, 3) arrays."""
+        if isinstance(nets, np.ndarray):
+            sizes = np.full((len(nets), 2), nets.shape[1:3], np.int64)
+            return cls(np.array(nets, np.float64, order="C").reshape(-1, 3), sizes)
         points = np.concatenate([net.reshape(-1, 3) for net in nets], dtype=np.float64)
         return cls(points, np.array([net.shape[:2] for net in nets], np.int64))
 

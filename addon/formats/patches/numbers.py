@@ -14,7 +14,10 @@ MAX_BYTES = 64 * 2**20
 _LARGEST = 1e18
 MAX_NUMBERS = 4_000_000
 # What C prints for NaN on Windows ("1.#IND") and a spreadsheet's errors are no comments.
-_COMMENT = re.compile(r"(?://|#(?!Q?NAN|IN[DF]\b|DIV/0!|N/A\b|VALUE!|REF!|NUM!|NAME\?)).*")
+_COMMENT = re.compile(
+    r"#(?!Q?NAN|IN[DF]\b|DIV/0!|N/A\b|VALUE!|REF!|NUM!|NAME\?).*|//.*|%(?<!\d%).*"
+    r"|/\*(?s:.*?)(?:\*/|\Z)"
+)
 _BLANKED = str.maketrans(',;|"\x1a', "     ")  # 1A is the end-of-file mark of DOS
 _NUMBER = r"[-+−]?\.?\d[-+.\deE]*"
 _FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
@@ -70,9 +73,11 @@ def read_numbers(path: Path) -> Numbers:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GridformError(f"{path.name} is over the limit of {MAX_BYTES >> 20} MB")
-        text = _COMMENT.sub("", read_text(path))
+        text = read_text(path)
     except OSError as error:
         raise GridformError(f"Cannot read {path}: {error.strerror}") from None
+    if any(mark in text for mark in "#/%"):
+        text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if "\0" in text:
         raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
     if not (first := _FIRST_DATA.search(text.translate(_BLANKED))):

@@ -82,7 +82,20 @@ def _read_bpt(numbers: Numbers) -> Model:
         points = numbers.table(index + 2, rows * columns, 3, patch, f"a point of {patch}")
         nets.append(points.reshape(rows, columns, 3))
         index += 2 + points.size
+        if len(nets) == 1 and _repeats_to_the_end(numbers, start, index - start):
+            alike = numbers.values[start:].reshape(-1, index - start)[:, 2:]
+            patches = Patches.of(alike.reshape(-1, rows, columns, 3))
+            return Model(patches, BPT, warnings=_check_count(numbers, len(patches)))
     return Model(Patches.of(nets), BPT, warnings=_check_count(numbers, len(nets)))
+
+
+def _repeats_to_the_end(numbers: Numbers, start: int, length: int) -> bool:
+    """Whether every patch has the degrees and line breaks of the first, so all read as one."""
+    if (len(numbers) - start) % length:
+        return False
+    degrees = numbers.values[start:].reshape(-1, length)[:, :2]
+    breaks = (np.diff(numbers.lines, prepend=0) > 0)[start:].reshape(-1, length)
+    return bool((degrees == degrees[0]).all() and (breaks == breaks[0]).all())
 
 
 def _counts_points(numbers: Numbers) -> bool:
