@@ -15,7 +15,7 @@ from ..core.errors import GridformError
 from ..core.grid import DIAGONAL
 from ..core.mesh import Attribute
 from ..core.vertex_layout import Field
-from .layers import is_numeric, read_layer
+from .layers import is_numeric, read_field, read_layer
 
 
 @contextlib.contextmanager
@@ -85,7 +85,7 @@ class Evaluated:
     @property
     def triangles(self) -> Ints:
         """(triangles, 3) corners, as Blender itself splits the faces."""
-        return _read(self.mesh.loop_triangles, "loops", np.uint32, 3)
+        return read_field(self.mesh.loop_triangles, "loops", np.uint32, 3)
 
     @cached_property
     def faces_at_edges(self) -> Ints:
@@ -100,7 +100,7 @@ class Evaluated:
         attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
         if not attributes:
             raise GridformError(f"{name} has none of the attributes in the layout")
-        starts = _read(mesh.polygons, "loop_start", np.uint32, 1).ravel().view(np.int32)
+        starts = read_field(mesh.polygons, "loop_start", np.uint32, 1).view(np.int32)
         ends = np.append(starts, len(mesh.loops))[1:]
         corner_verts, lines = self.corner_verts, None
         if wireframe or not mesh.polygons:
@@ -176,7 +176,7 @@ class Evaluated:
         mesh = self.mesh
         domain: Any = "CORNER" if mesh.has_custom_normals else mesh.normals_domain
         source = {"POINT": "vertex", "FACE": "polygon", "CORNER": "corner"}[domain]
-        normals = _read(getattr(mesh, f"{source}_normals"), "vector", np.float32, 3)
+        normals = read_field(getattr(mesh, f"{source}_normals"), "vector", np.float32, 3)
         # Where faces have no area or cancel out, a normal may be zero. Custom ones may be long.
         squares = np.einsum("ij,ij->i", normals, normals)
         wrong = np.flatnonzero(~(np.abs(squares - 1) < 1e-4))
@@ -186,13 +186,6 @@ class Evaluated:
             is_usable, normals[wrong] / np.where(is_usable, lengths, 1), (0, 0, 1)
         )
         return Attribute(domain, normals)
-
-
-def _read(collection: Any, name: str, dtype: type, width: int) -> Array:
-    """(n, width). With any but the stored `dtype`, Blender converts one number at a time."""
-    values: Array = np.empty(len(collection) * width, dtype)
-    collection.foreach_get(name, values)
-    return values.reshape(-1, width)
 
 
 def _base_color(material: Any) -> tuple[float, ...]:

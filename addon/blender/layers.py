@@ -43,9 +43,13 @@ def is_numeric(layer: bpy.types.Attribute) -> bool:
 
 def read_layer(layer: Any) -> Array:
     """(n,) or (n, width) values of a numeric attribute. Colors come out linear."""
-    field, dtype, width = _STORAGE[layer.data_type]
-    values: Array = np.empty(len(layer.data) * width, dtype)
-    layer.data.foreach_get(field, values)
+    return read_field(layer.data, *_STORAGE[layer.data_type])
+
+
+def read_field(collection: Any, field: str, dtype: type, width: int) -> Array:
+    """(n,) or (n, width). With any but the stored `dtype`, Blender converts number by number."""
+    values: Array = np.empty(len(collection) * width, dtype)
+    collection.foreach_get(field, values)
     return values if width == 1 else values.reshape(-1, width)
 
 

@@ -11,9 +11,9 @@ from ..core.checksum import checksum
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
 from .layers import data_type_for, read_layer, set_layer
 
-UV_MAP = "UVMap"
+UV_MAP, NORMALS = "UVMap", "custom_normal"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
-_NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
+NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
 
 
 Checksums = dict[str, int]
@@ -42,18 +42,19 @@ def write_values(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
     sums = {name: checksum(set_layer(mesh, name, *layer)) for name, layer in layers}
     # A bulk write leaves Blender's cached bounds and triangles stale; a single one resets them.
     mesh.vertices[0].co = data.positions[0]
-    if data.normals is not None:
-        _write_normals(mesh, data.normals)
+    if data.normals and not NORMALS_ARE_AN_ATTRIBUTE:
+        _encode_normals(mesh, data.normals)
     return sums
 
 
 def value_layers(data: MeshData) -> dict[str, Attribute]:
-    return {"position": Attribute("POINT", data.positions), **data.attributes}
+    normals = {NORMALS: data.normals} if data.normals and NORMALS_ARE_AN_ATTRIBUTE else {}
+    return {"position": Attribute("POINT", data.positions), **data.attributes, **normals}
 
 
 def layout_key(data: MeshData) -> str:
     """Equal for two meshes that differ only in what `write_values` writes. Empty if unknown."""
-    if data.normals and not _NORMALS_ARE_AN_ATTRIBUTE:
+    if data.normals and not NORMALS_ARE_AN_ATTRIBUTE:
         return ""  # encoding normals also marks edges sharp
     layers = [(name, a.domain, data_type_for(a.values)) for name, a in data.attributes.items()]
     normals = data.normals and data.normals.domain
@@ -95,11 +96,9 @@ def _mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:
     set_layer(mesh, "sharp_edge", "EDGE", by_flat & by_smooth)
 
 
-def _write_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:
+def _encode_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:
     domain, values = normals
-    if _NORMALS_ARE_AN_ATTRIBUTE:
-        set_layer(mesh, "custom_normal", domain, values)
-    elif domain == "POINT":
+    if domain == "POINT":
         mesh.normals_split_custom_set_from_vertices(values.tolist())
     else:
         mesh.normals_split_custom_set(values.tolist())

@@ -71,12 +71,11 @@ def forget_verdicts() -> None:
 
 
 def _inspect(obj: LiveObject, layers: Collection[str] | None = None) -> bool:
-    from ..blender.fingerprint import fingerprint
+    from ..blender.fingerprint import differ, fingerprint
 
     recorded = json.loads(obj.data.gridform.checksums or "{}")
     found = fingerprint(obj.data, lambda name: layers is None or name in layers)
-    names = found.keys() if layers else found.keys() | recorded.keys()
-    edited = _has_unlisted_work(obj) or any(found.get(n, 0) != recorded.get(n, 0) for n in names)
+    edited = _has_unlisted_work(obj) or differ(found, recorded, in_part=bool(layers))
     if edited or not layers:
         _verdicts[obj.data.session_uid] = _Verdict.EDITED if edited else _Verdict.CLEAN
     return edited

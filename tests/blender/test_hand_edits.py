@@ -111,6 +111,30 @@ def test_an_edit_right_after_a_rebuild_is_kept(wave, edit, flush, trigger):
     assert snapshot(wave) == before
 
 
+def tilt_normals(obj):
+    mesh = obj.data
+    if bpy.app.version >= (4, 5):
+        mesh.attributes["custom_normal"].data[3].vector = 0.6, 0, 0.8
+    else:
+        mesh.normals_split_custom_set_from_vertices([(0.6, 0, 0.8)] * len(mesh.vertices))
+
+
+@pytest.mark.parametrize(
+    "edit", [in_edit_mode(bpy.ops.mesh.point_normals, target_location=(0, 0, 9)), tilt_normals]
+)
+@pytest.mark.parametrize("change", [{"samples": 5}, {"scale": 2}])
+def test_edited_custom_normals_are_kept(edit, change):
+    bpy.ops.gridform.add_bezier(shape="SHEET", samples=4)
+    sheet = bpy.context.object
+    edit(sheet)
+    before = [normal.vector[:] for normal in sheet.data.corner_normals]
+    for name, value in change.items():
+        setattr(sheet.gridform.bezier, name, value)
+    bpy.context.view_layer.update()
+    assert [normal.vector[:] for normal in sheet.data.corner_normals] == before
+    assert api.is_edited(sheet)
+
+
 @each_edit
 def test_rebuild_discards_the_edit(wave, edit):
     edit(wave)
