@@ -8,11 +8,12 @@ from typing import Any
 
 import bpy
 
+from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels
-from ..formats.files import stamp
+from ..formats.elevation.sidecars import sidecar_stamps
 from .images import file_pixels, image_file, image_pixels, source_key
 from .progress import progress
 
@@ -23,7 +24,7 @@ def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Ha
     """The grid, and a key that stands for it in the cache."""
     key: tuple[Hashable, ...] = "elevation", source_key(source), request
     if isinstance(source, Path):
-        key = *key, stamp(source.with_suffix(".prj"))
+        key = *key, sidecar_stamps(source)
         elevation = remember(key, lambda: _read_file(source, request))
     else:
         elevation = remember(key, lambda: _read_image(source, request))
@@ -33,10 +34,12 @@ def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Ha
 
 def _read_file(path: Path, request: Request) -> Elevation:
     with progress(is_long=path.is_file() and path.stat().st_size > _LONG_READ_BYTES) as report:
-        request = dataclasses.replace(
-            request, decode=lambda p: file_pixels(p).rgba, progress=report
-        )
-        return read_elevation(path, request)
+        return read_elevation(path, dataclasses.replace(request, decode=_decode, progress=report))
+
+
+def _decode(path: Path) -> Floats:
+    pixels = file_pixels(path)
+    return pixels.rgba[..., :1] if pixels.is_grey else pixels.rgba
 
 
 def _read_image(image: Any, request: Request) -> Elevation:

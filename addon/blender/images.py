@@ -20,6 +20,8 @@ class Pixels(NamedTuple):
     """(rows, columns, 4) float32 from the bottom row up. Integer samples run from 0 to 1."""
     is_srgb: bool
     """Whether the values, taken as colors, are sRGB and not linear."""
+    is_grey: bool = False
+    """Whether it is known to have one channel and no alpha."""
 
     @property
     def nbytes(self) -> int:
@@ -33,7 +35,7 @@ def file_pixels(path: Path) -> Pixels:
     except RuntimeError:
         raise GridformError(f"Blender cannot open {path.name} as an image") from None
     with _as_data(image) as is_srgb:
-        return Pixels(_rgba(image, path.name), is_srgb)
+        return Pixels(_rgba(image, path.name), is_srgb, _is_grey(image))
 
 
 def whole_file_pixels(path: Path) -> Pixels:
@@ -88,6 +90,10 @@ def _is_in_memory(image: bpy.types.Image) -> bool:
 
 def _is_srgb(image: Any) -> bool:
     return image.colorspace_settings.name == "sRGB"
+
+
+def _is_grey(image: Any) -> bool:
+    return image.depth == (32 if image.is_float else 8)
 
 
 @contextlib.contextmanager

@@ -5,8 +5,9 @@ from typing import Any
 
 import bpy
 
+from ..core.letters import SLIDER_NAMES
 from .declared import Declared
-from .settings import SLIDER, SLIDER_NAMES, Sliders
+from .settings import SLIDER, Sliders
 
 Update = Callable[[Any, bpy.types.Context], None]
 

@@ -5,7 +5,6 @@ import functools
 import math
 import numbers
 import os
-import string
 import struct
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -14,11 +13,10 @@ from typing import Any, Literal
 import bpy
 
 from ..core.errors import GridformError
+from ..core.letters import GREEK, SLIDER_NAMES
 
 Holder = Any
 """Whatever has the settings as attributes: an operator, or the group stored on an object."""
-
-SLIDER_NAMES = string.ascii_letters
 
 
 def declare(setting: "Setting") -> Any:
@@ -235,7 +233,7 @@ class Sliders(Setting):
 
     def clean(self, value: Any) -> dict[str, float]:
         if not isinstance(value, Mapping) or not set(value) <= set(SLIDER_NAMES):
-            raise GridformError(f"must map single letters to numbers, not {value!r}")
+            raise GridformError(f"must map letters, such as a or omega, to numbers, not {value!r}")
         return {name: SLIDER.clean(value[name]) for name in sorted(value) if value[name] != 1}
 
     def bpy_property(self, **options: Any) -> Any:
@@ -254,7 +252,7 @@ class Sliders(Setting):
     def draw(self, layout: bpy.types.UILayout, holder: Holder, name: str) -> None:
         column = layout.column(align=True)
         for letter in self.in_use(holder):
-            column.prop(getattr(holder, name, holder), letter, text=letter)
+            column.prop(getattr(holder, name, holder), letter, text=GREEK.get(letter, letter))
 
 
 SLIDER = Number("Slider", "Value of this letter in the formula", 1.0, min=-1e30, max=1e30)

@@ -75,6 +75,23 @@ def test_raw_in_either_byte_order(tmp_path, order):
     np.testing.assert_allclose(swapped.heights * 65535, samples.astype("u2").byteswap(), rtol=1e-6)
 
 
+@pytest.mark.parametrize("width", [0, 16])
+def test_an_8_bit_raw_is_not_taken_for_16_bit(tmp_path, width):
+    (hills(128, 64) / 4).astype("u1").tofile(path := tmp_path / "bytes.raw")
+    with pytest.raises(GridformError, match="appear to be 8-bit"):
+        read_elevation(path, Request(raw_width=width))
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [HILLS, HILLS // 4 * 257, HILLS // 4 * 256, HILLS // 200, HILLS * 0, HILLS * 7919 % 65536],
+    ids=["metres", "stretched bytes", "shifted bytes", "plain", "flat", "noise"],
+)
+def test_a_16_bit_raw_is_not_taken_for_8_bit(tmp_path, samples):
+    samples.astype("<u2").tofile(path := tmp_path / "words.raw")
+    assert read_elevation(path).heights.shape == (64, 64)
+
+
 def test_raw_of_a_given_width(tmp_path):
     HEIGHTS.astype("<u2").tofile(path := tmp_path / "strip.r16")
     heights = read_elevation(path, Request(raw_width=7)).heights
@@ -168,6 +185,30 @@ def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):
     matrix[1] = 5
     with pytest.raises(GridformError, match="rotated"):
         read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, matrix=matrix))
+
+
+@pytest.mark.parametrize("suffix", [".tfw", ".TFW", ".wld"])
+def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
+    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype("u2"))
+    world = path.with_suffix(suffix)
+    world.write_bytes(b"30.0\r\n0\r\n0\r\n-20,0\r\n500015\r\n4000135\r\n\r\n")
+    path.with_suffix(".prj").write_text('PROJCS["Local", UNIT["Foot", 0.3048]]')
+    elevation = read_elevation(path)
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((30, 20), (500_015, 4_000_135))
+    assert elevation.unit == FEET
+    for text, message in (("30 0 0 -20 5", "expected 6 numbers"), ("3 1 1 -3 0 0", "rotated")):
+        world.write_text(text)
+        with pytest.raises(GridformError, match=message):
+            read_elevation(path)
+
+
+def test_a_huge_table_is_refused_unread(tmp_path):
+    with (path := tmp_path / "points.xyz").open("wb") as file:
+        file.write(b"0 0 1\n" * 10_000)
+        file.truncate(2**30 + 1)
+    with pytest.raises(GridformError, match="limited to 1,024 MB"):
+        read_elevation(path)
 
 
 @pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])

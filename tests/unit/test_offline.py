@@ -10,6 +10,7 @@ from unittest.mock import MagicMock
 
 import gridform
 import pytest
+from gridform.core.letters import GREEK
 from support.fake_bpy import stubs_as_modules
 
 PUBLIC_SETTINGS = {
@@ -115,7 +116,7 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
     stored = properties_of(properties_of(addon.classes["GridformSettings"])[kind]["type"])
     assert operator.bl_options == {"REGISTER", "UNDO", "PRESET"}
     assert set(PUBLIC_SETTINGS[kind].split()) <= set(stored)
-    letters = set(string.ascii_letters) if "sliders" in stored else set()
+    letters = {*string.ascii_letters, *GREEK} if "sliders" in stored else set()
     assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {"browse"}
     assert not set(stored) & {"layout", "align", "location", "rotation", "name", "collection"}
     assert not any("update" in keywords for keywords in properties_of(operator).values())

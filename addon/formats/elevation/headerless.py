@@ -42,13 +42,15 @@ def read_raw(path: Path, request: Request) -> Elevation:
     if size != 2 * columns * rows:
         raise GridformError(
             f"expected {2 * columns * rows:,} bytes for {columns:,} × {rows:,} 16-bit samples, "
-            f"found {size:,}. If it is not cut off, set RAW Width"
+            f"found {size:,}. If it is not cut off or 8-bit, set RAW Width"
         )
     request.check_size(columns, rows)
     samples = np.fromfile(path, "<u2").reshape(rows, columns)
     notes = [] if request.raw_width else ["Assumed a square"]
     is_big = request.byte_order == "BIG"
     if request.byte_order == "AUTO":
+        if _looks_8_bit(samples):
+            raise GridformError("its samples appear to be 8-bit. If they are not, set Byte Order")
         is_big = 2 * _roughness(samples.view(">u2")) < _roughness(samples)
         notes.append(f"Assumed {'big' if is_big else 'little'}-endian samples")
     heights = as_heights(samples.view(">u2") if is_big else samples)
@@ -56,7 +58,19 @@ def read_raw(path: Path, request: Request) -> Elevation:
     return Elevation(heights, "16-bit RAW", is_brightness=True, notes=tuple(notes))
 
 
+def _looks_8_bit(samples: Array) -> bool:
+    """Then its bytes are ground themselves: each is nearer the next than the one after that."""
+    octets = samples.view(np.uint8)
+    firsts, seconds = _some_rows(octets[:, ::2]), _some_rows(octets[:, 1::2])
+    within, between = abs(firsts - seconds).sum(), abs(firsts[:, 1:] - seconds[:, :-1]).sum()
+    apart = min(_roughness(firsts), _roughness(seconds))
+    return bool(samples.size >= 256 and between / 2 < within < 0.9 * apart)
+
+
 def _roughness(samples: Array) -> float:
     """Far greater with the bytes the wrong way round."""
-    some_rows = samples[:: 1 + len(samples) // 64].astype(np.int32)
-    return float(abs(np.diff(some_rows)).sum())
+    return float(abs(np.diff(_some_rows(samples))).sum())
+
+
+def _some_rows(samples: Array) -> Array:
+    return samples[:: 1 + len(samples) // 64].astype(np.int32)

@@ -26,13 +26,13 @@ def read_picture(path: Path, request: Request) -> Elevation:
 
 
 def from_pixels(rgba: Floats, encoding: str) -> Elevation:
-    """From (rows, columns, 4) samples, bottom row first."""
+    """From (rows, columns, 4) samples, or (rows, columns, 1) greys, bottom row first."""
     rgba = rgba[::-1]
     some_rows = rgba[:: 1 + len(rgba) // 64]
     with np.errstate(invalid="ignore", over="ignore"):
         is_colored = bool((abs(some_rows[..., 1:3] - some_rows[..., :1]) > 0.1).any())
     if encoding in _TILES:
-        return _from_tile(rgba, encoding)
+        return _from_tile(np.broadcast_to(rgba, (*rgba.shape[:2], 4)), encoding)
     if encoding == "GRAY" or not is_colored:
         return _from_channel(rgba, 0)
     if (encoding := _guess_encoding(some_rows)) in _TILES:
@@ -44,7 +44,7 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
 
 def _from_channel(rgba: Floats, channel: int) -> Elevation:
     heights = as_heights(rgba[..., channel])
-    if (alpha := rgba[..., 3]).min() <= 0 < alpha.max():
+    if rgba.shape[2] == 4 and (alpha := rgba[..., 3]).min() <= 0 < alpha.max():
         # Heights that vary under the transparency are real: alpha then holds some other map.
         hidden = heights[is_clear := alpha <= 0]
         if (hidden == hidden[0]).all():

@@ -1,4 +1,4 @@
-"""Units from the names that files give them, and from the .prj file beside a text grid."""
+"""Units from the names that files give them, and from the .prj file beside a grid."""
 
 import dataclasses
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 from ...core.elevation import Elevation
 from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
 from ..text import read_text
+from .sidecars import PROJECTION, find_sidecar
 
 _WEB_MERCATOR = re.compile(
     r"(pseudo|web).mercator|mercator.auxiliary.sphere|EPSG:(3857|3785|900913)\b", re.IGNORECASE
@@ -28,7 +29,7 @@ def unit_named(name: str) -> Unit | None:
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:
     """With the coordinate system of the .prj file that goes with `path`, if there is one."""
-    if not (prj := path.with_suffix(".prj")).is_file():
+    if not (prj := find_sidecar(path, PROJECTION)):
         return elevation
     text = " ".join(read_text(prj).split())
     horizontal, *vertical = re.split("VERT_?CR?S", text, maxsplit=1)

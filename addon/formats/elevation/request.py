@@ -32,7 +32,7 @@ class Request:
     byte_order: str = "AUTO"
     """Of a RAW file: AUTO, LITTLE or BIG."""
     decode: Callable[[Path], Floats] = field(default=_no_decoder, compare=False)
-    """Gives the (rows, columns, 4) samples of an image, bottom row first, as Blender does."""
+    """Gives the (rows, columns, 4 or 1) samples of an image, bottom row first, as Blender does."""
     on_size: Callable[[int, int], object] = field(default=_ignore, compare=False)
     """Called as soon as the size is known, so that it can refuse the file before it is read."""
     progress: Callable[[float], object] = field(default=_ignore, compare=False)

@@ -16,6 +16,9 @@ from .delimited import Table, read_delimited
 from .projections import unit_named, with_projection
 from .request import Request
 
+MAX_BYTES = 2**30
+"""Only reading all of a table tells how many samples it has."""
+
 _COLUMN_NAMES = (
     "x|lon|long|lng|longitude|east|easting",
     "y|lat|latitude|north|northing",
@@ -38,6 +41,11 @@ class _Axis(NamedTuple):
 
 
 def read_table(path: Path, request: Request) -> Elevation:
+    if path.stat().st_size > MAX_BYTES:
+        raise GridformError(
+            f"a table with no grid header is limited to {MAX_BYTES >> 20:,} MB. "
+            "Convert it to GeoTIFF"
+        )
     table = read_delimited(read_text(path), request.progress)
     if request.table == "POINTS" or (request.table == "AUTO" and _holds_points(table, path)):
         elevation = _from_points(table, request)
