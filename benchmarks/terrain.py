@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 from bl_ext.user_default.gridform.blender.layers import read_layer
 
+from .inputs import mountains
 from .timing import Comparison, best_time, clear_scene
 
 IMAGE_SIDE, TEXT_SIDE, TILE_SIDES = 1024, 601, (1201, 3601)
@@ -26,18 +27,9 @@ def _add(path: Path, **settings: str) -> None:
     bpy.ops.gridform.add_terrain(filepath=str(path), **settings)
 
 
-def _mountains(side: int) -> np.ndarray:
-    """From 0 to 1, and rough at every scale, so that it compresses as real ground does."""
-    noise = np.fft.rfft2(np.random.default_rng(0).normal(size=(1024, 1024)))
-    frequency = np.hypot(np.fft.fftfreq(1024)[:, None], np.fft.rfftfreq(1024)) + 1e-3
-    heights = np.fft.irfft2(noise / frequency**2)
-    heights = (heights - heights.min()) / np.ptp(heights)
-    return np.pad(heights, (0, max(side - 1024, 0)), "wrap")[:side, :side]
-
-
 def _image(path: Path) -> Iterator[Comparison]:
     image = bpy.data.images.new("Heights", IMAGE_SIDE, IMAGE_SIDE, float_buffer=True, is_data=True)
-    image.pixels.foreach_set(np.repeat(_mountains(IMAGE_SIDE), 4).astype(np.float32))
+    image.pixels.foreach_set(np.repeat(mountains(IMAGE_SIDE), 4).astype(np.float32))
     saving = bpy.context.scene.render.image_settings
     saving.file_format, saving.color_mode, saving.color_depth = "PNG", "BW", "16"
     image.save_render(str(path))
@@ -58,7 +50,7 @@ def _image(path: Path) -> Iterator[Comparison]:
 
 
 def _text(folder: Path) -> Iterator[Comparison]:
-    heights = 2000 * _mountains(TEXT_SIDE)
+    heights = 2000 * mountains(TEXT_SIDE)
     y, x = 30.0 * np.indices(heights.shape)
     header = f"ncols {TEXT_SIDE}\nnrows {TEXT_SIDE}\nxllcorner 0\nyllcorner 0\ncellsize 30"
     asc, csv, xyz = (folder / f"heights.{suffix}" for suffix in ("asc", "csv", "xyz"))
@@ -87,7 +79,7 @@ def _text(folder: Path) -> Iterator[Comparison]:
 def _tiles(path: Path) -> Iterator[Comparison]:
     times = []
     for side in TILE_SIDES:
-        (2000 * _mountains(side)).astype(">i2").tofile(path)
+        (2000 * mountains(side)).astype(">i2").tofile(path)
         times.append(best_time(partial(_add, path), repeats=3))
     small, large = TILE_SIDES
     job = f"Terrain, SRTM tile, {large}²{_peak_memory(path)}"

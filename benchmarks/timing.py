@@ -23,6 +23,8 @@ class Comparison(NamedTuple):
     goal: float | None = None
     """Least speed-up wanted. "Within 2x of the peer's time" is 0.5."""
 
+    header = "| Job | Gridform | Peer | Its time | Speed-up | Goal |\n|---|--:|---|--:|--:|--:|"
+
     def as_row(self) -> str:
         speed_up = self.peer_seconds / self.seconds
         goal = "" if self.goal is None else f"{self.goal:.2g}x"
