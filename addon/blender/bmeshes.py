@@ -13,6 +13,7 @@ from mathutils import Matrix
 from .layers import set_layer
 
 _FLAT_ANGLE = math.radians(0.05)
+_FEW_EDGES = 500
 
 
 @contextlib.contextmanager
@@ -34,9 +35,9 @@ def finish(
     if dissolve_flat and bm.faces:
         _dissolve_flat(bm)
     if triangulate:
-        result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
-        bmesh.ops.delete(bm, geom=list(result["face_map_double"]), context="FACES_ONLY")
+        if doubles := list(bmesh.ops.triangulate(bm, faces=list(bm.faces))["face_map_double"]):
+            bmesh.ops.delete(bm, geom=doubles, context="FACES_ONLY")
     bm.to_mesh(mesh)
     bm.free()
     if merge_distance and dissolve_flat:
@@ -49,16 +50,19 @@ def _dissolve_flat(bm: bmesh.types.BMesh) -> None:
     Given everything at once, Blender grows one face an edge at a time, in quadratic time.
     """
     bm.normal_update()
-    points = np.array([vertex.co for vertex in bm.verts])
-    low, extent = points.min(axis=0), np.ptp(points, axis=0) * 1.001 + 1e-30
-    for level in reversed(range(int(math.log(len(bm.faces), 16)) + 1)):
-        flat = [edge for edge in bm.edges if edge.calc_face_angle(math.pi) < _FLAT_ANGLE]
+    flat = list(bm.edges)
+    for level in reversed(range(1, int(math.log(len(bm.faces), 16)) + 1)):
+        flat = [e for e in flat if e.is_valid and e.calc_face_angle(math.pi) < _FLAT_ANGLE]
+        if len(flat) < _FEW_EDGES:
+            break
         faces = list({face for edge in flat for face in edge.link_faces})
-        centres = np.reshape([face.calc_center_bounds() for face in faces], (-1, 3))
-        blocks = ((centres - low) / extent * 4**level).astype(int).tolist()
-        block = dict(zip(faces, blocks, strict=True))
+        centres = np.array([face.calc_center_bounds()[:] for face in faces])
+        places = (centres - centres.min(axis=0)) / (np.ptp(centres, axis=0) * 1.001 + 1e-30)
+        block = dict(zip(faces, (places * 4**level).astype(int).tolist(), strict=True))
         edges = [edge for edge in flat if block[edge.link_faces[0]] == block[edge.link_faces[1]]]
         bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=edges)
+    flat = [edge for edge in flat if edge.is_valid]
+    bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=flat)
 
 
 def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:

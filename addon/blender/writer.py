@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ..core import scratch
-from ..core.arrays import Array
+from ..core.arrays import Array, gather
 from ..core.checksum import checksum
 from ..core.mesh import COLOR, Attribute, MeshData, Topology
 from .layers import data_type_for, read_layer, set_layer
@@ -91,9 +91,10 @@ def _mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:
     sizes = np.diff(data.topology.face_starts, append=len(mesh.loops))
     is_flat = np.repeat(data.attributes["sharp_face"].values, sizes)
     edges = read_layer(mesh.attributes[".corner_edge"])
-    by_flat, by_smooth = np.zeros((2, len(mesh.edges)), bool)
-    by_flat[edges[is_flat]] = by_smooth[edges[~is_flat]] = True
-    set_layer(mesh, "sharp_edge", "EDGE", by_flat & by_smooth)
+    by_flat, by_both = np.zeros((2, len(mesh.edges)), bool)
+    by_flat[edges[is_flat]] = True
+    by_both[edges[gather(by_flat, edges) & ~is_flat]] = True
+    set_layer(mesh, "sharp_edge", "EDGE", by_both)
 
 
 def _encode_normals(mesh: bpy.types.Mesh, normals: Attribute) -> None:

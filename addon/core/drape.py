@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, blocks
 from .lattice import Lattice, UVBox
 from .mesh import Topology
 
@@ -53,8 +53,8 @@ class _Draped:
             for pair in (np.subtract(self.high, self.low), self.low)
         )
         moved = np.empty(uvs.shape, np.float32)
-        for start in range(0, len(uvs), len(scale)):
-            run = moved[start : start + len(scale)]
-            np.multiply(uvs[start : start + len(run)], scale[: len(run)], out=run)
+        for block in blocks(len(uvs), _RUN):
+            run = moved[block]
+            np.multiply(uvs[block], scale[: len(run)], out=run)
             run += offset[: len(run)]
         return moved
