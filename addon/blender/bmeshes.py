@@ -35,8 +35,9 @@ def finish(
     if dissolve_flat and bm.faces:
         _dissolve_flat(bm)
     if triangulate:
+        result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
-        if doubles := list(bmesh.ops.triangulate(bm, faces=list(bm.faces))["face_map_double"]):
+        if doubles := list(result["face_map_double"]):
             bmesh.ops.delete(bm, geom=doubles, context="FACES_ONLY")
     bm.to_mesh(mesh)
     bm.free()
