@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import bpy
 
-from .timing import Comparison, best_time
+from .timing import Comparison, best_time, clear_scene
 
 HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
 SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
@@ -32,15 +32,27 @@ def add_remeshed(body: str, octree_depth: int, voxel_size: float) -> None:
     remesh.use_remove_disconnected = False  # or all but one letter is dropped
 
 
+def start_cold() -> None:
+    """A font that stays in the file keeps its glyphs, which a first call has to load."""
+    clear_scene()
+    bpy.data.batch_remove(list(bpy.data.fonts))
+
+
+def our_time(repeats: int, **settings: object) -> float:
+    add = bpy.ops.gridform.add_voxel_text
+    return best_time(lambda: add(**settings), before=start_cold, repeats=repeats)
+
+
 def beside_remesh(
-    job: str, body: str, octree_depth: int, goal: float | None
+    job: str, body: str, octree_depth: int, goal: float | None, repeats: int = 15
 ) -> Iterator[Comparison]:
+    """The peer keeps its font open from one run to the next."""
     size = remesh_voxel_size(body, octree_depth)
     settings = {"text": body, "rows": round(1 / size), "depth": DEPTH, "voxel_size": size}
-    theirs = best_time(lambda: add_remeshed(body, octree_depth, size), repeats=3)
+    theirs = best_time(lambda: add_remeshed(body, octree_depth, size), repeats=repeats)
     peer = f"Text and Remesh Blocks, depth {octree_depth}"
     for style in ("SHELL", "MERGED"):
-        ours = best_time(lambda s=style: bpy.ops.gridform.add_voxel_text(style=s, **settings))
+        ours = our_time(repeats, style=style, **settings)
         yield Comparison(f"{job}, {settings['rows']} rows, {style}", ours, peer, theirs, goal)
 
 
@@ -50,11 +62,8 @@ def paragraph(characters: int) -> str:
 
 def run() -> Iterator[Comparison]:
     yield from beside_remesh('"Hello, World"', HELLO, 9, 5)
-    yield from beside_remesh('"Hello, World"', HELLO, 7, None)
-    yield from beside_remesh("2,000 characters", paragraph(2000), 9, None)
+    yield from beside_remesh('"Hello, World"', HELLO, 7, 2)
+    yield from beside_remesh("2,000 characters", paragraph(2000), 9, 2, repeats=3)
 
-    short, long = (
-        best_time(lambda n=count: bpy.ops.gridform.add_voxel_text(text=paragraph(n)), repeats=3)
-        for count in (500, 2000)
-    )
+    short, long = (our_time(3, text=paragraph(count)) for count in (500, 2000))
     yield Comparison("2,000 characters, 20 rows", long, "Four times 500 characters", 4 * short, 0.8)

@@ -1,8 +1,10 @@
 """Glyph outlines from any font that Blender loads, by way of a text object that is in no scene."""
 
 import contextlib
+import functools
 import unicodedata
 from collections.abc import Collection, Iterator
+from itertools import filterfalse, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,28 +12,48 @@ import blf
 import bpy
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints, blocks
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.voxels.outlines import MEASURED, Outline, Typeface, bounds, combined, is_mark
+from ..core.voxels.outlines import (
+    HEIGHT_LETTERS,
+    STROKE_LETTERS,
+    Outline,
+    Typeface,
+    bounds,
+    combined,
+    is_mark,
+)
 from ..formats.files import stamp
 from ..formats.sfnt import check_font
 from .layers import read_layer
 
-_UNASSIGNED = "\u0378"  # no font has it, so it shows what Blender draws for a missing character
+_UNASSIGNED = "\u0378"  # no font has it
 _END_OF_LATIN = "\u0250"
+_SAME_FRAME = 2e-3
 _MEASURING_SIZE = 1600
+_LINES_AT_ONCE = 1000  # Blender numbers them with 16 bits
 
 
-def load_typeface(path: Path | None, characters: Collection[str]) -> Typeface:
-    """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks."""
-    wanted = frozenset({*characters, *MEASURED})
-    return remember(("typeface", path, path and stamp(path), wanted), lambda: _load(path, wanted))
+def load_typeface(path: Path | None, characters: Collection[str], *, heights: bool) -> Typeface:
+    """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks.
+
+    Blender opens the font again for each glyph, so letters that only give `heights` are optional.
+    """
+    wanted = frozenset({*characters, *(HEIGHT_LETTERS if heights else STROKE_LETTERS)})
+
+    def load() -> Typeface:
+        if path:
+            check_font(path)
+        typeface = Typeface(_outlines(path, wanted))
+        if not heights and (typeface.is_monospaced or typeface.native_rows):  # two cannot tell
+            return Typeface(typeface.outlines | _outlines(path, HEIGHT_LETTERS))
+        return typeface
+
+    return remember(("typeface", path, path and stamp(path), wanted), load)
 
 
-def _load(path: Path | None, characters: Collection[str]) -> Typeface:
-    if path:
-        check_font(path)
+def _outlines(path: Path | None, characters: Collection[str]) -> dict[str, Outline]:
     missing = sorted(set("".join(characters)))
     found: dict[str, Outline] = {}
     # Only for its own font does every Blender fall back on others, and without distorting them.
@@ -39,7 +61,7 @@ def _load(path: Path | None, characters: Collection[str]) -> Typeface:
         with _scratch_text(source) as text:
             found |= _Tracer(text, source).outlines(missing)
         if not (missing := [code for code in missing if code not in found]):
-            return Typeface({c: combined([found[code] for code in c]) for c in characters})
+            return {c: combined([found[code] for code in c]) for c in characters}
     name = f"U+{ord(missing[0]):04X} {unicodedata.name(missing[0], '')}".strip()
     others = f", nor {len(missing) - 1} more in the text" if missing[1:] else ""
     raise GridformError(f"No font has the character {name}{others}")
@@ -65,53 +87,81 @@ def _scratch_text(path: Path | None) -> Iterator[Any]:
 class _Tracer:
     def __init__(self, text: Any, path: Path | None) -> None:
         self._text, self._path = text, path
-        self._placeholder: Any = None
 
     def outlines(self, codes: list[str]) -> dict[str, Outline]:
-        """In ems, for those of the code points that the font has."""
-        present = list(filter(self._has, codes))
-        bases = sorted((code for code in present if not is_mark(code)), key=lambda c: c != "H")
-        inked = (code for code in bases if len(self._trace(code)))
-        marker = next(inked, "" if self._path else "H")
-        if not len(marker_segments := self._trace(marker)):
+        """In ems, for those of the sorted code points that the font has."""
+        present = self._present(codes)
+        marks, bases = list(filter(is_mark, present)), list(filterfalse(is_mark, present))
+        # Blender gives no advance, but it shows in where a marker lands after each character.
+        if not (marker := self._marker(bases)):
             return {}
-        em, count = self._em(marker, marker_segments), len(marker_segments)
-        outlines = {}
-        for code in present:
-            if is_mark(code):
-                outlines[code] = Outline(self._trace(code) / em, 0)
-                continue
-            # Blender gives no advance, but it shows in where the next character lands.
-            segments = self._trace(code + marker)
-            advance = float(segments[-count, 0, 0] - marker_segments[0, 0, 0])
+        alone, *marked = self._trace([marker, *(code + marker for code in bases)])
+        em, count = self._em(marker, alone), len(alone)
+        outlines = {
+            code: Outline(segments / em, 0)
+            for code, segments in zip(marks, self._trace(marks), strict=True)
+        }
+        for code, segments in zip(bases, marked, strict=True):
+            advance = float(segments[-count, 0, 0] - alone[0, 0, 0])
             # Some fonts leave letters blank, and 4.3 mirrors a fallback glyph to match others.
             if not self._path or (advance > 0 and (len(segments) > count or code.isspace())):
                 outlines[code] = Outline(segments[:-count] / em, advance / em)
         return outlines
 
-    def _has(self, code: str) -> bool:
-        # Looking for a missing character makes Blender open every fallback font, which is slow.
-        if code < _END_OF_LATIN and (not self._path or bpy.app.version < (4, 4)):
-            return True
-        if unicodedata.category(code) == "Cs":  # half of a character, which Blender cannot store
-            return False
-        if not len(segments := self._trace(code)):
-            return code.isspace() or not self._path
-        if self._placeholder is None:
-            self._placeholder = bounds(self._trace(_UNASSIGNED))
-        # Before 4.4 the placeholder differs with the Unicode block, but its frame does not.
-        return not np.allclose(bounds(segments), self._placeholder, rtol=0, atol=2e-3)
+    def _marker(self, bases: list[str]) -> str:
+        """A character with ink, or nothing if the font has none of these."""
+        if not self._path and "H" in bases:
+            return "H"
+        candidates = sorted(bases, key=lambda code: code != "H")
+        inked = (code for code in candidates if len(self._trace([code])[0]))
+        return next(inked, "" if self._path else "H")
 
-    def _trace(self, body: str) -> Floats:
-        """(n, 2, 2) directed segments. Unlike an evaluated mesh, this needs no depsgraph."""
-        self._text.data.body = body
+    def _present(self, codes: list[str]) -> list[str]:
+        # Looking for a missing character makes Blender open every fallback font, which is slow.
+        has_latin = not self._path or bpy.app.version < (4, 4)
+        present = [code for code in codes if has_latin and code < _END_OF_LATIN]
+        # Blender cannot store a surrogate, which is half of a character.
+        doubtful = [code for code in codes[len(present) :] if unicodedata.category(code) != "Cs"]
+        for code, segments in zip(doubtful, self._trace(doubtful), strict=True):
+            if len(segments):
+                # Before 4.4 the placeholder differs with the Unicode block, but its frame does not.
+                is_present = abs(bounds(segments) - self._placeholder).max() > _SAME_FRAME
+            else:
+                is_present = code.isspace() or not self._path
+            if is_present:
+                present.append(code)
+        return present
+
+    @functools.cached_property
+    def _placeholder(self) -> Floats:
+        """The bounds of what Blender draws for a missing character."""
+        return bounds(self._trace([_UNASSIGNED])[0])
+
+    def _trace(self, lines: list[str]) -> list[Floats]:
+        """(n, 2, 2) directed segments for each line."""
+        traced = []
+        for block in blocks(len(lines), _LINES_AT_ONCE):
+            batch = lines[block]
+            self._text.data.body = "\n".join(batch)
+            # Lines that lie on top of each other lose no digits. Moving them tells which is which.
+            points, edges = self._wire(line_spacing=0)
+            moved, _ = self._wire(line_spacing=1)
+            is_reached = np.zeros(len(points), bool)
+            is_reached[edges[:, 1]] = True
+            edges = edges.compress(is_reached[edges[:, 0]], axis=0)  # two points make no ring
+            line = (points[:, 1] - moved[:, 1])[edges[:, 0]]
+            ends = line.searchsorted(np.arange(len(batch) + 1) - 0.5).tolist()
+            segments = points[:, :2].astype(float).take(edges, axis=0)
+            traced += [segments[start:stop] for start, stop in pairwise(ends)]
+        return traced
+
+    def _wire(self, line_spacing: float) -> tuple[Floats, Ints]:
+        """Positions and edges. Unlike an evaluated mesh, this needs no depsgraph."""
+        self._text.data.space_line = line_spacing
         mesh = self._text.to_mesh()
         if not (mesh and mesh.edges):
-            return np.empty((0, 2, 2))
-        points = read_layer(mesh.attributes["position"])[:, :2].astype(float)
-        edges = read_layer(mesh.attributes[".edge_verts"])
-        is_reached = np.bincount(edges[:, 1], minlength=len(points)) > 0
-        return points.take(edges[is_reached[edges[:, 0]]], axis=0)  # two points make no ring
+            return np.empty((0, 3)), np.empty((0, 2), int)
+        return read_layer(mesh.attributes["position"]), read_layer(mesh.attributes[".edge_verts"])
 
     def _em(self, character: str, segments: Floats) -> float:
         """Text objects scale a font by its tallest glyphs. Only `blf` sizes it by the em."""

@@ -138,7 +138,7 @@ class VoxelBody(Generator):
             mesh = skin_mesh(stencil, heights, placement, check_size, merged=self.style == "MERGED")
         notes = (
             f"{columns:,} x {rows:,} x {heights.top:,} voxels of size {voxel_size:.4g}",
-            f"{heights.voxel_count(stencil.regions):,} are filled",
+            f"{stencil.voxel_count(heights):,} are filled",
             *stencil.notes,
         )
         materials = (VERTEX_COLORS,) if COLOR in mesh.attributes else ()

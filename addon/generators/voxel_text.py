@@ -176,6 +176,7 @@ class VoxelText(VoxelBody):
 
     def _lettering(self, context: BuildContext) -> Stencil:
         from ..blender.fonts import load_typeface
+        from ..core.voxels.metrics import is_hinted
         from ..core.voxels.typesetting import Lettering, split, typeset
 
         lines = split(words := self._words())
@@ -183,7 +184,8 @@ class VoxelText(VoxelBody):
             source = f"The text block {self.text_block.name}" if self.text_block else "The text"
             raise GridformError(f"{source} is empty")
         path = context.find_file(self.font_path) if self.font_path else None
-        typeface = load_typeface(path, {character for line in lines for character in line})
+        characters = {character for line in lines for character in line}
+        typeface = load_typeface(path, characters, heights=is_hinted(self.rows, self.boldness))
         lettering = Lettering(
             self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
         )

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
-from gridform.core.voxels.mending import form_of_pixels
-from gridform.core.voxels.outlines import Outline, Typeface, scan
+from gridform.core.voxels.forms import forms_of_pixels
+from gridform.core.voxels.outlines import Outline, Typeface
+from gridform.core.voxels.shapes import Shapes
 from gridform.core.voxels.typesetting import Lettering, split, typeset
 from support.bitmaps import counter_count, piece_count
 
@@ -44,15 +45,15 @@ def stencil(text, rows=12, font=None, **options):
 def test_contours_that_overlap_or_touch_fill_solid():
     hole = box(6, -1, 7, 2)[:, ::-1]
     segments = np.concatenate([box(0, 0, 2, 1), box(1, 0, 3, 1), box(3, 0, 4, 1), box(5, -2, 8, 3)])
-    spans = scan(np.concatenate([segments, hole]), np.array([0.5]))
+    spans = Shapes.of([np.concatenate([segments, hole])]).scan(0.5, 1)
     assert list(zip(spans.start, spans.stop, strict=True)) == [(0, 4), (5, 6), (7, 8)]
 
 
 def test_forms_agree_with_flood_fills():
     random = np.random.default_rng(0)
-    for _ in range(100):
-        pixels = np.pad(random.random((9, 11)) < random.random(), 1)
-        assert form_of_pixels(pixels) == (piece_count(pixels), counter_count(pixels))
+    pages = [np.pad(random.random((9, 11)) < random.random(), 1) for _ in range(100)]
+    expected = [(piece_count(pixels), counter_count(pixels)) for pixels in pages]
+    assert forms_of_pixels(np.array(pages)) == expected
 
 
 @pytest.mark.parametrize("rows", [7, 8, 9, 10, 11, 12, 30])

@@ -98,6 +98,18 @@ def test_front_faces_lie_over_their_own_region(heights, merged):
         assert areas == pytest.approx(expected, abs=0.05)
 
 
+@each_build
+@pytest.mark.parametrize("style", ["shell", "cubes"])
+def test_each_edge_is_listed_once_and_joins_its_two_corners(heights, style):
+    for seed in range(30):
+        job = stencil_of(random_regions(seed), heights), heights, Placement(), check_size
+        mesh = cubes_mesh(*job, gap=0.1) if style == "cubes" else skin_mesh(*job, merged=False)
+        faces, edges = mesh.topology.corner_verts.reshape(-1, 4), np.sort(mesh.topology.edges)
+        sides = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2))
+        assert np.array_equal(edges[mesh.topology.corner_edges], sides)
+        assert len(edges) == len(np.unique(sides, axis=0))
+
+
 def test_a_merged_block_has_only_its_eight_corners():
     mesh = skin_mesh(stencil_of(np.ones((9, 7)), BARE), BARE, Placement(), check_size, merged=True)
     assert len(mesh.positions) == 8

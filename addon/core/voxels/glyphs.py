@@ -1,20 +1,23 @@
-"""One outline as pixels. A letter is drawn once, so it is the same wherever it stands."""
+"""Outlines as pixels. A letter is drawn once, so it is the same wherever it stands."""
 
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from .canvas import Canvas
-from .hinting import Fitting
-from .mending import form_of_pixels, mend, thin
-from .metrics import LEGIBLE_ROWS, Metrics, is_on_grid
-from .outlines import Outline
+from ..arrays import Bools, blocks
+from .canvas import Canvas, Ink
+from .forms import forms_of_pixels
+from .hinting import Fitting, fit
+from .mending import knots, mend, thin
+from .metrics import LEGIBLE_ROWS, Metrics
+from .outlines import Outline, is_on_grid
+from .shapes import Shapes
 
 _NARROWEST_SPACE = 3
 _MOST_PIXELS_TO_MEND = 40 * 40
-_MOST_ROWS_TO_HINT = 64  # above this the outline's own proportions show
 _SAFE_THICKNESS = 5  # pixels in a usual stroke, at which a hairline has one of its own
+_ROWS_AT_ONCE = 2048  # of all the glyphs on a canvas, which keeps its arrays small
 
 
 class Glyph(NamedTuple):
@@ -31,64 +34,109 @@ class Glyph(NamedTuple):
     """Whether the font itself is made of these pixels."""
 
 
-def draw(outline: Outline, metrics: Metrics) -> Glyph:
-    segments, advance = outline.segments, outline.advance * metrics.rows
-    native, bold = metrics.native_rows, metrics.boldness[0]
-    if not len(segments):
-        if not (native or metrics.is_monospaced) and outline.advance > 0.15:
-            advance = max(advance, _NARROWEST_SPACE * (metrics.rows >= LEGIBLE_ROWS))
-        return Glyph(np.zeros((0, 0), bool), 0, 0, round(advance) + bold)
+_Painter = Callable[[Shapes, Metrics], list[Ink]]
 
-    before: float
-    if is_exact := bool(native) and is_on_grid(segments * native):
-        canvas = Canvas((segments * native).round() * (metrics.rows // native))
-        canvas.fill()
-        pixels, bottom, before = canvas.ink()
-        after = round(advance) - before - pixels.shape[1]
-    else:
-        paint = _hinted if metrics.rows <= _MOST_ROWS_TO_HINT or bold else _plain
-        pixels, bottom, _ = paint(segments, metrics).ink()
+
+def draw(outlines: Mapping[str, Outline], metrics: Metrics) -> dict[str, Glyph]:
+    glyphs: dict[str, Glyph] = {}
+    usual = _hinted if metrics.zones else _plain
+    jobs: dict[_Painter, list[str]] = {_exact: [], usual: []}
+    for character, (segments, advance) in outlines.items():
+        if len(segments):
+            is_exact = metrics.is_native and is_on_grid(segments, metrics.native_rows)
+            jobs[_exact if is_exact else usual].append(character)
+        else:
+            glyphs[character] = _space(advance, metrics)
+    for paint, characters in jobs.items():
+        for block in blocks(len(characters), max(1, _ROWS_AT_ONCE // metrics.rows)):
+            batch = characters[block]
+            drawn = _glyphs([outlines[character] for character in batch], paint, metrics)
+            glyphs.update(zip(batch, drawn, strict=True))
+    return glyphs
+
+
+def _space(ems: float, metrics: Metrics) -> Glyph:
+    advance = ems * metrics.rows
+    if not (metrics.is_native or metrics.is_monospaced) and ems > 0.15:
+        advance = max(advance, _NARROWEST_SPACE * (metrics.rows >= LEGIBLE_ROWS))
+    return Glyph(np.zeros((0, 0), bool), 0, 0, round(advance) + metrics.boldness[0])
+
+
+def _glyphs(outlines: list[Outline], paint: _Painter, metrics: Metrics) -> Iterator[Glyph]:
+    shapes = Shapes.of([outline.segments for outline in outlines])
+    sides = ((corner[:, 0] * metrics.rows).tolist() for corner in shapes.bounds())
+    for outline, ink, left, right in zip(outlines, paint(shapes, metrics), *sides, strict=True):
         # Fitting changes the width of the ink. The space on each side of it stays.
-        before = segments[..., 0].min() * metrics.rows
-        after = advance - segments[..., 0].max() * metrics.rows
-        if metrics.is_monospaced:
-            slack = round(advance) - pixels.shape[1]
-            before = round((slack + before - after) / 2)
+        advance = outline.advance * metrics.rows
+        before, after, slack = left, advance - right, round(advance) - ink.pixels.shape[1]
+        if paint is _exact or metrics.is_monospaced:
+            before = ink.left if paint is _exact else round((slack + before - after) / 2)
             after = slack - before
-    return Glyph(_thickened(pixels, *metrics.boldness), bottom, before, after, is_exact)
+        pixels = _thickened(ink.pixels, *metrics.boldness) if metrics.boldness[0] else ink.pixels
+        yield Glyph(pixels, ink.bottom, before, after, is_exact=paint is _exact)
 
 
-def _plain(segments: Floats, metrics: Metrics) -> Canvas:
-    canvas = Canvas(segments * metrics.rows)
+def _exact(shapes: Shapes, metrics: Metrics) -> list[Ink]:
+    native = shapes._replace(segments=(shapes.segments * metrics.native_rows).round())
+    canvas = Canvas(native.scaled(metrics.rows // metrics.native_rows))
+    canvas.fill()
+    return canvas.inks()
+
+
+def _plain(shapes: Shapes, metrics: Metrics) -> list[Ink]:
+    canvas = Canvas(shapes.scaled(metrics.rows))
     canvas.fill()
     _keep_hairlines(canvas, metrics)
-    return canvas
+    return canvas.inks()
 
 
-def _hinted(segments: Floats, metrics: Metrics) -> Canvas:
+def _hinted(shapes: Shapes, metrics: Metrics) -> list[Ink]:
     """A letter is widened if that is what keeps its counters open."""
-    fitting = Fitting(segments, metrics)
+    fittings = fit(shapes, metrics)
+    attempts: list[list[tuple[float, Ink]]] = [[] for _ in fittings]
+    pending = list(range(len(fittings)))
+    for roominess in (0, 0.5, 1):
+        results = list(_attempt([fittings[index] for index in pending], roominess, metrics))
+        for index, (misfit, ink) in zip(pending, results, strict=True):
+            attempts[index].append((misfit + roominess / 4, ink))
+        pending = [index for index, (misfit, _) in zip(pending, results, strict=True) if misfit]
+        if not pending:
+            break
+    return [min(tried, key=lambda attempt: attempt[0])[1] for tried in attempts]
+
+
+def _attempt(
+    fittings: list[Fitting], roominess: float, metrics: Metrics
+) -> Iterator[tuple[float, Ink]]:
+    """Each glyph, after how far it is from the form of its outline."""
+    upright = Shapes.of([fitting.segments(roominess) for fitting in fittings])
+    canvas = Canvas(upright.sheared(metrics.drawn_slant))
     stem = metrics.thickness(0, metrics.stems[0])
     # Sloping strokes gain or lose as much as rounding gives the upright ones.
-    bias = float(np.clip(stem - metrics.stems[0] * metrics.rows * metrics.widening, -0.45, 0.45))
-    attempts = []
-    for roominess in (0, 0.5, 1):
-        canvas = Canvas(fitting.segments(roominess))
-        canvas.fill_evenly(bias)
-        _keep_hairlines(canvas, metrics)
-        is_small = metrics.rows >= LEGIBLE_ROWS and canvas.pixels.size <= _MOST_PIXELS_TO_MEND
-        is_mendable = is_small and not fitting.form.is_intricate
-        if is_mendable and stem == 1:
-            thin(canvas.pixels, canvas.samples)
+    bias = stem - metrics.stems[0] * metrics.rows * metrics.widening
+    canvas.fill_evenly(min(max(bias, -0.45), 0.45))
+    _keep_hairlines(canvas, metrics)
+
+    mendable = [
+        index
+        for index, fitting in enumerate(fittings)
+        if metrics.rows >= LEGIBLE_ROWS
+        and canvas.page(index).size <= _MOST_PIXELS_TO_MEND
+        and not fitting.form.is_intricate
+    ]
+    if stem == 1:
+        knotted = [i for i in mendable if knots(canvas.pixels[i]).any()]
+        for index, form in zip(knotted, forms_of_pixels(canvas.pixels[knotted]), strict=True):
+            thin(canvas.page(index), canvas.samples(index), form)
+    for index, fitting in enumerate(fittings):
         if fitting.is_symmetric:
-            canvas.mirror()
-        misfit = 0.0
-        if is_mendable and form_of_pixels(canvas.pixels) != fitting.form:
-            misfit = mend(canvas.pixels, canvas.samples, fitting.form).distance(fitting.form)
-        attempts.append((misfit + roominess / 4, canvas))
-        if not misfit:
-            break
-    return min(attempts, key=lambda attempt: attempt[0])[1]
+            canvas.mirror(index)
+    misfits = [0.0] * len(fittings)
+    for index, form in zip(mendable, forms_of_pixels(canvas.pixels[mendable]), strict=True):
+        if form != (wanted := fittings[index].form):
+            mended = mend(canvas.page(index), canvas.samples(index), form, wanted)
+            misfits[index] = mended.distance(wanted)
+    return zip(misfits, canvas.inks(), strict=True)
 
 
 def _keep_hairlines(canvas: Canvas, metrics: Metrics) -> None:
@@ -100,8 +148,10 @@ def _keep_hairlines(canvas: Canvas, metrics: Metrics) -> None:
 
 
 def _thickened(pixels: Bools, across: int, up: int) -> Bools:
-    for _ in range(across):
-        pixels = np.pad(pixels, ((0, 0), (0, 1))) | np.pad(pixels, ((0, 0), (1, 0)))
-    for _ in range(up):
-        pixels = np.pad(pixels, ((0, 1), (0, 0))) | np.pad(pixels, ((1, 0), (0, 0)))
+    for extra in (across, up):
+        height, width = pixels.shape
+        widened = np.zeros((height, width + extra), bool)
+        for shift in range(extra + 1):
+            widened[:, shift : shift + width] |= pixels
+        pixels = widened.T
     return pixels

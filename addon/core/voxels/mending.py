@@ -1,61 +1,21 @@
 """Last touches to a small glyph, where one pixel tells an "e" from an "8"."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .canvas import SAMPLES
+from .forms import Form, forms_of_pixels
 
-SAMPLES = 5
 _MOST_MENDS = 4
 _MOST_TRIES = 24
 
 
-class Form(NamedTuple):
-    """What a letter has to keep. Pixels that meet at a corner count as joined."""
-
-    pieces: int
-    counters: int
-
-    @property
-    def is_intricate(self) -> bool:
-        """As emoji and CJK characters are, which have more detail than a few pixels can keep."""
-        return self.pieces + self.counters > 5
-
-    def distance(self, other: "Form") -> float:
-        """A counter too many is the least harm."""
-        lost = other.counters - self.counters
-        return abs(self.pieces - other.pieces) + max(1.5 * lost, -0.75 * lost)
-
-
-def form_of(line: Ints, start: Floats | Ints, stop: Floats | Ints) -> Form:
-    """From the spans of ink along evenly spaced lines, in order."""
-    pitch = float(stop.max(initial=0) - start.min(initial=0)) + 1
-    offset = line * pitch  # lays the lines end to end
-    firsts = np.searchsorted(stop + offset, start + offset - pitch).tolist()
-    lasts = np.searchsorted(start + offset, stop + offset - pitch, "right").tolist()
-    parents, counters = list(range(len(line))), 0
-    for span, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
-        for below in range(first, last):
-            while parents[below] != below:
-                below = parents[below]
-            counters += below == span  # they were joined already, so this closes a ring
-            parents[below] = span
-    return Form(sum(parent == span for span, parent in enumerate(parents)), counters)
-
-
-def form_of_pixels(pixels: Bools) -> Form:
-    """`pixels` needs a blank border."""
-    line, ends = np.nonzero(pixels[:, 1:] != pixels[:, :-1])
-    return form_of(line[::2], ends[::2], ends[1::2])
-
-
-def mend(pixels: Bools, samples: Bools, wanted: Form) -> Form:
-    """Flips the most doubtful pixels that bring the form nearer to `wanted`, and returns the form.
+def mend(pixels: Bools, samples: Bools, form: Form, wanted: Form) -> Form:
+    """Flips the most doubtful pixels that bring `form` nearer to `wanted`, and returns the new one.
 
     `samples` is the outline with `SAMPLES` points along each side of a pixel.
     """
-    form, cover = form_of_pixels(pixels), _cover(samples)
+    cover = _cover(samples)
     if form.counters > wanted.counters > 0:  # open the false counter, and not a true one
         cover[_grown((_cover(_enclosed(samples)) > 0.3) & ~pixels) & pixels] = 1
     for _ in range(_MOST_MENDS):
@@ -64,35 +24,41 @@ def mend(pixels: Bools, samples: Bools, wanted: Form) -> Form:
         certainty = np.where(pixels, cover, 1 - cover)
         certainty[[0, -1]] = certainty[:, [0, -1]] = 1
         doubtful = np.argsort(certainty, axis=None, kind="stable")[:_MOST_TRIES]
-        for index in doubtful[certainty.flat[doubtful] < 0.9]:
-            pixels.flat[index] ^= True
-            tried = form_of_pixels(pixels)
+        doubtful = doubtful[certainty.flat[doubtful] < 0.9]
+        for index, tried in zip(doubtful, _forms_after_flips(pixels, doubtful), strict=True):
             # Cutting a stroke would give the right number of pieces, but the wrong ones.
             if tried.pieces <= form.pieces and tried.distance(wanted) < form.distance(wanted):
+                pixels.flat[index] ^= True
                 form = tried
                 break
-            pixels.flat[index] ^= True
         else:
             break
     return form
 
 
-def thin(pixels: Bools, samples: Bools) -> None:
-    """Removes the knots from strokes that should be one pixel thick."""
-    cover = _cover(samples)
-    blocks = pixels[1:, 1:] & pixels[1:, :-1] & pixels[:-1, 1:] & pixels[:-1, :-1]
-    for row, column in np.argwhere(blocks):
-        block = np.s_[row : row + 2, column : column + 2]
-        if not pixels[block].all():
+def knots(pixels: Bools) -> Bools:
+    """The lower left pixel of each block of 2 x 2, in (..., rows, columns) pixels."""
+    pairs = pixels[..., 1:] & pixels[..., :-1]
+    return pairs[..., 1:, :] & pairs[..., :-1, :]
+
+
+def thin(pixels: Bools, samples: Bools, form: Form) -> None:
+    """Removes the knots from strokes that should be one pixel thick, if that keeps the `form`."""
+    cover, width = _cover(samples).ravel(), pixels.shape[1]
+    for row, column in np.argwhere(knots(pixels)):
+        block = row * width + column + np.array([0, 1, width, width + 1])
+        faint = block[cover[block] <= 0.5]
+        if not (len(faint) and pixels.flat[block].all()):
             continue
-        form = form_of_pixels(pixels)
-        for index in np.argsort(cover[block], axis=None):
-            if cover[block].flat[index] > 0.5:
-                break
-            pixels[block].flat[index] = False
-            if form_of_pixels(pixels) == form:
-                break
-            pixels[block].flat[index] = True
+        faint = faint[cover[faint].argsort(kind="stable")]
+        if form in (tried := _forms_after_flips(pixels, faint)):
+            pixels.flat[faint[tried.index(form)]] = False
+
+
+def _forms_after_flips(pixels: Bools, indices: Ints) -> list[Form]:
+    """For each flat index, the form with that pixel alone flipped."""
+    flips = np.arange(pixels.size).reshape(pixels.shape) == indices[:, None, None]
+    return forms_of_pixels(pixels ^ flips)
 
 
 def _cover(samples: Bools) -> Floats:

@@ -4,18 +4,15 @@ import math
 import statistics
 from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Floats
-from .outlines import MEASURED, Spans, Typeface, scan, sheared, transposed
+from .outlines import HEIGHT_LETTERS, STROKE_LETTERS, Typeface
+from .shapes import SHORTEST_STEP, Shapes, Spans
 
 OVERSHOOT = 0.025
 """Round letters pass the baseline and the other zones by up to this many ems."""
 LEGIBLE_ROWS = 7
 """From this size up, letters are enlarged as far as it takes to keep them apart."""
 
-_NATIVE_SIZES = np.arange(4, 65)
-_ON_GRID = 0.08  # pixels
+_MOST_ROWS_TO_HINT = 64  # above this the outline's own proportions show
 _STEM_PITCH = 0.25  # ems from one stem of an "m" to the next, roughly
 
 
@@ -27,14 +24,26 @@ class Metrics(NamedTuple):
     stems: tuple[float, float]
     """Usual thickness of a stroke along x and along y, in ems."""
     zones: dict[float, int]
-    """Descender, baseline, x-height, cap height and ascender: from ems to pixels, rising."""
+    """Descender, baseline, x-height, cap height and ascender: from ems to pixels, rising.
+
+    Letters that are not hinted have none.
+    """
     widening: float
     """Letters that are cramped, or were made taller, are made wider."""
     is_cramped: bool
     """Whether a slant and the joins of a script would only blur letters, and so are left out."""
     is_monospaced: bool
     native_rows: int
-    """Pixels to the em of a pixel font, if `rows` is a multiple of that. Otherwise 0."""
+    """Pixels to the em of a pixel font, or 0 for any other."""
+
+    @property
+    def is_native(self) -> bool:
+        """Whether it is a pixel font at its own size, or at a multiple of that."""
+        return bool(self.native_rows) and self.rows % self.native_rows == 0
+
+    @property
+    def drawn_slant(self) -> float:
+        return 0 if self.is_cramped else self.slant
 
     def thickness(self, axis: int, ems: float) -> int:
         """Pixels for a stroke. Those that are nearly the usual one all come out the same."""
@@ -42,22 +51,15 @@ class Metrics(NamedTuple):
         return max(1, rounded(usual) + int((ems * self.rows - usual) * 1.2))
 
 
+def is_hinted(rows: int, boldness: int) -> bool:
+    """Whether letters are fitted to the grid, for which a typeface needs its `HEIGHT_LETTERS`."""
+    return rows <= _MOST_ROWS_TO_HINT or boldness > 0
+
+
 def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
-    samples = [typeface.outlines[letter] for letter in MEASURED]
-    cap, small, tall, deep = (sample.segments for sample in samples)
-    cap_height, x_height, ascender = (float(s[..., 1].max()) for s in (cap, small, tall))
-
-    stem = scan(tall, np.linspace(0.3, 0.7, 5) * ascender)
-    slant = statistics.median(stem.slopes.ravel().tolist()) if len(stem.line) else 0.0
-    slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
-    upright = sheared(cap, -slant)
-    bar = scan(transposed(upright), upright[..., 0].mean(keepdims=True).ravel())
-    stems = _thickness_of(stem), min(_thickness_of(bar), _thickness_of(stem))
-
-    zones = _zones(rows, float(deep[..., 1].min()), x_height, cap_height, ascender)
-    stretch = zones[x_height] / (x_height * rows) if x_height > 0.3 and x_height in zones else 1
+    slant, stems = _strokes(typeface)
+    zones, stretch = _zones(typeface, rows) if is_hinted(rows, boldness) else ({}, 1)
     is_cramped = (_STEM_PITCH - min(stems[0], 0.16)) * rows < 1.5
-    native = native_rows(typeface)
     return Metrics(
         rows,
         (boldness, boldness // 2),
@@ -66,23 +68,9 @@ def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
         zones,
         widening=max(stretch**0.6, 1.2 if is_cramped and rows >= LEGIBLE_ROWS else 1),
         is_cramped=is_cramped,
-        is_monospaced=bool(np.ptp([sample.advance for sample in samples]) < 1e-3),
-        native_rows=native if native and rows % native == 0 else 0,
+        is_monospaced=typeface.is_monospaced,
+        native_rows=typeface.native_rows,
     )
-
-
-def native_rows(typeface: Typeface) -> int:
-    """Pixels to the em of a pixel font, or 0 for any other."""
-    segments = np.concatenate([typeface.outlines[letter].segments for letter in MEASURED])
-    if abs(segments[:, 0] - segments[:, 1]).min(axis=1).max() > 1e-3:
-        return 0  # something slopes
-    return next((int(size) for size in _NATIVE_SIZES if is_on_grid(segments * size)), 0)
-
-
-def is_on_grid(segments: Floats) -> bool:
-    """Whether every segment runs along a line between pixels."""
-    strays = abs(segments - segments[:, :1].round()).max(axis=1).min(axis=1)
-    return bool((strays < _ON_GRID).all())
 
 
 def rounded(value: float) -> int:
@@ -90,9 +78,22 @@ def rounded(value: float) -> int:
     return math.floor(value + 0.5)
 
 
-def _zones(
-    rows: int, descender: float, x_height: float, cap_height: float, ascender: float
-) -> dict[float, int]:
+def _strokes(typeface: Typeface) -> tuple[float, tuple[float, float]]:
+    """The slant and the stems, from the middle of the "l" and the bar of the "H"."""
+    cap, tall = (Shapes.of([typeface.outlines[letter].segments]) for letter in STROKE_LETTERS)
+    step = max(0.1 * float(tall.segments[..., 1].max()), SHORTEST_STEP)
+    stem = tall.scan(3 * step, 5, step)
+    slant = statistics.median(stem.slopes.ravel().tolist()) / step if len(stem.line) else 0.0
+    slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
+    upright = cap.sheared(-slant)
+    bar = upright.transposed().scan(statistics.fmean(upright.segments[:, 0, 0].tolist()), 1)
+    return slant, (_thickness_of(stem), min(_thickness_of(bar), _thickness_of(stem)))
+
+
+def _zones(typeface: Typeface, rows: int) -> tuple[dict[float, int], float]:
+    """`Metrics.zones`, and by what factor they stretch the lower case."""
+    low, high = Shapes.of([typeface.outlines[c].segments for c in HEIGHT_LETTERS]).bounds()
+    descender, (cap_height, ascender, x_height, _) = float(low[-1, 1]), high[:, 1].tolist()
     is_legible, zones = rows >= LEGIBLE_ROWS, {0.0: 0}
     if descender < -2 * OVERSHOOT:
         zones = {descender: min(rounded(descender * rows), -2 * is_legible)} | zones
@@ -103,7 +104,8 @@ def _zones(
             least = zones[below] + (below == x_height) if below else 5
             zones[height] = max(rounded(height * rows + 0.1), zones[below], least * is_legible, 1)
             below = height
-    return zones
+    has_lower_case = x_height > 0.3 and x_height in zones
+    return zones, zones[x_height] / (x_height * rows) if has_lower_case else 1
 
 
 def _thickness_of(spans: Spans) -> float:

@@ -1,18 +1,22 @@
-"""Glyph outlines, and where horizontal lines pass through their ink."""
+"""The outlines of a font's glyphs."""
 
+import functools
 import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, ranges
+from ..arrays import Bools, Floats, Ints
 
-MEASURED = "Hxlp"
-"""The letters from which a font's heights, stroke widths and slant are taken."""
+STROKE_LETTERS = "Hl"
+"""Those from which a font's stroke widths and slant are taken."""
+HEIGHT_LETTERS = "Hlxp"
+"""Those from which its heights are taken."""
 
-_TOUCHING = 1e-5
 _MARK_GAP = 0.06  # ems
+_NATIVE_SIZES = np.arange(4, 65)
+_ON_GRID = 0.08  # pixels
 
 
 class Outline(NamedTuple):
@@ -22,31 +26,39 @@ class Outline(NamedTuple):
     """(n, 2, 2) start and end of each straight piece of the closed contours. A space has none."""
     advance: float
 
-    @property
-    def extent(self) -> Floats:
-        """(2,) width and height of the ink."""
-        low, high = bounds(self.segments)
-        return high - low
-
 
 @dataclass(frozen=True, eq=False)
 class Typeface:
     outlines: dict[str, Outline]
-    """For the characters of a text, and for `MEASURED`."""
+    """For the characters of a text, and for `STROKE_LETTERS` or all the `HEIGHT_LETTERS`."""
 
     @property
     def nbytes(self) -> int:
         return sum(outline.segments.nbytes for outline in self.outlines.values())
 
+    @property
+    def is_monospaced(self) -> bool:
+        advances = [sample.advance for sample in self._samples()]
+        return max(advances) - min(advances) < 1e-3
 
-class Spans(NamedTuple):
-    """Stretches of ink, in order of line and then of x."""
+    @functools.cached_property
+    def native_rows(self) -> int:
+        """Pixels to the em of a pixel font, or 0 for any other."""
+        segments = np.concatenate([sample.segments for sample in self._samples()])
+        if np.minimum(*abs(segments[:, 0] - segments[:, 1]).T).max() > 1e-3:
+            return 0  # something slopes
+        return min(_NATIVE_SIZES[is_on_grid(segments, _NATIVE_SIZES)].tolist(), default=0)
 
-    line: Ints
-    start: Floats
-    stop: Floats
-    slopes: Floats
-    """(2, spans) dx/dy of the outline at the start and at the stop."""
+    def _samples(self) -> list[Outline]:
+        return [self.outlines[letter] for letter in HEIGHT_LETTERS if letter in self.outlines]
+
+
+def is_on_grid(segments: Floats, rows: Ints | int) -> Bools:
+    """Whether every segment runs along a line between pixels, at each of some sizes."""
+    starts, ends = np.multiply.outer(segments.transpose(1, 2, 0), rows)
+    lines = starts.round()
+    strays = np.maximum(abs(starts - lines), abs(ends - lines))
+    return np.minimum(*strays).max(axis=0) < _ON_GRID
 
 
 def is_mark(code: str) -> bool:
@@ -66,37 +78,7 @@ def combined(parts: list[Outline]) -> Outline:
     return Outline(segments, advance)
 
 
-def scan(segments: Floats, heights: Floats) -> Spans:
-    """The ink along a line at each of the rising `heights`.
-
-    Ink is where the winding number is not zero, so contours that overlap fill solid.
-    """
-    first, last = np.searchsorted(heights, segments[:, :, 1].T)
-    crossed, line = ranges(np.minimum(first, last), abs(last - first))
-    (x0, y0), (x1, y1) = segments.take(crossed, axis=0).transpose(1, 2, 0)
-    slope = (x1 - x0) / (y1 - y0)
-    x = x0 + slope * (heights[line] - y0)
-
-    order = np.lexsort((x, line))
-    turn = np.sign(y1 - y0)[order]
-    winding = turn.cumsum()  # back to zero at the end of each line, as contours are closed
-    enter, leave = order[winding == turn], order[winding == 0]
-    apart = np.ones(len(enter) + 1, bool)  # contours that only touch make one span
-    apart[1:-1] = (line[enter[1:]] > line[leave[:-1]]) | (x[enter[1:]] > x[leave[:-1]] + _TOUCHING)
-    enter, leave = enter[apart[:-1]], leave[apart[1:]]
-    return Spans(line[enter], x[enter], x[leave], slope[np.array([enter, leave])])
-
-
-def bounds(segments: Floats) -> tuple[Floats, Floats]:
-    """The lowest and the highest (x, y), which are zero if there is nothing."""
+def bounds(segments: Floats) -> Floats:
+    """(2, 2) the lowest and the highest (x, y), which are zero if there is nothing."""
     starts = segments[:, 0].T.copy() if len(segments) else np.zeros((2, 1))
-    return starts.min(axis=1), starts.max(axis=1)
-
-
-def transposed(segments: Floats) -> Floats:
-    """With x and y swapped, to scan along vertical lines."""
-    return segments[..., ::-1]
-
-
-def sheared(segments: Floats, slant: float) -> Floats:
-    return segments + segments[..., 1:] * (slant, 0) if slant else segments
+    return np.array([starts.min(axis=1), starts.max(axis=1)])

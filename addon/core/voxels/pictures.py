@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints
 from ..colormaps import srgb_to_linear
 from ..errors import GridformError
 from ..mesh import COLOR
-from .stencil import Stencil, check_area, cropped
+from .stencil import Stencil, check_area
 
 _PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
 _SAME_COLOR = 0.1  # leaves room for JPEG's noise
@@ -26,7 +26,7 @@ def picture_stencil(
         raise GridformError(f"{name} is empty: all of it is transparent")
     if remove_background and ink.all() and not (ink := _foreground(rgba[..., :3])).all():
         notes.append("The color of the corners is left out, as the background")
-    ink, bottom, left = cropped(ink)
+    ink, bottom, left = _cropped(ink)
     colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1], :3]
     if max(ink.shape) > resolution:
         notes.append(f"Reduced from {ink.shape[1]:,} x {ink.shape[0]:,} pixels")
@@ -39,7 +39,13 @@ def picture_stencil(
     regions[ink] = kinds + 1
     palette = np.full((len(firsts) + 1, 4), _PLATE_COLOR, np.float32)
     palette[1:, :3] = srgb_to_linear(inked[firsts]) if is_srgb else inked[firsts]
-    return Stencil(cropped(regions)[0], {COLOR: palette}, tuple(notes))
+    return Stencil(_cropped(regions)[0], {COLOR: palette}, tuple(notes))
+
+
+def _cropped(pixels: Array) -> tuple[Array, int, int]:
+    """Without its blank border, and the row and column at which that starts. Some must be set."""
+    rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
+    return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], rows[0], columns[0]
 
 
 def _block_size(rgba: Floats) -> int:

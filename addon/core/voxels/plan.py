@@ -1,74 +1,104 @@
-"""The faces of a stencil seen from above, with the corner keys of `triangulation`."""
+"""A stencil seen from above: the flat meshes that cover it, and the rim around its ink.
 
-from collections.abc import Iterator
+Points are numbered row by row. A pixel has the number of the point at its lower left. The corner of
+a pixel is named by a key: twice its point, plus 1 if the pixel is above that point.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Ints
+from ..arrays import Array, Floats, Ints
 from .triangulation import triangulate
 
+_OUTSIDE = -1
+# Where two voxels meet only along an edge, each gets its own copy of that edge. One copy is moved
+# by this much, or STL, which has positions but no indices, would join them again.
+_NUDGE = 5e-4
 
-class Patch(NamedTuple):
-    """Faces that lie square to one axis."""
 
+class Cover(NamedTuple):
+    points: Floats
+    """(2, vertices) x and y."""
     faces: Ints
-    """(faces, corners)"""
+    """(corners, faces) vertices, anticlockwise. Those of a square start at its lower left."""
     regions: Ints
     """(faces,)"""
-    axis: int
+    vertices: Ints
+    """The vertex for each corner key."""
+
+
+class Rim(NamedTuple):
+    """Edges with ink on their left and none on their right. Each field is (edges,)."""
+
+    starts: Ints
+    ends: Ints
+    """Corner keys."""
+    regions: Ints
+    axes: Ints
+    """The axis that each runs along."""
 
 
 class Plan:
     """With `merged`, faces have corners only where the border of a region turns or forks."""
 
     def __init__(self, regions: Ints, *, merged: bool) -> None:
-        self._regions, self._merged = regions, merged
-        padded = np.full(np.add(regions.shape, 2), -1, np.int32)
-        padded[1:-1, 1:-1] = regions
-        self._blank = padded <= 0
-        self.width = width = regions.shape[1] + 1
-        self._pixel_corners = 1, 3, 2 * width + 2, 2 * width
+        rows, columns = regions.shape
+        padded = np.full((rows + 3, columns + 2), _OUTSIDE, regions.dtype)
+        padded[1 : rows + 1, 1:-1] = regions
+        self._pixels, self._width, self._merged = padded.ravel(), columns + 2, merged
+        self._nudge = max(_NUDGE, 4 * (max(rows, columns) + 1) * 2.0**-23)  # seen in float32
         if merged:
-            sw, se, nw, ne = _around(padded)
-            self._is_corner = ~(((sw == se) & (nw == ne)) | ((sw == nw) & (se == ne)))
-            self._triangles, self._triangle_regions = triangulate(regions, self._is_corner)
+            sw, se, nw, ne = self._around(self._pixels)
+            self._is_corner = ((sw != se) | (nw != ne)) & ((sw != nw) | (se != ne))
 
-    def contacts(self) -> tuple[Bools, Bools]:
-        """The points at which just two set pixels meet, and those with one to their north-east."""
-        sw, se, nw, ne = _around(~self._blank)
-        return ((sw == ne) & (se == nw) & (sw != se)).ravel(), ne.ravel()
-
-    def cover(self, *, ink: bool) -> Patch:
-        """Anticlockwise faces over the set pixels, or over the blank ones."""
+    def cover(self, *, ink: bool) -> Cover:
+        """Over the set pixels, or over the blank ones, which get no second vertex at a contact."""
+        sw, se, nw, ne = self._around(self._pixels > 0 if ink else self._pixels == 0)
+        _, _, west, east = self._around(self._pixels)
+        is_used = sw | se | nw | ne
         if self._merged:
-            chosen = (self._triangle_regions > 0) == ink
-            return Patch(self._triangles[chosen], self._triangle_regions[chosen], 2)
-        pixels = np.flatnonzero(self._regions > 0 if ink else self._regions == 0)
-        keys = self._keys(pixels)
-        faces = np.stack([keys + corner for corner in self._pixel_corners], axis=1)
-        return Patch(faces, self._regions.take(pixels), 2)
+            is_used &= self._is_corner
+            keys, regions = triangulate(west, east, self._is_corner, self._width, ink=ink)
+        else:
+            pixels, above = ne.nonzero()[0], 2 * self._width
+            keys, regions = 2 * pixels + [[1], [3], [above + 2], [above]], east[pixels]
 
-    def borders(self) -> Iterator[Patch]:
-        """Edges with ink on their left and none on their right, one direction at a time."""
-        blank = self._blank
-        beyond = blank[:-2, 1:-1], blank[1:-1, 2:], blank[2:, 1:-1], blank[1:-1, :-2]
-        for side, is_open in enumerate(beyond):
-            pixels = np.flatnonzero(is_open > blank[1:-1, 1:-1])
-            if self._merged and side % 2:  # the nth start and the nth end must make one edge
-                pixels = pixels[np.argsort(pixels % (self.width - 1), kind="stable")]
-            keys, regions = self._keys(pixels), self._regions.take(pixels)
-            starts, ends = (keys + self._pixel_corners[c % 4] for c in (side, side + 1))
-            if self._merged:
-                begins, stops = (self._is_corner.ravel()[k // 2] for k in (starts, ends))
-                starts, ends, regions = starts[begins], ends[stops], regions[begins]
-            yield Patch(np.stack([starts, ends], axis=1), regions, 1 - side % 2)
+        points = is_used.nonzero()[0]
+        contacts = ((sw == ne) & (se == nw) & (sw != se)).nonzero()[0] if ink else points[:0]
+        vertices = np.empty(2 * len(is_used), np.int32)
+        vertices[::2][points] = vertices[1::2][points] = np.arange(len(points), dtype=np.int32)
+        vertices[2 * contacts + 1] = np.arange(len(points), len(points) + len(contacts))
 
-    def _keys(self, pixels: Ints) -> Ints:
-        """For the lower left point of each. A row has one point more than it has pixels."""
-        return 2 * (pixels + pixels // (self.width - 1))
+        places = np.concatenate([points, contacts])
+        y = places // self._width
+        xy = np.array([places - y * self._width, y], np.float32)
+        # The copies move across their voxel's diagonal, which keeps the volume.
+        xy[0, len(points) :] += np.where(ne[contacts], self._nudge, -self._nudge)
+        xy[1, len(points) :] -= self._nudge
+        return Cover(xy, vertices[keys].astype(int), regions, vertices)
 
+    def rim(self) -> Rim:
+        _, se, nw, ne = self._around(self._pixels)
+        parts = []
+        for axis, (step, across) in enumerate(((1, se), (self._width, nw))):
+            lows = ((ne > 0) != (across > 0)).nonzero()[0]
+            highs = lows + step
+            if self._merged:  # the nth low end and the nth high end must make one edge
+                lows, highs = (ends[self._is_corner[ends]] for ends in (lows, highs))
+                lows, highs = (ends[(ends % step).argsort(kind="stable")] for ends in (lows, highs))
+            is_north_east = ne[lows] > 0
+            regions = np.maximum(ne[lows], across[lows])
+            if axis:
+                starts, ends, is_reversed = 2 * lows + 1, 2 * highs, is_north_east
+            else:
+                starts, ends = 2 * lows + is_north_east, 2 * highs + is_north_east
+                is_reversed = ~is_north_east
+            starts, ends = np.where(is_reversed, ends, starts), np.where(is_reversed, starts, ends)
+            parts.append((starts, ends, regions, np.full(len(lows), axis)))
+        return Rim(*map(np.concatenate, zip(*parts, strict=True)))
 
-def _around(padded: Array) -> tuple[Array, Array, Array, Array]:
-    """The pixels to the south-west, south-east, north-west and north-east of each point."""
-    return padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
+    def _around(self, pixels: Array) -> tuple[Array, ...]:
+        """The pixels to the south-west, south-east, north-west and north-east of each point."""
+        count = len(pixels) - 2 * self._width
+        return tuple(pixels[at : at + count] for at in (0, 1, self._width, self._width + 1))

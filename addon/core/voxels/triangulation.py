@@ -1,7 +1,7 @@
-"""Covers the regions of a bitmap with the fewest triangles that use every given corner.
+"""Covers regions of a bitmap with the fewest triangles that use every given corner.
 
-A corner is named by a key: 2 * (y * (columns + 1) + x) for the point (x, y), plus 1 when it is
-meant as a corner of a pixel above that point and not of one below.
+Each corner looks left and right to the nearest upright border. The corners that see one piece of
+border make a polygon with it that is monotone, and these polygons tile the bitmap.
 """
 
 import numpy as np
@@ -9,53 +9,49 @@ import numpy as np
 from ..arrays import Bools, Ints
 
 
-def triangulate(regions: Ints, is_corner: Bools) -> tuple[Ints, Ints]:
-    """(triangles, 3) anticlockwise keys, and (triangles,) regions. No triangle is flat.
+def triangulate(
+    west: Ints, east: Ints, is_corner: Bools, width: int, *, ink: bool
+) -> tuple[Ints, Ints]:
+    """(3, triangles) anticlockwise corner keys, and (triangles,) regions. No triangle is flat.
 
-    `is_corner` is (rows + 1, columns + 1), and holds every point at which a border turns or forks.
-
-    Each corner looks left and right to the nearest upright border. The corners that see one piece
-    of border make a polygon with it that is monotone, and these polygons tile the bitmap.
+    The arrays have a value for each point of a `Plan`: the regions of the two pixels above it, and
+    whether a border turns or forks there. It covers the regions above 0 or, without `ink`, 0.
     """
-    left, left_regions = _looking_left(regions, is_corner)
-    right, right_regions = _looking_left(regions[::-1, ::-1], is_corner[::-1, ::-1])
-    right = 2 * is_corner.size - 1 - right  # turns the keys back by half a turn
-    return np.concatenate([left, right]), np.concatenate([left_regions, right_regions])
+    # Looking right is looking left in a copy that is turned by half a turn, and stands above.
+    last = 2 * len(is_corner) - 1
+    corners, borders = is_corner.nonzero()[0], (west != east).nonzero()[0]
+    regions = np.concatenate([east[borders], west[borders[::-1]]])
+    corners = np.concatenate([corners, last - corners[::-1]])
+    borders = np.concatenate([borders, last - width - borders[::-1]])
+
+    # Each corner makes one triangle, through the row of pixels just above it.
+    nearest = borders.searchsorted(corners) - 1
+    is_wanted = regions[nearest] > 0 if ink else regions[nearest] == 0
+    lookers, nearest = corners[is_wanted], nearest[is_wanted]
+    keys, order = _clip_ears(corners, lookers, borders[nearest], width)
+    return np.where(keys > last, 2 * last + 1 - keys, keys), regions[nearest[order]]
 
 
-def _looking_left(regions: Ints, is_corner: Bools) -> tuple[Ints, Ints]:
-    """A triangle for each corner, through the pixel row just above it."""
-    width = is_corner.shape[1]
-    starts_run = np.ones((len(regions), width), bool)
-    starts_run[:, 1:-1] = regions[:, 1:] != regions[:, :-1]
-    run_starts, corners = np.flatnonzero(starts_run), np.flatnonzero(is_corner)
-    lookers = corners[(corners % width > 0) & (corners < starts_run.size)]
-    seen = run_starts[np.searchsorted(run_starts, lookers) - 1]
+def _clip_ears(corners: Ints, lookers: Ints, seen: Ints, width: int) -> tuple[Ints, Ints]:
+    """(3, lookers) keys, and which of the lookers each triangle is for."""
+    # Going up each column in turn, a piece of border is two corners with its lookers between them.
+    points, places = np.concatenate([corners, lookers]), np.concatenate([corners, seen])
+    order = (places % width * (places.max() + 1) + places).argsort(kind="stable")
+    points, distances = points[order], (points - places)[order]
+    ears = distances.nonzero()[0]
 
-    # The piece of border that each sees runs from one corner to the next one up its column.
-    by_column = np.sort(corners % width * len(is_corner) + corners // width)
-    column, row = np.divmod(by_column, len(is_corner))
-    piece = np.searchsorted(by_column, seen % width * len(is_corner) + seen // width, "right") - 1
-    order = np.argsort(piece, kind="stable")
-    lookers, seen, piece = lookers[order], seen[order], piece[order]
-    points = row * width + column
-
-    # Clip ears, furthest from the border first: each joins the nearer corners before and after it.
-    distance = lookers - seen
-    before = _next_lower(piece[::-1], distance[::-1], np.less_equal)[::-1]
-    after = _next_lower(piece, distance, np.less)
-    keys = 2 * lookers + 1
-    first = np.where(before < 0, 2 * points[piece] + 1, keys[::-1][before])
-    last = np.where(after < 0, 2 * points[piece + 1], keys[after])
-    return np.stack([first, keys, last], axis=1), regions[seen // width, seen % width]
+    # The furthest from the border go first: each joins the nearer points before and after it.
+    before, after = _nearest_lower(distances * len(points) + np.arange(len(points)), ears)
+    keys = 2 * points[np.array([before, ears, after])] + 1
+    keys[2] -= distances[after] == 0  # the top of the piece is a corner of the pixel below it
+    return keys, order[ears] - len(corners)
 
 
-def _next_lower(groups: Ints, values: Ints, is_lower: np.ufunc) -> Ints:
-    """For each value, the index of the next lower one in its group, or -1."""
-    found = np.arange(1, len(values) + 1)
-    found[np.diff(groups, append=-1) != 0] = -1
-    pending = np.flatnonzero(found >= 0)
-    while len(pending := pending[~is_lower(values[found[pending]], values[pending])]):
+def _nearest_lower(values: Ints, indices: Ints) -> tuple[Ints, Ints]:
+    """Where the nearest lower value is before each of `indices`, and after. Both must exist."""
+    last = 2 * len(values) - 1
+    values = np.concatenate([values, values[::-1]])
+    found, pending = np.arange(1, last + 2), np.concatenate([indices, last - indices])
+    while len(pending := pending[values[found[pending]] > values[pending]]):
         found[pending] = found[found[pending]]
-        pending = pending[found[pending] >= 0]
-    return found
+    return last - found[last - indices], found[indices]

@@ -5,16 +5,17 @@ import itertools
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import GridformError
 from .glyphs import Glyph, draw
-from .metrics import measure, native_rows, rounded
-from .outlines import Outline, Typeface, is_mark, scan
+from .metrics import measure, rounded
+from .outlines import Outline, Typeface, is_mark
+from .shapes import Shapes
 from .stencil import Stencil, check_area
 
 Lines = list[list[str]]
@@ -24,7 +25,7 @@ MAX_CHARACTERS = 100_000
 ALIGNMENTS = {"LEFT": 0.0, "CENTER": 0.5, "RIGHT": 1.0}
 _LONGEST_CHARACTER = 8  # code points; no script stacks so many marks
 _MODIFIERS = "VARIATION SELECTOR", "EMOJI MODIFIER"
-_PROFILE_HEIGHTS = np.arange(-0.3, 1, 0.02) + 0.001
+_REACH_LINES = -0.299, 65, 0.02  # the first, their number and their step, in ems
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Lettering:
 
 
 class _Placed(NamedTuple):
-    glyph: Glyph
+    pixels: Bools
     left: int
     bottom: int
     character: int
@@ -67,40 +68,52 @@ def typeset(lines: Lines, typeface: Typeface, lettering: Lettering) -> Stencil:
     """A region for each character that has ink, with its "character" and "line" numbers."""
     metrics = measure(typeface, lettering.rows, lettering.boldness)
     counts = Counter(itertools.chain.from_iterable(lines))
-    boxes = (typeface.outlines[c].extent * lettering.rows + metrics.boldness for c in counts)
-    check_area(sum(box.prod() * count for box, count in zip(boxes, counts.values(), strict=True)))
-    glyphs = {character: draw(typeface.outlines[character], metrics) for character in counts}
-    placed = _place(lines, glyphs, {} if metrics.is_cramped else typeface.outlines, lettering)
-    if not placed:
+    outlines = {character: typeface.outlines[character] for character in counts}
+    if not (inked := [character for character in counts if len(outlines[character].segments)]):
         raise GridformError("The text has no visible character")
+    low, high = Shapes.of([outlines[character].segments for character in inked]).bounds()
+    widths, heights = ((high - low) * lettering.rows + metrics.boldness).T
+    check_area(widths * heights @ [counts[character] for character in inked])
+    placed = _place(
+        lines, draw(outlines, metrics), {} if metrics.is_cramped else outlines, lettering
+    )
 
     notes, warnings = [], []
-    if not metrics.native_rows and (native := native_rows(typeface)):
-        notes.append(f"This pixel font is exact at {native} rows, or a multiple of that")
+    if metrics.native_rows and not metrics.is_native:
+        notes.append(
+            f"This pixel font is exact at {metrics.native_rows} rows, or a multiple of that"
+        )
     if any(unicodedata.bidirectional(character[0]) in ("R", "AL") for character in counts):
         warnings.append("Right-to-left writing is set from the left, as in Blender's own text")
-    return replace(_paste(placed), notes=tuple(notes), warnings=tuple(warnings))
+    attributes = {
+        "character": np.array([-1, *(p.character for p in placed)], np.int32),
+        "line": np.array([-1, *(p.line for p in placed)], np.int32),
+    }
+    return Stencil(_paste(placed), attributes, tuple(notes), tuple(warnings))
 
 
-def _paste(placed: list[_Placed]) -> Stencil:
-    starts = np.array([(p.bottom, p.left) for p in placed])
-    stops = starts + np.array([p.glyph.pixels.shape for p in placed])
-    origin = starts.min(axis=0)
-    height, width = (stops.max(axis=0) - origin).tolist()
+def _paste(placed: list[_Placed]) -> Ints:
+    """Regions, which are numbered from 1."""
+    bottom, left = min(p.bottom for p in placed), min(p.left for p in placed)
+    height = max(p.bottom + p.pixels.shape[0] for p in placed) - bottom
+    width = max(p.left + p.pixels.shape[1] for p in placed) - left
     check_area(width * height)
-    regions = np.zeros((height, width), np.int32)
-    boxes = np.hstack([starts - origin, stops - origin]).tolist()
-    for region, (p, (bottom, left, top, right)) in enumerate(zip(placed, boxes, strict=True), 1):
-        regions[bottom:top, left:right][p.glyph.pixels] = region
-    characters, line_numbers = np.array(
-        [(-1, -1), *((p.character, p.line) for p in placed)], np.int32
-    ).T
-    return Stencil(regions, {"character": characters, "line": line_numbers})
+    regions = np.zeros((height, width), np.min_scalar_type(-len(placed) - 1))
+    for region, p in enumerate(placed, 1):
+        rows, columns = p.pixels.shape
+        regions[p.bottom - bottom :, p.left - left :][:rows, :columns][p.pixels] = region
+    return regions
 
 
 def _place(
     lines: Lines, glyphs: Mapping[str, Glyph], joinable: Mapping[str, Outline], lettering: Lettering
 ) -> list[_Placed]:
+    reach = functools.cache(lambda character: _reach(joinable[character]))
+
+    def are_joined(first: str, second: str) -> bool:
+        """Whether the font runs two letters together, as a script does."""
+        return bool(joinable) and bool((reach(first)[1] + reach(second)[0]).max() > 0)
+
     @functools.cache
     def step(first: str, second: str) -> int:
         """From the start of one glyph's ink to that of the next."""
@@ -109,7 +122,7 @@ def _place(
         may_touch = gap < 1 and one.pixels.size and other.pixels.size
         if may_touch and not (one.is_exact and other.is_exact):
             clear = _clear_gap(one, other)
-            if gap < clear and not (joinable and _are_joined(joinable[first], joinable[second])):
+            if gap < clear and not are_joined(first, second):
                 gap = int(clear)
         return one.pixels.shape[1] + gap + lettering.letter_spacing
 
@@ -129,7 +142,7 @@ def _place(
         for index, (character, left) in enumerate(zip(line, lefts, strict=True), count):
             if (glyph := glyphs[character]).pixels.size:
                 bottom = glyph.bottom - number * pitch
-                placed.append(_Placed(glyph, left - shift, bottom, index, number))
+                placed.append(_Placed(glyph.pixels, left - shift, bottom, index, number))
         count += len(line)
     return placed
 
@@ -139,18 +152,14 @@ def _clear_gap(one: Glyph, other: Glyph) -> float:
     ends = np.where(one.pixels.any(axis=1), one.pixels[:, ::-1].argmax(axis=1), np.inf)
     starts = np.where(other.pixels.any(axis=1), other.pixels.argmax(axis=1), np.inf)
     beside = np.arange(len(ends))[:, None] + (one.bottom - other.bottom) + (-1, 0, 1)
-    starts = np.r_[np.inf, starts, np.inf].take(beside + 1, mode="clip")
+    starts = np.concatenate([[np.inf], starts, [np.inf]]).take(beside + 1, mode="clip")
     return 1 - float((ends[:, None] + starts).min())
 
 
-def _are_joined(one: Outline, other: Outline) -> bool:
-    """Whether the font runs two letters together, as a script does."""
-    return bool((_reach(one.segments) + _reach(other.segments * (-1, 1))).max() > one.advance)
-
-
-def _reach(segments: Floats) -> Floats:
-    """How far right the ink goes at each of `_PROFILE_HEIGHTS`."""
-    spans = scan(segments, _PROFILE_HEIGHTS)
-    reach = np.full(len(_PROFILE_HEIGHTS), -np.inf)
-    np.maximum.at(reach, spans.line, spans.stop)
+def _reach(outline: Outline) -> Floats:
+    """(2, lines) how far the ink passes the left and the right of its cell, on `_REACH_LINES`."""
+    spans = Shapes.of([outline.segments]).scan(*_REACH_LINES)
+    reach = np.full((2, _REACH_LINES[1]), -np.inf)
+    np.maximum.at(reach[0], spans.line, -spans.start)
+    np.maximum.at(reach[1], spans.line, spans.stop - outline.advance)
     return reach
