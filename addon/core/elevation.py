@@ -72,7 +72,8 @@ def as_heights(samples: Array, no_data: float = math.nan) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         heights = samples.astype(np.float32)
         if not math.isnan(no_data):
-            heights[samples == (np.float32(no_data) if samples.itemsize == 4 else no_data)] = np.nan
+            is_single = samples.dtype.kind == "f" and samples.itemsize == 4
+            heights[samples == (np.float32(no_data) if is_single else no_data)] = np.nan
         if samples.dtype.kind == "f" and max(map(abs, height_range(heights))) > _HUGE:
             heights[abs(heights) > _HUGE] = np.nan
     return heights

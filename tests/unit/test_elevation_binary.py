@@ -82,6 +82,24 @@ def test_an_8_bit_raw_is_not_taken_for_16_bit(tmp_path, width):
         read_elevation(path, Request(raw_width=width))
 
 
+@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<i4"])
+def test_a_32_bit_raw_is_not_taken_for_16_bit(tmp_path, dtype):
+    (HILLS * 1.01).astype(dtype).tofile(path := tmp_path / "floats.raw")
+    with pytest.raises(GridformError, match="appear to be 32-bit"):
+        read_elevation(path, Request(raw_width=64))
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_raw_with_negative_heights_keeps_them(tmp_path, order):
+    (HILLS - 400).astype(f"{order}i2").tofile(path := tmp_path / "coast.raw")
+    np.testing.assert_array_equal(read_elevation(path).heights, HILLS - 400)
+
+
+def test_a_black_and_white_raw_is_not_taken_for_signed(tmp_path):
+    ((HILLS > 500) * 65535).astype("<u2").tofile(path := tmp_path / "mask.raw")
+    np.testing.assert_array_equal(read_elevation(path).heights, HILLS > 500)
+
+
 @pytest.mark.parametrize(
     "samples",
     [HILLS, HILLS // 4 * 257, HILLS // 4 * 256, HILLS // 200, HILLS * 0, HILLS * 7919 % 65536],
@@ -175,6 +193,49 @@ def test_geotiff_scale_offset_and_unit_from_gdal(tmp_path):
     elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("i2"), tags=tags))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS / 2 - 10)
     assert elevation.height_unit == FEET
+
+
+@pytest.mark.parametrize(("dtype", "marker"), [("u4", 2**32 - 1), ("i4", 1 - 2**31)])
+def test_no_data_that_float32_cannot_hold(tmp_path, dtype, marker):
+    samples = np.where(HEIGHTS > 600, marker, HEIGHTS).astype(dtype)
+    path = write_geotiff(tmp_path / "a.tif", samples, tags={42113: str(marker)})
+    np.testing.assert_array_equal(np.isnan(read_elevation(path).heights), HEIGHTS > 600)
+
+
+@pytest.mark.parametrize("form", ["mask", "alpha"])
+def test_a_mask_or_an_alpha_band_makes_holes(tmp_path, form):
+    path, is_known = tmp_path / "a.tif", HEIGHTS < 600
+    samples = (HEIGHTS * is_known).astype("u2")
+    if form == "mask":
+        write_geotiff(path, samples)
+        tifffile.imwrite(path, is_known, append=True, subfiletype=4, photometric="mask")
+    else:
+        bands = np.dstack([samples, is_known * np.uint16(65535)])
+        write_geotiff(path, bands, photometric="minisblack", extrasamples=["unassalpha"])
+    np.testing.assert_array_equal(read_elevation(path).heights, np.where(is_known, HEIGHTS, np.nan))
+
+
+def test_three_bands_of_numbers_are_not_colors(tmp_path):
+    bands = np.stack([HEIGHTS, HEIGHTS // 2, HEIGHTS * 0]).astype("u2")
+    path = write_geotiff(tmp_path / "a.tif", bands, photometric="minisblack", planarconfig=2)
+    np.testing.assert_array_equal(read_elevation(path).heights, HEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "tags", "message"),
+    [
+        ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
+        ("i8", {"Compression": 5}, "64-bit .* need Deflate"),
+        ("u1", {"Compression": 5, "PhotometricInterpretation": 3}, "color table need Deflate"),
+    ],
+)
+def test_samples_that_would_be_misread_are_refused(tmp_path, dtype, tags, message):
+    path = write_geotiff(tmp_path / "a.tif", (HEIGHTS // 4).astype(dtype))
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        for name, value in tags.items():
+            tiff.pages.first.tags[name].overwrite(value)
+    with pytest.raises(GridformError, match=message):
+        read_elevation(path)
 
 
 def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):

@@ -1,4 +1,4 @@
-"""TIFF and GeoTIFF. `tifffile` reads the tags, and Blender whatever compression it cannot."""
+"""TIFF and GeoTIFF: what kind of file it is, and where it lies. `tifffile` reads the tags."""
 
 import dataclasses
 import logging
@@ -6,12 +6,8 @@ import math
 import struct
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
-import numpy as np
-
-from ...core.arrays import Array
-from ...core.elevation import Elevation, as_heights
+from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
 from .epsg import foot_of
@@ -19,12 +15,11 @@ from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named, with_projection
 from .request import Request
 from .sidecars import WORLD_FILE, find_sidecar, read_world_file
+from .tiff_bands import GDAL_NO_DATA, read_band
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_GDAL_METADATA, _GDAL_NO_DATA = 42112, 42113
 _PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS = 33550, 33922, 34264, 34735
-_GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, _GDAL_NO_DATA}
-_STORED_OR_DEFLATED, _FLOAT_PREDICTOR = (1, 8, 32946), 3
+_GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, GDAL_NO_DATA}
 _USER_DEFINED = 32767
 _LENGTHS = {9001: METRES, 9002: FEET, 9003: US_FEET, 9036: length_unit(1000)}  # by EPSG code
 _METRIC_HEIGHTS = (3855, 5703, 5773)  # EGM2008, NAVD88 and EGM96
@@ -63,10 +58,11 @@ def _read(path: Path, request: Request) -> Elevation:
             raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
         is_geotiff = any(code in page.tags for code in _GEO_TAGS) or find_sidecar(path, WORLD_FILE)
         is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
-        if is_unsigned and (page.samplesperpixel > 2 or not is_geotiff):
+        is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
+        if is_unsigned and (is_colored or not is_geotiff):
             elevation = from_pixels(request.decode(path), request.encoding)
         else:
-            elevation = _read_heights(page, path, request)
+            elevation = read_band(page, path, request)
         return _georeferenced(elevation, page, path) if is_geotiff else elevation
 
 
@@ -80,29 +76,6 @@ def _tag_codes(path: Path) -> set[int]:
         (tags,) = struct.unpack(order + count, file.read(struct.calcsize(count)))
         entries = file.read(min(tags, 4096) * struct.calcsize(entry))
     return {code for (code,) in struct.iter_unpack(order + entry, entries)}
-
-
-def _read_heights(page: Any, path: Path, request: Request) -> Elevation:
-    no_data = page.tags.valueof(_GDAL_NO_DATA, "nan")  # page.nodata is 0 for the largest float32
-    heights = as_heights(_first_band(page, path, request), float(no_data.replace(",", ".")))
-    items = ElementTree.fromstring(page.tags.valueof(_GDAL_METADATA, "<none/>"))
-    band = {item.get("role"): item.text or "" for item in items if item.get("sample") == "0"}
-    if "scale" in band or "offset" in band:
-        scale, offset = float(band.get("scale", 1)), float(band.get("offset", 0))
-        heights = as_heights(heights.astype(float) * scale + offset)
-    return Elevation(heights, "TIFF", height_unit=unit_named(band.get("unittype", "")))
-
-
-def _first_band(page: Any, path: Path, request: Request) -> Array:
-    """(rows, columns) of the stored numbers."""
-    if page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR:
-        return page.asarray(squeeze=False, maxworkers=1)[0, 0, :, :, 0]
-    if page.dtype == np.int8:  # some builds of Blender turn the negative ones into zeros
-        raise GridformError("signed 8-bit samples need Deflate compression, or none")
-    samples = request.decode(path)[::-1, :, 0]
-    if page.dtype.kind == "f":
-        return samples
-    return np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
 
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:

@@ -14,6 +14,13 @@ from .request import Request
 
 _TILE_NAME = re.compile(r"([NS])([0-8]\d|90)_?([EW])(0\d\d|1[0-7]\d|180)", re.IGNORECASE)
 _TILE_SIDES = (1201, 3601)
+_RAW_TYPES = {
+    "<u2": "little-endian",
+    ">u2": "big-endian",
+    "<i2": "signed little-endian",
+    ">i2": "signed big-endian",
+}
+_ENOUGH_TO_JUDGE = 8  # columns, and as many rows
 
 
 def read_hgt(path: Path, request: Request) -> Elevation:
@@ -42,35 +49,48 @@ def read_raw(path: Path, request: Request) -> Elevation:
     if size != 2 * columns * rows:
         raise GridformError(
             f"expected {2 * columns * rows:,} bytes for {columns:,} × {rows:,} 16-bit samples, "
-            f"found {size:,}. If it is not cut off or 8-bit, set RAW Width"
+            f"found {size:,}. If it is whole and 16-bit, set RAW Width"
         )
     request.check_size(columns, rows)
     samples = np.fromfile(path, "<u2").reshape(rows, columns)
     notes = [] if request.raw_width else ["Assumed a square"]
-    is_big = request.byte_order == "BIG"
     if request.byte_order == "AUTO":
-        if _looks_8_bit(samples):
-            raise GridformError("its samples appear to be 8-bit. If they are not, set Byte Order")
-        is_big = 2 * _roughness(samples.view(">u2")) < _roughness(samples)
-        notes.append(f"Assumed {'big' if is_big else 'little'}-endian samples")
-    heights = as_heights(samples.view(">u2") if is_big else samples)
-    heights /= 65535
-    return Elevation(heights, "16-bit RAW", is_brightness=True, notes=tuple(notes))
+        samples = _as_likeliest_type(samples)
+        notes.append(f"Assumed {_RAW_TYPES[samples.dtype.str]} samples")
+    elif request.byte_order == "BIG":
+        samples = samples.view(">u2")
+    heights = as_heights(samples)
+    if is_brightness := samples.dtype.kind == "u":
+        heights /= 65535
+    return Elevation(heights, "16-bit RAW", is_brightness=is_brightness, notes=tuple(notes))
 
 
-def _looks_8_bit(samples: Array) -> bool:
-    """Then its bytes are ground themselves: each is nearer the next than the one after that."""
-    octets = samples.view(np.uint8)
-    firsts, seconds = _some_rows(octets[:, ::2]), _some_rows(octets[:, 1::2])
-    within, between = abs(firsts - seconds).sum(), abs(firsts[:, 1:] - seconds[:, :-1]).sum()
-    apart = min(_roughness(firsts), _roughness(seconds))
-    return bool(samples.size >= 256 and between / 2 < within < 0.9 * apart)
+def _as_likeliest_type(samples: Array) -> Array:
+    """Ground is far rougher when read as any but its own type."""
+    rows = samples[:: 1 + len(samples) // 64].copy()
+    if min(rows.shape) >= _ENOUGH_TO_JUDGE and (bits := _other_size(rows)):
+        raise GridformError(f"its samples appear to be {bits}-bit. If they are not, set Byte Order")
+    best = rows
+    for view in map(rows.view, _RAW_TYPES):
+        # Black beside white, as in a mask, would be a smooth 0 and -1.
+        if 2 * _roughness(view) < _roughness(best) and int(view.max()) - int(view.min()) > 1:
+            best = view
+    return samples.view(best.dtype)
 
 
-def _roughness(samples: Array) -> float:
-    """Far greater with the bytes the wrong way round."""
-    return float(abs(np.diff(_some_rows(samples))).sum())
+def _other_size(rows: Array) -> int:
+    """8 if its bytes are ground themselves, 32 if every second sample is noise, or else 0."""
+    octets = rows.view(np.uint8).astype(np.int32)
+    steps = abs(np.diff(octets))
+    within, between = steps[:, ::2].mean(), steps[:, 1::2].mean()
+    if between / 2 < within < 0.9 * min(_roughness(octets[:, ::2]), _roughness(octets[:, 1::2])):
+        return 8
+    views = rows, rows.view(">u2")
+    halves = min(_roughness(view[:, first::2]) for view in views for first in (0, 1))
+    return 32 if 20 * halves < min(map(_roughness, views)) else 0
 
 
-def _some_rows(samples: Array) -> Array:
-    return samples[:: 1 + len(samples) // 64].astype(np.int32)
+def _roughness(rows: Array) -> float:
+    """The mean step along the rows."""
+    steps = abs(np.diff(rows.astype(np.int32)))
+    return float(steps.sum() / max(steps.size, 1))

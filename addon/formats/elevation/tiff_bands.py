@@ -1,0 +1,60 @@
+"""The heights in a TIFF. Blender decodes whatever compression `tifffile` alone cannot."""
+
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.elevation import Elevation, as_heights
+from ...core.errors import GridformError
+from .projections import unit_named
+from .request import Request
+
+_GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
+_STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
+_PALETTE, _ALPHAS = 3, (1, 2)
+
+
+def read_band(page: Any, path: Path, request: Request) -> Elevation:
+    """The first band of a `tifffile.TiffPage`, as GDAL reads it."""
+    bands = _bands(page, path, request)
+    no_data = page.tags.valueof(GDAL_NO_DATA, "nan")  # page.nodata is 0 for the largest float32
+    heights = as_heights(bands[0], float(no_data.replace(",", ".")))
+    if page.samplesperpixel == 2 and page.extrasamples and page.extrasamples[0] in _ALPHAS:
+        heights[bands[-1] == 0] = np.nan
+    for mask in page.parent.pages:
+        if mask.is_mask and mask.shape == heights.shape:
+            heights[mask.asarray(maxworkers=1) == 0] = np.nan
+
+    items = ElementTree.fromstring(page.tags.valueof(_GDAL_METADATA, "<none/>"))
+    band = {item.get("role"): item.text or "" for item in items if item.get("sample") == "0"}
+    if "scale" in band or "offset" in band:
+        scale, offset = float(band.get("scale", 1)), float(band.get("offset", 0))
+        heights = as_heights(heights.astype(float) * scale + offset)
+    return Elevation(heights, "TIFF", height_unit=unit_named(band.get("unittype", "")))
+
+
+def _bands(page: Any, path: Path, request: Request) -> tuple[Array, Array]:
+    """(rows, columns) the stored numbers of the first band, and the band that may be its alpha."""
+    if page.bitspersample not in (8, 16, 32, 64):
+        raise GridformError(f"{page.bitspersample}-bit samples are not read. Save it without NBITS")
+    if page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR:
+        stored = page.asarray(squeeze=False, maxworkers=1)
+        return stored[0, 0, :, :, 0], stored[-1, 0, :, :, -1]
+    if kind := _misread_by_blender(page):
+        raise GridformError(f"{kind} need Deflate compression, or none")
+    rgba = request.decode(path)[::-1]
+    samples = rgba[..., 0]
+    if page.dtype.kind != "f":
+        samples = np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
+    return samples, rgba[..., -1]
+
+
+def _misread_by_blender(page: Any) -> str:
+    if page.dtype == np.int8:  # some builds turn the negative ones into zeros
+        return "signed 8-bit samples"
+    if page.bitspersample == 64 and (page.dtype.kind != "f" or page.predictor == _DIFFERENCES):
+        return "64-bit whole numbers and differences"
+    return "heights with a color table" if page.photometric == _PALETTE else ""
