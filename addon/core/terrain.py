@@ -1,5 +1,6 @@
 """From a grid as it was read to the part that is meshed, its true measures, and its place."""
 
+import functools
 import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -86,6 +87,14 @@ class Piece:
     @property
     def nbytes(self) -> int:
         return self.heights.nbytes
+
+    @functools.cached_property
+    def summit(self) -> tuple[int, int]:
+        """The file's column and row of the highest sample."""
+        row, column = divmod(
+            int((self.heights[::-1] == self.range[1]).argmax()), self.heights.shape[1]
+        )
+        return self.window.columns[column], self.window.rows[row]
 
 
 class Line(NamedTuple):

@@ -2,6 +2,7 @@
 
 from .elevation import Elevation
 from .terrain import Piece, Placement, Survey
+from .units import DEGREES
 
 _LONGEST_CRS = 48
 
@@ -21,6 +22,8 @@ def describe(
     lines.append(
         f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"
     )
+    if elevation.cell:
+        lines += _whereabouts(piece, measures)
     cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
     if measures.cell_metres:
         lines.append(f"{cells}, as given")
@@ -37,5 +40,15 @@ def describe(
     return [*lines, *elevation.notes, *measures.notes]
 
 
-def _rounded(number: float) -> str:
-    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.4g}"
+def _whereabouts(piece: Piece, measures: Survey) -> list[str]:
+    """What it takes to find a place on the map, and to crop to it."""
+    columns, rows = piece.window
+    west, east = (_rounded(measures.east.at(columns[end]), 6) for end in (0, -1))
+    south, north = (_rounded(measures.north.at(rows[end]), 6) for end in (-1, 0))
+    x, y = ("Longitude", "Latitude") if measures.unit == DEGREES else "XY"
+    summit = "Highest sample: column {}, row {}".format(*piece.summit)
+    return [summit, f"{x} {west} to {east}", f"{y} {south} to {north}"]
+
+
+def _rounded(number: float, digits: int = 4) -> str:
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.{digits}g}"

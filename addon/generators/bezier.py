@@ -48,7 +48,6 @@ class Bezier(Generator):
     tools = (
         ("gridform.edit_cage", "EDITMODE_HLT"),
         ("gridform.reset_cage", "LOOP_BACK"),
-        ("gridform.export_patches", "EXPORT"),
     )
 
     filepath: str = declare(

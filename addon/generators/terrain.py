@@ -97,7 +97,7 @@ class Terrain(ElevationFile, Looks):
                 "FILE": ("Whole File", "The file out to the edges of its cells, whatever the crop"),
                 "MESH": ("Mesh", "The crop, from its first sample to its last"),
             },
-            section="Detail",
+            section="Crop",
         )
     )
     colormap: str = declare(colormap_setting("TERRAIN"))

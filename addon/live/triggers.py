@@ -66,10 +66,11 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
 
 
 def _may_be_stale(obj: LiveObject, update: Any) -> bool:
-    """One that has merely moved is not."""
-    return storage.is_live(obj) and (
-        update.is_updated_geometry or storage.has_animated_settings(obj)
+    """One that has merely moved is not. Adding an object reports all, so this must be quick."""
+    is_changed = update.is_updated_geometry or (
+        obj.animation_data and storage.has_animated_settings(obj)
     )
+    return bool(is_changed) and storage.is_live(obj)
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:

@@ -48,7 +48,10 @@ def test_the_same_settings_give_the_same_mesh(saved):
         if not record["edited"]:
             stored = positions(obj)
             api.update(obj)
-            np.testing.assert_allclose(positions(obj), stored, atol=1e-4, err_msg=obj.name)
+            # In any order: that of a base's or a wire's vertices is no promise.
+            gaps = np.abs(positions(obj)[:, None] - stored).max(axis=2)
+            assert gaps.shape == (len(stored), len(stored)), obj.name
+            assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-4, obj.name
 
 
 def test_keyframes_still_play(saved):

@@ -99,6 +99,14 @@ def test_the_panel_says_what_was_read_and_assumed(add):
         assert fact in notes
 
 
+def test_the_panel_says_where_a_crop_and_its_summit_are(add):
+    heights = np.zeros((5, 7))
+    heights[3, 4], heights[0, 0] = 50, 90
+    notes = add(esri(heights), crop_start=(2, 1)).data.gridform.notes
+    assert "Highest sample: column 4, row 3" in notes
+    assert "X 500,075 to 500,195\nY 4,000,015 to 4,000,105" in notes
+
+
 def test_no_data_is_a_hole_or_filled_or_kept(add):
     obj = add(HOLED, fit=False)
     assert len(obj.data.polygons) == 18 * 12 - 8

@@ -33,7 +33,7 @@ class Model:
         lines = []
         for members, slots in self.patches.groups:
             patches = f"{len(members):,} patch{'es' * (len(members) > 1)}"
-            lines.append(f"{patches} of degree {slots.shape[1] - 1} x {slots.shape[2] - 1}")
+            lines.append(f"{patches} of degree {slots.shape[1] - 1} × {slots.shape[2] - 1}")
         if len(lines) > 3:
             lines = [f"{len(self.patches):,} patches of mixed degrees"]
         return (*lines, f"Format: {self.form}") if self.form else tuple(lines)
