@@ -44,6 +44,29 @@ def test_no_two_small_letters_look_the_same(name, rows):
     assert len({(letter.shape, letter.tobytes()) for letter in drawn}) == 26
 
 
+@each_small_size
+@pytest.mark.parametrize("name", ["builtin", "inter"])
+def test_the_hook_of_a_small_f_stands_clear_of_its_bar(name, rows):
+    drawn = pixels(text="f", font_path=font(name), rows=rows)
+    past_stem = np.flatnonzero(drawn[0])[-1] + 1
+    assert piece_count(drawn[:, past_stem:]) == 2
+
+
+@pytest.mark.parametrize("rows", [8, 10, 12])
+def test_the_words_of_a_small_script_stay_apart(rows):
+    is_inked = pixels(text="own fox jumps", font_path=font("lobster"), rows=rows).any(axis=0)
+    assert (np.diff(np.flatnonzero(is_inked)) > 3).sum() == 2
+
+
+def test_a_letter_is_the_same_whichever_others_the_text_has():
+    text = ALPHABET + "".join(
+        map(chr, range(0x4E00, 0x4E00 + 1100))
+    )  # more than are traced at once
+    drawn = letters(text[::-1], rows=8)
+    for index in (0, 1, 500, len(text) - 1):
+        assert np.array_equal(drawn[index], pixels(text=text[~index], rows=8))
+
+
 @pytest.mark.parametrize("boldness", [0, 1])
 def test_small_neighbours_do_not_touch(boldness):
     text = "rnftxyvwAVWTY"
@@ -99,6 +122,11 @@ def test_a_pixel_font_matches_blenders_own_text_pixel_for_pixel(name, rows):
         for row in y
     ]
     assert np.array_equal(pixels(text=text, font_path=font(name), rows=rows), expected)
+
+
+def test_a_pixel_font_keeps_its_cells_at_a_size_that_is_not_hinted():
+    small, large = (pixels(text="Hi, W", font_path=font("vga"), rows=rows) for rows in (16, 80))
+    assert np.array_equal(large, small.repeat(5, axis=0).repeat(5, axis=1))
 
 
 def test_a_pixel_font_at_another_size_says_which_is_its_own():

@@ -37,3 +37,18 @@ def test_only_a_whole_font_with_a_family_name_passes(wrap, tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(GridformError, match=r"font\.ttf is cut off or damaged"):
             check_font(path)
+
+
+def test_a_woff2_font_needs_a_table_of_names_with_something_in_it(tmp_path):
+    # Flags and sizes: cmap, a transformed glyf and loca, and a table with a tag of its own.
+    others = [b"\x00\x85\x05", b"\x0a\x81\x85\x05\x85\x45", b"\x0b\x45\x00", b"\x3fFFTM\x1c"]
+
+    def check(entries, size=None):
+        data = struct.pack(">4s8xH34x", b"wOF2", len(entries)) + b"".join(entries)
+        (path := tmp_path / "font.woff2").write_bytes(data[:size])
+        check_font(path)
+
+    check(whole := [*others, b"\x05\x82\x00"])
+    for entries, size in ((others, None), ([*others, b"\x05\x06"], None), (whole, -1), (whole, 9)):
+        with pytest.raises(GridformError, match="it has no family name"):
+            check(entries, size)

@@ -72,6 +72,8 @@ def _glyphs(outlines: list[Outline], paint: _Painter, metrics: Metrics) -> Itera
         if paint is _exact or metrics.is_monospaced:
             before = ink.left if paint is _exact else round((slack + before - after) / 2)
             after = slack - before
+        elif metrics.slant != metrics.drawn_slant:  # stood upright, it would overhang a space
+            before, after = max(before, 0), max(after, 0)
         pixels = _thickened(ink.pixels, *metrics.boldness) if metrics.boldness[0] else ink.pixels
         yield Glyph(pixels, ink.bottom, before, after, is_exact=paint is _exact)
 

@@ -27,6 +27,8 @@ class _Piece(NamedTuple):
     wanted: float
     least: int
     is_stem: bool = False
+    is_counter: bool = False
+    """Whether it parts two strokes that face each other, as the hook and the bar of an "f" do."""
 
 
 class Fitting(NamedTuple):
@@ -44,7 +46,7 @@ class Fitting(NamedTuple):
         # Each piece is rounded alone, so that a symmetrical letter stays symmetrical.
         sizes = (
             rounded(max(wanted, least) + roominess * (least > 0 and not is_stem))
-            for wanted, least, is_stem in self.pieces
+            for wanted, least, is_stem, _ in self.pieces
         )
         return _stretched(self.half_fitted, 0, self.knots, [0, *itertools.accumulate(sizes)])
 
@@ -60,10 +62,10 @@ def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
     for segments, form, is_symmetric, across, up in zip(
         upright.each(), surveys[0].forms(), surveys[0].symmetries(), *profiles, strict=True
     ):
-        knots, pieces = _cut(up, metrics, 1)
+        is_legible = metrics.rows >= LEGIBLE_ROWS and not form.is_intricate
+        knots, pieces = _cut(up, metrics, 1, is_legible=is_legible)
         half_fitted = _stretched(segments, 1, knots, _levels(knots, pieces, metrics))
-        parts_strokes = metrics.rows >= LEGIBLE_ROWS and not form.is_intricate
-        knots, pieces = _cut(across, metrics, 0, parts_strokes=parts_strokes)
+        knots, pieces = _cut(across, metrics, 0, is_legible=is_legible)
         is_mirrored = is_symmetric and not metrics.drawn_slant
         fittings.append(Fitting(form, is_mirrored, half_fitted, knots, pieces))
     return fittings
@@ -76,11 +78,11 @@ def _stretched(segments: Floats, axis: int, knots: list[float], places: list[int
 
 
 def _cut(
-    profile: Profile, metrics: Metrics, axis: int, *, parts_strokes: bool = False
+    profile: Profile, metrics: Metrics, axis: int, *, is_legible: bool
 ) -> tuple[list[float], list[_Piece]]:
     """Cuts an axis at the sides of its stems, into n + 1 knots and the n pieces between them.
 
-    With `parts_strokes`, sloping strokes that stand side by side get room to stay apart.
+    A glyph that `is_legible` at this size gets room to keep its strokes apart.
     """
     scale, bold = metrics.rows * (1 if axis else metrics.widening), metrics.boldness[axis]
 
@@ -98,11 +100,13 @@ def _cut(
             wanted += sum((s.high - s.low) * scale - thickness(s) for s in (before, after)) / 2
             gaps = int(not before.lines.isdisjoint(after.lines))
         least = max(gaps, high - low > _SHORTEST_ARM, not profile.stems)
-        if parts_strokes and (strokes := profile.most_strokes(low, high)) > 1:  # as in "w" and "M"
+        is_counter = is_legible and gaps > 0
+        # Sloping strokes side by side, as in "w" and "M".
+        if is_legible and not axis and (strokes := profile.most_strokes(low, high)) > 1:
             gaps, least = strokes - 1 + gaps, 2 * strokes - 1
             odd = metrics.thickness(0, metrics.stems[0]) % 2  # a point as wide as a stroke
             wanted = 2 * rounded((max(wanted, least) - odd) / 2) + odd
-        pieces.append(_Piece(wanted + bold * gaps, least + bold * gaps))
+        pieces.append(_Piece(wanted + bold * gaps, least + bold * gaps, is_counter=is_counter))
         knots.append(high)
         if after:
             pieces.append(_Piece(thickness(after), 1, is_stem=True))
@@ -144,5 +148,8 @@ def _target(knot: float, metrics: Metrics) -> tuple[float, float]:
 
 def _misfit(piece: _Piece, size: int) -> float:
     if size < piece.least:
-        return 1000 if size < 0 or piece.is_stem else 7 * (piece.least - size)
+        if size < 0 or piece.is_stem:
+            return 1000
+        # A counter is worth moving a stem out of its zone. Another gap is not.
+        return (10 if piece.is_counter else 7) * (piece.least - size)
     return (3 if piece.is_stem else 0.2) * (size - piece.wanted) ** 2

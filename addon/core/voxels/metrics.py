@@ -13,6 +13,7 @@ LEGIBLE_ROWS = 7
 """From this size up, letters are enlarged as far as it takes to keep them apart."""
 
 _MOST_ROWS_TO_HINT = 64  # above this the outline's own proportions show
+_NARROWEST_SCRIPT = 11.6  # pixels across an em, which the loops of a slanted hand need
 _STEM_PITCH = 0.25  # ems from one stem of an "m" to the next, roughly
 
 
@@ -60,13 +61,14 @@ def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
     slant, stems = _strokes(typeface)
     zones, stretch = _zones(typeface, rows) if is_hinted(rows, boldness) else ({}, 1)
     is_cramped = (_STEM_PITCH - min(stems[0], 0.16)) * rows < 1.5
+    roomy = max(1.2, _NARROWEST_SCRIPT / rows if slant else 0)
     return Metrics(
         rows,
         (boldness, boldness // 2),
         slant,
         stems,
         zones,
-        widening=max(stretch**0.6, 1.2 if is_cramped and rows >= LEGIBLE_ROWS else 1),
+        widening=max(stretch**0.6, roomy if is_cramped and rows >= LEGIBLE_ROWS else 1),
         is_cramped=is_cramped,
         is_monospaced=typeface.is_monospaced,
         native_rows=typeface.native_rows,
