@@ -1,5 +1,8 @@
 """Stencils as meshes, measured against the bitmaps themselves."""
 
+import functools
+import itertools
+
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
@@ -99,14 +102,16 @@ def test_front_faces_lie_over_their_own_region(heights, merged):
 
 
 @each_build
-@pytest.mark.parametrize("style", ["shell", "cubes"])
+@pytest.mark.parametrize("style", ["shell", "merged", "cubes"])
 def test_each_edge_is_listed_once_and_joins_its_two_corners(heights, style):
-    for seed in range(30):
-        job = stencil_of(random_regions(seed), heights), heights, Placement(), check_size
-        mesh = cubes_mesh(*job, gap=0.1) if style == "cubes" else skin_mesh(*job, merged=False)
-        faces, edges = mesh.topology.corner_verts.reshape(-1, 4), np.sort(mesh.topology.edges)
-        sides = np.sort(np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2))
-        assert np.array_equal(edges[mesh.topology.corner_edges], sides)
+    build = functools.partial(skin_mesh, merged=style == "merged")
+    if style == "cubes":
+        build = functools.partial(cubes_mesh, gap=0.1)
+    for seed in range(15):
+        mesh = build(stencil_of(random_regions(seed), heights), heights, Placement(), check_size)
+        faces, edges = map(list, Shape.of(mesh).faces), np.sort(mesh.topology.edges)
+        sides = [sorted(pair) for face in faces for pair in itertools.pairwise([*face, face[0]])]
+        assert edges[mesh.topology.corner_edges].tolist() == sides
         assert len(edges) == len(np.unique(sides, axis=0))
 
 

@@ -44,9 +44,9 @@ def cubes(centers: Floats, regions: Ints, size: float, longest_side: float) -> S
         firsts = np.arange(0, each * len(regions), each, dtype=np.int32)
         return (firsts[:, None] + numbers.astype(np.int32).ravel()).ravel()
 
-    corners = repeated(_SIDES, len(_CORNERS))
-    patch = Patch(regions.repeat(len(_SIDES)), corners, uvs.ravel().view(np.complex64))
-    surface = Surface([patch], [repeated(_SIDE_EDGES, len(_EDGES))])
+    surface = Surface()
     surface.add_vertices((centers[..., None] + offsets.T[:, None]).reshape(3, -1))
     surface.add_edges(repeated(_EDGES, len(_CORNERS)))
+    corners, sides = repeated(_SIDES, len(_CORNERS)), repeated(_SIDE_EDGES, len(_EDGES))
+    surface.add(Patch(regions.repeat(len(_SIDES)), corners, sides, uvs.ravel().view(np.complex64)))
     return surface

@@ -13,7 +13,7 @@ from .skin import skin
 from .stencil import Heights, Stencil
 from .surface import Surface
 
-_ORDER = 2
+_ORDER = 3
 """Part of a topology's key, which saved files hold. Raise it on reordering a mesh."""
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from .edges import Edges, square_edges, triangle_edges
 from .plan import Cover, Plan, Rim
 from .stencil import Heights
 from .surface import Patch, Surface, interleaved, numbers
@@ -36,35 +37,17 @@ def skin(
     return builder.surface
 
 
-class _Edges(NamedTuple):
-    """Those of a cover of squares."""
-
-    ends: Ints
-    """A flat array of pairs."""
-    sides: Ints
-    """(4, faces) to the south, east, north and west of each square."""
-    leading: Ints
-    """(2, vertices) from each vertex along +x, and along +y."""
-
-
 class _Sheet(NamedTuple):
     """A cover at one level."""
 
     cover: Cover
+    edges: Edges
     level: int
     first_vertex: int
-    edges: _Edges | None
     first_edge: int
-
-    def edges_along(self, rim: Rim) -> Ints:
-        assert self.edges
-        lows = self.cover.vertices[np.minimum(rim.starts, rim.ends)]
-        return self.edges.leading[rim.axes, lows] + self.first_edge
 
 
 class _Builder:
-    """Merged faces get no edges. They are so few that Blender finds them as fast."""
-
     def __init__(
         self, longest_side: int, check_size: Callable[[int], None], *, merged: bool
     ) -> None:
@@ -73,63 +56,54 @@ class _Builder:
 
     def sheets(self, cover: Cover, facings: dict[int, int]) -> list[_Sheet]:
         """Lays a cover at each of some levels, facing up or down."""
+        firsts = [self._add_vertices(cover.points, range(level, level + 1)) for level in facings]
         corners = interleaved(*cover.faces)
         uvs = interleaved(*cover.points / self._uv_unit, dtype=np.float32).view(np.complex64)
         uvs = uvs[corners.astype(int)]
-        edges = None if self._merged else _square_edges(cover)
+        edges = triangle_edges(cover) if self._merged else square_edges(cover)
         sheets = []
-        for level, way in facings.items():
-            first, first_edge = self._add_vertices(cover.points, range(level, level + 1)), 0
-            self.surface.patches.append(
-                Patch(cover.regions[::way], corners[::way] + first, uvs[::way])
-            )
-            if edges:
-                first_edge = self.surface.add_edges(edges.ends + first)
-                *others, west = edges.sides[:, ::way]
-                self.surface.corner_edges.append(interleaved(*others[::way], west) + first_edge)
-            sheets.append(_Sheet(cover, level, first, edges, first_edge))
+        for first, (level, way) in zip(firsts, facings.items(), strict=True):
+            first_edge = self.surface.add_edges(edges.ends + first)
+            *others, closing = edges.sides[:, ::way]
+            sides = interleaved(*others[::way], closing) + first_edge
+            self.surface.add(Patch(cover.regions[::way], corners[::way] + first, sides, uvs[::way]))
+            sheets.append(_Sheet(cover, edges, level, first, first_edge))
         return sheets
 
     def walls(self, rim: Rim, foot: _Sheet, head: _Sheet) -> None:
         """They face outward whether the head is above the foot or, engraved, below it."""
         rise = head.level - foot.level
         step = rise if self._merged else rise // abs(rise)
-        levels, count = range(foot.level, head.level + step, step), len(rim.starts)
+        levels = range(foot.level, head.level + step, step)
+        rim, tops, following = _linked(rim, head.cover)
+        xy = head.cover.points.take(tops, axis=1)
 
         def rings(at_foot: Ints, first_between: int, at_head: Ints) -> Ints:
             """(levels, rim edges) numbers."""
-            between = numbers(first_between, count * (len(levels) - 2))
-            return np.concatenate([at_foot, between, at_head]).reshape(-1, count)
+            between = numbers(first_between, len(tops) * (len(levels) - 2))
+            return np.concatenate([at_foot, between, at_head]).reshape(len(levels), -1)
 
-        # Just one edge of the rim starts at each of its vertices, so a ring can keep their order.
-        order = head.cover.vertices[rim.starts].argsort(kind="stable")
-        rim = Rim(*(values[order] for values in rim))
-        tops, leaving = head.cover.vertices[rim.starts], np.empty(head.cover.points.shape[1], int)
-        leaving[tops] = np.arange(count)
-        following = leaving.take(head.cover.vertices[rim.ends])
-        xy = head.cover.points.take(tops, axis=1)
         starts = rings(
             foot.cover.vertices[rim.starts] + foot.first_vertex,
             self._add_vertices(xy, levels[1:-1]),
             tops + head.first_vertex,
         )
         ends = starts.take(following, axis=1)
-
-        x, y = xy / self._uv_unit
-        v = _column(levels) / self._uv_unit * 1j
-        left, right = (
-            np.where(rim.axes, y, x) + v,
-            np.where(rim.axes, y[following], x[following]) + v,
+        flat = rings(
+            foot.edges.along(rim) + foot.first_edge,
+            self.surface.add_edges(interleaved(starts[1:-1], ends[1:-1])),
+            head.edges.along(rim) + head.first_edge,
         )
-        regions = rim.regions[None].repeat(len(levels) - 1, axis=0).ravel()
-        self.surface.patches.append(Patch(regions, _bands(starts, ends), _bands(left, right)))
-        if not self._merged:
-            between = self.surface.add_edges(interleaved(starts[1:-1], ends[1:-1]))
-            flat = rings(foot.edges_along(rim), between, head.edges_along(rim))
-            first = self.surface.add_edges(interleaved(starts[:-1], starts[1:]))
-            upright = numbers(first, len(regions)).reshape(-1, count)
-            sides = flat[:-1], upright.take(following, axis=1), flat[1:], upright
-            self.surface.corner_edges.append(interleaved(*sides))
+        first_upright = self.surface.add_edges(interleaved(starts[:-1], starts[1:]))
+        upright = numbers(first_upright, starts[1:].size).reshape(-1, len(tops))
+        sides = interleaved(flat[:-1], upright.take(following, axis=1), flat[1:], upright)
+
+        (x, y), v = xy / self._uv_unit, _column(levels) / self._uv_unit * 1j
+        u_start, u_end = np.where(rim.axes, y, x), np.where(rim.axes, y[following], x[following])
+        regions = rim.regions[None].repeat(len(upright), axis=0).ravel()
+        self.surface.add(
+            Patch(regions, _bands(starts, ends), sides, _bands(u_start + v, u_end + v))
+        )
 
     def _add_vertices(self, xy: Floats, levels: range) -> int:
         """The (2, n) points at each level in turn."""
@@ -139,6 +113,19 @@ class _Builder:
         return self.surface.add_vertices(points.reshape(3, -1))
 
 
+def _linked(rim: Rim, cover: Cover) -> tuple[Rim, Ints, Ints]:
+    """Its edges in the order of the vertices at which they start, those, and each one's next edge.
+
+    In a cover over ink, just one edge starts at each vertex of the rim.
+    """
+    vertices = cover.vertices[rim.starts]
+    order = vertices.argsort(kind="stable")
+    rim, vertices = Rim(*(values[order] for values in rim)), vertices[order]
+    leaving = np.empty(cover.points.shape[1], int)
+    leaving[vertices] = np.arange(len(vertices))
+    return rim, vertices, leaving.take(cover.vertices[rim.ends])
+
+
 def _column(levels: range) -> Floats:
     return np.arange(levels.start, levels.stop, levels.step).astype(np.float32)[:, None]
 
@@ -146,20 +133,3 @@ def _column(levels: range) -> Floats:
 def _bands(starts: Array, ends: Array) -> Array:
     """The corners of the squares between rings, from (levels, rim edges) values."""
     return interleaved(starts[:-1], ends[:-1], ends[1:], starts[1:], dtype=starts.dtype.type)
-
-
-def _square_edges(cover: Cover) -> _Edges:
-    """A square owns its south and west sides, and each of the others if no neighbour does."""
-    sw, se, ne, nw = cover.faces
-    leading = np.full((2, cover.points.shape[1]), -1, np.int32)
-    ends, sides, count = [], [], 0
-    for edge_from, along, across in ((leading[0], se, nw), (leading[1], nw, se)):
-        edge_from[sw] = near = numbers(count, len(sw))
-        far = edge_from[across]
-        bare = (far < 0).nonzero()[0]
-        edge_from[across[bare]] = far[bare] = numbers(count + len(sw), len(bare))
-        count += len(sw) + len(bare)
-        ends += [interleaved(sw, along), interleaved(across[bare], ne[bare])]
-        sides += [near, far]
-    south, north, west, east = sides
-    return _Edges(np.concatenate(ends), np.array([south, east, north, west]), leading)

@@ -1,6 +1,5 @@
 """A mesh that is put together a patch at a time, in the layout that Blender stores."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -15,34 +14,35 @@ class Patch(NamedTuple):
     regions: Ints
     """(faces,)"""
     corner_verts: Ints
+    corner_edges: Ints
     """(corners,)"""
     uvs: Array
     """(corners,) u + vi as complex64, since numpy moves numbers far faster than rows of two."""
 
 
-@dataclass
 class Surface:
-    """Lengths are in voxels. If it is given no edges, Blender is left to find them."""
+    """Lengths are in voxels."""
 
-    patches: list[Patch] = field(default_factory=list)
-    corner_edges: list[Ints] = field(default_factory=list)
-    """(corners,) for each patch."""
-    _points: list[Floats] = field(default_factory=list)
-    _edges: list[Ints] = field(default_factory=list)
-
-    @property
-    def vertex_count(self) -> int:
-        return sum(points.shape[1] for points in self._points)
+    def __init__(self) -> None:
+        self.vertex_count = self._edge_count = 0
+        self._points: list[Floats] = []
+        self._edges: list[Ints] = []
+        self._patches: list[Patch] = []
 
     def add_vertices(self, points: Floats) -> int:
         """From (3, n) points. Returns the number of the first."""
         self._points.append(points)
-        return self.vertex_count - points.shape[1]
+        first, self.vertex_count = self.vertex_count, self.vertex_count + points.shape[1]
+        return first
 
     def add_edges(self, ends: Ints) -> int:
         """From a flat array of pairs. Returns the number of the first."""
         self._edges.append(ends)
-        return sum(map(len, self._edges[:-1])) // 2
+        first, self._edge_count = self._edge_count, self._edge_count + len(ends) // 2
+        return first
+
+    def add(self, patch: Patch) -> None:
+        self._patches.append(patch)
 
     def points(self) -> Floats:
         """(3, vertices)"""
@@ -50,20 +50,23 @@ class Surface:
 
     def regions(self) -> Ints:
         """(faces,)"""
-        return np.concatenate([patch.regions for patch in self.patches], dtype=int)
+        return np.concatenate([patch.regions for patch in self._patches], dtype=int)
 
     def faces(self, key: str) -> Faces:
         starts, first = [], 0
-        for regions, corners, _ in self.patches:
-            end = first + len(corners)
-            starts.append(np.arange(first, end, len(corners) // len(regions), dtype=np.uint32))
+        for patch in self._patches:
+            end = first + len(patch.corner_verts)
+            starts.append(
+                np.arange(first, end, (end - first) // len(patch.regions), dtype=np.uint32)
+            )
             first = end
+        _, corner_verts, corner_edges, uvs = zip(*self._patches, strict=True)
         return Faces(
-            np.concatenate([patch.corner_verts for patch in self.patches]),
+            np.concatenate(corner_verts),
             np.concatenate(starts),
-            np.concatenate([patch.uvs for patch in self.patches]).view(np.float32).reshape(-1, 2),
-            np.concatenate(self._edges).reshape(-1, 2) if self._edges else None,
-            np.concatenate(self.corner_edges) if self._edges else None,
+            np.concatenate(uvs).view(np.float32).reshape(-1, 2),
+            np.concatenate(self._edges).reshape(-1, 2),
+            np.concatenate(corner_edges),
             key,
         )
 

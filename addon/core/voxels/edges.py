@@ -1,0 +1,54 @@
+"""The edges of a cover. Blender would take several times as long to find them in the whole mesh."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints
+from .plan import Cover, Rim
+from .surface import interleaved, numbers
+
+
+class Edges(NamedTuple):
+    ends: Ints
+    """A flat array of pairs of vertices."""
+    sides: Ints
+    """(corners, faces) the edge from each corner to the next."""
+    along: Callable[[Rim], Ints]
+    """Finds those that make a rim."""
+
+
+def triangle_edges(cover: Cover) -> Edges:
+    count = cover.points.shape[1]
+
+    def names(one: Ints, other: Ints) -> Ints:
+        return np.minimum(one, other, dtype=np.int64) * count + np.maximum(one, other)
+
+    def along(rim: Rim) -> Ints:
+        found = known.searchsorted(names(cover.vertices[rim.starts], cover.vertices[rim.ends]))
+        return found.astype(np.int32)
+
+    known, sides = np.unique(names(cover.faces, cover.faces[[1, 2, 0]]), return_inverse=True)
+    return Edges(interleaved(*np.divmod(known, count)), sides.reshape(3, -1), along)
+
+
+def square_edges(cover: Cover) -> Edges:
+    """A square owns its south and west sides, and each of the others if no neighbour does."""
+    sw, se, ne, nw = cover.faces
+    leading = np.full((2, cover.points.shape[1]), -1, np.int32)  # from each vertex along +x and +y
+
+    def along(rim: Rim) -> Ints:
+        return leading[rim.axes, cover.vertices[np.minimum(rim.starts, rim.ends)]]
+
+    ends, sides, count = [], [], 0
+    for edge_from, ahead, across in ((leading[0], se, nw), (leading[1], nw, se)):
+        edge_from[sw] = near = numbers(count, len(sw))
+        far = edge_from[across]
+        bare = (far < 0).nonzero()[0]
+        edge_from[across[bare]] = far[bare] = numbers(count + len(sw), len(bare))
+        count += len(sw) + len(bare)
+        ends += [interleaved(sw, ahead), interleaved(across[bare], ne[bare])]
+        sides += [near, far]
+    south, north, west, east = sides
+    return Edges(np.concatenate(ends), np.array([south, east, north, west]), along)
