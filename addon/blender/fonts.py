@@ -30,7 +30,7 @@ from .layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it
 _END_OF_LATIN = "\u0250"
-_SAME_FRAME = 2e-3
+_SAME_FRAME = 2e-3  # how far the bounds of two placeholders may differ
 _MEASURING_SIZE = 1600
 _LINES_AT_ONCE = 1000  # Blender numbers them with 16 bits
 
@@ -38,7 +38,8 @@ _LINES_AT_ONCE = 1000  # Blender numbers them with 16 bits
 def load_typeface(path: Path | None, characters: Collection[str], *, heights: bool) -> Typeface:
     """From a font file, or from Blender's own font. Its fallbacks fill in what a font lacks.
 
-    Blender opens the font again for each glyph, so letters that only give `heights` are optional.
+    Blender opens the font anew for each glyph, so `HEIGHT_LETTERS` are loaded only for `heights`,
+    or to confirm that a font is monospaced or made of pixels.
     """
     wanted = frozenset({*characters, *(HEIGHT_LETTERS if heights else STROKE_LETTERS)})
 
@@ -46,7 +47,7 @@ def load_typeface(path: Path | None, characters: Collection[str], *, heights: bo
         if path:
             check_font(path)
         typeface = Typeface(_outlines(path, wanted))
-        if not heights and (typeface.is_monospaced or typeface.native_rows):  # two cannot tell
+        if not heights and (typeface.is_monospaced or typeface.native_rows):
             return Typeface(typeface.outlines | _outlines(path, HEIGHT_LETTERS))
         return typeface
 

@@ -107,13 +107,19 @@ def test_a_script_stays_joined_unless_it_is_cramped():
 
 
 def test_scribbles_in_place_of_glyphs_still_give_pixels():
-    random = np.random.default_rng(1)
-    for _ in range(150):
-        shapes = {}
-        for letter in "Hxlp":
-            points = random.normal(size=(random.integers(2, 9), 2)) * random.choice([0, 0.01, 1], 2)
-            shapes[letter] = [contour(points.round(random.integers(4)))], random.normal()
-        rows, boldness = random.choice([1, 8, 20, 70]), random.choice([0, 3])
+    random = np.random.default_rng(5)
+
+    def scribble():
+        points = random.normal(size=(random.integers(2, 9), 2))
+        points *= random.choice([0, 1e-7, 0.01, 0.3, 1, 5], 2)
+        return contour(points.round(random.integers(9)))
+
+    for _ in range(300):
+        shapes = {
+            letter: ([scribble() for _ in range(random.integers(1, 3))], random.normal())
+            for letter in "Hxlp"
+        }
+        rows, boldness = random.choice([1, 8, 12, 20, 70]), random.choice([0, 0, 3])
         assert stencil("Hx lp", int(rows), hairline_font(**shapes), boldness=boldness).regions.any()
 
 

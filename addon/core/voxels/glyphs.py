@@ -9,7 +9,7 @@ from ..arrays import Bools, blocks
 from .canvas import Canvas, Ink
 from .forms import forms_of_pixels
 from .hinting import Fitting, fit
-from .mending import knots, mend, thin
+from .mending import clumps, mend, thin
 from .metrics import LEGIBLE_ROWS, Metrics
 from .outlines import Outline, is_on_grid
 from .shapes import Shapes
@@ -47,8 +47,9 @@ def draw(outlines: Mapping[str, Outline], metrics: Metrics) -> dict[str, Glyph]:
             jobs[_exact if is_exact else usual].append(character)
         else:
             glyphs[character] = _space(advance, metrics)
+    at_once = max(1, _ROWS_AT_ONCE // (metrics.rows * (1 + metrics.boldness[0])))
     for paint, characters in jobs.items():
-        for block in blocks(len(characters), max(1, _ROWS_AT_ONCE // metrics.rows)):
+        for block in blocks(len(characters), at_once):
             batch = characters[block]
             drawn = _glyphs([outlines[character] for character in batch], paint, metrics)
             glyphs.update(zip(batch, drawn, strict=True))
@@ -110,7 +111,7 @@ def _hinted(shapes: Shapes, metrics: Metrics) -> list[Ink]:
 def _attempt(
     fittings: list[Fitting], roominess: float, metrics: Metrics
 ) -> Iterator[tuple[float, Ink]]:
-    """Each glyph, after how far it is from the form of its outline."""
+    """For each glyph, how far it is from the form of its outline, and its ink."""
     upright = Shapes.of([fitting.segments(roominess) for fitting in fittings])
     canvas = Canvas(upright.sheared(metrics.drawn_slant))
     stem = metrics.thickness(0, metrics.stems[0])
@@ -127,8 +128,8 @@ def _attempt(
         and not fitting.form.is_intricate
     ]
     if stem == 1:
-        knotted = [i for i in mendable if knots(canvas.pixels[i]).any()]
-        for index, form in zip(knotted, forms_of_pixels(canvas.pixels[knotted]), strict=True):
+        clumped = [i for i in mendable if clumps(canvas.pixels[i]).any()]
+        for index, form in zip(clumped, forms_of_pixels(canvas.pixels[clumped]), strict=True):
             thin(canvas.page(index), canvas.samples(index), form)
     for index, fitting in enumerate(fittings):
         if fitting.is_symmetric:
@@ -150,7 +151,7 @@ def _keep_hairlines(canvas: Canvas, metrics: Metrics) -> None:
 
 
 def _thickened(pixels: Bools, across: int, up: int) -> Bools:
-    for extra in (across, up):
+    for extra in (across, up):  # each pass ends by swapping the axes
         height, width = pixels.shape
         widened = np.zeros((height, width + extra), bool)
         for shift in range(extra + 1):

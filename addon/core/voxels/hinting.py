@@ -111,7 +111,8 @@ def _cut(
         if after:
             pieces.append(_Piece(thickness(after), 1, is_stem=True))
             knots.append(after.high)
-    return knots, pieces
+    # Stems may overlap blank bands, and knots that turned back would tear the outline open.
+    return list(itertools.accumulate(knots, max)), pieces
 
 
 def _levels(knots: list[float], pieces: list[_Piece], metrics: Metrics) -> list[int]:

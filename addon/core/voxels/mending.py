@@ -36,16 +36,16 @@ def mend(pixels: Bools, samples: Bools, form: Form, wanted: Form) -> Form:
     return form
 
 
-def knots(pixels: Bools) -> Bools:
-    """The lower left pixel of each block of 2 x 2, in (..., rows, columns) pixels."""
-    pairs = pixels[..., 1:] & pixels[..., :-1]
-    return pairs[..., 1:, :] & pairs[..., :-1, :]
+def clumps(pixels: Bools) -> Bools:
+    """The lower left pixel of each block of 2 x 2 that is all set."""
+    pairs = pixels[:, 1:] & pixels[:, :-1]
+    return pairs[1:] & pairs[:-1]
 
 
 def thin(pixels: Bools, samples: Bools, form: Form) -> None:
-    """Removes the knots from strokes that should be one pixel thick, if that keeps the `form`."""
+    """Removes the clumps from strokes that should be one pixel thick, if that keeps the `form`."""
     cover, width = _cover(samples).ravel(), pixels.shape[1]
-    for row, column in np.argwhere(knots(pixels)):
+    for row, column in np.argwhere(clumps(pixels)):
         block = row * width + column + np.array([0, 1, width, width + 1])
         faint = block[cover[block] <= 0.5]
         if not (len(faint) and pixels.flat[block].all()):

@@ -13,7 +13,7 @@ from .skin import skin
 from .stencil import Heights, Stencil
 from .surface import Surface
 
-_ORDER = 3
+_ORDER = 2
 """Part of a topology's key, which saved files hold. Raise it on reordering a mesh."""
 
 

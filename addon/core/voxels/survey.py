@@ -59,9 +59,7 @@ class Survey:
         low, high = shapes.bounds()
         self._count, self._sides = len(low), (low[:, 0].tolist(), high[:, 0].tolist())
         heights = high[:, 1] - low[:, 1]
-        counts = np.minimum(np.maximum(heights / _SCAN_STEP, _FEWEST_LINES), _MOST_LINES).astype(
-            int
-        )
+        counts = (heights / _SCAN_STEP).clip(_FEWEST_LINES, _MOST_LINES).astype(int)
         self._steps = np.maximum(heights / counts, SHORTEST_STEP)
         self._lines_each = int(counts.max()) + 1
         self._spans = shapes.scan(low[:, 1] + self._steps / 2, self._lines_each, self._steps)
@@ -77,6 +75,7 @@ class Survey:
         left, right = np.full(self._count, np.inf), np.full(self._count, -np.inf)
         np.minimum.at(left, shape, start)
         np.maximum.at(right, shape, stop)
+        # Each line's spans from the right, with the lines still in order.
         mirrored = len(shape) - 1 - self._line[::-1].argsort(kind="stable")
         matches = abs(start + stop[mirrored] - left[shape] - right[shape]) < _SYMMETRY
         matched, total = (np.bincount(shape, w, self._count) for w in (matches, None))
@@ -108,13 +107,13 @@ def _stems(spans: _Strokes, widest: float) -> list[Stem]:
     while first < len(starts):
         end = bisect.bisect_left(starts, starts[first] + widest / 6, first + 1)
         if end - first > 1:
-            found.append((first - end, first, end))
+            found.append(slice(first, end))
         first = end
     kept: list[Stem] = []
-    for _, first, end in sorted(found):
-        low, high = statistics.median(starts[first:end]), statistics.median(stops[first:end])
+    for group in sorted(found, key=lambda group: group.start - group.stop):
+        low, high = statistics.median(starts[group]), statistics.median(stops[group])
         if all(max(low - stem.high, stem.low - high) > _NARROWEST_GAP for stem in kept):
-            kept.append(Stem(low, high, frozenset(lines[first:end])))
+            kept.append(Stem(low, high, frozenset(lines[group])))
     return kept
 
 

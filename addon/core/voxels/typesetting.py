@@ -74,15 +74,12 @@ def typeset(lines: Lines, typeface: Typeface, lettering: Lettering) -> Stencil:
     low, high = Shapes.of([outlines[character].segments for character in inked]).bounds()
     widths, heights = ((high - low) * lettering.rows + metrics.boldness).T
     check_area(widths * heights @ [counts[character] for character in inked])
-    placed = _place(
-        lines, draw(outlines, metrics), {} if metrics.is_cramped else outlines, lettering
-    )
+    joinable = {} if metrics.is_cramped else outlines
+    placed = _place(lines, draw(outlines, metrics), joinable, lettering)
 
     notes, warnings = [], []
-    if metrics.native_rows and not metrics.is_native:
-        notes.append(
-            f"This pixel font is exact at {metrics.native_rows} rows, or a multiple of that"
-        )
+    if (native := metrics.native_rows) and not metrics.is_native:
+        notes.append(f"This pixel font is exact at {native} rows, or a multiple of that")
     if any(unicodedata.bidirectional(character[0]) in ("R", "AL") for character in counts):
         warnings.append("Right-to-left writing is set from the left, as in Blender's own text")
     attributes = {
