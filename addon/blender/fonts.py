@@ -13,7 +13,6 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Floats, Ints, blocks
-from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.voxels.outlines import (
     HEIGHT_LETTERS,
@@ -24,11 +23,13 @@ from ..core.voxels.outlines import (
     combined,
     is_mark,
 )
+from ..core.voxels.shelf import remember_each
 from ..formats.files import stamp
 from ..formats.sfnt import check_font
 from .layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it
+_MARKER = "H"  # always the same one if possible, so that an advance always rounds the same way
 _END_OF_LATIN = "\u0250"
 _SAME_FRAME = 2e-3  # how far the bounds of two placeholders may differ
 _MEASURING_SIZE = 1600
@@ -41,30 +42,28 @@ def load_typeface(path: Path | None, characters: Collection[str], *, heights: bo
     Blender opens the font anew for each glyph, so `HEIGHT_LETTERS` are loaded only for `heights`,
     or to confirm that a font is monospaced or made of pixels.
     """
-    wanted = frozenset({*characters, *(HEIGHT_LETTERS if heights else STROKE_LETTERS)})
-
-    def load() -> Typeface:
-        if path:
-            check_font(path)
-        typeface = Typeface(_outlines(path, wanted))
-        if not heights and (typeface.is_monospaced or typeface.native_rows):
-            return Typeface(typeface.outlines | _outlines(path, HEIGHT_LETTERS))
-        return typeface
-
-    return remember(("typeface", path, path and stamp(path), wanted), load)
+    key = "font", path, path and stamp(path)
+    wanted = {*characters, *(HEIGHT_LETTERS if heights else STROKE_LETTERS)}
+    typeface = Typeface(remember_each(key, wanted, lambda new: _outlines(path, new)), key)
+    if not heights and (typeface.is_monospaced or typeface.native_rows):
+        return load_typeface(path, characters, heights=True)
+    return typeface
 
 
 def _outlines(path: Path | None, characters: Collection[str]) -> dict[str, Outline]:
-    missing = sorted(set("".join(characters)))
+    if path:
+        check_font(path)
+    missing = set("".join(characters))
     found: dict[str, Outline] = {}
     # Only for its own font does every Blender fall back on others, and without distorting them.
     for source in dict.fromkeys([path, None]):
         with _scratch_text(source) as text:
-            found |= _Tracer(text, source).outlines(missing)
-        if not (missing := [code for code in missing if code not in found]):
+            found = _Tracer(text, source).outlines(missing) | found
+        if not (missing := missing - found.keys()):
             return {c: combined([found[code] for code in c]) for c in characters}
-    name = f"U+{ord(missing[0]):04X} {unicodedata.name(missing[0], '')}".strip()
-    others = f", nor {len(missing) - 1} more in the text" if missing[1:] else ""
+    first, *rest = sorted(missing)
+    name = f"U+{ord(first):04X} {unicodedata.name(first, '')}".strip()
+    others = f", nor {len(rest)} more in the text" if rest else ""
     raise GridformError(f"No font has the character {name}{others}")
 
 
@@ -89,9 +88,9 @@ class _Tracer:
     def __init__(self, text: Any, path: Path | None) -> None:
         self._text, self._path = text, path
 
-    def outlines(self, codes: list[str]) -> dict[str, Outline]:
-        """In ems, for those of the sorted code points that the font has."""
-        present = self._present(codes)
+    def outlines(self, codes: set[str]) -> dict[str, Outline]:
+        """In ems, for those of the code points that the font has."""
+        present = self._present(sorted({*codes, _MARKER}))
         marks, bases = list(filter(is_mark, present)), list(filterfalse(is_mark, present))
         # Blender gives no advance, but it shows in where a marker lands after each character.
         if not (marker := self._marker(bases)):
@@ -111,13 +110,13 @@ class _Tracer:
 
     def _marker(self, bases: list[str]) -> str:
         """A character with ink, or nothing if the font has none of these."""
-        if not self._path and "H" in bases:
-            return "H"
-        candidates = sorted(bases, key=lambda code: code != "H")
-        inked = (code for code in candidates if len(self._trace([code])[0]))
-        return next(inked, "" if self._path else "H")
+        if not self._path:
+            return _MARKER
+        candidates = sorted(bases, key=lambda code: code != _MARKER)
+        return next((code for code in candidates if len(self._trace([code])[0])), "")
 
     def _present(self, codes: list[str]) -> list[str]:
+        """Those of the sorted code points that the font has."""
         # Looking for a missing character makes Blender open every fallback font, which is slow.
         has_latin = not self._path or bpy.app.version < (4, 4)
         present = [code for code in codes if has_latin and code < _END_OF_LATIN]

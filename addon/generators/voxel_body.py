@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import bpy
 
 from ..blender.materials import VERTEX_COLORS
-from .base import Built, Generator
+from ..blender.units import millimetres_per_unit
+from .base import BuildContext, Built, Generator
 from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
@@ -16,6 +19,13 @@ if TYPE_CHECKING:
 
 def _has_plate(settings: Holder) -> bool:
     return settings.plate != "NONE"
+
+
+def _length(length: float, scene: Any) -> str:
+    """In the scene's units."""
+    metres = length * millimetres_per_unit(scene) / 1000
+    system = scene.unit_settings.system
+    return bpy.utils.units.to_string(system, "LENGTH", metres, precision=3).strip()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,8 +131,11 @@ class VoxelBody(Generator):
         )
     )
 
-    def stack(self, stencil: Stencil, anchor: float, check_size: Callable[[int], None]) -> Built:
-        """`anchor` is where the origin is, from 0 at the left to 1 at the right."""
+    def stack(self, stencil: Stencil, anchor: float, context: BuildContext, advice: str) -> Built:
+        """`anchor` is where the origin is, from 0 at the left to 1 at the right.
+
+        `advice` says how to get fewer vertices, if there are too many.
+        """
         from ..core.mesh import COLOR
         from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
 
@@ -131,13 +144,14 @@ class VoxelBody(Generator):
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
         placement = Placement(voxel_size, anchor, self.standing)
-
+        check_size = functools.partial(context.check_size, advice=advice)
         if self.style == "CUBES":
             mesh = cubes_mesh(stencil, heights, placement, check_size, gap=self.gap)
         else:
             mesh = skin_mesh(stencil, heights, placement, check_size, merged=self.style == "MERGED")
+        side = _length(voxel_size, context.scene)
         notes = (
-            f"{columns:,} x {rows:,} x {heights.top:,} voxels of size {voxel_size:.4g}",
+            f"{columns:,} × {rows:,} × {heights.top:,} voxels of {side}",
             f"{stencil.voxel_count(heights):,} are filled",
             *stencil.notes,
         )

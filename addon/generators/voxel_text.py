@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -166,8 +165,7 @@ class VoxelText(VoxelBody):
 
         stencil = self._picture(context) if _is_picture(self) else self._lettering(context)
         advice = f"Use {'a lower resolution' if _is_picture(self) else 'fewer rows'} or less depth"
-        check_size = functools.partial(context.check_size, advice=advice)
-        return self.stack(stencil, ALIGNMENTS[self.alignment], check_size)
+        return self.stack(stencil, ALIGNMENTS[self.alignment], context, advice)
 
     def _words(self) -> str:
         if self.text_block:
@@ -189,7 +187,8 @@ class VoxelText(VoxelBody):
         lettering = Lettering(
             self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
         )
-        return remember((typeface, words, lettering), lambda: typeset(lines, typeface, lettering))
+        key = "lettering", typeface.key, words, lettering
+        return remember(key, lambda: typeset(lines, typeface, lettering))
 
     def _picture(self, context: BuildContext) -> Stencil:
         from ..blender import images

@@ -64,6 +64,7 @@ def test_a_letter_is_the_same_whichever_others_the_text_has():
     )  # more than are traced at once
     drawn = letters(text[::-1], rows=8)
     for index in (0, 1, 500, len(text) - 1):
+        cache.clear()
         assert np.array_equal(drawn[index], pixels(text=text[~index], rows=8))
 
 
@@ -194,6 +195,16 @@ def test_a_font_that_is_cut_off_before_its_name_is_refused(tmp_path):
     (path := tmp_path / "half.ttf").write_bytes(Path(font("vga")).read_bytes()[:35_000])
     with pytest.raises(api.GridformError, match=r"half\.ttf is cut off"):
         api.add_voxel_text(font_path=path)
+
+
+@pytest.mark.parametrize("name", ["builtin", "lobster", "vga"])
+@pytest.mark.parametrize("rows", [12, 80])
+def test_typing_a_letter_at_a_time_gives_the_same_text(name, rows):
+    text, settings = "fox 三田, ệ", {"font_path": font(name), "rows": rows}
+    cache.clear()
+    typed = [pixels(text=text[: count + 1], **settings) for count in range(len(text))][-1]
+    cache.clear()
+    assert np.array_equal(typed, pixels(text=text, **settings))
 
 
 def test_a_changed_font_file_is_read_again(tmp_path):

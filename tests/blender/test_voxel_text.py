@@ -102,6 +102,13 @@ def test_faces_know_their_character_and_line(style):
     assert below[:, 1].max() < first[:, 1].min()
 
 
+@pytest.mark.parametrize(("system", "side"), [("METRIC", "2 mm"), ("NONE", "0.002")])
+def test_the_notes_give_the_voxel_size_in_the_scenes_units(system, side):
+    bpy.context.scene.unit_settings.system = system
+    text = api.add_voxel_text(image=flag_image(), width=0.006)
+    assert text.data.gridform.notes.splitlines()[0] == f"3 × 4 × 3 voxels of {side}"
+
+
 def test_a_doubled_backslash_is_a_backslash():
     assert set(values(api.add_voxel_text(text=r"a\\n\b"), "character")) == set(range(5))
 

@@ -33,6 +33,10 @@ class Glyph(NamedTuple):
     is_exact: bool = False
     """Whether the font itself is made of these pixels."""
 
+    @property
+    def nbytes(self) -> int:
+        return self.pixels.nbytes
+
 
 _Painter = Callable[[Shapes, Metrics], list[Ink]]
 

@@ -2,7 +2,8 @@
 
 import functools
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -26,15 +27,17 @@ class Outline(NamedTuple):
     """(n, 2, 2) start and end of each straight piece of the closed contours. A space has none."""
     advance: float
 
+    @property
+    def nbytes(self) -> int:
+        return self.segments.nbytes
+
 
 @dataclass(frozen=True, eq=False)
 class Typeface:
     outlines: dict[str, Outline]
     """For the characters of a text, and for `STROKE_LETTERS` or all the `HEIGHT_LETTERS`."""
-
-    @property
-    def nbytes(self) -> int:
-        return sum(outline.segments.nbytes for outline in self.outlines.values())
+    key: Hashable = field(default_factory=object)
+    """Equal only for the same font."""
 
     @property
     def is_monospaced(self) -> bool:

@@ -20,7 +20,7 @@ def picture_stencil(
     rgba = np.nan_to_num(rgba.clip(0, 1), copy=False)
     if (block := _block_size(rgba)) > 1:
         rgba = rgba[::block, ::block]
-        notes.append(f"Each block of {block} x {block} equal pixels is one voxel")
+        notes.append(f"Each block of {block} × {block} equal pixels is one voxel")
     ink = rgba[..., 3] >= 0.5
     if not ink.any():
         raise GridformError(f"{name} is empty: all of it is transparent")
@@ -29,7 +29,7 @@ def picture_stencil(
     ink, bottom, left = _cropped(ink)
     colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1], :3]
     if max(ink.shape) > resolution:
-        notes.append(f"Reduced from {ink.shape[1]:,} x {ink.shape[0]:,} pixels")
+        notes.append(f"Reduced from {ink.shape[1]:,} × {ink.shape[0]:,} pixels")
         ink, colors = _shrunk(ink, colors, resolution)
     check_area(ink.size)
 

@@ -16,6 +16,7 @@ from .glyphs import Glyph, draw
 from .metrics import measure, rounded
 from .outlines import Outline, Typeface, is_mark
 from .shapes import Shapes
+from .shelf import remember_each
 from .stencil import Stencil, check_area
 
 Lines = list[list[str]]
@@ -74,8 +75,12 @@ def typeset(lines: Lines, typeface: Typeface, lettering: Lettering) -> Stencil:
     low, high = Shapes.of([outlines[character].segments for character in inked]).bounds()
     widths, heights = ((high - low) * lettering.rows + metrics.boldness).T
     check_area(widths * heights @ [counts[character] for character in inked])
-    joinable = {} if metrics.is_cramped else outlines
-    placed = _place(lines, draw(outlines, metrics), joinable, lettering)
+    glyphs = remember_each(
+        ("glyphs", typeface.key, lettering.rows, lettering.boldness),
+        outlines,
+        lambda new: draw({character: outlines[character] for character in new}, metrics),
+    )
+    placed = _place(lines, glyphs, {} if metrics.is_cramped else outlines, lettering)
 
     notes, warnings = [], []
     if (native := metrics.native_rows) and not metrics.is_native:
