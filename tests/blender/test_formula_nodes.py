@@ -90,6 +90,8 @@ def test_presets_convert(name):
         {"formula": "x sin(t) + y", "triangulate": True},
         {"formula": "xy", "solid": True, "reverse_colors": True, "colormap": "TERRAIN"},
         {"formula": "xy", "color_range": (0, 0.5)},
+        {"formula": "floor(3r) (2 + sin(t))", "solid": True},
+        {"formula": "cos(mod(2, x)) r"},
     ],
     ids=str,
 )
@@ -115,6 +117,16 @@ def test_a_slider_that_leaves_the_domain_makes_a_hole_not_zeros():
     x, _, z = positions(obj, evaluated=True).T
     assert x.min() == 0
     assert z == pytest.approx(1 + np.sqrt(x), abs=1e-6)
+
+
+def test_walls_that_follow_a_slider_stay_behind_with_a_warning():
+    live, converted = (api.add_height_field(formula="floor(2.3kr)", resolution=SMALL) for _ in "ab")
+    with pytest.warns(UserWarning, match="Walls.*slider k"):
+        api.convert_to_nodes(converted)
+    assert_alike(live, converted, [1])
+    set_input(converted, "k", 1.5)
+    x, y, z = positions(converted, evaluated=True).T
+    assert z == pytest.approx(np.floor(3.45 * np.hypot(x, y)))
 
 
 def test_keyframes_and_drivers_move_to_the_modifier():

@@ -12,6 +12,7 @@ from gridform.core.graphing import graph, patch
 from gridform.core.solid import solidify
 from support.geometry import Shape
 from support.paths import DATA, needs_data
+from support.printing import has_right_edges
 
 TURN, HALF_TURN = (0, float(np.float32(math.tau))), (0, float(np.float32(math.pi)))
 SPHERE = "cos(u)sin(v)", "sin(u)sin(v)", "cos(v)"
@@ -37,6 +38,7 @@ def check(mesh):
     assert all(len(set(face)) == len(face) >= 3 for face in shape.faces)
     assert len(set(map(frozenset, shape.faces))) == len(shape.faces)
     assert mesh.topology.uvs.shape == (len(mesh.topology.corner_verts), 2)
+    assert has_right_edges(mesh)
 
 
 def rim(mesh):
@@ -148,6 +150,10 @@ def test_a_fixed_rim_keeps_its_key_and_a_moving_one_does_not():
         ("sin(x)/x", 1),
         ("sin(3xy)/(xy)", 3),
         ("x/x", 1),
+        ("(1 - cos(x))/x^2", 0.5),
+        ("(exp(x) - 1 - x)/x^2", 0.5),
+        ("x^3 y/(x^4 + y^2)", 0),
+        ("(1 - cos(x - y))/(x - y)^2", 0.5),
     ],
 )
 def test_a_limit_is_filled_in(text, limit, count):
@@ -171,6 +177,10 @@ def test_a_limit_is_filled_in(text, limit, count):
         "sin(4theta) r/r",
         "x/abs(x)",
         "(1 - cos(x))/x^3",
+        "x^2 y/(x^4 + y^2)",
+        "x y^3/(x^2 + y^6)",
+        "x^4 y^4/(x^2 + y^4)^3",
+        "x^2 (y - x)/(x^4 + (y - x)^2)",
     ],
 )
 def test_a_pole_or_a_jump_is_a_hole(text):
@@ -229,7 +239,67 @@ def test_a_pole_is_cut_short_with_a_level_rim(text, count):
     ],
 )
 def test_what_is_steep_but_no_pole_stays_whole(text):
-    assert len(height_field(text, count=64).positions) == 64**2
+    assert Shape.of(height_field(text, count=64)).face_normals()[:, 2].sum() == pytest.approx(4)
+
+
+def test_poles_that_face_both_ways_leave_no_face_without_area():
+    formula = parse(HEIGHT, "tan((0.4 if x < 2.3y else 3x)/theta^(x - 0.3))")
+    mesh = graph(formula, (-3, 3), (-3, 3), (5, 17)).surface({}).mesh
+    assert Shape.of(mesh).face_normals()[:, 2].min() > 0
+
+
+@pytest.mark.parametrize("count", [32, 33])
+@pytest.mark.parametrize(
+    ("text", "function", "wall_area"),
+    [
+        ("floor(2x)", lambda x, y: np.floor(2 * x), 6),
+        ("sign(x - y)", lambda x, y: np.sign(x - y), 4 * math.sqrt(2)),
+        ("theta", lambda x, y: np.arctan2(y, x), math.tau),
+        ("2 if r < 0.7 else 0", lambda x, y: 2 * (np.hypot(x, y) < 0.7), 1.4 * math.tau),
+        ("mod(x + 0.1, 0.7)", lambda x, y: (x + 0.1) % 0.7, 3 * 1.4),
+        ("fract(y + 0.1) + x", lambda x, y: (y + 0.1) % 1 + x, 4),
+        ("abs(y - 0.3)/(y - 0.3)", lambda x, y: np.sign(y - 0.3), 4),
+        ("(y > 0.2) cos(t) if x < 0.5", lambda x, y: (y > 0.2) * math.cos(1), 1.5 * math.cos(1)),
+    ],
+)
+def test_a_jump_is_an_upright_flat_shaded_wall(text, function, wall_area, count):
+    mesh = height_field(text, count=count, t=1)
+    shape, is_wall = Shape.of(mesh), mesh.attributes["sharp_face"].values
+    x, y, z = shape.points.T
+    assert z == pytest.approx(function(x, y), abs=1e-6)
+    normals = shape.face_normals()
+    assert np.linalg.norm(normals[is_wall], axis=1).sum() == pytest.approx(wall_area, rel=0.05)
+    assert normals[is_wall, 2].sum() < 0.01
+    assert normals[:, 2].min() > 0
+    assert euler(shape) == 1
+
+
+def test_the_steps_of_a_solid_have_their_true_volume():
+    solid = Shape.of(solidify(height_field("floor(3r) if r < 0.9", count=65), -1))
+    assert solid.welded().is_closed_manifold()
+    assert solid.volume() == pytest.approx(math.pi * (3 * 0.81 - 5 / 9), rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cos(3theta) r",
+        "x if x > 0.1 else 0.1",
+        "sign(x - 0.1) abs(x - 0.1)^0.3",
+        "abs(fract(2x + y) - 0.5)",
+        "floor(3r + t)",
+        "fract(1e4 sin(100x + 77y))",
+    ],
+)
+def test_no_wall_stands_where_there_is_no_still_jump_to_follow(text):
+    assert len(height_field(text, count=65, t=1).positions) == 65**2
+
+
+def test_walls_stay_through_a_frame_in_which_they_have_no_height():
+    plot = graph(parse(HEIGHT, "floor(3r) sin(t)"), (-1, 1), (-1, 1), (9, 9))
+    first, second = (plot.surface({"t": t}, times=(0, 10)) for t in (0, 1))
+    assert first.walls
+    assert first.mesh.topology.key == second.mesh.topology.key
 
 
 def test_a_parametric_surface_is_cut_short_at_a_pole_in_any_direction():
@@ -264,6 +334,10 @@ def test_a_z_range_cuts_at_its_height():
         "xy/r^2",
         "1 if x < 0 or y < 0",
         "sqrt(sin(1e4 x y^2 + x))",
+        "floor(4x) + floor(3.3y) + sign(x + y)",
+        "sign(y) if sign(x) < 0.4",
+        "mod(fract(x) y^y, sign(x) if x < cbrt(x) else 0.4 + x)",
+        "floor(2x + y)/(y - 0.3)",
     ],
 )
 def test_holes_leave_a_surface_that_can_be_made_solid(text):
@@ -277,10 +351,12 @@ def test_holes_leave_a_surface_that_can_be_made_solid(text):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("sqrt(-1 - r)", {}, "no value anywhere"),
-        ("9^9^9^9", {}, "no value anywhere"),
+        ("sqrt(-1 - r)", {}, "no value at any vertex"),
+        ("9^9^9^9", {}, "no value at any vertex"),
         ("1 if x == 0", {}, "too few points"),
         ("x", {"z_range": (5, 6)}, "z range"),
+        ("sqrt(1 - r^2)", {"count": 2}, "more vertices"),
+        ("1/(2.001 - r^2) + 1/(x^2 - 1.00001)^2 + 1/(y - 0.1)^2", {"count": 2}, "near a pole"),
         ("x", {"side": (1, 1)}, "too narrow"),
         ("x", {"side": (1e8, 1e8 + 16)}, "too narrow"),
     ],

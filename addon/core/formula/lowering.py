@@ -30,16 +30,26 @@ class Lowered(NamedTuple):
         program, values = self.program, dict[int, Floats]()
         with np.errstate(all="ignore"):
             for index in program.leading_to(self.goals):
-                value = np.asarray(program.take(index, values, inputs), np.float32)
-                if (step := program.steps[index]).arguments and FUNCTIONS[step.operation].defined:
-                    value = np.where(np.isfinite(value), value, np.float32(0))
-                values[index] = value
+                values[index] = _as_node(program, index, values, inputs)
         is_defined = True if self.defined is None else values[self.defined] != 0
         return [np.where(is_defined, values[output], np.nan) for output in program.outputs]
 
     @property
     def goals(self) -> tuple[int, ...]:
         return self.program.outputs + (() if self.defined is None else (self.defined,))
+
+
+def _as_node(program: Program, index: int, values: Mapping[int, Floats], inputs: Inputs) -> Floats:
+    operation, arguments, _ = program.steps[index]
+    if operation == "mod":  # numpy's is exact, so it can differ by a whole divisor
+        dividend, divisor = (values[argument] for argument in arguments)
+        value = dividend - np.floor(dividend / divisor) * divisor
+    else:
+        value = np.asarray(program.take(index, values, inputs), np.float32)
+    if arguments and FUNCTIONS[operation].defined:
+        is_undefined = np.isnan(value) if operation == "pow" else ~np.isfinite(value)
+        return np.where(is_undefined, np.float32(0), value)
+    return value
 
 
 def lower(formula: Formula, clock: Clock, *, store_fixed_terms: bool) -> Lowered:

@@ -81,10 +81,10 @@ class Program:
 class Builder:
     """Each method returns the index of a step."""
 
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
+    def __init__(self, steps: Iterable[Step] = ()) -> None:
+        self.steps = list(steps)
         self.labels: dict[int, str] = {}
-        self._indices: dict[Step, int] = {}
+        self._indices = {step: index for index, step in enumerate(self.steps)}
 
     def number(self, value: float) -> int:
         return self.add(Step(NUMBER, text=repr(float(value))))

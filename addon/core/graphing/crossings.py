@@ -1,14 +1,16 @@
-"""Where the surface ends, on each lattice edge from a kept sample to a dropped one or a pole."""
+"""Where lattice edges cross a line: the rim of the surface, a pole or a jump."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints
+from ..rim import edge_keys
 from .domain import Domain
 
 _HALVINGS = 44  # a square root then ends within 1e-7 of zero
+_GRAPH_HALVINGS = 24  # only right beside an axis can float32 go on dividing
 _AT_THE_SAMPLE = 2**-16  # of a cell
 _TOWARDS_A_GAP = 7 / 8  # any closer, and the crossings around a pole or a jump would coincide
 
@@ -16,29 +18,51 @@ IsInside = Callable[[Floats], Bools]
 
 
 class Crossings(NamedTuple):
-    inner: Ints
-    outer: Ints
-    """The kept sample of each edge, and the one that is dropped or lies beyond a pole."""
-    near: Floats
-    """(n, 2) the last coordinates found on the surface."""
-    far: Floats
-    """(n, 2) the first found off it."""
-    is_apart: Bools
-    """Whether `near` is far enough from `inner` to be a vertex of its own."""
+    inner: Ints = np.empty(0, np.intp)
+    outer: Ints = np.empty(0, np.intp)
+    """The samples at the ends of each edge."""
+    near: Floats = np.empty((0, 2))
+    """(n, 2) the last coordinates found on the side of `inner`."""
+    far: Floats = np.empty((0, 2))
+    """(n, 2) the first found beyond it."""
+
+    def where(self, chosen: Bools | Ints) -> "Crossings":
+        return Crossings._make(part[chosen] for part in self)
+
+    def once_an_edge(self) -> "Crossings":
+        return self.where(np.unique(edge_keys(self.inner, self.outer), return_index=True)[1])
+
+    def from_both_ends(self) -> "Crossings":
+        return concatenated(self, Crossings(self.outer, self.inner, self.far, self.near))
+
+    def are_apart(self, domain: Domain) -> Bools:
+        """Whether `near` is far enough from `inner` to be a vertex of its own."""
+        start, end = domain.at(self.inner), domain.at(self.outer)
+        return _distance(start, self.near) > _AT_THE_SAMPLE * _distance(start, end)
 
     def still_hold(self, is_inside: IsInside) -> bool:
         return bool(is_inside(self.near).all() and not is_inside(self.far).any())
 
 
-def cut_edges(kept: Bools) -> tuple[Ints, Ints]:
-    """The kept and the dropped sample of each edge that has one of both."""
-    width = kept.shape[1]
-    along = np.flatnonzero(kept[:, :-1] != kept[:, 1:])
-    along += along // (width - 1)
-    up = np.flatnonzero(kept[:-1] != kept[1:])
-    start, end = np.concatenate([along, up]), np.concatenate([along + 1, up + width])
-    starts_inside = kept.ravel()[start]
-    return np.where(starts_inside, start, end), np.where(starts_inside, end, start)
+def concatenated(*parts: Crossings) -> Crossings:
+    return Crossings(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def changing_edges(values: Array) -> tuple[Ints, Ints]:
+    """The samples with the greater and the lesser value, on each edge where they differ."""
+    width = values.shape[1]
+    greater, lesser = [], []
+    for first, second, step in (
+        (values[:, :-1], values[:, 1:], 1),
+        (values[:-1], values[1:], width),
+    ):
+        starts = np.flatnonzero((first > second) | (first < second))  # unlike !=, false of NaN
+        if step == 1:
+            starts += starts // (width - 1)
+        is_rising = values.flat[starts] < values.flat[starts + step]
+        greater.append(starts + step * is_rising)
+        lesser.append(starts + step * ~is_rising)
+    return np.concatenate(greater), np.concatenate(lesser)
 
 
 def search_ends(domain: Domain, inner: Ints, outer: Ints, gaps: Ints) -> Floats:
@@ -50,24 +74,16 @@ def search_ends(domain: Domain, inner: Ints, outer: Ints, gaps: Ints) -> Floats:
 def find_crossings(
     domain: Domain, inner: Ints, outer: Ints, ends: Floats, is_inside: IsInside
 ) -> Crossings:
-    """Between each `inner` sample and its coordinates in `ends`."""
-    start = domain.at(inner)
-    near, far = bisect(domain, start, ends, is_inside)
-    length = np.abs(domain.at(outer) - start).sum(axis=1)
-    is_apart = np.abs(near - start).sum(axis=1) > _AT_THE_SAMPLE * length
-    return Crossings(inner, outer, near, far, is_apart)
-
-
-def bisect(domain: Domain, near: Floats, far: Floats, is_inside: IsInside) -> tuple[Floats, Floats]:
-    """Closes in on the boundary between (n, 2) coordinates inside it and outside it."""
-    start = near
-    for halvings in range(_HALVINGS):
+    """Closes in on each by halves, between its `inner` sample and its coordinates in `ends`."""
+    near, far = domain.at(inner), ends
+    for _ in range(_GRAPH_HALVINGS if domain.is_graph else _HALVINGS):
         middle = domain.between(near, far, 0.5)
-        is_done = (middle == near) | (middle == far)
-        if 2**-halvings <= _AT_THE_SAMPLE:  # near 0, float32 would go on dividing
-            is_done |= near == start
-        if is_done.all():
+        if ((middle == near) | (middle == far)).all():
             break
         inside = is_inside(middle)[:, None]
         near, far = np.where(inside, middle, near), np.where(inside, far, middle)
-    return near, far
+    return Crossings(inner, outer, near, far)
+
+
+def _distance(start: Floats, end: Floats) -> Floats:
+    return np.abs(end - start).sum(axis=1)

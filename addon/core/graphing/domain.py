@@ -13,12 +13,11 @@ from ..formula.program import Inputs
 
 Range = tuple[float, float]
 Locate: TypeAlias = Callable[[Floats], Floats]
-"""From (n, 2) coordinates to the (n, 3) float64 points of the surface, NaN where it has none."""
+"""From (..., 2) coordinates to (..., 3) float64 points of the surface, NaN where it has none."""
 
 _LARGEST = 1e37  # leaves room below the end of float32
 _BLOCK = 2**14
 _PARTS_OF_PI = 12
-_DIRECTIONS = 8
 _SCATTER = 1.2207440846 ** -np.arange(1.0, 4.0)  # steps that fill a cube evenly
 
 
@@ -66,9 +65,9 @@ class Domain(NamedTuple):
         first, last = np.column_stack([self.bounds, times])
         return first + _unit_scatter(count) * (last - first)
 
-    def ring(self, centres: Floats, radius: float, turn: float) -> Floats:
+    def ring(self, centres: Floats, radius: float, turn: float, directions: int = 8) -> Floats:
         """(directions, centres, 2), `radius` cells away. Points past an edge are mirrored back."""
-        angles = turn + np.arange(_DIRECTIONS) * math.tau / _DIRECTIONS
+        angles = turn + np.arange(directions) * math.tau / directions
         offsets = (np.column_stack([np.cos(angles), np.sin(angles)]) * radius * self.cell)[:, None]
         low, high = self.bounds
         points = centres + offsets
@@ -81,13 +80,14 @@ class Domain(NamedTuple):
 
 def locate(formula: Formula, inputs: Inputs, coordinates: Floats) -> Floats:
     """A `Locate`, given a formula and inputs. An input can be an array of up to one block."""
-    points = np.empty((len(coordinates), 3))
+    flat = coordinates.reshape(-1, 2)
+    points = np.empty((len(flat), 3))
     for start in range(0, len(points), _BLOCK):
         block = slice(start, start + _BLOCK)
-        where = dict(zip(formula.coordinates, coordinates[block].T, strict=True))
+        where = dict(zip(formula.coordinates, flat[block].T, strict=True))
         for part, values in enumerate(formula.program.evaluate({**inputs, **where})):
             points[block, part] = values
-    return points
+    return points.reshape(*coordinates.shape[:-1], 3)
 
 
 def box_of(z_range: Range | None) -> Floats:

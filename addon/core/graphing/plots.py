@@ -1,7 +1,7 @@
 """Making a `Plot`, and keeping the latest one of each object."""
 
 import dataclasses
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..errors import GridformError
 from ..formula import Formula
 from ..formula.program import INPUT, Step
 from .domain import Domain, Range, axis
+from .latest import Latest
 from .surface import Plot
 
 Counts = tuple[int, int]
@@ -31,7 +32,7 @@ def graph(
         program = dataclasses.replace(program, outputs=(x, y, *program.outputs))
         return Plot(formula._replace(program=program), Domain(axes[0], axes[1], is_graph=True))
 
-    return remember(("plot", owner), _Slot).get((formula, x_range, y_range, counts), make)
+    return _latest(owner).get((formula, x_range, y_range, counts), make)
 
 
 def patch(
@@ -46,20 +47,9 @@ def patch(
         u, v = axis(u_range, counts[0]), axis(v_range, counts[1])
         return Plot(formula, Domain(u, v, is_graph=False))
 
-    return remember(("plot", owner), _Slot).get((formula, u_range, v_range, counts), make)
+    return _latest(owner).get((formula, u_range, v_range, counts), make)
 
 
-class _Slot:
+def _latest(owner: Hashable) -> Latest[Plot]:
     """One plot an object, so that dragging a range does not fill the cache with stale ones."""
-
-    def __init__(self) -> None:
-        self._latest: tuple[object, Plot] | None = None
-
-    @property
-    def nbytes(self) -> int:
-        return self._latest[1].nbytes if self._latest else 0
-
-    def get(self, key: object, make: Callable[[], Plot]) -> Plot:
-        if self._latest is None or self._latest[0] != key:
-            self._latest = key, make()
-        return self._latest[1]
+    return remember(("plot", owner), Latest[Plot])

@@ -17,7 +17,9 @@ from .surface import Plot, Scalars, Surface
 _TOLERANCE = 8e-5  # of the surface's span, with room left for Blender's own rounding
 _ROUNDING = 2 * float(np.finfo(np.float32).eps)
 _VERTEX_FRAMES = 2 * 10**7  # the work spent on looking for a moving rim
-_COMPARED_FRAMES = 6
+_COMPARED_VERTEX_FRAMES = 4 * 10**6
+_LEAST_FRAMES, _MOST_FRAMES = 6, 1000
+_KEYFRAMES = 6
 _COMPARED_VERTICES = 2**15
 _JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
 _SHARE_ON_JUMPS = 0.02
@@ -91,14 +93,22 @@ def plan_nodes(
     surface = plot.surface(now, z_range, clock.span)
     chosen = _vertices_to_compare(surface)
     outputs = slice(2, 3) if domain.is_graph else slice(3)
+    warnings: set[str] = set()
 
     def trial(cause: str, changes: Scalars) -> _Trial | None:
         try:
             other = plot.surface({**now, **changes}, z_range, clock.span)
         except GridformError:
             other = None
-        if other is None or other.rim != surface.rim:
+        if (
+            other is None
+            or other.rim != surface.rim
+            or (cause == TIME and other.walls != surface.walls)
+        ):
             raise GridformError(f"Geometry Nodes cannot follow a moving rim: it moves with {cause}")
+        if other.walls != surface.walls:
+            warnings.add(f"Walls stay where they are, and do not follow {cause}")
+            return None
         if len(other.mesh.positions) != len(surface.mesh.positions):
             if cause == TIME:
                 raise GridformError("Geometry Nodes cannot follow a seam that opens or closes")
@@ -107,15 +117,14 @@ def plan_nodes(
 
     found = [trial(TIME, {})]
     if TIME in formula.program.inputs:
-        count = max(_VERTEX_FRAMES // len(surface.mesh.positions), _COMPARED_FRAMES)
-        frames = _evenly(times[1:], min(count, 1000))
-        compared = _evenly(frames, _COMPARED_FRAMES)
+        frames = _frames(times[1:], _VERTEX_FRAMES // len(surface.mesh.positions))
+        compared = set(_frames(frames, _COMPARED_VERTEX_FRAMES // len(chosen)))
         for seconds in frames:
             result = trial(TIME, {SECONDS: seconds, TIME: clock.time(seconds)})
             found += [result] * (seconds in compared)
     for name in formula.sliders:
         nearby = [inputs[name] + change * (inputs[name] or 1) for change in (-0.2, 0.25)]
-        for value in (*nearby, *_evenly(sorted(keyed.get(name, ())), _COMPARED_FRAMES)):
+        for value in (*nearby, *_evenly(sorted(keyed.get(name, ())), _KEYFRAMES)):
             found.append(trial(f"the slider {name}", {name: value}))
     trials = [each for each in found if each]
     over_time = [each.points for each in trials if inputs.items() <= each.inputs.items()]
@@ -123,7 +132,7 @@ def plan_nodes(
 
     results = []
     for store, nudge in _ATTEMPTS:
-        plan = NodePlan(plot, surface, lowerings[store], nudge)
+        plan = NodePlan(plot, surface, lowerings[store], nudge, tuple(sorted(warnings)))
         if not (share := plan.share_wrong(chosen, trials, span)):
             return plan
         results.append((share, plan))
@@ -133,10 +142,14 @@ def plan_nodes(
         program.steps[i].operation in _JUMPS for i in program.order
     ):
         warning = "A vertex that lies right on a step of the formula may take its other side"
-        return plan._replace(warnings=(warning,))
+        return plan._replace(warnings=(*plan.warnings, warning))
     raise GridformError(
         "Geometry Nodes cannot match this formula: they compute in float32, with 1/0 as 0"
     )
+
+
+def _frames(times: Sequence[float], affordable: int) -> list[float]:
+    return _evenly(times, min(max(affordable, _LEAST_FRAMES), _MOST_FRAMES))
 
 
 def _evenly(values: Sequence[float], count: int) -> list[float]:

@@ -1,6 +1,7 @@
-"""The faces of a lattice that is cut along a rim or welded to itself.
+"""The faces of a lattice that is cut along a rim, walled at its jumps or welded to itself.
 
-Points are numbered with the samples first, row by row, and then the crossings.
+Points are numbered with the samples first, row by row, and then the crossings. What is left of a
+cell is a ring of 12 slots: each of its corners, between the crossings before and after it.
 """
 
 from typing import NamedTuple
@@ -8,112 +9,160 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..cut_lattice import CutLattice
 from ..errors import GridformError
-from ..lattice import Lattice
 from ..mesh import Attribute, Faces
-from .crossings import Crossings
+from .crossings import Crossings, concatenated
 from .domain import Domain
 from .seams import Welds
 
 _ABSENT = -1
+_BEFORE, _CORNER, _AFTER = range(3)
 
 
 class Stitched(NamedTuple):
-    faces: Faces
-    sources: Ints
-    """(vertices,) the point that each one is, in ascending order."""
+    topology: CutLattice
+    samples: Ints
+    """Those that are vertices, which come first."""
+    places: Floats
+    """(n, 2) the coordinates of the other vertices."""
     attributes: dict[str, Attribute]
 
     @property
     def nbytes(self) -> int:
-        return 13 * len(self.faces.corner_verts) + self.sources.nbytes
+        return self.topology.nbytes + self.places.nbytes
 
 
-def stitch(domain: Domain, kept: Bools, crossings: Crossings, welds: Welds, key: str) -> Stitched:
-    rows, columns = domain.shape
-    lattice, turn = Lattice(columns, rows), slice(None, None, -1 if welds.is_inside_out else 1)
+def stitch(
+    domain: Domain, kept: Bools, rim: Crossings, walls: Crossings, welds: Welds, key: str
+) -> Stitched:
+    count, crossings = kept.size, concatenated(rim, walls)
+
+    def places_of(points: Ints) -> Floats:
+        places = domain.at(points % count)
+        places[points >= count] = crossings.near[points[points >= count] - count]
+        return places
+
     is_plain = kept.copy()
     is_plain.put(welds.pairs, False)
-    is_plain.put(crossings.outer, False)  # beyond a pole, it is kept
+    is_plain.put(crossings.outer, False)  # beyond a pole or a wall, it is kept
     whole = _cells(is_plain, np.logical_and)
-    all_quads = lattice.quads
-    quads = all_quads.compress(whole, axis=0)[:, turn]
-    quad_uvs = lattice.uvs.reshape(-1, 4, 2).compress(whole, axis=0)[:, turn]
+    rings = _rings(_cells(kept, np.logical_or) & ~whole, kept, crossings)
+    merged = _merged(count, crossings, crossings.are_apart(domain), welds)
 
-    others = all_quads.compress(_cells(kept, np.logical_or) & ~whole, axis=0)
-    outlines = _outlines(others, kept, crossings)[:, turn]
-    merged = _merged(kept.size, crossings, welds)[outlines]
-    is_corner = outlines != _ABSENT
-    for slot in range(1, outlines.shape[1]):
-        is_corner[:, slot] &= (merged[:, :slot] != merged[:, slot, None]).all(axis=1)
-    real = np.flatnonzero(is_corner.sum(axis=1) >= 3)
-    if welds.pairs.size:  # a side that folds can lay one face on another
-        vertices = np.sort(np.where(is_corner, merged, _ABSENT)[real], axis=1)
-        real = np.sort(real[np.unique(vertices, axis=0, return_index=True)[1]])
-    outlines, merged, is_corner = outlines[real], merged[real], is_corner[real]
-    if not len(quads) + len(outlines):
+    is_wall = rings >= count + len(rim.inner)
+    is_pole = np.isin(rings, count + np.flatnonzero(kept.take(rim.outer)))
+    has_wall = is_wall.any(axis=(1, 2)) & ~is_pole.any(axis=(1, 2))
+    rings[has_wall] = _with_ends_closed(rings[has_wall])
+    turn = -1 if welds.is_inside_out else 1
+    tops, top_sizes = _polygons(_tops(rings)[:, ::turn], merged, may_repeat=bool(welds.pairs.size))
+    sides, side_sizes = _polygons(_walls(rings[has_wall], merged, domain), merged)
+    triangles = _triangles(sides, side_sizes, places_of(merged[sides]))
+    points, sizes = np.append(tops, triangles), np.append(top_sizes, np.full(len(triangles), 3))
+    if not (len(sizes) or whole.any()):
         raise GridformError("The formula has a value at too few points to make a face")
 
-    corners = np.concatenate([quads.ravel(), merged[is_corner]])
-    is_used = np.zeros(kept.size + len(crossings.inner), bool)
-    is_used[corners] = True
-    sizes = np.concatenate([np.full(len(quads), 4), is_corner.sum(axis=1)])
-    places = coordinates_of(outlines[is_corner], domain, crossings)
-    uvs = (places - domain.first) / (domain.last - domain.first)
-    faces = Faces(
-        (np.cumsum(is_used, dtype=np.int32) - 1).take(corners),
-        (np.cumsum(sizes) - sizes).astype(np.uint32),
-        np.concatenate([quad_uvs.reshape(-1, 2), uvs], dtype=np.float32),
-        key=key,
-    )
+    uvs = (places_of(points) - domain.first) / (domain.last - domain.first)
+    others = Faces(merged[points], np.cumsum(sizes) - sizes, uvs)
+    topology = CutLattice(whole, others, key, is_flipped=welds.is_inside_out)
+
     attributes = {}
-    if len(welds.twisted):  # smooth shading across it would average opposite normals
-        is_sharp = np.append(np.zeros(len(quads), bool), np.isin(outlines, welds.twisted).any(1))
-        attributes["sharp_face"] = Attribute("FACE", is_sharp)
-    return Stitched(faces, np.flatnonzero(is_used), attributes)
-
-
-def coordinates_of(points: Ints, domain: Domain, crossings: Crossings) -> Floats:
-    """(n, 2)"""
-    count = len(domain.u) * len(domain.v)
-    coordinates = domain.at(points % count)
-    coordinates[points >= count] = crossings.near[points[points >= count] - count]
-    return coordinates
+    # Smooth shading would round off a wall, and average opposite normals across a twisted seam.
+    is_sharp = np.arange(len(sizes)) >= len(top_sizes)
+    is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
+    if is_sharp.any():
+        attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (topology.cell_count, 0)))
+    samples, beyond = np.split(topology.points, [np.searchsorted(topology.points, count)])
+    return Stitched(topology, samples, places_of(beyond), attributes)
 
 
 def _cells(samples: Bools, combine: np.ufunc) -> Bools:
     pairs = combine(samples[:-1], samples[1:])
-    return combine(pairs[:, :-1], pairs[:, 1:]).ravel()
+    return combine(pairs[:, :-1], pairs[:, 1:])
 
 
-def _outlines(quads: Ints, kept: Bools, crossings: Crossings) -> Ints:
-    """(n, 12) the points around what is left of each quad: each corner between its crossings."""
+def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:
+    """(n, 4, 3) the points in the slots of these cells."""
+    width, first = kept.shape[1], np.flatnonzero(cells)
+    quads = (first + first // (width - 1))[:, None] + (0, 1, width + 1, width)
     before, after = (
         _crossing_on(quads, np.roll(quads, turn, axis=1), crossings, kept.size) for turn in (1, -1)
     )
-    points = np.stack([before, np.where(kept.take(quads), quads, _ABSENT), after], axis=2)
-
-    # Each run of corners from one crossing to the next is a face of its own.
-    starts = np.cumsum(before != _ABSENT, axis=1)
-    runs = starts % np.maximum(starts[:, -1:], 1)
-    # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
-    runs[(starts[:, -1] == 1) & kept.take(quads).all(axis=1)] = _ABSENT
-    faces = (
-        np.where(runs[..., None] == run, points, _ABSENT)[(runs == run).any(axis=1)]
-        for run in range(4)
-    )
-    return np.concatenate(list(faces), dtype=np.int32).reshape(-1, 12)
+    return np.stack([before, np.where(kept.take(quads), quads, _ABSENT), after], axis=2)
 
 
 def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
     """The point at which the surface ends on the way from each sample to the next, if it does."""
     names = np.append(crossings.inner.astype(np.int64) * count + crossings.outer, count**2)
     wanted, order = start.astype(np.int64) * count + end, np.argsort(names)
-    found = order[np.searchsorted(names, wanted, sorter=order)]
+    found = order[np.searchsorted(names[order], wanted)]
     return np.where(names[found] == wanted, count + found, _ABSENT)
 
 
-def _merged(count: int, crossings: Crossings, welds: Welds) -> Ints:
+def _with_ends_closed(rings: Ints) -> Ints:
+    """A wall that enters a cell and does not leave it spreads out to the opposite side."""
+    is_cut = rings[..., _AFTER] != _ABSENT
+    is_end = (is_cut.sum(axis=1) == 1) & (rings[..., _CORNER] != _ABSENT).all(axis=1)
+    cell, side = np.nonzero(is_cut & is_end[:, None])
+    for turn, slot in ((2, _AFTER), (3, _BEFORE)):
+        rings[cell, (side + turn) % 4, slot] = rings[cell, (side + turn) % 4, _CORNER]
+    return rings
+
+
+def _tops(rings: Ints) -> Ints:
+    """(n, 12) each run of corners from one crossing to the next, which is a face of its own."""
+    starts = np.cumsum(rings[..., _BEFORE] != _ABSENT, axis=1)
+    runs = starts % np.maximum(starts[:, -1:], 1)
+    # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
+    runs[(starts[:, -1] == 1) & (rings[..., _CORNER] != _ABSENT).all(axis=1)] = _ABSENT
+    run, cell = np.nonzero([(runs == run).any(axis=1) for run in range(4)])
+    return np.where((runs[cell] == run[:, None])[..., None], rings[cell], _ABSENT).reshape(-1, 12)
+
+
+def _walls(rings: Ints, merged: Ints, domain: Domain) -> Ints:
+    """(n, 12) what lies between the tops of each cell."""
+    walls = rings.copy()
+    walls[..., _CORNER] = _ABSENT
+    # A jump right on the border, as floor(x) has at x = 3, would leave a fin with no top.
+    before, corners, after = np.moveaxis(merged[rings], 2, 0)
+    is_bare = (before == corners) & np.roll(after == corners, -1, axis=1) & (corners != _ABSENT)
+    (rows, columns), (row, column) = domain.shape, np.divmod(corners.T, len(domain.u))
+    borders = row[0] == 0, column[1] == columns - 1, row[2] == rows - 1, column[3] == 0
+    is_fin = is_bare & np.transpose(borders) & np.roll(corners != _ABSENT, -1, axis=1)
+    walls[is_fin | np.roll(is_fin, 1, axis=1)] = _ABSENT
+    return walls.reshape(-1, 12)
+
+
+def _polygons(slots: Ints, merged: Ints, *, may_repeat: bool = False) -> tuple[Ints, Ints]:
+    """The points of the faces with three different vertices or more, and how many each has."""
+    vertices = np.ascontiguousarray(merged[slots].T)
+    for slot in range(1, len(vertices)):
+        vertices[slot, (vertices[:slot] == vertices[slot]).any(axis=0)] = _ABSENT
+    sizes = (vertices != _ABSENT).sum(axis=0)
+    real = np.flatnonzero(sizes >= 3)
+    if may_repeat:  # a side that folds can lay one face on another
+        real = np.sort(real[np.unique(np.sort(vertices.T[real]), axis=0, return_index=True)[1]])
+    return slots[real][vertices.T[real] != _ABSENT], sizes[real]
+
+
+def _triangles(points: Ints, sizes: Ints, places: Floats) -> Ints:
+    """(n, 3) for convex polygons. Where jumps meet, a wall is too far from flat to leave whole."""
+    starts, triangles = np.cumsum(sizes) - sizes, [np.empty((0, 3), int)]
+    left = np.empty((0, sizes.max(initial=0)), int)
+    for size in range(left.shape[1], 2, -1):
+        left = np.vstack([left, starts[sizes == size, None] + np.arange(size)])
+        # Clip a corner beside a straight one first, so that no triangle lies along a cell's side.
+        is_level = places[left] == places[np.roll(left, 1, axis=1)]
+        is_straight = (is_level & np.roll(is_level, -1, axis=1)).any(axis=2)
+        is_beside = np.roll(is_straight, 1, axis=1) | np.roll(is_straight, -1, axis=1)
+        ear = (~is_straight * (1 + is_beside)).argmax(axis=1)
+        left = np.take_along_axis(left, (ear[:, None] + np.arange(-1, size - 1)) % size, axis=1)
+        triangles.append(left[~is_straight.all(axis=1), :3])
+        left = np.delete(left, 1, axis=1)
+    return points[np.vstack(triangles)]
+
+
+def _merged(count: int, crossings: Crossings, is_apart: Bools, welds: Welds) -> Ints:
     """For each point, the one that stands for it. A last element leaves `_ABSENT` as it is."""
     merged = np.arange(count + len(crossings.inner) + 1, dtype=np.int32)
     pairs = welds.pairs
@@ -122,8 +171,8 @@ def _merged(count: int, crossings: Crossings, welds: Welds) -> Ints:
         for samples in pairs:
             np.minimum.at(merged, samples, lower)
     inner, outer = merged[crossings.inner], merged[crossings.outer]
-    edges = np.where(crossings.is_apart, inner.astype(np.int64) * count + outer, _ABSENT)
+    edges = np.where(is_apart, inner.astype(np.int64) * count + outer, _ABSENT)
     _, first, which = np.unique(edges, return_index=True, return_inverse=True)
-    merged[count:-1] = np.where(crossings.is_apart, count + first[which], inner)
+    merged[count:-1] = np.where(is_apart, count + first[which], inner)
     merged[-1] = _ABSENT
     return merged

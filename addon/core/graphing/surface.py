@@ -1,7 +1,7 @@
 """`Plot`: the steps from a formula to a mesh, and what one frame leaves for the next."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -13,20 +13,24 @@ from ..formula import Formula
 from ..formula.program import TIME
 from ..lattice import Lattice, lattice_positions
 from ..mesh import MeshData
-from .crossings import Crossings, cut_edges, find_crossings, search_ends
+from ..rim import edge_keys
+from .crossings import Crossings, changing_edges, concatenated, find_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
-from .poles import Breaks, Divisors
+from .jumps import jumps_among
+from .latest import Latest
+from .poles import poles_among
 from .sampler import Sampler
 from .seams import Welds, find_welds
-from .stitch import Stitched, coordinates_of, stitch
+from .stitch import Stitched, stitch
 from .survey import Survey, Surveyor
+from .switches import Switch, find_switches
 
 Scalars = Mapping[str, float]
 
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
+_MOMENTS = 0.13, 0.47, 0.83  # of the span of t. A wall that is seen at one stays in every frame
 _NONE: Ints = np.empty(0, np.intp)
-_UNCUT = Crossings(_NONE, _NONE, np.empty((0, 2)), np.empty((0, 2)), np.empty(0, bool))
 
 
 class Surface(NamedTuple):
@@ -37,13 +41,15 @@ class Surface(NamedTuple):
     """The vertices at which the formula is undefined, and which are its limit."""
     rim: str = ""
     """Equal for equal holes. Empty if there are none."""
+    walls: str = ""
+    """The same for the walls at jumps."""
     is_cut_short: bool = False
     """Whether a pole was cut at a height of our choosing."""
 
 
 class _Cut(NamedTuple):
     kept: Bools
-    crossings: Crossings = _UNCUT
+    rim: Crossings = Crossings()
     filled: Ints = _NONE
     """Samples."""
 
@@ -54,15 +60,15 @@ class Plot:
     def __init__(self, formula: Formula, domain: Domain) -> None:
         self.domain, self.formula = domain, formula
         self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
-        self._crossings = _UNCUT
-        self._stitched: Stitched | None = None
-        self._divisors = Divisors(formula, domain)
-        self._surveyed: tuple[object, Survey] | None = None
+        self._switches, self._has_divisors = find_switches(formula, domain)
+        self._rim = Crossings()
+        self._surveyed, self._jumps = Latest[Survey](), Latest[Crossings]()
+        self._stitched = Latest[Stitched]()
 
     @property
     def nbytes(self) -> int:
-        arrays = self._sampler, self._stitched, self.domain.u, self.domain.v, *self._crossings
-        return sum(part.nbytes for part in arrays if part is not None)
+        arrays = self._sampler, self._stitched, self.domain.u, self.domain.v, *self._rim
+        return sum(part.nbytes for part in arrays)
 
     def surface(
         self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
@@ -74,46 +80,49 @@ class Plot:
         domain, (rows, columns) = self.domain, self.domain.shape
         x, y, z = values = self._sampler.sample(inputs)
         points = lattice_positions(x, y, np.broadcast_to(z, domain.shape))
-        survey, breaks = Survey(box_of(z_range)), Breaks()
+        now = inputs.get(TIME, 0)
+        first, last = times or (now, now)
+        survey, poles = Survey(box_of(z_range)), Crossings()
         at = functools.partial(locate, self.formula, inputs)
         with np.errstate(all="ignore"):
-            if self._divisors.exist:
-                now = inputs.get(TIME, 0)
-                first, last = times or (now, now)
+            if self._has_divisors:
                 survey = self._survey((min(first, now), max(last, now)), inputs, z_range)
-                breaks = self._divisors.breaks(inputs, at, survey.spread)
+                zeros = _changes((each for each in self._switches if each.is_divisor), inputs)
+                poles = poles_among(zeros, domain, at, survey.spread)
             extremes = [np.array([part.min(), part.max()]) for part in values]
-            is_whole = within(extremes, survey.box).all() and not len(breaks.inner)
-            kept, crossings, filled = (
+            is_whole = within(extremes, survey.box).all() and not len(poles.inner)
+            kept, rim, filled = (
                 _Cut(np.ones(domain.shape, bool))
                 if is_whole
-                else self._cut(points, values, at, survey.box, breaks)
+                else self._cut(points, values, at, survey, poles)
             )
-        rim = digest(np.packbits(kept), crossings.near) if len(crossings.inner) else ""
+            walls = self._walls(inputs, (first, last), kept, survey.box, poles)
+        rim_key = digest(np.packbits(kept), rim.near) if len(rim.inner) else ""
+        walls_key = digest(walls.inner, walls.near) if len(walls.inner) else ""
 
         welds = Welds()
         if not domain.is_graph:
-            if rim:
+            if rim_key:
                 points[~kept.ravel()] = np.nan
             welds = find_welds(points.reshape(rows, columns, 3))
-        if not rim and not welds.pairs.size:
+        if not (rim_key or walls_key or welds.pairs.size):
             mesh = MeshData(points, Lattice(columns, rows), smooth=True)
             return Surface(mesh, lambda: domain.at(np.arange(len(points))), filled)
 
         joins = digest(*map(np.asarray, welds), domain.first, domain.last)
-        key = f"plot {columns}x{rows} {rim} {joins}"
-        if self._stitched is None or self._stitched.faces.key != key:
-            self._stitched = stitch(domain, kept, crossings, welds, key)
-        faces, sources, attributes = self._stitched
-        positions = points.take(sources, axis=0, mode="clip")
-        split = np.searchsorted(sources, len(points))
-        positions[split:] = at(crossings.near[sources[split:] - len(points)])
+        key = f"plot {columns}x{rows} {rim_key}{walls_key} {joins}"
+        topology, samples, places, attributes = self._stitched.get(
+            key, lambda: stitch(domain, kept, rim, walls, welds, key)
+        )
+        positions = points.take(topology.points, axis=0, mode="clip")
+        positions[len(samples) :] = at(places)
         return Surface(
-            MeshData(positions, faces, attributes, smooth=True),
-            functools.partial(coordinates_of, sources, domain, crossings),
-            np.flatnonzero(np.isin(sources, filled)) if len(filled) else filled,
-            rim,
-            bool(rim) and survey.is_cut_short,
+            MeshData(positions, topology, attributes, smooth=True),
+            lambda: np.vstack([domain.at(samples), places]),
+            np.flatnonzero(np.isin(samples, filled)) if len(filled) else filled,
+            rim_key,
+            walls_key,
+            bool(rim_key) and survey.is_cut_short,
         )
 
     def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
@@ -122,44 +131,75 @@ class Plot:
             return self._survey(times, inputs, z_range).heights
 
     def _survey(self, times: Range, inputs: Scalars, z_range: Range | None) -> Survey:
-        key = times, z_range, [item for item in inputs.items() if item[0] != TIME]
-        if self._surveyed is None or self._surveyed[0] != key:
-            surveyor = Surveyor(self.formula, self.domain, inputs, times)
-            self._surveyed = key, surveyor.survey(z_range, may_have_poles=self._divisors.exist)
-        return self._surveyed[1]
+        surveyor = Surveyor(self.formula, self.domain, inputs, times)
+        return self._surveyed.get(
+            (times, z_range, {**inputs, TIME: None}),
+            lambda: surveyor.survey(z_range, may_have_poles=self._has_divisors),
+        )
 
     def _cut(
-        self, points: Floats, values: list[Floats], at: Locate, box: Floats, breaks: Breaks
+        self, points: Floats, values: list[Floats], at: Locate, survey: Survey, poles: Crossings
     ) -> _Cut:
         """Which samples to keep and where the rim is. Limits are filled in to `points`."""
-        domain = self.domain
+        domain, box = self.domain, survey.box
         values = [*values[:2], np.broadcast_to(values[2], domain.shape)]
         defined = within(values, box_of(None))
         if not defined.any():
-            raise GridformError("The formula has no value anywhere in the ranges given")
-        known = np.flatnonzero(defined)
-        some = np.sort(points[known[:: len(known) // 1021 + 1]], axis=0).astype(float)
-        scale = some[-1 - len(some) // 20] - some[len(some) // 20]  # poles aside
+            raise GridformError(
+                "The formula has no value at any vertex. Change the ranges, or use more vertices"
+            )
+        some = np.arange(defined.argmax(), defined.size, np.count_nonzero(defined) // 1021 + 1)
+        usual = np.sort(points[some[defined.take(some)]], axis=0).astype(float)
+        scale = usual[-1 - len(usual) // 20] - usual[len(usual) // 20]  # poles aside
 
         gaps = find_gaps(domain, defined, at, scale)
         points[gaps.filled] = gaps.limits
         kept = within(values, box) if np.isfinite(box).any() else defined
         kept.put(gaps.filled, within(points[gaps.filled].T, box))
         if not kept.any():
-            raise GridformError("None of the surface lies within the z range")
+            if survey.is_cut_short:
+                raise GridformError("Every vertex is too near a pole. Use more vertices")
+            raise GridformError("No vertex lies within the z range. Widen it, or use more vertices")
 
-        inner, outer = cut_edges(kept)
-        breaks = breaks.where(kept.take(breaks.inner) & kept.take(breaks.outer))
-        ends = np.vstack([search_ends(domain, inner, outer, gaps.unfilled), breaks.poles])
-        inner, outer = np.append(inner, breaks.inner), np.append(outer, breaks.outer)
-        reach = _OVERSHOOT * np.abs(np.concatenate([some, points[inner]])).max()
+        inner, outer = changing_edges(kept)
+        poles = poles.where(kept.take(poles.inner) & kept.take(poles.outer)).from_both_ends()
+        ends = np.vstack([search_ends(domain, inner, outer, gaps.unfilled), poles.near])
+        inner, outer = np.append(inner, poles.inner), np.append(outer, poles.outer)
+        reach = _OVERSHOOT * np.abs(np.concatenate([usual, points[inner]])).max()
         rim_box = np.nan_to_num(box, posinf=reach, neginf=-reach)
 
         def is_inside(coordinates: Floats) -> Bools:
             return within(at(coordinates).T, rim_box)
 
-        last = self._crossings
+        last = self._rim
         is_same = np.array_equal(last.inner, inner) and np.array_equal(last.outer, outer)
         if not (is_same and last.still_hold(is_inside)):
-            self._crossings = find_crossings(domain, inner, outer, ends, is_inside)
-        return _Cut(kept, self._crossings, gaps.filled)
+            self._rim = find_crossings(domain, inner, outer, ends, is_inside)
+        return _Cut(kept, self._rim, gaps.filled)
+
+    def _walls(
+        self, inputs: Scalars, times: Range, kept: Bools, box: Floats, poles: Crossings
+    ) -> Crossings:
+        """From both sides. A jump that moves with t has none, so frames keep their topology."""
+        switches = [each for each in self._switches if each.is_still]
+        if not (switches and self.domain.is_graph):
+            return Crossings()
+
+        def find_jumps() -> Crossings:
+            moments = (
+                np.interp(_MOMENTS, (0, 1), times) if TIME in self.formula.program.inputs else [0]
+            )
+            ats = [functools.partial(locate, self.formula, {**inputs, TIME: t}) for t in moments]
+            return jumps_among(_changes(switches, inputs), self.domain, ats)
+
+        jumps = self._jumps.get((times, {**inputs, TIME: None}), find_jumps)
+        if not len(jumps.inner):
+            return jumps
+        stands = ~np.isin(edge_keys(jumps.inner, jumps.outer), edge_keys(poles.inner, poles.outer))
+        for samples, places in ((jumps.inner, jumps.near), (jumps.outer, jumps.far)):
+            stands &= kept.take(samples) & within(locate(self.formula, inputs, places).T, box)
+        return jumps.where(stands).from_both_ends()
+
+
+def _changes(switches: Iterable[Switch], inputs: Scalars) -> Crossings:
+    return concatenated(Crossings(), *(switch.changes(inputs) for switch in switches))
