@@ -32,7 +32,7 @@ class Dresser:
     line_width: float
     """As a share of the surface's width."""
     check_size: Callable[[int, str], None]
-    _lines: list[MeshData] = field(default_factory=list)
+    _lines: list[Curves] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None
 
     def add_contours(self, step: float) -> float:
@@ -52,7 +52,7 @@ class Dresser:
         # Slightly high, so that a plain at the height of a line is outlined, however it is rounded.
         origin = low - (low - self.z_offset) % z_step + 1e-4 * min(z_step, high - low)
         pen = self._pen("Use a larger contour interval")
-        self._add(contour_curves(self.surface, origin, z_step, pen))
+        self._add(contour_curves(self.surface, self._heights, origin, z_step, pen))
         return step
 
     def add_wires(self, count: int) -> None:
@@ -68,39 +68,46 @@ class Dresser:
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
         """The surface's own vertices come first. Without `faces`, the lines take their colors."""
-        parts = self._lines
+        # Equal tubes would share points where they cross, which STL would merge.
+        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
+        lines = tubes(self._lines, radii) if self._lines else None
         if faces:
-            surface = self._painted(self.surface, _WHITE if white else _PLAIN if parts else None)
-            parts = [surface, *(_colored(line, _fill(line, _INK)) for line in parts)]
-        elif parts:
-            parts = [self._painted(line, None) for line in parts]
+            mesh = self._painted(self.surface, _WHITE if white else _PLAIN if lines else None)
+            mesh = joined([mesh, _colored(lines, _fill(lines, _INK))]) if lines else mesh
+        elif lines:
+            mesh = self._painted(lines, None)
         else:
             raise GridformError("The wires are thicker than the surface. Use a smaller line width")
-        mesh = joined(parts) if len(parts) > 1 else parts[0]
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
         return dataclasses.replace(mesh, attributes=attributes, smooth=smooth)
 
     def _painted(self, mesh: MeshData, plain: tuple[float, ...] | None) -> MeshData:
         if self._colormap:
-            return _colored(mesh, tint(mesh.positions[:, 2], *self._colormap))
+            z = self._z if mesh is self.surface else mesh.positions[:, 2]
+            return _colored(mesh, tint(z, *self._colormap))
         return _colored(mesh, _fill(mesh, plain)) if plain else mesh
 
     def _add(self, curves: Curves) -> None:
-        # Equal tubes would share points where they cross, which STL would merge.
-        line = tubes(curves, self._radius * (0.99 - 0.01 * len(self._lines)))
-        if len(line.positions):
-            self._lines.append(line)
+        if curves.links.size:
+            self._lines.append(curves)
 
     def _pen(self, advice: str) -> Pen:
-        so_far = sum(len(part.positions) for part in (self.surface, *self._lines))
+        so_far = len(self.surface.positions) + 4 * sum(each.uvs.shape[1] for each in self._lines)
         return Pen(self._radius, lambda points: self.check_size(so_far + 4 * points, advice))
 
     @cached_property
-    def _own_range(self) -> tuple[float, float]:
+    def _z(self) -> Floats:
+        return np.ascontiguousarray(self.surface.positions[:, 2])
+
+    @property
+    def _heights(self) -> Floats:
+        """Without those of a base."""
         topology = self.surface.topology
-        top = topology.top_vertex_count if isinstance(topology, Solid) else None
-        z = np.ascontiguousarray(self.surface.positions[:top, 2])
-        return float(z.min()), float(z.max())
+        return self._z[: topology.top_vertex_count if isinstance(topology, Solid) else None]
+
+    @cached_property
+    def _own_range(self) -> tuple[float, float]:
+        return float(self._heights.min()), float(self._heights.max())
 
     @cached_property
     def _radius(self) -> float:

@@ -5,69 +5,114 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, numbered
+from .vectors import cross, squared
 
 
 class Curves(NamedTuple):
     points: Floats
-    """(n, 3)"""
+    """(3, n)"""
     normals: Floats
-    """(n, 3) of the surface, of any length."""
+    """(3, n) of the surface, of any length."""
     uvs: Floats
-    """(n, 2)"""
+    """(2, n)"""
     links: Ints
     """(2, links) from one point to the next."""
 
-    def straightened(self, faces: Ints, tolerance: float) -> "Curves":
-        """With one link for two that cross the same face, if the bend is within `tolerance`."""
-        start, end = self.links.copy()
-        after = self._next_links()
-        first = np.flatnonzero((after >= 0) & (faces[after] == faces))
-        first = first[~np.isin(first, after[first], kind="table")]
-        chord = self._steps(start[first], end[after[first]])
-        bend = np.cross(self._steps(start[first], end[first]), chord)
-        first = first[_squared(bend) < tolerance**2 * _squared(chord)]
-        end[first] = end[after[first]]
-        return self._relinked(np.delete([start, end], after[first], axis=1))
 
-    def thinned(self, spacing: float) -> "Curves":
-        """With no link shorter than `spacing`. Curves that small are dropped."""
-        start, end = self.links.copy()
-        after, is_kept = self._next_links(), np.ones(len(start), bool)
-        short, ranks = np.arange(len(start)), np.zeros(len(start))
+class Route(NamedTuple):
+    """Where curves cross the edges of a topology, wherever its vertices are."""
+
+    edges: Ints
+    """(2, n) the vertices that each point lies between."""
+    shares: Floats
+    """(n,) how far it is from the first to the second."""
+    triangles: Ints
+    """(3, n) the vertices of a triangle beside it."""
+    uvs: Floats
+    """(2, n)"""
+    links: Ints
+    """(2, links) from one point to the next."""
+    following: Ints
+    """(links,) the link after each, or -1 where the curve ends or meets another."""
+    halves: Ints
+    """The links that cross the same face as the one after them."""
+
+    @classmethod
+    def of(
+        cls, edges: Ints, shares: Floats, triangles: Ints, uvs: Floats, links: Ints, faces: Ints
+    ) -> "Route":
+        """`faces` tells apart the faces that the links cross."""
+        start, end = links
+        leaving = np.empty(len(shares), int)
+        leaving[start] = np.arange(len(start))
+        for ends in links:
+            leaving[np.bincount(ends, minlength=len(leaving)) != 1] = -1
+        following = leaving[end]
+        halves = np.flatnonzero((following >= 0) & (faces[following] == faces))
+        halves = halves[~np.isin(halves, following[halves], kind="table")]
+        return cls(edges, shares, triangles, uvs, links, following, halves)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self)
+
+    def curves(self, positions: Floats, radius: float) -> Curves:
+        """On (vertices, 3) `positions`, with no more points than a tube of `radius` can show."""
+
+        def at(vertices: Ints) -> Floats:
+            return positions.take(vertices, axis=0).T.astype(float, order="C")
+
+        first, second = map(at, self.edges)
+        chain = _Chain(first + (second - first) * self.shares, self.links, self.following)
+        chain.straighten(self.halves, radius / 4)
+        chain.thin(radius)
+        links = chain.links()
+        is_used = np.zeros(len(self.shares), bool)
+        is_used[links] = True
+        used = np.flatnonzero(is_used)
+        a, b, c = map(at, self.triangles.take(used, axis=1))
+        points, uvs = chain.points.take(used, axis=1), self.uvs.take(used, axis=1)
+        return Curves(points, cross(b - a, c - a), uvs, numbered(is_used).take(links))
+
+
+class _Chain:
+    """Links, of which each can swallow the next."""
+
+    def __init__(self, points: Floats, links: Ints, following: Ints) -> None:
+        self.points, (self._start, self._end), self._after = points, links.copy(), following.copy()
+        self._is_kept = np.ones(len(following), bool)
+
+    def straighten(self, firsts: Ints, tolerance: float) -> None:
+        """Join each of these links to the next, if the bend is within `tolerance`."""
+        chord = self._steps(firsts, self._after[firsts])
+        bend = cross(self._steps(firsts, firsts), chord)
+        self._swallow(firsts[squared(bend) < tolerance**2 * squared(chord)])
+
+    def thin(self, spacing: float) -> None:
+        """Leave no link shorter than `spacing`. Curves that small are dropped."""
+        start, end, after, is_kept = self._start, self._end, self._after, self._is_kept
+        short, ranks = np.flatnonzero(is_kept), np.zeros(len(start))
         random = np.random.default_rng(0)
-        while len(short):
-            short = short[_squared(self._steps(start[short], end[short])) < spacing**2]
+        while len(short := short[squared(self._steps(short, short)) < spacing**2]):
             is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
             short = short[is_kept[short]]
-            # A short link swallows the next, but neighbours must take turns, so they draw lots.
+            # Neighbours must take turns, so they draw lots.
             ranks[short] = 1 + random.random(len(short))
             eager = short[ranks[short] > ranks[after[short]]]
             ranks[after[eager]] = 0
             eager = eager[ranks[eager] > 0]
             ranks[short] = 0
-            swallowed = after[eager]
-            end[eager], after[eager], is_kept[swallowed] = end[swallowed], after[swallowed], False
-        is_kept &= (after < 0) | (end[after] != start)  # not there and straight back
-        return self._relinked(np.compress(is_kept, [start, end], axis=1))
+            self._swallow(eager)
 
-    def _next_links(self) -> Ints:
-        """The link after each, or -1 where the curve ends or meets another."""
-        start, end = self.links
-        leaving = np.empty(len(self.points), int)
-        leaving[start] = np.arange(len(start))
-        for ends in self.links:
-            leaving[np.bincount(ends, minlength=len(leaving)) != 1] = -1
-        return leaving[end]
+    def links(self) -> Ints:
+        turns_back = (self._after >= 0) & (self._end[self._after] == self._start)
+        return np.compress(self._is_kept & ~turns_back, [self._start, self._end], axis=1)
 
-    def _steps(self, start: Ints, end: Ints) -> Floats:
-        return self.points.take(end, axis=0) - self.points.take(start, axis=0)
+    def _swallow(self, links: Ints) -> None:
+        swallowed = self._after[links]
+        self._end[links], self._after[links] = self._end[swallowed], self._after[swallowed]
+        self._is_kept[swallowed] = False
 
-    def _relinked(self, links: Ints) -> "Curves":
-        used = np.zeros(len(self.points), bool)
-        used[links] = True
-        points, normals, uvs = (values.compress(used, axis=0) for values in self[:3])
-        return Curves(points, normals, uvs, numbered(used).take(links))
-
-
-def _squared(vectors: Floats) -> Floats:
-    return np.einsum("ij,ij->i", vectors, vectors)
+    def _steps(self, firsts: Ints, lasts: Ints) -> Floats:
+        """From the start of one link to the end of another."""
+        return self.points.take(self._end[lasts], 1) - self.points.take(self._start[firsts], 1)

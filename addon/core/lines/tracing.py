@@ -5,14 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, ranges
-from ..mesh import MeshData
-from ..rim import at_next_corner, edge_keys, rim_corners, step_corners
+from ..arrays import Floats, Ints, blocks, gather, last_places, ranges
+from ..cache import remember
+from ..mesh import MeshData, Topology
+from ..rim import rim_corners, step_corners
 from ..solid import Solid
-from .curves import Curves
+from .curves import Curves, Route
 
 _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
+_MEASURED_CORNERS = 2**12
+# By which corners of a triangle are above a level, as bits: the corner below and the one above it
+# on the edge that goes up through the level, and then on the one that comes down.
+_CROSSED = np.array(
+    [(2, 0, 1, 0), (0, 1, 2, 1), (2, 0, 2, 1), (1, 2, 0, 2), (1, 2, 1, 0), (0, 1, 0, 2)]
+)
 
 
 class Pen(NamedTuple):
@@ -21,12 +28,32 @@ class Pen(NamedTuple):
     """Is told about how many points there will be, before they are made."""
 
 
-def contour_curves(mesh: MeshData, origin: float, step: float, pen: Pen) -> Curves:
-    """Where z is `origin` plus a whole number of `step`. On a solid, on its top alone."""
-    solid = mesh.topology if isinstance(mesh.topology, Solid) else None
-    sheet = _Sheet.of(mesh, solid.outline.face_count if solid else None)
-    levels = (mesh.positions[:, 2].astype(float) - origin) / step
-    return sheet.level_curves(levels.take(sheet.vertices), pen)
+class _Levels(NamedTuple):
+    """Level n is where `values` are `origin` + n * `step`. There are at most a few thousand."""
+
+    values: Floats
+    origin: float
+    step: float
+
+    def at(self, chosen: Ints | slice) -> Floats:
+        return np.subtract(self.values[chosen], self.origin, dtype=float) / self.step
+
+    def bands(self) -> Ints:
+        """The level at or below each value."""
+        bands = np.empty(len(self.values), np.int16)
+        for block in blocks(len(bands)):
+            bands[block] = np.floor(self.at(block))
+        return bands
+
+
+def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, pen: Pen) -> Curves:
+    """Where the top's `heights` are `origin` plus a whole number of `step`."""
+    top = mesh.topology
+    sheet = _Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
+    levels = _Levels(heights, origin, step)
+    bands = gather(levels.bands(), sheet.vertices)
+    route = sheet.level_route(bands, lambda corners: levels.at(sheet.vertices[corners]), pen)
+    return route.curves(mesh.positions, pen.radius)
 
 
 def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
@@ -35,94 +62,104 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     A lattice with fewer cells has a wire on every edge instead. On a solid, wires run down the
     walls and around their feet, resting on the plane of the base.
     """
-    if isinstance(solid := mesh.topology, Solid):
-        sheet = _Sheet.of(mesh, solid.outline.face_count + len(solid.wall_corners))
-        rim, feet = solid.outline.corners[:, 0], sheet.edge_curves(solid.wall_corners[:, 2])
-        curves = [feet._replace(points=feet.points + np.array([0, 0, pen.radius]))]
+    topology = mesh.topology
+    if topology.key:
+        routes = remember(("wires", topology.key, count), lambda: _Wires(topology, count, pen))
     else:
-        sheet, rim, curves = _Sheet.of(mesh), rim_corners(mesh.topology), []
+        routes = _Wires(topology, count, pen)
+    curves = [route.curves(mesh.positions, pen.radius) for route in routes.routes]
+    if isinstance(topology, Solid):
+        curves[0].points[2] += pen.radius
+    return curves
 
-    for coordinate in sheet.uvs.T:
-        steps = np.abs(at_next_corner(coordinate, sheet.face_starts) - coordinate)
-        cells = round(1 / np.median(steps[steps > 0]))
-        levels = (coordinate.astype(float) - _INSET) * (min(count, cells) / (1 - 2 * _INSET))
-        curves.append(sheet.level_curves(levels, pen))
-    starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
-    has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
-    return [*curves, sheet.edge_curves(rim[~has_a_wire])]
+
+class _Wires:
+    """Their routes. On a solid, the first is around its feet."""
+
+    def __init__(self, topology: Topology, count: int, pen: Pen) -> None:
+        if isinstance(solid := topology, Solid):
+            sheet = _Sheet.of(solid, solid.outline.face_count + len(solid.wall_corners))
+            rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(solid.wall_corners[:, 2])]
+        else:
+            sheet, rim, routes = _Sheet.of(topology), rim_corners(topology), []
+
+        # An odd stride meets every corner of a quad.
+        some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
+        for coordinate in sheet.uvs.T:
+            steps = np.abs(coordinate[sheet.step(some, 1)] - coordinate[some])
+            strips = min(count, round(1 / np.median(steps[steps > 0]))) if steps.any() else count
+            levels = _Levels(coordinate, _INSET, (1 - 2 * _INSET) / strips)
+            routes.append(sheet.level_route(levels.bands(), levels.at, pen))
+        starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
+        has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
+        self.routes = [*routes, sheet.edge_route(rim[~has_a_wire])]
+        self.nbytes = sum(route.nbytes for route in self.routes)
 
 
 class _Sheet(NamedTuple):
     """The faces to draw on, with their arrays made once."""
 
-    positions: Floats
     vertices: Ints
     face_starts: Ints
     uvs: Floats
 
     @classmethod
-    def of(cls, mesh: MeshData, face_count: int | None = None) -> "_Sheet":
+    def of(cls, topology: Topology, face_count: int | None = None) -> "_Sheet":
         """The first `face_count` faces, or all."""
-        starts, uvs = mesh.topology.face_starts, mesh.topology.uvs
+        starts, uvs = topology.face_starts, topology.uvs
         assert uvs is not None
         end = None if face_count is None else starts[face_count]
-        return cls(mesh.positions, mesh.topology.corner_verts[:end], starts[:face_count], uvs[:end])
+        return cls(topology.corner_verts[:end], starts[:face_count], uvs[:end])
 
     def step(self, corners: Ints, steps: int) -> Ints:
         return step_corners(corners, self.face_starts, len(self.vertices), steps)
 
-    def points(self, corners: Ints) -> Floats:
-        return self.positions.take(self.vertices[corners], axis=0).astype(float)
-
-    def normals(self, triangles: Ints) -> Floats:
-        a, b, c = self.points(triangles)
-        return np.cross(b - a, c - a)
-
-    def edge_curves(self, corners: Ints) -> Curves:
-        """The edges that start at these corners."""
+    def edge_route(self, corners: Ints) -> Route:
+        """Along the edges that start at these corners."""
         triangles = np.stack([corners, self.step(corners, 1), self.step(corners, -1)])
         ends = triangles[:2].ravel()
-        first, links = _link(self.vertices[ends])
-        normals = self.normals(np.tile(triangles, 2)[:, first])
-        return Curves(self.points(ends[first]), normals, self.uvs[ends[first]], links)
+        chosen, links = _link(self.vertices[ends])
+        beside = np.tile(triangles, 2)[:, chosen]
+        edges, shares = np.tile(ends[chosen], (2, 1)), np.zeros(len(chosen))
+        return self._route(edges, shares, beside, links, corners)
 
-    def level_curves(self, values: Floats, pen: Pen) -> Curves:
-        """Where `values`, which has one for each corner, is a whole number."""
-        bands = np.floor(values).astype(np.int32)
+    def level_route(self, bands: Ints, values: Callable[[Ints], Floats], pen: Pen) -> Route:
+        """Where the `values` of corners are whole numbers. `bands` has them all, rounded down."""
         triangles = self._triangles_across(bands)
-        lowest, highest = bands[triangles].min(axis=0), bands[triangles].max(axis=0)
+        corner_bands = bands.take(triangles).astype(int)
+        lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
         pen.check(int((highest - lowest).sum()))
         triangle, level = ranges(lowest + 1, highest - lowest)
-        triangles = triangles.take(triangle, axis=1)
 
         # A link runs from the edge that goes up through its level to the one that comes down.
-        is_above, following = bands[triangles] >= level, np.roll(triangles, -1, axis=0)
-        change = np.roll(is_above, -1, axis=0).astype(np.int8) - is_above
-        up, down = change > 0, change < 0
-        below = np.concatenate([(triangles * up).sum(axis=0), (following * down).sum(axis=0)])
-        above = np.concatenate([(following * up).sum(axis=0), (triangles * down).sum(axis=0)])
+        a, b, c = corner_bands.take(triangle, axis=1) >= level
+        slots = (_CROSSED.T * len(lowest)).take(a + 2 * b + 4 * c - 1, axis=1)
+        crossed = triangles.take(slots + triangle)
+        below, above = crossed[::2].ravel(), crossed[1::2].ravel()
 
         # Two triangles share each point. It is known by its edge, and which level of that it is.
-        edges = np.unique(
-            edge_keys(self.vertices[below], self.vertices[above]), return_inverse=True
-        )[1]
-        chosen, links = _link(edge_keys(edges, np.tile(level, 2) - bands[below]))
-        below, above, link = below[chosen], above[chosen], chosen % len(level)
-        share = (level[link] - values[below]) / (values[above] - values[below])
-        share = share.clip(_CLEARANCE, 1 - _CLEARANCE)[:, None]
-        curves = Curves(
-            self.points(below) * (1 - share) + self.points(above) * share,
-            self.normals(triangles.take(link, axis=1)),
-            self.uvs.take(below, axis=0) * (1 - share) + self.uvs.take(above, axis=0) * share,
-            links,
-        )
-        return curves.straightened(triangles[0], pen.radius / 4)
+        count = np.int64(self.vertices.max()) + 1
+        nth = np.tile(level, 2) - bands[below]
+        chosen, links = _link((self.vertices[below] + count * nth) * count + self.vertices[above])
+        edges, link = np.stack([below[chosen], above[chosen]]), chosen % len(level)
+        low, high = values(edges)
+        shares = ((level[link] - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)
+        beside = triangles.take(triangle[link], axis=1)
+        return self._route(edges, shares, beside, links, triangles[0, triangle])
+
+    def _route(self, edges: Ints, shares: Floats, beside: Ints, links: Ints, faces: Ints) -> Route:
+        """As `Route.of`, but from corners."""
+        first, second = self.uvs.take(edges, axis=0).transpose(0, 2, 1)
+        uvs = (first + (second - first) * shares).astype(np.float32, order="C")
+        return Route.of(self.vertices[edges], shares, self.vertices[beside], uvs, links, faces)
 
     def _triangles_across(self, bands: Ints) -> Ints:
         """(3, n) corners of the faces that are not in one band, split as Blender splits quads."""
-        changes = bands != at_next_corner(bands, self.face_starts)
-        faces = np.flatnonzero(np.logical_or.reduceat(changes, self.face_starts))
-        bounds = np.append(self.face_starts, len(bands))
+        bounds = np.append(self.face_starts.astype(int), len(bands))
+        changes = bands[:-1] != bands[1:]
+        changes[bounds[1:-1] - 1] = False
+        faces = np.searchsorted(bounds, np.flatnonzero(changes), side="right") - 1
+        faces = faces[np.diff(faces, prepend=-1) > 0]
         first = bounds[faces]
         face, second = ranges(first + 1, bounds[faces + 1] - first - 2)
         return np.stack([first[face], second, second + 1])
@@ -131,6 +168,4 @@ class _Sheet(NamedTuple):
 def _link(keys: Ints) -> tuple[Ints, Ints]:
     """From keys of all the starts, then all the ends: where each point is found, and the links."""
     points, links = np.unique(keys, return_inverse=True)
-    found = np.empty(len(points), int)
-    found[links] = np.arange(len(links))
-    return found, links.reshape(2, -1)
+    return last_places(links, len(points)), links.reshape(2, -1)

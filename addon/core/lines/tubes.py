@@ -9,38 +9,64 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..mesh import Attribute, Faces, MeshData
 from .curves import Curves
+from .vectors import cross, unit
 
 _RING = np.arange(4, dtype=np.int32)
-_NEXT = np.roll(_RING, -1)
 
 
-def tubes(curves: Curves, radius: float) -> MeshData:
+def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
     """A ring of four vertices for each point. Edge n joins vertex n to the next in its ring."""
-    points, normals, uvs, links = curves.thinned(radius)
-    start, end = links
-    directions = _unit(points[end] - points[start])
-    tangents = np.zeros_like(points)
-    tangents[start] = directions
-    tangents[end] += directions
-    side = _unit(np.cross(normals, tangents))
-    up = _unit(np.cross(tangents, side))
-    rings = points[:, None] + radius * np.stack([side, up, -side, -up], axis=1)
+    rings = np.concatenate(list(map(_rings, curves, radii)), dtype=np.float32)
+    # As complex numbers, pairs are copied whole.
+    uvs = np.hstack([each.uvs[0] + 1j * each.uvs[1] for each in curves], dtype=np.complex64)
+    links = _offset([each.links.T for each in curves], [each.uvs[0] for each in curves])
+    near, far = 4 * links.T.astype(np.int32)
+    vertices = np.arange(4 * len(rings), dtype=np.int32)
+    along = len(vertices) + np.arange(0, 4 * len(links), 4, dtype=np.int32)
 
-    near, far = 4 * links[..., None]
-    ends_here = np.bincount(end, minlength=len(points)) - np.bincount(start, minlength=len(points))
+    ends_here = np.bincount(far >> 2, minlength=len(uvs)) - np.bincount(
+        near >> 2, minlength=len(uvs)
+    )
     first, last = (4 * np.flatnonzero(chosen)[:, None] for chosen in (ends_here < 0, ends_here > 0))
-    walls = _rows(near + _RING, near + _NEXT, far + _NEXT, far + _RING)
-    quads = np.vstack([walls, first + _RING[::-1], last + _RING], dtype=np.int32)
+    side = np.column_stack([near, near + 1, far + 1, far]).ravel()
+    caps = np.append(first + _RING[::-1], last + _RING)
+    quads = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
+    corner_uvs = np.concatenate([*[uvs.take(side >> 2)] * 4, uvs.take(caps >> 2)])
 
-    every_ring = 4 * np.arange(len(points), dtype=np.int32)[:, None]
-    along = 4 * (len(points) + np.arange(len(start), dtype=np.int32))[:, None]
-    edges = np.vstack([_rows(every_ring + _RING, every_ring + _NEXT), walls[:, ::3]])
-    of_walls = _rows(near + _RING, along + _NEXT, far + _RING, along + _RING)
-    corner_edges = np.vstack([of_walls, first + (2 - _RING) % 4, last + _RING], dtype=np.int32)
+    edges = np.empty((len(vertices) + 4 * len(links), 2), np.int32)
+    around, between = np.split(edges, [len(vertices)])
+    around[:, 0], around[:, 1] = vertices, _turned(vertices, 1)
+    for end, starts in enumerate((near, far)):
+        between[:, end] = np.repeat(starts, 4) + np.tile(_RING, len(links))
+    side = np.column_stack([near, along + 1, far, along]).ravel()
+    caps = np.append(first + (2 - _RING) % 4, last + _RING)
+    corner_edges = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
 
-    faces = Faces.uniform(quads, uvs.astype(np.float32).take(quads >> 2, axis=0))
-    topology = dataclasses.replace(faces, edges=edges, corner_edges=corner_edges.ravel())
-    return MeshData(rings.reshape(-1, 3).astype(np.float32), topology, smooth=True)
+    faces = Faces.uniform(quads.reshape(-1, 4), corner_uvs.view(np.float32))
+    topology = dataclasses.replace(faces, edges=edges, corner_edges=corner_edges)
+    return MeshData(rings.reshape(-1, 3), topology, smooth=True)
+
+
+def _rings(curves: Curves, radius: float) -> Floats:
+    """(n, 4, 3)"""
+    points, normals, _, (start, end) = curves
+    directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
+    tangents = np.zeros_like(points)
+    for tangent, direction in zip(tangents, directions, strict=True):
+        tangent[start] = direction
+        tangent[end] += direction
+    side = radius * unit(cross(normals, tangents))
+    up = radius * unit(cross(tangents, side))
+    return np.array([points + side, points + up, points - side, points - up]).transpose(2, 0, 1)
+
+
+def _all_sides(first_side: Ints) -> list[Ints]:
+    return [_turned(first_side, turns) for turns in range(4)]
+
+
+def _turned(elements: Ints, turns: int) -> Ints:
+    """Vertices or edges, moved on around their rings of four."""
+    return elements & ~3 | (elements + turns) & 3
 
 
 def joined(parts: Sequence[MeshData]) -> MeshData:
@@ -76,12 +102,3 @@ def _offset(indices: Iterable[Ints], targets: Sequence[Array]) -> Ints:
     return np.concatenate(
         [a + first if first else a for a, first in zip(indices, firsts, strict=True)]
     )
-
-
-def _rows(*columns: Ints) -> Ints:
-    return np.stack(columns, axis=-1).reshape(-1, len(columns))
-
-
-def _unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
