@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Array, Bools, Floats
 from .noise import fbm, noise
 
 _MAX_MULTIPLIED_POWER = 16
@@ -28,37 +28,37 @@ class Function(NamedTuple):
     """Whether `numpy` takes the seed after its other arguments."""
 
 
+def _undefined_where(is_undefined: Bools, values: Array) -> Floats:
+    return (
+        np.where(is_undefined, np.nan, values) if is_undefined.any() else np.asarray(values, float)
+    )
+
+
 def _power(base: Floats, exponent: Floats) -> Floats:
     """As `np.power`, which takes as long as 30 multiplications."""
-    if np.ndim(exponent) == 0:
-        if exponent == 0.5:
+    if exponent.ndim == 0:
+        if (number := float(exponent)) == 0.5:
             return np.sqrt(base)
-        if 2 <= exponent <= _MAX_MULTIPLIED_POWER and exponent % 1 == 0:
-            square = np.square(_power(base, exponent // 2) if exponent > 3 else base)
-            return square * base if exponent % 2 else square
-    elif np.ndim(base) == 0 and base == math.e:
+        if 2 <= number <= _MAX_MULTIPLIED_POWER and number % 1 == 0:
+            square = np.square(_power(base, exponent // 2) if number > 3 else base)
+            return square * base if number % 2 else square
+    elif base.ndim == 0 and base == math.e:
         return np.exp(exponent)
-    return np.where(np.isnan(base) | np.isnan(exponent), np.nan, np.power(base, exponent))
+    return _undefined_where(np.isnan(base) | np.isnan(exponent), np.power(base, exponent))
 
 
-def _quick(wave: np.ufunc) -> Function:
-    """For `graphing.waves`. With a space in their names, these cannot be typed."""
-
-    def in_float32(angle: Floats) -> Floats:
-        turns = angle * (1 / math.tau)
-        turns -= np.rint(turns)
-        turns *= math.tau
-        return wave(turns.astype(np.float32)).astype(float)
-
-    return Function(1, in_float32, "")
+def _float32_angle(angle: Floats) -> Floats:
+    turns = angle * (1 / math.tau)
+    turns -= np.rint(turns)
+    return np.asarray(turns * math.tau, np.float32)
 
 
 def _comparison(test: np.ufunc, nodes: str) -> Function:
-    return Function(2, lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b)), nodes)
+    return Function(2, lambda a, b: _undefined_where(np.isnan(a) | np.isnan(b), test(a, b)), nodes)
 
 
 def _where(condition: Floats, then: Floats, otherwise: Floats) -> Floats:
-    return np.where(np.isnan(condition), np.nan, np.where(condition != 0, then, otherwise))
+    return _undefined_where(np.isnan(condition), np.where(condition != 0, then, otherwise))
 
 
 def _smoothstep(low: Floats, high: Floats, value: Floats) -> Floats:
@@ -83,7 +83,6 @@ FUNCTIONS = {
     "pow": Function(2, _power, "POWER", "a > 0 or (b >= 0 if a == 0 else b == floor(b))"),
     "sqrt": Function(1, np.sqrt, "SQRT", "a >= 0"),
     "cbrt": Function(1, np.cbrt, "sign(a) abs(a)^(1/3)"),
-    "hypot": Function(2, np.hypot, "sqrt(a^2 + b^2)"),
     "exp": Function(1, np.exp, "EXPONENT"),
     "exp2": Function(1, np.exp2, "2^a"),
     "expm1": Function(1, np.expm1, "exp(a) - 1"),
@@ -96,8 +95,6 @@ FUNCTIONS = {
     "log1p": Function(1, np.log1p, "ln(1 + a)", "a > -1"),
     "sin": Function(1, np.sin, "SINE"),
     "cos": Function(1, np.cos, "COSINE"),
-    "quick sin": _quick(np.sin),
-    "quick cos": _quick(np.cos),
     "tan": Function(1, np.tan, "TANGENT"),
     "sec": Function(1, lambda a: 1 / np.cos(a), "1/cos(a)"),
     "csc": Function(1, lambda a: 1 / np.sin(a), "1/sin(a)", "a != 0"),
@@ -143,9 +140,14 @@ FUNCTIONS = {
     "smoothstep": Function(3, _smoothstep, _SMOOTHSTEP),
     "noise": Function(3, noise, "", defaults=(0, 0), is_seeded=True),
     "fbm": Function(4, fbm, "", defaults=(0, 0, 5), is_seeded=True),
+    # For `graphing.waves`. With a space in their names, these cannot be typed.
+    "float32 angle": Function(1, _float32_angle, ""),
+    "as float64": Function(1, lambda a: a.astype(float), ""),
 }
-FOLDING = {"min", "max", "hypot"}
+FOLDING = {"min", "max"}
 """These take any number of arguments from two up."""
+HYPOT = "hypot"
+"""It is read as a root of squares, of which a lattice needs only a row or a column."""
 
 _INVERSES = [name[1:] for name in FUNCTIONS if name[0] == "a" and name[1:] in FUNCTIONS]
 ALIASES = {prefix + name: f"a{name}" for name in _INVERSES for prefix in ("arc", "ar")} | {

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import GridformError
-from .functions import CONSTANTS, FOLDING, FUNCTIONS
+from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
 from .notation import display, spell_out
 from .program import SEED, TIME, Builder, Program
 from .scanner import Mistake, Token, scan
@@ -86,8 +86,7 @@ class _Reader:
         self._names = {name: builder.number(value) for name, value in CONSTANTS.items()}
         if dialect.shorthands:
             x, y = map(builder.input, dialect.coordinates)
-            squares = (builder.call("pow", side, builder.number(2)) for side in (x, y))
-            values = builder.call("sqrt", builder.call("+", *squares)), builder.call("atan2", y, x)
+            values = self._hypot([x, y]), builder.call("atan2", y, x)
             for name, value in zip(dialect.shorthands, values, strict=True):
                 self._names[name], builder.labels[value] = value, name
 
@@ -198,6 +197,8 @@ class _Reader:
 
     def _call(self, token: Token, arguments: list[int]) -> int:
         name, builder = token.text, self.builder
+        if name == HYPOT:
+            return self._hypot(arguments)
         if name == "atan" and len(arguments) == 2:
             name = "atan2"
         if name in FOLDING and len(arguments) > 2:
@@ -212,6 +213,11 @@ class _Reader:
             raise Mistake(token.column, f"{name} takes {wanted} {noun}, not {len(arguments)}")
         arguments += map(builder.number, function.defaults[len(arguments) - least :])
         return builder.call(name, *arguments, *[builder.input(SEED)] * function.is_seeded)
+
+    def _hypot(self, sides: list[int]) -> int:
+        call, two = self.builder.call, self.builder.number(2)
+        squares = (call("pow", side, two) for side in sides)
+        return call("sqrt", functools.reduce(functools.partial(call, "+"), squares))
 
 
 def _heading(tokens: list[Token]) -> list[Token]:

@@ -5,12 +5,13 @@ import re
 import string
 from collections.abc import Collection
 
-from .functions import ALIASES, CONSTANTS, FUNCTIONS
+from .functions import ALIASES, CONSTANTS, FUNCTIONS, HYPOT
 from .scanner import Mistake, Token
 
 KEYWORDS = {"if", "else", "and", "or", "not"}
 _MAX_FACTORS = 3
-_FUNCTION_NAMES = {name: name for name in FUNCTIONS if name.isalnum() or "." in name} | ALIASES
+_FUNCTION_NAMES = {name: name for name in (*FUNCTIONS, HYPOT) if name.isalnum() or "." in name}
+_FUNCTION_NAMES |= ALIASES
 _LONGEST_FIRST = sorted(_FUNCTION_NAMES, key=len, reverse=True)
 _SYNONYMS = {"radius": "r", "rho": "r", "dist": "r", "angle": "theta", "phi": "theta"}
 _SYNONYMS |= {"time": "t", "frame": "t"}

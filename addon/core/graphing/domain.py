@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, blocks
 from ..formula import Formula
 from ..formula.program import Inputs
 
@@ -82,8 +82,7 @@ def locate(formula: Formula, inputs: Inputs, coordinates: Floats) -> Floats:
     """A `Locate`, given a formula and inputs. An input can be an array of up to one block."""
     flat = coordinates.reshape(-1, 2)
     points = np.empty((len(flat), 3))
-    for start in range(0, len(points), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    for block in blocks(len(points), _BLOCK):
         where = dict(zip(formula.coordinates, flat[block].T, strict=True))
         for part, values in enumerate(formula.program.evaluate({**inputs, **where})):
             points[block, part] = values

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, blocks
 from ..formula.program import Inputs, Program
-from .waves import is_accurate, quicken
+from .waves import is_accurate, quicken, scalings
 
 _BLOCK = 2**14  # samples at a time, so that the intermediates stay in the processor's cache
 _KEPT_BYTES = 256 * 2**20
 _LARGE = 2**16
+_NO_SIZES = np.inf, 0.0
 
 
 class Sampler:
@@ -30,10 +31,10 @@ class Sampler:
         """For each output, float32 values that broadcast to (rows, columns)."""
         with np.errstate(all="ignore"):
             if self._quick:
-                outputs, narrow = self._quick.run(inputs)
-                if is_accurate(self._quick.program, narrow, outputs):
+                outputs = self._quick.run(inputs)
+                if is_accurate(self._quick.program, self._quick.sizes, outputs):
                     return outputs
-            return self._exact.run(inputs)[0]
+            return self._exact.run(inputs)
 
 
 class _Evaluator:
@@ -51,21 +52,23 @@ class _Evaluator:
         self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
         self._kept: dict[int, Floats] = {}
         self._last: Mapping[str, float] | None = None
+        self.sizes = dict.fromkeys(scalings(program), _NO_SIZES)
+        """The least and greatest magnitude of each step that scales a quick sine."""
 
     @property
     def nbytes(self) -> int:
         return sum(term.nbytes for term in self._kept.values())
 
-    def run(self, inputs: Mapping[str, float]) -> tuple[list[Floats], dict[int, Floats]]:
-        """The outputs, and the values of the steps that do not need both coordinates."""
+    def run(self, inputs: Mapping[str, float]) -> list[Floats]:
         program = self.program
         everything: Inputs = {**inputs, **self._axes}
         narrow: dict[int, Floats] = {}
         for index in program.order:
             if index not in self._wide:
                 narrow[index] = program.take(index, narrow, everything)
+        self.sizes |= {i: _widened(_NO_SIZES, narrow[i]) for i in self.sizes if i in narrow}
         values = narrow | self._sample_wide({i: narrow[i] for i in self._feeders}, inputs)
-        return [np.asarray(values[output], np.float32) for output in program.outputs], narrow
+        return [np.asarray(values[output], np.float32) for output in program.outputs]
 
     def _sample_wide(
         self, feeders: dict[int, Floats], inputs: Mapping[str, float]
@@ -85,19 +88,20 @@ class _Evaluator:
         }
         order = program.leading_to(results, known)
         room = max(_KEPT_BYTES // (8 * rows * columns) - len(kept), 0)
-        keeping: dict[int, Floats] = {
-            i: np.empty((rows, columns)) for i in self._worth_keeping(order, changed)[:room]
-        }
+        keeping: dict[int, Floats] = {}
+        worth_keeping = self._worth_keeping(order, changed)[:room]
+        sizes = {index: _NO_SIZES for index in order if index in self.sizes}
 
-        height = max(_BLOCK // columns, 1)
-        for start in range(0, rows, height):
-            block = slice(start, min(start + height, rows))
+        for block in blocks(rows, max(_BLOCK // columns, 1)):
             values = {index: _part(term, block, columns) for index, term in known.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
+            if not block.start:
+                keeping = {i: np.empty((rows, columns), values[i].dtype) for i in worth_keeping}
             for index, array in itertools.chain(keeping.items(), results.items()):
                 array[block, :columns] = values[index]
-        self._kept = kept | keeping
+            sizes = {index: _widened(size, values[index]) for index, size in sizes.items()}
+        self._kept, self.sizes = kept | keeping, self.sizes | sizes
         for array in results.values():
             array[:rows, columns:] = array[:rows, : array.shape[1] - columns][:, ::-1]
             array[rows:] = array[: len(array) - rows][::-1]
@@ -115,6 +119,13 @@ class _Evaluator:
         used = {argument for index in moving for argument in program.steps[index].arguments}
         used.update(program.outputs if changed else ())
         return [index for index in order if index in used and index not in moving]
+
+
+def _widened(sizes: tuple[float, float], values: Floats) -> tuple[float, float]:
+    magnitudes, (least, most) = np.abs(values), sizes
+    return np.fmin.reduce(magnitudes, None, initial=least), np.fmax.reduce(
+        magnitudes, None, initial=most
+    )
 
 
 def _part(term: Floats, rows: slice, columns: int) -> Floats:

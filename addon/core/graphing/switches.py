@@ -15,7 +15,6 @@ from .sampler import Sampler
 # The function of its argument at whose zeros an operation has its poles.
 _POLES_AT = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 _STEPS = {"floor", "ceil", "round", "trunc", "sign", "step", "heaviside", "<", ">", "<=", ">="}
-_QUOTIENTS = {"mod": "floor", "fmod": "trunc"}
 # A step on more edges than half the samples is finer than the lattice. These bound that count.
 _MOST_EDGES = 2**12, 2**18
 
@@ -82,8 +81,8 @@ def _steps(builder: Builder, program: Program) -> Iterator[int]:
             yield index
         elif operation == "fract":
             yield call("floor", *arguments)
-        elif operation in _QUOTIENTS:
-            yield call(_QUOTIENTS[operation], call("/", *arguments))
+        elif operation in ("mod", "fmod"):  # not floor(a/b): 0.5/0.1 is 5, yet 0.5 % 0.1 is not 0
+            yield call("round", call("/", call("-", arguments[0], index), arguments[1]))
         elif operation == "atan2":
             y, x = arguments
             yield call("*", call("sign", y), call("<", x, builder.number(0)))
@@ -121,7 +120,7 @@ def _may_be_negative(program: Program) -> bool:
         operation, arguments, text = program.steps[index]
         exponent = program.steps[arguments[1]].text if operation == "pow" else ""
         if (
-            operation in ("sqrt", "abs", "hypot", "exp", "cosh")
+            operation in ("sqrt", "abs", "exp", "cosh")
             or exponent in ("2.0", "4.0")
             or (operation == NUMBER and float(text) >= 0)
             or (operation in ("+", "*", "/") and safe.issuperset(arguments))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather, last_places, ranges
+from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
 from ..mesh import MeshData, Topology
 from ..rim import rim_corners, step_corners
@@ -14,6 +14,7 @@ from .curves import Curves, Route
 
 _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
+_MOST_LEVELS = 2**10
 _MEASURED_CORNERS = 2**12
 # By which corners of a triangle are above a level, as bits: the corner below and the one above it
 # on the edge that goes up through the level, and then on the one that comes down.
@@ -29,7 +30,7 @@ class Pen(NamedTuple):
 
 
 class _Levels(NamedTuple):
-    """Level n is where `values` are `origin` + n * `step`. There are at most a few thousand."""
+    """Level n is where `values` are `origin` + n * `step`."""
 
     values: Floats
     origin: float
@@ -140,7 +141,9 @@ class _Sheet(NamedTuple):
         # Two triangles share each point. It is known by its edge, and which level of that it is.
         count = np.int64(self.vertices.max()) + 1
         nth = np.tile(level, 2) - bands[below]
-        chosen, links = _link((self.vertices[below] + count * nth) * count + self.vertices[above])
+        chosen, links = _link(
+            (self.vertices[below] * count + self.vertices[above]) * _MOST_LEVELS + nth
+        )
         edges, link = np.stack([below[chosen], above[chosen]]), chosen % len(level)
         low, high = values(edges)
         shares = ((level[link] - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)
@@ -167,5 +170,8 @@ class _Sheet(NamedTuple):
 
 def _link(keys: Ints) -> tuple[Ints, Ints]:
     """From keys of all the starts, then all the ends: where each point is found, and the links."""
-    points, links = np.unique(keys, return_inverse=True)
-    return last_places(links, len(points)), links.reshape(2, -1)
+    order = np.argsort(keys, kind="stable")  # they are nearly in order, so this beats np.unique
+    is_last = np.diff(keys[order], append=-1) != 0
+    links = np.empty(len(keys), int)
+    links[order] = np.cumsum(is_last) - is_last
+    return order[is_last], links.reshape(2, -1)
