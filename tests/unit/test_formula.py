@@ -76,7 +76,8 @@ def test_undefined_stays_undefined(text):
         ("gamma(x)", 1, "no such function"),
         ("sin^-1(x)", 1, "asin(x)"),
         ("sqrt(x){y > 0}", 8, "if x > 0"),
-        ("cos(ωx)", 5, "from a to z"),
+        ("cos(Ωx)", 5, "one letter"),
+        ("ω0 t", 1, "one letter"),
         ("sinx", 1, "sin(x)"),
         ("2lnx", 2, "ln(x)"),
         ("x*radius", 3, "Did you mean r?"),
@@ -117,6 +118,14 @@ def test_other_letters_are_sliders():
     assert parse(PARAMETRIC, "w = R + r; w u", "w v", "xy").sliders == ["r", "R"]
     with pytest.raises(GridformError, match=r"X formula.*y has no value yet"):
         parse(PARAMETRIC, "y", "u", "v")
+
+
+def test_greek_letters_are_sliders_as_typed_pasted_or_spelt():
+    formula = parse(HEIGHT, "𝛼 sin(2πx/λ − ωt + ϕ) + β(x + µy) + omega lambda + phi")
+    assert formula.sliders == ["alpha", "beta", "lam", "mu", "omega", "phi"]
+    assert formula.readings == ("z = α*sin(2*pi*x/λ - ω*t + φ) + β*(x + μ*y) + ω*λ + φ",)
+    assert value("ω = 2; lambda = 3; omega λx") == pytest.approx(6 * X)
+    assert parse(PARAMETRIC, "mu", "nv", "eta").sliders == ["a", "m", "n"]
 
 
 def test_the_reading_shows_every_product():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ..letters import GREEK
 from .scanner import Mistake, Token
 from .words import KEYWORDS, Vocabulary
 
@@ -38,7 +39,7 @@ def display(tokens: list[Token]) -> str:
         elif token.kind == "operator" and token.text not in "*//^" and _ends_value(previous):
             parts.append(f" {token.text} ")
         else:
-            parts.append(token.text)
+            parts.append(GREEK.get(token.text, token.text))
     return "".join(parts)
 
 

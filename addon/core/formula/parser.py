@@ -10,11 +10,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import GridformError
+from ..letters import GREEK
 from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
 from .notation import display, spell_out
 from .program import SEED, TIME, Builder, Program
 from .scanner import Mistake, Token, scan
-from .words import Vocabulary
+from .words import LETTER_NAMES, Vocabulary
 
 
 class Dialect(NamedTuple):
@@ -111,7 +112,7 @@ class _Reader:
             self._names[name] = value = self._expression(spelt)
             self.builder.labels[value] = name
             self._vocabulary.helpers.add(name)
-            readings.append(f"{name} = {display(spelt)}")
+            readings.append(f"{GREEK.get(name, name)} = {display(spelt)}")
         return value, "; ".join(readings)
 
     def _helper(self, heading: list[Token], end: Token) -> str:
@@ -123,7 +124,7 @@ class _Reader:
             raise Mistake(column, f'a helper takes no arguments. Write "{name} = ..."')
         if self._vocabulary.is_reserved(name):
             raise Mistake(column, f"{name} is built in. Give the helper another name")
-        return name
+        return LETTER_NAMES.get(name, name)
 
     def _result(self, result: str, heading: list[Token]) -> str:
         dialect, words = self._dialect, [token for token in heading if token.kind == "word"]

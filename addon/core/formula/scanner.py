@@ -26,6 +26,7 @@ class Mistake(Exception):
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-")
 _LOOKALIKES = dict.fromkeys("−–—‐", "-") | dict.fromkeys("·×⋅∙∗•", "*") | dict.fromkeys("÷∕⁄", "/")
+_LOOKALIKES |= dict(zip("ϵϑϰµϱϕ", "εθκμρφ", strict=True))
 _SYMBOLS = {"π": "pi", "τ": "tau", "θ": "theta", "√": "sqrt", "≤": "<=", "≥": ">=", "≠": "!="}
 _SYMBOLS |= {"**": "^", ".^": "^", ".*": "*", "./": "/", "~=": "!=", "===": "==", ":=": "="}
 _SYMBOLS |= {"&&": "and", "&": "and"}

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Collection
 
+from ..letters import GREEK
 from .functions import ALIASES, CONSTANTS, FUNCTIONS, HYPOT
 from .scanner import Mistake, Token
 
@@ -13,8 +14,10 @@ _MAX_FACTORS = 3
 _FUNCTION_NAMES = {name: name for name in (*FUNCTIONS, HYPOT) if name.isalnum() or "." in name}
 _FUNCTION_NAMES |= ALIASES
 _LONGEST_FIRST = sorted(_FUNCTION_NAMES, key=len, reverse=True)
-_SYNONYMS = {"radius": "r", "rho": "r", "dist": "r", "angle": "theta", "phi": "theta"}
-_SYNONYMS |= {"time": "t", "frame": "t"}
+_SYNONYMS = {"radius": "r", "dist": "r", "angle": "theta", "time": "t", "frame": "t"}
+LETTER_NAMES = {letter: name for name, letter in GREEK.items()} | {"lambda": "lam"}
+"""The name that a Greek letter has as a slider or a helper."""
+_SPELT_OUT = {*GREEK, "lambda"} - {"eta", "mu", "nu", "xi"}  # those are short products
 
 
 class Vocabulary:
@@ -33,6 +36,8 @@ class Vocabulary:
         text, column = word.text, word.column
         if name := self._name(text):
             return [Token("name", name, column)]
+        if text in _SPELT_OUT and not before_bracket:  # gamma(x) is a function that we lack
+            return [Token("name", LETTER_NAMES.get(text, text), column)]
         if function := _FUNCTION_NAMES.get(text.lower()):
             return [Token("function", function, column)]
         endings = (name for name in _LONGEST_FIRST if before_bracket and text.endswith(name))
@@ -51,8 +56,10 @@ class Vocabulary:
         return {*self.helpers, *self._variables, *CONSTANTS}
 
     def _name(self, text: str) -> str:
-        if text in self.helpers:
-            return text
+        if (name := LETTER_NAMES.get(text, text)) in self.helpers:
+            return name
+        if len(text) == 1 and name in GREEK:
+            return name
         if len(text) == 1:
             return self._capitals.get(text, text) if text in string.ascii_letters else ""
         return text.lower() if text.lower() in self._known() else ""
@@ -79,8 +86,10 @@ class Vocabulary:
         lower = text.lower()
         if _SYNONYMS.get(lower) in self._variables:
             return f"Did you mean {_SYNONYMS[lower]}?"
-        if lower in ("theta", "phi") and self._coordinates:
+        if lower == "theta" and self._coordinates:
             return f"The variables are {' and '.join(self._coordinates)}"
+        if text in _SPELT_OUT:
+            return f"There is no such function. For a product, write {text}*(...)"
         if power := re.fullmatch(r"([A-Za-z])([0-9]+)", text):
             return f"Did you mean {power[1]}^{power[2]} or {power[1]}*{power[2]}?"
         for name in _LONGEST_FIRST:
@@ -97,4 +106,6 @@ class Vocabulary:
             hints.append(f"For a product, write {'*'.join(factors)}")
         if hints:
             return ". ".join(hints)
-        return f'A slider is one letter from a to z. Or define it first, as in "{text} = 2; ..."'
+        return (
+            f'A slider is one letter, a to z or α to ω. Or define it first, as in "{text} = 2; ..."'
+        )
