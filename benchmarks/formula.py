@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import bpy
 from bl_ext.user_default.gridform import api
 
+from .interactive import FRAME
 from .peers import Tree, add_with_modifier
 from .timing import Comparison, best_time, clear_scene
 
@@ -18,6 +19,7 @@ OTHERS = {
     "Dome with a rim": "sqrt(0.8 - (x-0.1)^2 - (y-0.05)^2)",
     "Noise": "noise(4x, 4y)",
 }
+LOOKS = {"contours": {"contours": True}, "wires": {"look": "GRID"}}
 
 
 def run() -> Iterator[Comparison]:
@@ -27,6 +29,8 @@ def run() -> Iterator[Comparison]:
     ours = best_time(lambda: _add(RIPPLE))
     yield Comparison("Ripple formula, 1024²", ours, "Geometry Nodes", nodes, 1 / 2)
     yield from _frames()
+    yield from _default_frames()
+    yield from _cuts(ours)
     yield from _growth()
 
 
@@ -34,36 +38,56 @@ def _add(formula: str, side: int = SIDE) -> None:
     bpy.ops.gridform.add_height_field(formula=formula, resolution=(side, side), colormap="NONE")
 
 
+def _frame_time(repeats: int = 30) -> float:
+    scene = bpy.context.scene
+    return best_time(
+        lambda: scene.frame_set(scene.frame_current + 1), before=lambda: None, repeats=repeats
+    )
+
+
 def _frames() -> Iterator[Comparison]:
-    counter = itertools.count(2)
-    repeated = functools.partial(best_time, before=lambda: None, repeats=30)
-
-    def frame() -> None:
-        bpy.context.scene.frame_set(next(counter))
-
     clear_scene()
     _add("0")
     api.detach(flat := bpy.context.object)
     tree = Tree()
     flat.modifiers.new("Nodes", "NODES").node_group = tree.finish(tree.ripple(tree.geometry))
-    peer = "Set Position on a stored mesh", repeated(frame)
+    peer = "Set Position on a stored mesh", _frame_time()
 
     clear_scene()
     _add(RIPPLE)
-    yield Comparison("A frame of the ripple, 1024²", repeated(frame), *peer, 1 / 2)
+    yield Comparison("A frame of the ripple, 1024²", _frame_time(), *peer, 1 / 2)
     bpy.ops.gridform.convert_to_nodes()
-    yield Comparison("A frame of it as nodes", repeated(frame), *peer, 1 / 1.2)
+    yield Comparison("A frame of it as nodes", _frame_time(), *peer, 1 / 1.2)
 
     clear_scene()
     _add("a*sin(k*25*sqrt(x^2+y^2)+t)")
     sliders = bpy.context.object.gridform.height_field.sliders
     for name, meaning in (("a", "height"), ("k", "wavelength")):
-        step = repeated(lambda name=name: setattr(sliders, name, 1 + next(counter) / 1000))
+        values = itertools.count(1.001, 0.001)
+        step = best_time(
+            lambda n=name, v=values: setattr(sliders, n, next(v)), before=lambda: None, repeats=30
+        )
         yield Comparison(f"A slider step of its {meaning}", step, *peer, 1 / 2)
 
     clear_scene()
     _add("0.2*sin(25*sqrt((x-0.3)^2+(y-0.1)^2)+t)")
-    yield Comparison("A frame of a ripple off the centre", repeated(frame), *peer, 1 / 2)
+    yield Comparison("A frame of a ripple off the centre", _frame_time(), *peer, 1 / 2)
+
+
+def _default_frames() -> Iterator[Comparison]:
+    for name, options in LOOKS.items():
+        clear_scene()
+        bpy.ops.gridform.add_height_field(**options)
+        yield Comparison(f"A frame of the default ripple with {name}", _frame_time(), *FRAME)
+
+
+def _cuts(plain: float) -> Iterator[Comparison]:
+    """These need a topology of their own, where a plain surface has the lattice's."""
+    peer = "The ripple formula, built afresh", plain
+    yield Comparison("Steps with walls, 1024²", best_time(lambda: _add("floor(3r)")), *peer)
+    clear_scene()
+    _add("tan(3x + t)")
+    yield Comparison("A frame of a moving pole, 1024²", _frame_time(5), *peer)
 
 
 def _growth() -> Iterator[Comparison]:

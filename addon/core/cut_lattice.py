@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Array, Bools, Floats, Ints
+from . import scratch
+from .arrays import Array, Bools, Floats, Ints, blocks
 from .mesh import Faces
 from .rim import at_next_corner, edge_keys
 
@@ -109,12 +110,12 @@ def _numbered(kept: Bools) -> Ints:
 
 def _gather(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:
     """For each (mask, offsets): the values at those offsets from each true place. Then `last`."""
-    sizes = [np.count_nonzero(mask) * len(offsets) for mask, offsets in groups]
-    gathered = np.empty(sum(sizes) + len(last), values.dtype)
-    *parts, end = np.split(gathered, np.cumsum(sizes))
-    for part, (mask, offsets) in zip(parts, groups, strict=True):
-        for slot, offset in enumerate(offsets):
-            shifted = values[offset : offset + len(mask)]
-            part[slot :: len(offsets)] = shifted[mask[: len(shifted)]]
-    end[:] = last
+    size = sum(np.count_nonzero(mask) * len(offsets) for mask, offsets in groups) + len(last)
+    gathered, end = scratch.empty((int(size),), values.dtype.type), 0
+    for mask, offsets in groups:
+        for block in blocks(min(len(mask), len(values) - max(offsets))):
+            start, end = end, end + int(np.count_nonzero(mask[block])) * len(offsets)
+            for slot, offset in enumerate(offsets):
+                gathered[start + slot : end : len(offsets)] = values[offset:][block][mask[block]]
+    gathered[end:] = last
     return gathered

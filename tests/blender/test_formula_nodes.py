@@ -129,6 +129,17 @@ def test_walls_that_follow_a_slider_stay_behind_with_a_warning():
     assert z == pytest.approx(np.floor(3.45 * np.hypot(x, y)))
 
 
+def test_a_greek_slider_is_keyframed_and_converted():
+    live, converted = (api.add_height_field(formula="x sin(λy)", resolution=SMALL) for _ in "ab")
+    for obj in live, converted:
+        sliders = obj.gridform.height_field.sliders
+        for frame, sliders.lam in ((1, 1), (37, 3)):
+            sliders.keyframe_insert("lam", frame=frame)
+    assert_alike(live, convert(converted))
+    x, y, z = positions(live).T
+    assert z == pytest.approx(x * np.sin(3 * y), abs=1e-6)
+
+
 def test_keyframes_and_drivers_move_to_the_modifier():
     live = api.add_height_field(formula="ax + by^2", resolution=SMALL)
     sliders = live.gridform.height_field.sliders

@@ -77,6 +77,19 @@ def euler(shape):
         ),
         ("sin(t - xy) + 2cos(9xy - t)", lambda x, y: np.sin(2 - x * y) + 2 * np.cos(9 * x * y - 2)),
         ("x sin(x + y - t)/3 if x > 0 else 0", lambda x, y: (x > 0) * x * np.sin(x + y - 2) / 3),
+        ("exp(9x) sin(9xy - t)", lambda x, y: np.exp(9 * x) * np.sin(9 * x * y - 2)),
+        (
+            "sin(x + y) cos(4xy)/(1 + r)",
+            lambda x, y: np.sin(x + y) * np.cos(4 * x * y) / (1 + np.hypot(x, y)),
+        ),
+        (
+            "(1 + cos(pi + xy/1e3)) exp(x + y)",
+            lambda x, y: (1 + np.cos(np.pi + x * y / 1e3)) * np.exp(x + y),
+        ),
+        (
+            "(1 + cos(pi r))/(1e-6 + (r - 1)^2)",
+            lambda x, y: (1 + np.cos(np.pi * np.hypot(x, y))) / (1e-6 + (np.hypot(x, y) - 1) ** 2),
+        ),
         ("abs(y)", lambda x, y: np.abs(y)),
         ("3", lambda x, y: 3 + 0 * x),
     ],

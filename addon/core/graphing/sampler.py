@@ -9,7 +9,7 @@ from ..arrays import Floats, blocks
 from ..formula.program import Inputs, Program
 from .waves import is_accurate, quicken, scalings
 
-_BLOCK = 2**14  # samples at a time, so that the intermediates stay in the processor's cache
+_BLOCK = 2**15  # samples at a time, so that the intermediates stay in the processor's cache
 _KEPT_BYTES = 256 * 2**20
 _LARGE = 2**16
 _NO_SIZES = np.inf, 0.0
