@@ -30,14 +30,14 @@ class Pen(NamedTuple):
 
 
 class _Levels(NamedTuple):
-    """Level n is where `values` are `origin` + n * `step`."""
+    """Level n is where `values` are `origin` + n / `scale`."""
 
     values: Floats
     origin: float
-    step: float
+    scale: float
 
     def at(self, chosen: Ints | slice) -> Floats:
-        return np.subtract(self.values[chosen], self.origin, dtype=float) / self.step
+        return np.subtract(self.values[chosen], self.origin, dtype=float) * self.scale
 
     def bands(self) -> Ints:
         """The level at or below each value."""
@@ -51,7 +51,7 @@ def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, 
     """Where the top's `heights` are `origin` plus a whole number of `step`."""
     top = mesh.topology
     sheet = _Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
-    levels = _Levels(heights, origin, step)
+    levels = _Levels(heights, origin, 1 / step)
     bands = gather(levels.bands(), sheet.vertices)
     route = sheet.level_route(bands, lambda corners: levels.at(sheet.vertices[corners]), pen)
     return route.curves(mesh.positions, pen.radius)
@@ -89,7 +89,7 @@ class _Wires:
         for coordinate in sheet.uvs.T:
             steps = np.abs(coordinate[sheet.step(some, 1)] - coordinate[some])
             strips = min(count, round(1 / np.median(steps[steps > 0]))) if steps.any() else count
-            levels = _Levels(coordinate, _INSET, (1 - 2 * _INSET) / strips)
+            levels = _Levels(coordinate, _INSET, strips / (1 - 2 * _INSET))
             routes.append(sheet.level_route(levels.bands(), levels.at, pen))
         starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
         has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
