@@ -26,7 +26,8 @@ def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
     mesh.vertices.add(len(data.positions))
     sums = _write_topology(mesh, data.topology)
     if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
-        set_layer(mesh, "sharp_face", "FACE", np.ones(len(mesh.polygons), bool))
+        all_faces = np.ones(len(mesh.polygons), bool)
+        sums["sharp_face"] = checksum(set_layer(mesh, "sharp_face", "FACE", all_faces))
     sums |= write_values(mesh, data)
     sums.pop("sharp_edge", None)  # encoding normals may mark more
     if "sharp_face" in data.attributes and "sharp_edge" not in data.attributes:

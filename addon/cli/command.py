@@ -137,7 +137,7 @@ def _check_sliders(settings: Generator) -> None:
 
 def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:
     yield from obj.data.gridform.warnings.splitlines()
-    for name in settings.changed_values():
+    for name in settings.changed_values:
         setting = settings.settings()[name]
         if setting.when and not setting.when(settings):
             yield f"{flag_for(name, setting)} has no effect with these settings"

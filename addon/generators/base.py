@@ -126,9 +126,7 @@ class Generator(Declared):
 
     def datablocks(self) -> list[bpy.types.ID]:
         """The images, texts and objects that its settings point to."""
-        return [
-            value for value in self.changed_values().values() if isinstance(value, bpy.types.ID)
-        ]
+        return [value for value in self.changed_values.values() if isinstance(value, bpy.types.ID)]
 
     def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
         """For x, y and z: (name, scale, offset), where true value = offset + scale * coordinate."""

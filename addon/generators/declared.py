@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -44,7 +45,8 @@ class Declared:
         for name, setting in self.settings().items():
             setting.write(holder, name, getattr(self, name))
 
-    def changed_values(self) -> dict[str, Any]:
+    @functools.cached_property
+    def changed_values(self) -> Mapping[str, Any]:
         """The settings that differ from their defaults."""
         values = ((name, getattr(self, name), s.default) for name, s in self.settings().items())
         return {name: value for name, value, default in values if value != default}

@@ -87,12 +87,12 @@ class Number(Setting):
     """Labels of the components, such as ("Min", "Max")."""
     precision: int = 3
 
-    @property
+    @functools.cached_property
     def size(self) -> int:
         """0 for a single number."""
         return len(self.default) if isinstance(self.default, tuple) else 0
 
-    @property
+    @functools.cached_property
     def is_whole(self) -> bool:
         return isinstance(self.default[0] if self.size else self.default, int)
 

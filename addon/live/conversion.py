@@ -57,7 +57,7 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
     generator = storage.load(obj) if storage.is_live(obj) else None
     if not isinstance(generator, FormulaSurface):
         raise GridformError(f"{obj.name} is not a Gridform height field or parametric surface")
-    if changed := [name for name in _NOT_CONVERTED if name in generator.changed_values()]:
+    if changed := [name for name in _NOT_CONVERTED if name in generator.changed_values]:
         label = generator.settings()[changed[0]].label
         raise GridformError(f"Geometry Nodes cannot reproduce the {label} setting. Reset it first")
     for sharer in storage.sharers(obj):

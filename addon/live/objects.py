@@ -28,7 +28,7 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
 
 def signature(generator: Generator, context: BuildContext) -> str:
     """Equal for equal meshes. Defaults are left out, so that new settings change no signature."""
-    facts = generator.kind, sorted(generator.changed_values().items()), generator.inputs(context)
+    facts = generator.kind, sorted(generator.changed_values.items()), generator.inputs(context)
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 
 
@@ -167,7 +167,7 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
 
 
 def _remember_home(obj: LiveObject, generator: Generator) -> None:
-    values = generator.changed_values().values()
+    values = generator.changed_values.values()
     relative = [value for value in values if isinstance(value, str) and value.startswith("//")]
     if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
         storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))
