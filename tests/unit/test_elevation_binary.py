@@ -123,8 +123,9 @@ def test_raw_of_a_given_width(tmp_path):
         ("a.raw", bytes(500), "expected 512 bytes for 16 × 16 .* found 500. .* RAW Width"),
         ("a.png", png(HEIGHTS)[:-30], "cut off: expected at least .* bytes, found"),
         ("a.png", png(HEIGHTS), "only Blender can decode"),
+        ("a.pgm", b"P2\n2 2\n255\n1 2\n3 4\n", "PGM and PPM images are not read"),
     ],
-    ids=["hgt", "raw", "cut png", "png"],
+    ids=["hgt", "raw", "cut png", "png", "pgm"],
 )
 def test_a_bad_file_names_the_cause(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)

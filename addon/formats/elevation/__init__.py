@@ -16,6 +16,7 @@ _UNREAD = {
     (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
     (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
     (b"CDF\1", b"CDF\2", b"\x89HDF"): "NetCDF grids are not read. Convert it to GeoTIFF",
+    (b"P2\n", b"P5\n", b"P6\n"): "PGM and PPM images are not read. Convert it to PNG",
     (b"LASF",): "point clouds are not read. Convert it to a grid",
 }
 
