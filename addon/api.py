@@ -11,7 +11,8 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec, Protocol
+from inspect import Parameter, Signature, signature
+from typing import Any, ParamSpec, Protocol, cast
 
 import bpy
 
@@ -25,7 +26,17 @@ from .blender.bmeshes import scratch_mesh
 from .core.errors import GridformError
 from .core.mesh import MeshData
 from .exporters import BufferExport, Exporter, PrintExport
-from .generators import Bezier, Generator, Grid, HeightField, Parametric, Terrain, VoxelText, bezier
+from .exporters.patches import PatchExport
+from .generators import (
+    GENERATORS,
+    Bezier,
+    Generator,
+    Grid,
+    HeightField,
+    Parametric,
+    Terrain,
+    VoxelText,
+)
 from .generators.presets import PRESETS as FORMULA_PRESETS
 from .live import conversion, figure, hand_edits, objects, storage
 
@@ -162,7 +173,7 @@ def set_up_studio(
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
     """Write a Bezier object's control points: as .bpt or .bez, or else in the format opened."""
-    _warn(bezier.export_patches(obj, filepath))
+    _warn(PatchExport().export(obj, filepath).warnings)
 
 
 def _live(obj: bpy.types.Object) -> bpy.types.Object:
@@ -194,6 +205,9 @@ def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Ob
         settings = placed(*args, **keywords)
         return add(settings, **{name: getattr(settings, name) for name in vars(_Placement())})
 
+    generator = cast(type[Generator], placed)
+    _introduce(add_one, f"add_{generator.kind}", generator)
+    add_one.__doc__ = GENERATORS[generator.kind].__doc__
     return add_one
 
 
@@ -207,7 +221,7 @@ class _Export(Protocol[_Keywords]):
     ) -> None: ...
 
 
-def _exporter(options: Callable[_Keywords, Exporter]) -> _Export[_Keywords]:
+def _exporter(name: str, options: Callable[_Keywords, Exporter]) -> _Export[_Keywords]:
     """`export(obj, filepath, ...)`, with the fields of the dataclass as its keywords."""
 
     def export(
@@ -218,12 +232,27 @@ def _exporter(options: Callable[_Keywords, Exporter]) -> _Export[_Keywords]:
     ) -> None:
         _warn(options(*args, **keywords).export(obj, filepath).warnings)
 
+    _introduce(export, name, options)
     export.__doc__ = options.__doc__
     return export
 
 
-export_buffers = _exporter(BufferExport)
-export_for_print = _exporter(PrintExport)
+def _introduce(function: Any, name: str, declared: Any) -> None:
+    """Give `help` and Blender's console the function's public name, keywords and defaults."""
+    own = signature(function).parameters.values()
+    leading = [Parameter(p.name, p.kind) for p in own if p.kind == p.POSITIONAL_OR_KEYWORD]
+    defaults = vars(declared())
+    keywords = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=defaults[key])
+        for key in dict.fromkeys([*declared.settings(), *defaults])
+    ]
+    function.__signature__ = Signature([*leading, *keywords])
+    # A TypeError for an unknown keyword names the dataclass's __init__.
+    function.__name__ = function.__qualname__ = declared.__init__.__qualname__ = name
+
+
+export_buffers = _exporter("export_buffers", BufferExport)
+export_for_print = _exporter("export_for_print", PrintExport)
 
 
 # fmt: off

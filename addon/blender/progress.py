@@ -30,3 +30,11 @@ def progress(*, is_long: bool = False) -> Iterator[Callable[[float], None]]:
     finally:
         if is_shown:
             manager.progress_end()
+
+
+def counted(steps: range) -> Iterator[int]:
+    """Yields each of `steps`, with progress."""
+    with progress() as report:
+        for done, step in enumerate(steps):
+            report(done / len(steps))
+            yield step

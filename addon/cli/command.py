@@ -24,7 +24,7 @@ from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
 
 _DEFAULT_TIMELINE = range(1, 251)
-_EXAMPLE = 'height-field --formula "sin(r)/r" --solid -o out.stl'
+_EXAMPLE = 'height-field --formula "sin(9r)/(9r)" --solid --width-mm 80 -o wave.stl'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +46,8 @@ class Job(Declared):
 
 
 def run(arguments: list[str]) -> None:
+    if not arguments:
+        raise GridformError(f"Name a KIND ({', '.join(map(dashed, GENERATORS))}), or give --help")
     given = _parser().read(arguments)
     kind, path = given["kind"].replace("-", "_"), Path(os.path.expanduser(given["output"]))
     job, exporter = from_flags(Job, given), exporter_for(kind, path, given)

@@ -9,7 +9,8 @@ import bpy
 from ..core.errors import GridformError
 from ..exporters import BufferExport, Exported, Exporter, PrintExport
 from ..exporters.base import call_writer
-from ..generators.bezier import Bezier, export_patches
+from ..exporters.patches import PatchExport
+from ..generators import Bezier
 from .flags import flag_for, from_flags
 from .preview import Preview
 
@@ -34,19 +35,9 @@ class BlenderFile(Exporter):
         return Exported(f"{len(obj.data.vertices):,} vertices")
 
 
-@dataclass(frozen=True, kw_only=True)
-class PatchFile(Exporter):
-    """The control points of Bezier patches."""
-
-    extensions = (".bpt", ".bez")
-
-    def write_file(self, obj: Any, path: Path) -> Exported:
-        return Exported("control points", export_patches(obj, path))
-
-
 def outputs_of(kind: str) -> list[type[Exporter]]:
     common: list[type[Exporter]] = [BlenderFile, PrintExport, BufferExport, Preview]
-    return [*common, PatchFile] if kind == Bezier.kind else common
+    return [*common, PatchExport] if kind == Bezier.kind else common
 
 
 def exporter_for(kind: str, path: Path, given: dict[str, Any]) -> Exporter:

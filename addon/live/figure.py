@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.declared import Declared
@@ -116,13 +117,13 @@ def _extents(obj: LiveObject) -> list[tuple[float, float]]:
     generator, corners = storage.load(obj), _box_corners(obj)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
-        for frame in frames:
+        for frame in counted(frames):
             scene.frame_set(frame)
             corners += _box_corners(obj)
         scene.frame_set(now)
     elif isinstance(generator, Looks) and generator.uses_time:
         bare = dataclasses.replace(generator, look="SURFACE", colormap="NONE", contours=False)
-        for frame in frames:
+        for frame in counted(frames):
             context = dataclasses.replace(objects.context_for(obj), frame=frame)
             with contextlib.suppress(GridformError):  # such a frame shows the mesh of another
                 axes = bare.build(context).mesh.positions.T

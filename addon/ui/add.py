@@ -1,6 +1,7 @@
 """The `add_<kind>` operators, with their entries in Add > Mesh and File > Import."""
 
 import dataclasses
+import os
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import bpy
@@ -21,6 +22,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
     if TYPE_CHECKING:  # from AddObjectHelper
         align: str
         rotation: Any
+        filepath: str  # if the generator has a `file_label`
 
     browse: BoolProperty(description="Ask for a file first", options={"HIDDEN", "SKIP_SAVE"})
 
@@ -31,12 +33,14 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if self.generator.file_label:
+            folder = os.path.dirname(self.filepath or bpy.data.filepath) or os.path.expanduser("~")
             # Blender refills the settings of the last run, but those described another file.
             for name in self.generator.settings():
                 if not self.properties.is_property_set(name):
                     self.properties.property_unset(name)
             was_dropped = self.properties.is_property_set("filepath")
             if not was_dropped and (self.browse or self.generator.read(self).needs_file):
+                self.filepath = os.path.join(folder, "")  # also shows the settings of a file
                 context.window_manager.fileselect_add(self)
                 return {"RUNNING_MODAL"}
         return self.execute(context)
@@ -47,8 +51,13 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
         else:
-            _, built = objects.create(generator, lambda mesh: object_data_add(context, mesh, self))
+            _, built = objects.create(generator, lambda mesh: self._link(context, mesh))
             self.warn(built.warnings)
+
+    def _link(self, context: Any, mesh: bpy.types.Mesh) -> bpy.types.Object:
+        if self.options.is_invoke and self.generator.file_label and self.filepath:
+            mesh.name = bpy.path.display_name_from_filepath(self.filepath)  # as importers do
+        return object_data_add(context, mesh, self)
 
     def _settle_alignment(self, context: Any) -> None:
         """Blender's helper ignores `align` unless `rotation` is set, and needs a view for VIEW."""
@@ -88,10 +97,11 @@ class GRIDFORM_MT_add(bpy.types.Menu):
         draw_add_buttons(self.layout)
 
 
-def draw_add_buttons(layout: Any) -> None:
+def draw_add_buttons(layout: Any, *, labelled: bool = True) -> None:
     layout.operator_context = "INVOKE_REGION_WIN"
     for kind, generator in GENERATORS.items():
-        layout.operator(f"gridform.add_{kind}", text=generator.label, icon=generator.icon)
+        text = generator.label if labelled else ""
+        layout.operator(f"gridform.add_{kind}", text=text, icon=generator.icon)
 
 
 def _draw_add_entry(menu: Any, context: Any) -> None:

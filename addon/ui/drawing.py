@@ -40,6 +40,12 @@ def sub_panel(layout: Any, owner: str, title: str, *, closed: bool = True) -> An
     return body and body.column()
 
 
+def draw_error(layout: Any, text: str) -> None:
+    box = layout.box()
+    box.alert = True
+    draw_text(box, text, "ERROR")
+
+
 def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
     """Labels do not wrap, so cut `text` to the width of the region."""
     pixels = bpy.context.region.width / bpy.context.preferences.system.ui_scale - _MARGINS

@@ -1,6 +1,7 @@
 """The base of every Gridform operator."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
@@ -15,12 +16,18 @@ class ReportingOperator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: Any) -> set[Any]:
-        try:
+        with self.reporting():
             self.run(context)
+            return {"FINISHED"}
+        return {"CANCELLED"}
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        """A `GridformError` ends the block, and is reported."""
+        try:
+            yield
         except GridformError as error:
             self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:

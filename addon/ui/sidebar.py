@@ -4,10 +4,11 @@ from typing import Any
 
 import bpy
 
-from ..generators import GENERATORS
+from ..blender.cage_links import is_cage
+from ..generators import GENERATORS, Generator
 from ..live import figure, hand_edits, objects, storage
 from .add import draw_add_buttons
-from .drawing import draw_settings, draw_text, sub_panel
+from .drawing import draw_error, draw_settings, draw_text, sub_panel
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -20,7 +21,12 @@ class GRIDFORM_PT_add(SidebarPanel):
     bl_label = "Add"
 
     def draw(self, context: Any) -> None:
-        draw_add_buttons(self.layout.column(align=True))
+        obj = context.active_object
+        if storage.is_live(obj) or is_cage(obj):  # its settings need the room
+            row = self.layout.grid_flow(columns=len(GENERATORS), even_columns=True, align=True)
+            draw_add_buttons(row, labelled=False)
+        else:
+            draw_add_buttons(self.layout.column(align=True))
 
 
 class GRIDFORM_PT_object(SidebarPanel):
@@ -44,12 +50,34 @@ class GRIDFORM_PT_object(SidebarPanel):
         notes = obj.data.gridform.notes
         if notes and (body := sub_panel(layout, generator.kind, "Info", closed=False)):
             draw_text(body, notes)
-        plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
-        column: Any = layout.column(align=True)
-        for operator, icon in (*generator.tools, *plot):
-            column.operator(operator, icon=icon)
+        column = layout.column(align=True)
+        _draw_tools(column, generator)
         if not hand_edits.is_known_edited(obj):  # in which case they are at the top
-            _draw_rebuild_and_detach(column)
+            _draw_rebuild_and_detach(column.row(align=True))
+
+
+class GRIDFORM_MT_object(bpy.types.Menu):
+    """The sidebar's buttons again, because operator search finds only what is in a menu."""
+
+    bl_label = "Gridform"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"  # so that they ask before discarding edits
+        if generator := GENERATORS.get(context.active_object.gridform.kind):
+            _draw_tools(layout, generator)
+        _draw_rebuild_and_detach(layout)
+
+
+def _draw_object_entry(menu: Any, context: Any) -> None:
+    if storage.is_live(context.active_object):
+        menu.layout.menu(GRIDFORM_MT_object.__name__)
+
+
+def _draw_tools(layout: Any, generator: type[Generator]) -> None:
+    plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
+    for operator, icon in (*generator.tools, *plot):
+        layout.operator(operator, icon=icon)
 
 
 def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
@@ -64,19 +92,17 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
     elif hand_edits.is_edited(obj):
         box = layout.box()
         draw_text(box, "The mesh was edited by hand, so the settings leave it alone", "LOCKED")
-        _draw_rebuild_and_detach(box)
+        _draw_rebuild_and_detach(box.row(align=True))
     if error := mesh.gridform.error:
-        box = layout.box()
-        box.alert = True
-        draw_text(box, error, "ERROR")
+        draw_error(layout, error)
     if warnings := mesh.gridform.warnings:
         draw_text(layout.box(), warnings, "ERROR")
 
 
 def _draw_rebuild_and_detach(layout: Any) -> None:
-    row = layout.row(align=True)
-    row.operator("gridform.rebuild", icon="FILE_REFRESH")
-    row.operator("gridform.detach", icon="UNLINKED")
+    layout.operator("gridform.rebuild", icon="FILE_REFRESH")
+    layout.operator("gridform.detach", icon="UNLINKED")
 
 
-classes = (GRIDFORM_PT_add, GRIDFORM_PT_object)
+classes = (GRIDFORM_PT_add, GRIDFORM_PT_object, GRIDFORM_MT_object)
+menu_entries = (("VIEW3D_MT_object", _draw_object_entry),)

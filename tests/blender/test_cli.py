@@ -182,7 +182,7 @@ def test_a_movie_has_its_frames():
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("", "required: KIND"),
+        ("", "Name a KIND"),
         ("cube -o a.stl", "invalid choice: 'cube'"),
         ("-x", "invalid choice: '-x'"),
         ("grid", "required: -o"),

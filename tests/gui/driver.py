@@ -16,7 +16,8 @@ def window():
 
 
 def viewport():
-    return next(area for area in window().screen.areas if area.type == "VIEW_3D")
+    """The 3D View, or the file browser while that has taken its place."""
+    return file_browser() or next(a for a in window().screen.areas if a.type == "VIEW_3D")
 
 
 def region(kind):
@@ -25,6 +26,10 @@ def region(kind):
 
 def inside(kind):
     return bpy.context.temp_override(window=window(), area=viewport(), region=region(kind))
+
+
+def file_browser():
+    return next((area for area in window().screen.areas if area.type == "FILE_BROWSER"), None)
 
 
 def active():
@@ -38,7 +43,7 @@ class User:
     def _send(self, kind, value, **options):
         window().event_simulate(kind, value, x=self.x, y=self.y, **options)
 
-    def wait(self, until=lambda: True, seconds=90):
+    def wait(self, until=lambda: True, seconds=60):
         deadline = time.monotonic() + seconds
         yield from range(4)
         while not until():
@@ -104,9 +109,33 @@ class User:
 
     def fill_in(self, name, text):
         yield from self.point_at_setting(name)
+        yield from self.replace_text(text)
+
+    def replace_text(self, text):
         yield from self.press("LEFTMOUSE")
         yield from self.press("A", ctrl=True)
         yield from self.type(text)
+
+    def open_dialog(self, text):
+        yield from self.search(text)
+        yield from self.wait(file_browser)
+        yield from self.wait()
+
+    def fill_in_first_option(self, text):
+        """Of the open file browser, where Blender does not tell what is under the pointer."""
+        options = region("TOOL_PROPS")
+        yield from self.move(options.x + options.width * 0.7, options.y + options.height - 45)
+        yield from self.replace_text(text)
+
+    def choose_file(self, path):
+        """Type the name into the open file browser, and press its button."""
+        file_browser().spaces.active.params.directory = bytes(path.parent)
+        bar = region("EXECUTE")
+        yield from self.move(bar.x + bar.width / 3, bar.y + bar.height / 2)
+        yield from self.replace_text(path.name)
+        yield from self.move(bar.x + bar.width - 40, self.y)
+        yield from self.press("LEFTMOUSE")
+        yield from self.wait(lambda: not file_browser())
 
 
 def run(scenario, *arguments):
@@ -132,8 +161,10 @@ def run(scenario, *arguments):
         return 0.02
 
     bpy.context.preferences.view.smooth_view = 0
+    bpy.context.preferences.view.filebrowser_display_type = "SCREEN"  # in the one window
     bpy.context.preferences.system.viewport_aa = "OFF"  # software drawing is slow enough as it is
     bpy.context.preferences.system.use_region_overlap = False  # the sidebar then opens at once
+    viewport().spaces.active.overlay.show_overlays = False
     bpy.app.timers.register(tick, first_interval=0.5, persistent=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
-from driver import active, inside, run, window
+from driver import active, file_browser, inside, run, viewport, window
 from support.samples import KINDS, required_settings, write_hill
 from support.scenes import positions, read_picture, set_up_camera
 
@@ -18,6 +18,11 @@ from support.scenes import positions, read_picture, set_up_camera
 def paper_faces(columns, rows):
     """Graph paper has a strip on each side of every cell."""
     return (2 * columns + 1) * (2 * rows + 1)
+
+
+def stl_width(path):
+    triangles = np.fromfile(path, "3f4, (3, 3)f4, u2", offset=84)["f1"]
+    return np.ptp(triangles[..., 0])
 
 
 def add_change_undo(user, folder):
@@ -143,11 +148,56 @@ def every_panel_draws(user, folder):
         assert active().gridform.kind == kind
 
 
-def terrain_asks_for_a_file(user, folder):
-    yield from user.search("Gridform Terrain")
-    windows = bpy.context.window_manager.windows
-    yield from user.wait(lambda: len(windows) == 2)
-    assert windows[1].screen.areas[0].type == "FILE_BROWSER"
+def typing_pi_and_making_a_figure(user, folder):
+    yield from user.open_tab()
+    yield from user.search("Height Field")
+    yield from user.fill_in("formula", "sin(x)")
+    yield from user.fill_in("x_range", "-2*pi")
+    assert np.isclose(positions(active())[:, 0].min(), -2 * np.pi)
+
+    yield from user.search("Make Figure")
+    assert not active().parent  # until its dialog is confirmed
+    yield from user.press("RET")
+    assert "−6" in [part.data.body for part in active().parent.children if part.type == "FONT"]
+    assert not viewport().spaces.active.overlay.show_relationship_lines
+
+
+def printing_a_mountain_and_then_a_plate(user, folder):
+    write_hill(folder / "hill.asc")
+    yield from user.open_dialog("Gridform Terrain")
+    yield from user.choose_file(folder / "hill.asc")
+    assert active().name == "hill"
+    active().gridform.terrain.solid = True
+    yield from user.open_dialog("Export for Print")
+    yield from user.fill_in_first_option("120")
+    yield from user.choose_file(folder / "mountain")
+    assert np.isclose(stl_width(folder / "mountain.stl"), 120)
+
+    yield from user.open_dialog("Export for Print")  # the same object keeps its width
+    yield from user.choose_file(folder / "again")
+    assert np.isclose(stl_width(folder / "again.stl"), 120)
+
+    window().view_layer.objects.active = api.add_voxel_text(plate="RAISED", width=0.06)
+    yield from user.open_dialog("Export for Print")
+    yield from user.choose_file(folder / "plate")
+    assert np.isclose(stl_width(folder / "plate.stl"), 60)
+
+
+def exporting_buffers_and_patches(user, folder):
+    window().view_layer.objects.active = api.add_bezier(shape="SPHERE", name="Ball")
+    yield from user.open_dialog("Export Buffers")
+    assert file_browser().spaces.active.params.filename == "Ball.glb"
+    yield from user.choose_file(folder / "ball.h")
+    assert "ball_vertices" in (folder / "ball.h").read_text()
+
+    yield from user.search("Edit Cage")
+    yield from user.open_dialog("Export Bezier Patches")
+    yield from user.choose_file(folder / "ball")
+    assert (folder / "ball.bpt").read_text().startswith("8\n3 3\n")
+    yield from user.open_dialog("Export for Print")  # of the surface, though the cage is active
+    yield from user.fill_in_first_option("50")
+    yield from user.choose_file(folder / "ball")
+    assert np.isclose(stl_width(folder / "ball.stl"), 50)
 
 
 def a_formula_preset_from_the_add_menu(user, folder):
@@ -180,8 +230,7 @@ def operator_presets(user, folder):
 def reshaping_through_the_cage(user, folder):
     yield from user.search("Bezier Patches")
     name, top = active().name, active().dimensions.z
-    with inside("WINDOW"):
-        bpy.ops.gridform.edit_cage("INVOKE_DEFAULT", True)
+    yield from user.search("Edit Cage")
     yield from user.point_at_viewport()
     for key in ("A", "S", "Z"):
         yield from user.press(key)

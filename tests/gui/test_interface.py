@@ -17,7 +17,7 @@ NAMES = re.findall(r"^def (\w+)\(user", SCENARIOS.read_text("utf-8"), re.MULTILI
 @pytest.fixture(scope="module")
 def display():
     assert shutil.which("Xvfb"), "These tests need Xvfb, from the package xvfb"
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x1000x24"]
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1000x800x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()

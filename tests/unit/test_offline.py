@@ -160,7 +160,7 @@ def test_the_sidebar_draws_its_settings(addon, kind, monkeypatch):
 def test_the_tab_and_the_menu_offer_every_kind(addon, name):
     widget = addon.classes[name]()
     widget.layout = Layout(addon)
-    widget.draw(None)
+    widget.draw(SimpleNamespace(active_object=None))
     assert widget.layout.operators == [f"gridform.add_{kind}" for kind in PUBLIC_SETTINGS]
 
 

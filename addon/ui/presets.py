@@ -1,4 +1,4 @@
-"""Presets for formula surfaces, and Convert to Nodes."""
+"""Presets for formula surfaces, in the sidebar and in the Add menu."""
 
 import dataclasses
 from typing import Any
@@ -9,10 +9,7 @@ from bpy.props import EnumProperty
 from ..core.errors import GridformError
 from ..generators.presets import PRESETS, SHAPE_SETTINGS
 from ..live import objects, storage
-from ..live.conversion import convert_to_nodes
 from .live import LiveOperator
-
-_KINDS = ("height_field", "parametric")
 
 
 def _shape_of(name: str) -> dict[str, Any]:
@@ -25,7 +22,7 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
 
     bl_idname = "gridform.formula_preset"
     bl_label = "Formula Preset"
-    kinds = _KINDS
+    kinds = ("height_field", "parametric")
 
     preset: EnumProperty(
         name="Preset", description="The preset to use", items=[(name, name, "") for name in PRESETS]
@@ -37,17 +34,6 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
             raise GridformError(f"{self.preset} is a preset for a {preset.label.lower()}")
         generator = dataclasses.replace(storage.load(obj), **_shape_of(self.preset))
         self.warn(objects.rebuild(obj, generator).warnings)
-
-
-class GRIDFORM_OT_convert_to_nodes(LiveOperator):
-    """Replace the settings with Geometry Nodes, which play and render without Gridform"""
-
-    bl_idname = "gridform.convert_to_nodes"
-    bl_label = "Convert to Nodes"
-    kinds = _KINDS
-
-    def run(self, context: Any) -> None:
-        self.warn(convert_to_nodes(context.active_object))
 
 
 class GRIDFORM_MT_formula_presets(bpy.types.Menu):
@@ -75,10 +61,5 @@ def _draw_add_entry(menu: Any, context: Any) -> None:
     menu.layout.menu(GRIDFORM_MT_add_formula.__name__, icon="PRESET")
 
 
-classes = (
-    GRIDFORM_OT_formula_preset,
-    GRIDFORM_OT_convert_to_nodes,
-    GRIDFORM_MT_formula_presets,
-    GRIDFORM_MT_add_formula,
-)
+classes = (GRIDFORM_OT_formula_preset, GRIDFORM_MT_formula_presets, GRIDFORM_MT_add_formula)
 menu_entries = (("GRIDFORM_MT_add", _draw_add_entry),)

@@ -1,22 +1,18 @@
-"""Editing, resetting and exporting the control cage of a Bezier surface."""
+"""Editing and resetting the control cage of a Bezier surface."""
 
-import os
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
 
 from ..blender.cage_links import is_cage, keeper_of, required_cage
-from ..core.errors import GridformError
-from ..generators import bezier
 from ..live import hand_edits, objects, storage
-from .drawing import draw_text
+from .drawing import draw_error, draw_text
 from .live import LiveOperator
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
 
-def _surface(context: Any) -> Any:
+def active_surface(context: Any) -> Any:
     """The active Bezier surface, or the one whose cage is active."""
     obj = context.active_object
     if storage.is_live(obj):
@@ -61,7 +57,7 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        surface = _surface(context)
+        surface = active_surface(context)
         is_other = surface not in (None, context.active_object)
         return is_other and surface.name in context.view_layer.objects
 
@@ -69,7 +65,7 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         context.active_object.show_in_front = False
-        _select_alone(context, _surface(context))
+        _select_alone(context, active_surface(context))
 
 
 class GRIDFORM_OT_reset_cage(LiveOperator):
@@ -89,40 +85,6 @@ class GRIDFORM_OT_reset_cage(LiveOperator):
         reset(required_cage(context.active_object))
 
 
-class GRIDFORM_OT_export_patches(ReportingOperator):
-    """Save the control points as a .bpt or .bez file, or in the format that was opened"""
-
-    bl_idname = "gridform.export_patches"
-    bl_label = "Export Patches"
-
-    filepath: StringProperty(name="File Path", description="The file to write", subtype="FILE_PATH")
-    check_existing: BoolProperty(
-        description="Warn before replacing a file", default=True, options={"HIDDEN"}
-    )
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Needs a Bezier surface, or its cage")
-        return _surface(context) is not None
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        from ..formats.patches.writing import suffix_for
-
-        surface = _surface(context)
-        try:
-            suffix = suffix_for(bezier.current_model(surface))
-        except GridformError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        folder = os.path.dirname(self.filepath or bpy.data.filepath)
-        self.filepath = os.path.join(folder, bpy.path.clean_name(surface.name) + suffix)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def run(self, context: Any) -> None:
-        self.warn(bezier.export_patches(_surface(context), self.filepath))
-
-
 class GRIDFORM_PT_cage(SidebarPanel):
     """While the cage is active, the surface's own panel is out of sight."""
 
@@ -130,15 +92,13 @@ class GRIDFORM_PT_cage(SidebarPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return _surface(context) not in (None, context.active_object)
+        return active_surface(context) not in (None, context.active_object)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        surface = _surface(context)
+        surface = active_surface(context)
         if error := surface.gridform.error:
-            box = layout.box()
-            box.alert = True
-            draw_text(box, error, "ERROR")
+            draw_error(layout, error)
         if hand_edits.is_edited(surface):
             draw_text(layout.box(), "The surface was edited by hand, so it stays put", "LOCKED")
         settings = layout.column()
@@ -146,31 +106,13 @@ class GRIDFORM_PT_cage(SidebarPanel):
         settings.enabled = storage.is_editable(surface) and not objects.is_busy(surface)
         for name in ("samples", "smooth_joins"):
             settings.prop(surface.gridform.bezier, name)
-        buttons = layout.column(align=True)
-        buttons.operator(GRIDFORM_OT_leave_cage.bl_idname, icon="BACK")
-        buttons.operator(GRIDFORM_OT_export_patches.bl_idname, icon="EXPORT")
+        layout.operator(GRIDFORM_OT_leave_cage.bl_idname, icon="BACK")
 
 
-def _draw_export_entry(menu: Any, context: Any) -> None:
-    menu.layout.operator(GRIDFORM_OT_export_patches.bl_idname, text=bezier.Bezier.file_label)
+def _draw_leave_entry(menu: Any, context: Any) -> None:
+    if GRIDFORM_OT_leave_cage.poll(context):
+        menu.layout.operator(GRIDFORM_OT_leave_cage.bl_idname)
 
 
-def _draw_cage_entries(menu: Any, context: Any) -> None:
-    """Operator search finds only what is in a menu."""
-    for operator in (GRIDFORM_OT_edit_cage, GRIDFORM_OT_reset_cage, GRIDFORM_OT_leave_cage):
-        if operator.poll(context):
-            menu.layout.operator(operator.bl_idname)
-
-
-classes = (
-    GRIDFORM_OT_edit_cage,
-    GRIDFORM_OT_leave_cage,
-    GRIDFORM_OT_reset_cage,
-    GRIDFORM_OT_export_patches,
-    GRIDFORM_PT_cage,
-)
-menu_entries = (
-    ("TOPBAR_MT_file_export", _draw_export_entry),
-    ("VIEW3D_MT_object", _draw_cage_entries),
-    ("VIEW3D_MT_edit_mesh", _draw_cage_entries),
-)
+classes = (GRIDFORM_OT_edit_cage, GRIDFORM_OT_leave_cage, GRIDFORM_OT_reset_cage, GRIDFORM_PT_cage)
+menu_entries = (("VIEW3D_MT_object", _draw_leave_entry), ("VIEW3D_MT_edit_mesh", _draw_leave_entry))
