@@ -57,6 +57,8 @@ def run(arguments: list[str]) -> None:
     with quiet():
         scene = _empty_scene(job.fps, timeline)
         settings = from_flags(GENERATORS[kind], given)
+        if settings.needs_file and "filepath" not in given:
+            raise GridformError(f"{dashed(kind)} needs --filepath FILE")
         scene.frame_set(frames[0])
         with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
             obj = api.add(settings, name=job.name)

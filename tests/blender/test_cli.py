@@ -186,6 +186,7 @@ def test_a_movie_has_its_frames():
         ("cube -o a.stl", "invalid choice: 'cube'"),
         ("-x", "invalid choice: '-x'"),
         ("grid", "required: -o"),
+        ("terrain -o a.stl", "needs --filepath"),
         ("grid --cell 3 -o a.stl", "unrecognized arguments: --cell 3"),
         ("grid -x -o a.stl", "unrecognized arguments: -x"),
         ("grid -o a.fbx", "must end in one of .blend"),
