@@ -25,8 +25,7 @@ from .blender import studio
 from .blender.bmeshes import scratch_mesh
 from .core.errors import GridformError
 from .core.mesh import MeshData
-from .exporters import BufferExport, Exporter, PrintExport
-from .exporters.patches import PatchExport
+from .exporters import BufferExport, Exporter, PatchExport, PrintExport
 from .generators import (
     GENERATORS,
     Bezier,

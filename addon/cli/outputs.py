@@ -7,9 +7,8 @@ from typing import Any
 import bpy
 
 from ..core.errors import GridformError
-from ..exporters import BufferExport, Exported, Exporter, PrintExport
+from ..exporters import BufferExport, Exported, Exporter, PatchExport, PrintExport
 from ..exporters.base import call_writer
-from ..exporters.patches import PatchExport
 from ..generators import Bezier
 from .flags import flag_for, from_flags
 from .preview import Preview

@@ -2,6 +2,7 @@
 
 from .base import Exported, Exporter
 from .buffers import BufferExport
+from .patches import PatchExport
 from .printing import PrintExport
 
-__all__ = ["BufferExport", "Exported", "Exporter", "PrintExport"]
+__all__ = ["BufferExport", "Exported", "Exporter", "PatchExport", "PrintExport"]

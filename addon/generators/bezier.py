@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..blender.cage_links import Object, is_cage, keeper_of, required_cage
-from ..blender.paths import output_path
 from ..core.errors import GridformError
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Datablock, FilePath, Flag, Number, declare
@@ -240,10 +238,3 @@ def current_model(obj: Object) -> Model:
     model, network = cages.blueprint_of(cage)
     points = Bezier.read(obj.gridform.bezier)._points(cage, depsgraph)
     return dataclasses.replace(model, patches=network.moved(points))
-
-
-def export_patches(obj: Object, filepath: str | os.PathLike[str]) -> tuple[str, ...]:
-    """Write .bpt or .bez if the name ends so, or else the format opened. Returns any warnings."""
-    from ..formats.patches import write_model
-
-    return write_model(output_path(filepath), current_model(obj))

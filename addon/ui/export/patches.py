@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...exporters.patches import PatchExport
+from ...exporters import PatchExport
 from ...generators.bezier import Bezier, current_model
 from ..cage import active_surface
 from ..drawing import draw_text
