@@ -18,8 +18,8 @@ def at_next_corner(values: Array, face_starts: Ints) -> Array:
 def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int) -> Ints:
     """The corners that come `steps` after these in their faces."""
     face = np.searchsorted(face_starts, corners.astype(face_starts.dtype), side="right") - 1
-    bounds = np.append(face_starts, corner_count)
-    start, end = bounds[face], bounds[face + 1]
+    start, following = face_starts[face].astype(int), face_starts.take(face + 1, mode="clip")
+    end = np.where(following > start, following.astype(int), corner_count)
     return start + (corners - start + steps) % (end - start)
 
 

@@ -112,6 +112,16 @@ def test_kept_terms_change_no_result():
         assert mesh.topology.key == cold.topology.key
 
 
+@pytest.mark.parametrize("count", [2, 3, 400, 401])
+def test_mirrored_parts_stay_right_as_a_slider_makes_and_breaks_the_symmetry(count):
+    formula = parse(HEIGHT, "sin(9hypot(x - a, by) - t) + exp(abs(x) abs(y))")
+    plot = graph(formula, (-1, 1), (-1, 1), (count, count))
+    for a, b, t in [(0, 1, 0), (0, 1, 1), (0, 2, 1), (0, 1, 1), (0.3, 1, 1), (0, 1, 2), (0, 1, 3)]:
+        x, y, z = plot.surface({"a": a, "b": b, "t": t}).mesh.positions.astype(float).T
+        wanted = np.sin(9 * np.hypot(x - a, b * y) - t) + np.exp(np.abs(x * y))
+        assert np.abs(z - wanted).max() < 1e-5
+
+
 def test_an_edit_frees_the_plot_before_it():
     formula = parse(HEIGHT, "sqrt(1 - r^2)")
     first = weakref.ref(graph(formula, (-1, 1), (-1, 1), (9, 9), owner=1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .parser import Formula
-from .program import TIME, Builder, Program
+from .program import TIME, Builder, Inputs, Program, Scalars
 
 _PERIODS = dict.fromkeys(("sin", "cos", "tan", "sec", "csc", "cot"), math.tau) | {"fract": 1.0}
 _MAX_BEATS = 12  # of the slowest rhythm, before all of them must be back in step
@@ -44,7 +44,7 @@ class Clock(NamedTuple):
         reach = self.duration / 4
         return call("+", call("*", swing, number(-reach)), number(self.start + reach))
 
-    def looping(self, formula: Formula, inputs: Mapping[str, float], places: Floats) -> "Clock":
+    def looping(self, formula: Formula, inputs: Scalars, places: Floats) -> "Clock":
         """Fits a whole number of the formula's periods, if it has any, into the frame range.
 
         `places` is (n, 2) coordinates at which to try the formula.
@@ -56,7 +56,7 @@ class Clock(NamedTuple):
         return self._replace(rate=max(round(self.duration / period), 1) * period / self.duration)
 
 
-def _period(program: Program, fixed: Mapping[str, Floats | float], count: int) -> float | None:
+def _period(program: Program, fixed: Inputs, count: int) -> float | None:
     """Guessed from the repeating functions of t, and then tried."""
     times = np.linspace(0.1, 9.7, count)
     before, after = (program.trace({**fixed, TIME: times + delay}) for delay in (0, 1))

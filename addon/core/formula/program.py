@@ -14,6 +14,7 @@ NUMBER, INPUT = "number", "input"
 TIME, SEED = "t", "seed"
 
 Inputs = Mapping[str, Floats | float]
+Scalars = Mapping[str, float]
 
 
 class Step(NamedTuple):

@@ -38,7 +38,7 @@ class Crossings(NamedTuple):
     def are_apart(self, domain: Domain) -> Bools:
         """Whether `near` is far enough from `inner` to be a vertex of its own."""
         start, end = domain.at(self.inner), domain.at(self.outer)
-        return _distance(start, self.near) > _AT_THE_SAMPLE * _distance(start, end)
+        return distances(start, self.near) > _AT_THE_SAMPLE * distances(start, end)
 
     def still_hold(self, is_inside: IsInside) -> bool:
         return bool(is_inside(self.near).all() and not is_inside(self.far).any())
@@ -85,5 +85,6 @@ def find_crossings(
     return Crossings(inner, outer, near, far)
 
 
-def _distance(start: Floats, end: Floats) -> Floats:
+def distances(start: Floats, end: Floats) -> Floats:
+    """Between (n, 2) coordinates that lie in a row or a column."""
     return np.abs(end - start).sum(axis=1)

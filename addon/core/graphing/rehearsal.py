@@ -10,9 +10,9 @@ from ..arrays import Floats, Ints
 from ..errors import GridformError
 from ..formula.clock import Clock
 from ..formula.lowering import SECONDS, Lowered, lower
-from ..formula.program import TIME
+from ..formula.program import TIME, Scalars
 from .domain import Range
-from .surface import Plot, Scalars, Surface
+from .surface import Plot, Surface
 
 _TOLERANCE = 8e-5  # of the surface's span, with room left for Blender's own rounding
 _ROUNDING = 2 * float(np.finfo(np.float32).eps)

@@ -12,6 +12,7 @@ from ..arrays import Bools, Floats, Ints
 from ..cut_lattice import CutLattice
 from ..errors import GridformError
 from ..mesh import Attribute, Faces
+from ..rim import edge_keys
 from .crossings import Crossings, concatenated
 from .domain import Domain
 from .seams import Welds
@@ -93,8 +94,8 @@ def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:
 
 def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
     """The point at which the surface ends on the way from each sample to the next, if it does."""
-    names = np.append(crossings.inner.astype(np.int64) * count + crossings.outer, count**2)
-    wanted, order = start.astype(np.int64) * count + end, np.argsort(names)
+    names = np.append(edge_keys(crossings.inner, crossings.outer), np.iinfo(np.int64).max)
+    wanted, order = edge_keys(start, end), np.argsort(names)
     found = order[np.searchsorted(names[order], wanted)]
     return np.where(names[found] == wanted, count + found, _ABSENT)
 
@@ -125,10 +126,11 @@ def _walls(rings: Ints, merged: Ints, domain: Domain) -> Ints:
     walls[..., _CORNER] = _ABSENT
     # A jump right on the border, as floor(x) has at x = 3, would leave a fin with no top.
     before, corners, after = np.moveaxis(merged[rings], 2, 0)
-    is_bare = (before == corners) & np.roll(after == corners, -1, axis=1) & (corners != _ABSENT)
+    is_bare = (before == corners) & np.roll(after == corners, -1, axis=1)
+    is_kept = corners != _ABSENT
     (rows, columns), (row, column) = domain.shape, np.divmod(corners.T, len(domain.u))
     borders = row[0] == 0, column[1] == columns - 1, row[2] == rows - 1, column[3] == 0
-    is_fin = is_bare & np.transpose(borders) & np.roll(corners != _ABSENT, -1, axis=1)
+    is_fin = is_bare & np.transpose(borders) & is_kept & np.roll(is_kept, -1, axis=1)
     walls[is_fin | np.roll(is_fin, 1, axis=1)] = _ABSENT
     return walls.reshape(-1, 12)
 
@@ -171,7 +173,7 @@ def _merged(count: int, crossings: Crossings, is_apart: Bools, welds: Welds) -> 
         for samples in pairs:
             np.minimum.at(merged, samples, lower)
     inner, outer = merged[crossings.inner], merged[crossings.outer]
-    edges = np.where(is_apart, inner.astype(np.int64) * count + outer, _ABSENT)
+    edges = np.where(is_apart, edge_keys(inner, outer), _ABSENT)
     _, first, which = np.unique(edges, return_index=True, return_inverse=True)
     merged[count:-1] = np.where(is_apart, count + first[which], inner)
     merged[-1] = _ABSENT

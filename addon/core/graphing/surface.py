@@ -1,7 +1,7 @@
 """`Plot`: the steps from a formula to a mesh, and what one frame leaves for the next."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,26 +10,22 @@ from ..arrays import Bools, Floats, Ints
 from ..checksum import digest
 from ..errors import GridformError
 from ..formula import Formula
-from ..formula.program import TIME
+from ..formula.program import TIME, Scalars
 from ..lattice import Lattice, lattice_positions
 from ..mesh import MeshData
-from ..rim import edge_keys
-from .crossings import Crossings, changing_edges, concatenated, find_crossings, search_ends
+from .crossings import Crossings, changing_edges, find_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
-from .jumps import jumps_among
 from .latest import Latest
 from .poles import poles_among
 from .sampler import Sampler
 from .seams import Welds, find_welds
 from .stitch import Stitched, stitch
 from .survey import Survey, Surveyor
-from .switches import Switch, find_switches
-
-Scalars = Mapping[str, float]
+from .switches import all_changes, divisor_switches
+from .walls import Walls
 
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
-_MOMENTS = 0.13, 0.47, 0.83  # of the span of t. A wall that is seen at one stays in every frame
 _NONE: Ints = np.empty(0, np.intp)
 
 
@@ -60,10 +56,10 @@ class Plot:
     def __init__(self, formula: Formula, domain: Domain) -> None:
         self.domain, self.formula = domain, formula
         self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
-        self._switches, self._has_divisors = find_switches(formula, domain)
+        self._divisors, self._has_divisors = divisor_switches(formula, domain)
+        self._walls = Walls(formula, domain, self._divisors)
         self._rim = Crossings()
-        self._surveyed, self._jumps = Latest[Survey](), Latest[Crossings]()
-        self._stitched = Latest[Stitched]()
+        self._surveyed, self._stitched = Latest[Survey](), Latest[Stitched]()
 
     @property
     def nbytes(self) -> int:
@@ -87,8 +83,7 @@ class Plot:
         with np.errstate(all="ignore"):
             if self._has_divisors:
                 survey = self._survey((min(first, now), max(last, now)), inputs, z_range)
-                zeros = _changes((each for each in self._switches if each.is_divisor), inputs)
-                poles = poles_among(zeros, domain, at, survey.spread)
+                poles = poles_among(all_changes(self._divisors, inputs), domain, at, survey.spread)
             extremes = [np.array([part.min(), part.max()]) for part in values]
             is_whole = within(extremes, survey.box).all() and not len(poles.inner)
             kept, rim, filled = (
@@ -96,7 +91,7 @@ class Plot:
                 if is_whole
                 else self._cut(points, values, at, survey, poles)
             )
-            walls = self._walls(inputs, (first, last), kept, survey.box, poles)
+            walls = self._walls.standing(inputs, (first, last), kept, survey.box, poles)
         rim_key = digest(np.packbits(kept), rim.near) if len(rim.inner) else ""
         walls_key = digest(walls.inner, walls.near) if len(walls.inner) else ""
 
@@ -176,30 +171,3 @@ class Plot:
         if not (is_same and last.still_hold(is_inside)):
             self._rim = find_crossings(domain, inner, outer, ends, is_inside)
         return _Cut(kept, self._rim, gaps.filled)
-
-    def _walls(
-        self, inputs: Scalars, times: Range, kept: Bools, box: Floats, poles: Crossings
-    ) -> Crossings:
-        """From both sides. A jump that moves with t has none, so frames keep their topology."""
-        switches = [each for each in self._switches if each.is_still]
-        if not (switches and self.domain.is_graph):
-            return Crossings()
-
-        def find_jumps() -> Crossings:
-            moments = (
-                np.interp(_MOMENTS, (0, 1), times) if TIME in self.formula.program.inputs else [0]
-            )
-            ats = [functools.partial(locate, self.formula, {**inputs, TIME: t}) for t in moments]
-            return jumps_among(_changes(switches, inputs), self.domain, ats)
-
-        jumps = self._jumps.get((times, {**inputs, TIME: None}), find_jumps)
-        if not len(jumps.inner):
-            return jumps
-        stands = ~np.isin(edge_keys(jumps.inner, jumps.outer), edge_keys(poles.inner, poles.outer))
-        for samples, places in ((jumps.inner, jumps.near), (jumps.outer, jumps.far)):
-            stands &= kept.take(samples) & within(locate(self.formula, inputs, places).T, box)
-        return jumps.where(stands).from_both_ends()
-
-
-def _changes(switches: Iterable[Switch], inputs: Scalars) -> Crossings:
-    return concatenated(Crossings(), *(switch.changes(inputs) for switch in switches))

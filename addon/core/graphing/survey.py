@@ -2,14 +2,14 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..formula import Formula
-from ..formula.program import TIME
+from ..formula.program import TIME, Scalars
 from .domain import Domain, Range, box_of, locate, within
 from .poles import rises_without_bound
 
@@ -34,9 +34,7 @@ class Survey(NamedTuple):
 class Surveyor:
     """Its places are (n, 3): two coordinates and a time. The t of `inputs` is not used."""
 
-    def __init__(
-        self, formula: Formula, domain: Domain, inputs: Mapping[str, float], times: Range
-    ) -> None:
+    def __init__(self, formula: Formula, domain: Domain, inputs: Scalars, times: Range) -> None:
         self._formula, self._domain, self._inputs, self._times = formula, domain, inputs, times
 
     def survey(self, z_range: Range | None, *, may_have_poles: bool) -> Survey:

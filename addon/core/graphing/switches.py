@@ -1,13 +1,13 @@
 """The terms at whose changes a formula can break: signs of divisors, and steps such as floor(x)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from ..arrays import Bools, Floats
 from ..formula import Formula
-from ..formula.program import NUMBER, TIME, Builder, Program
-from .crossings import Crossings, changing_edges, find_crossings
+from ..formula.program import NUMBER, TIME, Builder, Program, Scalars
+from .crossings import Crossings, changing_edges, concatenated, find_crossings
 from .domain import Domain
 from .latest import Latest
 from .sampler import Sampler
@@ -15,6 +15,7 @@ from .sampler import Sampler
 # The function of its argument at whose zeros an operation has its poles.
 _POLES_AT = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 _STEPS = {"floor", "ceil", "round", "trunc", "sign", "step", "heaviside", "<", ">", "<=", ">="}
+_MOST_STEPS = 32  # each takes a pass over the lattice
 # A step on more edges than half the samples is finer than the lattice. These bound that count.
 _MOST_EDGES = 2**12, 2**18
 
@@ -22,22 +23,23 @@ _MOST_EDGES = 2**12, 2**18
 class Switch:
     """A term that is constant between its changes."""
 
-    def __init__(self, term: Program, formula: Formula, domain: Domain, *, is_divisor: bool):
+    def __init__(self, term: Program, formula: Formula, domain: Domain, most_edges: float) -> None:
+        """One that changes on more than `most_edges` is passed over."""
         self._term, self._coordinates, self._domain = term, formula.coordinates, domain
-        self.is_divisor, self.is_still = is_divisor, TIME not in term.inputs
+        self._most_edges, self.is_still = most_edges, TIME not in term.inputs
         self._changes = Latest[Crossings]()
 
-    def changes(self, inputs: Mapping[str, float]) -> Crossings:
+    def changes(self, inputs: Scalars) -> Crossings:
         """Once on each lattice edge that has any, with the lower sample as `inner`."""
         key = {name: inputs[name] for name in self._term.inputs.intersection(inputs)}
         return self._changes.get(key, lambda: self._find_changes(inputs))
 
-    def _find_changes(self, inputs: Mapping[str, float]) -> Crossings:
+    def _find_changes(self, inputs: Scalars) -> Crossings:
         domain = self._domain
         values = Sampler(self._term, self._coordinates, domain.u, domain.v).sample(inputs)[0]
         values = np.broadcast_to(values, domain.shape)
         inner, outer = np.sort(changing_edges(values), axis=0)
-        if not self.is_divisor and len(inner) > np.clip(values.size // 2, *_MOST_EDGES):
+        if len(inner) > self._most_edges:
             return Crossings()
 
         def value_at(coordinates: Floats) -> Floats:
@@ -51,22 +53,31 @@ class Switch:
         return find_crossings(domain, inner, outer, domain.at(outer), is_unchanged)
 
 
-def find_switches(formula: Formula, domain: Domain) -> tuple[list[Switch], bool]:
-    """Those worth sampling, and whether the formula has a divisor at all."""
+def all_changes(switches: Iterable[Switch], inputs: Scalars) -> Crossings:
+    return concatenated(Crossings(), *(switch.changes(inputs) for switch in switches))
+
+
+def divisor_switches(formula: Formula, domain: Domain) -> tuple[list[Switch], bool]:
+    """The signs of the divisors that can change theirs, and whether there is any divisor at all."""
     builder = Builder(formula.program.steps)
-
-    def varying(terms: Iterator[int]) -> list[Program]:
-        programs = [builder.finish([term]) for term in dict.fromkeys(terms)]
-        return [each for each in programs if not each.inputs.isdisjoint(formula.coordinates)]
-
-    divisors = varying(_factors(builder, _divisors(builder, formula.program)))
-    # With no sign at 0: a sample that lies right on a pole is cut out as undefined.
+    divisors = _varying(builder, _factors(builder, _divisors(builder, formula.program)), formula)
     factors = (each.outputs[0] for each in divisors if _may_be_negative(each))
-    signs = varying(builder.call("/", factor, builder.call("abs", factor)) for factor in factors)
-    steps = varying(_steps(builder, formula.program))
-    switches = [Switch(sign, formula, domain, is_divisor=True) for sign in signs]
-    switches += [Switch(step, formula, domain, is_divisor=False) for step in steps]
-    return switches, bool(divisors)
+    # These have no value at 0: a sample that lies right on a pole is cut out as undefined.
+    signs = (builder.call("/", factor, builder.call("abs", factor)) for factor in factors)
+    terms = _varying(builder, signs, formula)
+    return [Switch(term, formula, domain, np.inf) for term in terms], bool(divisors)
+
+
+def step_switches(formula: Formula, domain: Domain) -> list[Switch]:
+    builder = Builder(formula.program.steps)
+    terms = _varying(builder, _steps(builder, formula.program), formula)
+    most_edges = np.clip(len(domain.u) * len(domain.v) // 2, *_MOST_EDGES)
+    return [Switch(term, formula, domain, most_edges) for term in terms[:_MOST_STEPS]]
+
+
+def _varying(builder: Builder, terms: Iterator[int], formula: Formula) -> list[Program]:
+    programs = [builder.finish([term]) for term in dict.fromkeys(terms)]
+    return [each for each in programs if not each.inputs.isdisjoint(formula.coordinates)]
 
 
 def _steps(builder: Builder, program: Program) -> Iterator[int]:

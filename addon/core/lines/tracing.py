@@ -158,7 +158,7 @@ class _Sheet(NamedTuple):
 
     def _triangles_across(self, bands: Ints) -> Ints:
         """(3, n) corners of the faces that are not in one band, split as Blender splits quads."""
-        bounds = np.append(self.face_starts.astype(int), len(bands))
+        bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=int)
         changes = bands[:-1] != bands[1:]
         changes[bounds[1:-1] - 1] = False
         faces = np.searchsorted(bounds, np.flatnonzero(changes), side="right") - 1
