@@ -98,7 +98,11 @@ class CutLattice:
         new, own = np.flatnonzero(~is_shared), np.zeros_like(low)
         keys = edge_keys(low[new], high[new])
         _, first, own[new] = np.unique(keys, return_index=True, return_inverse=True)
-        return np.where(is_shared, shared, -1), own, np.column_stack([low, high])[new[first]]
+        return (
+            np.where(is_shared, shared, -1),
+            own,
+            np.column_stack([low[new[first]], high[new[first]]]),
+        )
 
 
 def _numbered(kept: Bools) -> Ints:

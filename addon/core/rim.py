@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, Ints
+from .arrays import Array, Ints, gather
 from .lattice import Lattice
 from .mesh import Topology
 
@@ -36,17 +36,9 @@ def rim_corners(topology: Topology) -> Ints:
         sides = row, column + width - 1, row + width * (height - 1), column
         return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
 
-    if (edges := topology.corner_edges) is not None:
-        return np.flatnonzero((np.bincount(edges) == 1)[edges])
-
-    starts = topology.corner_verts
-    ends = at_next_corner(starts, topology.face_starts)
-    # Sorting every edge is slow. At an inner vertex the same neighbours are led to as come from,
-    # so their random tags cancel, which leaves few edges to sort. Sums under 2**53 are exact.
-    tags = np.random.default_rng(0).integers(2**44, size=starts.max() + 1).astype(float)
-    on_rim = np.bincount(starts, tags[ends]) != np.bincount(ends, tags[starts])
-    corners = np.flatnonzero(on_rim[starts] & on_rim[ends])
-    starts, ends = starts[corners], ends[corners]
-    keys = edge_keys(np.minimum(starts, ends), np.maximum(starts, ends))
-    _, first, count = np.unique(keys, return_index=True, return_counts=True)
-    return corners[first[count == 1]]
+    if (edges := topology.corner_edges) is None:
+        starts = topology.corner_verts
+        ends = at_next_corner(starts, topology.face_starts)
+        keys = edge_keys(np.minimum(starts, ends), np.maximum(starts, ends))
+        edges = np.unique(keys, return_inverse=True)[1]
+    return np.flatnonzero(gather(np.bincount(edges) == 1, edges))

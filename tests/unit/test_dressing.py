@@ -114,6 +114,14 @@ def test_wires_are_evenly_spaced_and_include_the_border(side, wires, strips):
     assert len(boxes) == 2 * (strips + 1)
 
 
+def test_wires_follow_a_surface_that_moves_on_the_same_topology():
+    for slope in (0, 1, -2):
+        dressing = dresser(surface(lambda x, y, slope=slope: slope * x))
+        dressing.add_wires(4)
+        x, _, z = centres(lines_of(dressing)).T
+        assert z == pytest.approx(slope * x, abs=1e-6)
+
+
 def test_a_wire_runs_round_a_hole():
     dressing = dresser(surface(lambda x, y: np.where(np.maximum(abs(x), abs(y)) < 0.29, np.nan, 0)))
     dressing.add_wires(1)

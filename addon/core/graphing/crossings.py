@@ -26,11 +26,11 @@ class Crossings(NamedTuple):
     far: Floats = np.empty((0, 2))
     """(n, 2) the first found beyond it."""
 
-    def where(self, chosen: Bools | Ints) -> "Crossings":
-        return Crossings._make(part[chosen] for part in self)
+    def where(self, chosen: Bools) -> "Crossings":
+        return self._take(np.flatnonzero(chosen))
 
     def once_an_edge(self) -> "Crossings":
-        return self.where(np.unique(edge_keys(self.inner, self.outer), return_index=True)[1])
+        return self._take(np.unique(edge_keys(self.inner, self.outer), return_index=True)[1])
 
     def from_both_ends(self) -> "Crossings":
         return concatenated(self, Crossings(self.outer, self.inner, self.far, self.near))
@@ -42,6 +42,9 @@ class Crossings(NamedTuple):
 
     def still_hold(self, is_inside: IsInside) -> bool:
         return bool(is_inside(self.near).all() and not is_inside(self.far).any())
+
+    def _take(self, indices: Ints) -> "Crossings":
+        return Crossings._make(part.take(indices, axis=0) for part in self)
 
 
 def concatenated(*parts: Crossings) -> Crossings:
@@ -87,4 +90,4 @@ def find_crossings(
 
 def distances(start: Floats, end: Floats) -> Floats:
     """Between (n, 2) coordinates that lie in a row or a column."""
-    return np.abs(end - start).sum(axis=1)
+    return np.add(*np.abs(end - start).T)

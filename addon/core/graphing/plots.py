@@ -9,8 +9,8 @@ from ..cache import remember
 from ..errors import GridformError
 from ..formula import Formula
 from ..formula.program import INPUT, Step
+from ..latest import Latest
 from .domain import Domain, Range, axis
-from .latest import Latest
 from .surface import Plot
 
 Counts = tuple[int, int]

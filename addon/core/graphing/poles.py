@@ -18,8 +18,8 @@ def poles_among(zeros: Crossings, domain: Domain, locate: Locate, spread: float)
     if not len(zeros.inner):
         return zeros
     rings = _rings(domain, zeros.near, locate)
-    is_pole = (_shoots_up(rings, spread) | _shoots_up(-rings, spread)).any(axis=1)
-    return zeros.where(np.flatnonzero(is_pole)).once_an_edge()
+    is_pole = np.logical_or.reduce(_shoots_up(rings, spread) | _shoots_up(-rings, spread), axis=1)
+    return zeros.where(is_pole).once_an_edge()
 
 
 def rises_without_bound(domain: Domain, top: Floats, locate: Locate, spread: float) -> Bools:

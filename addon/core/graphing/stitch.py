@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, numbered
 from ..cut_lattice import CutLattice
 from ..errors import GridformError
-from ..mesh import Attribute, Faces
+from ..mesh import Attribute, Faces, Topology
 from ..rim import edge_keys
 from .crossings import Crossings, concatenated
 from .domain import Domain
@@ -19,19 +19,17 @@ from .seams import Welds
 
 _ABSENT = -1
 _BEFORE, _CORNER, _AFTER = range(3)
+_SPELT_OUT = 2**16  # samples, up to which the arrays are kept: lines need them on every frame
 
 
 class Stitched(NamedTuple):
-    topology: CutLattice
-    samples: Ints
-    """Those that are vertices, which come first."""
+    topology: Topology
+    points: Ints
+    """(vertices,) the point that each one is, in ascending order."""
     places: Floats
-    """(n, 2) the coordinates of the other vertices."""
+    """(n, 2) the coordinates of the last ones, which are crossings."""
     attributes: dict[str, Attribute]
-
-    @property
-    def nbytes(self) -> int:
-        return self.topology.nbytes + self.places.nbytes
+    nbytes: int
 
 
 def stitch(
@@ -40,9 +38,10 @@ def stitch(
     count, crossings = kept.size, concatenated(rim, walls)
 
     def places_of(points: Ints) -> Floats:
-        places = domain.at(points % count)
-        places[points >= count] = crossings.near[points[points >= count] - count]
-        return places
+        is_sample = points < count
+        places = np.vstack([crossings.near, domain.at(points[is_sample])])
+        rows = np.where(is_sample, len(crossings.near) + numbered(is_sample), points - count)
+        return places.take(rows, axis=0)
 
     is_plain = kept.copy()
     is_plain.put(welds.pairs, False)
@@ -65,16 +64,20 @@ def stitch(
 
     uvs = (places_of(points) - domain.first) / (domain.last - domain.first)
     others = Faces(merged[points], np.cumsum(sizes) - sizes, uvs)
-    topology = CutLattice(whole, others, key, is_flipped=welds.is_inside_out)
+    cut = CutLattice(whole, others, key, is_flipped=welds.is_inside_out)
 
     attributes = {}
     # Smooth shading would round off a wall, and average opposite normals across a twisted seam.
     is_sharp = np.arange(len(sizes)) >= len(top_sizes)
     is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
     if is_sharp.any():
-        attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (topology.cell_count, 0)))
-    samples, beyond = np.split(topology.points, [np.searchsorted(topology.points, count)])
-    return Stitched(topology, samples, places_of(beyond), attributes)
+        attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (cut.cell_count, 0)))
+    places = places_of(cut.points[np.searchsorted(cut.points, count) :])
+    if count > _SPELT_OUT:
+        return Stitched(cut, cut.points, places, attributes, cut.nbytes + places.nbytes)
+    arrays = cut.corner_verts, cut.face_starts, cut.uvs, cut.edges, cut.corner_edges
+    size = sum(array.nbytes for array in (*arrays, cut.points, places))
+    return Stitched(Faces(*arrays, key), cut.points, places, attributes, size)
 
 
 def _cells(samples: Bools, combine: np.ufunc) -> Bools:
@@ -89,13 +92,14 @@ def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:
     before, after = (
         _crossing_on(quads, np.roll(quads, turn, axis=1), crossings, kept.size) for turn in (1, -1)
     )
-    return np.stack([before, np.where(kept.take(quads), quads, _ABSENT), after], axis=2)
+    corners = np.where(kept.take(quads), quads, _ABSENT)
+    return np.stack([before, corners, after], axis=2, dtype=np.int32)
 
 
 def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
     """The point at which the surface ends on the way from each sample to the next, if it does."""
     names = np.append(edge_keys(crossings.inner, crossings.outer), np.iinfo(np.int64).max)
-    wanted, order = edge_keys(start, end), np.argsort(names)
+    wanted, order = edge_keys(start, end), np.argsort(names, kind="stable")
     found = order[np.searchsorted(names[order], wanted)]
     return np.where(names[found] == wanted, count + found, _ABSENT)
 
@@ -144,7 +148,7 @@ def _polygons(slots: Ints, merged: Ints, *, may_repeat: bool = False) -> tuple[I
     real = np.flatnonzero(sizes >= 3)
     if may_repeat:  # a side that folds can lay one face on another
         real = np.sort(real[np.unique(np.sort(vertices.T[real]), axis=0, return_index=True)[1]])
-    return slots[real][vertices.T[real] != _ABSENT], sizes[real]
+    return slots.take(real, axis=0)[vertices.take(real, axis=1).T != _ABSENT], sizes[real]
 
 
 def _triangles(points: Ints, sizes: Ints, places: Floats) -> Ints:
@@ -154,8 +158,9 @@ def _triangles(points: Ints, sizes: Ints, places: Floats) -> Ints:
     for size in range(left.shape[1], 2, -1):
         left = np.vstack([left, starts[sizes == size, None] + np.arange(size)])
         # Clip a corner beside a straight one first, so that no triangle lies along a cell's side.
-        is_level = places[left] == places[np.roll(left, 1, axis=1)]
-        is_straight = (is_level & np.roll(is_level, -1, axis=1)).any(axis=2)
+        corners = places.T.take(left, axis=1)
+        is_level = corners == np.roll(corners, 1, axis=2)
+        is_straight = (is_level & np.roll(is_level, -1, axis=2)).any(axis=0)
         is_beside = np.roll(is_straight, 1, axis=1) | np.roll(is_straight, -1, axis=1)
         ear = (~is_straight * (1 + is_beside)).argmax(axis=1)
         left = np.take_along_axis(left, (ear[:, None] + np.arange(-1, size - 1)) % size, axis=1)

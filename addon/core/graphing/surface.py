@@ -11,12 +11,12 @@ from ..checksum import digest
 from ..errors import GridformError
 from ..formula import Formula
 from ..formula.program import TIME, Scalars
+from ..latest import Latest
 from ..lattice import Lattice, lattice_positions
 from ..mesh import MeshData
 from .crossings import Crossings, changing_edges, find_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
-from .latest import Latest
 from .poles import poles_among
 from .sampler import Sampler
 from .seams import Welds, find_welds
@@ -106,10 +106,11 @@ class Plot:
 
         joins = digest(*map(np.asarray, welds), domain.first, domain.last)
         key = f"plot {columns}x{rows} {rim_key}{walls_key} {joins}"
-        topology, samples, places, attributes = self._stitched.get(
+        topology, sources, places, attributes, _ = self._stitched.get(
             key, lambda: stitch(domain, kept, rim, walls, welds, key)
         )
-        positions = points.take(topology.points, axis=0, mode="clip")
+        samples = sources[: len(sources) - len(places)]
+        positions = points.take(sources, axis=0, mode="clip")
         positions[len(samples) :] = at(places)
         return Surface(
             MeshData(positions, topology, attributes, smooth=True),

@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..formula import Formula
 from ..formula.program import NUMBER, TIME, Builder, Program, Scalars
+from ..latest import Latest
 from .crossings import Crossings, changing_edges, concatenated, find_crossings
 from .domain import Domain
-from .latest import Latest
 from .sampler import Sampler
 
 # The function of its argument at whose zeros an operation has its poles.

@@ -5,10 +5,10 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..formula import Formula
 from ..formula.program import TIME, Scalars
+from ..latest import Latest
 from ..rim import edge_keys
 from .crossings import Crossings, distances
 from .domain import Domain, Range, locate, within
-from .latest import Latest
 from .switches import Switch, all_changes, step_switches
 
 _MARGIN = 2**-11  # of a cell, either side. It keeps one height at each (x, y), in float32 too

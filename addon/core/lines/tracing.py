@@ -1,5 +1,6 @@
 """Where the lines run: along equal heights, along equal UVs, and around the rim."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
+from ..latest import Latest
 from ..mesh import MeshData, Topology
 from ..rim import rim_corners, step_corners
 from ..solid import Solid
@@ -14,6 +16,7 @@ from .curves import Curves, Route
 
 _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
+_KEPT_WIRES = 8  # of as many topologies
 _MOST_LEVELS = 2**10
 _MEASURED_CORNERS = 2**12
 # By which corners of a triangle are above a level, as bits: the corner below and the one above it
@@ -64,11 +67,10 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     walls and around their feet, resting on the plane of the base.
     """
     topology = mesh.topology
-    if topology.key:
-        routes = remember(("wires", topology.key, count), lambda: _Wires(topology, count, pen))
-    else:
-        routes = _Wires(topology, count, pen)
-    curves = [route.curves(mesh.positions, pen.radius) for route in routes.routes]
+    trace = functools.partial(_Wires, topology, count, pen)
+    latest = remember("wires", lambda: Latest[_Wires](_KEPT_WIRES))
+    wires = latest.get((topology.key, count), trace) if topology.key else trace()
+    curves = [route.curves(mesh.positions, pen.radius) for route in wires.routes]
     if isinstance(topology, Solid):
         curves[0].points[2] += pen.radius
     return curves
