@@ -25,8 +25,9 @@ LOOKS = {"contours": {"contours": True}, "wires": {"look": "GRID"}}
 def run() -> Iterator[Comparison]:
     tree = Tree()
     group = tree.finish(tree.ripple(tree.grid(SIDE)))
-    nodes = best_time(lambda: add_with_modifier(group))
-    ours = best_time(lambda: _add(RIPPLE))
+    # Both take twice as long until the allocator stops handing a freed mesh back to the system.
+    nodes = best_time(lambda: add_with_modifier(group), repeats=20)
+    ours = best_time(lambda: _add(RIPPLE), repeats=20)
     yield Comparison("Ripple formula, 1024²", ours, "Geometry Nodes", nodes, 1 / 2)
     yield from _frames()
     yield from _default_frames()
