@@ -1,5 +1,6 @@
 """Elevation files to meshes: a height-map image, the text formats, and a whole SRTM tile."""
 
+import dataclasses
 import re
 import tempfile
 from collections.abc import Callable, Iterator
@@ -8,7 +9,11 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.images import file_pixels
 from bl_ext.user_default.gridform.blender.layers import read_layer
+from bl_ext.user_default.gridform.blender.writer import write_mesh
+from bl_ext.user_default.gridform.core.mesh import Faces
 
 from .inputs import mountains
 from .timing import Comparison, best_time, clear_scene
@@ -44,9 +49,20 @@ def _image(path: Path) -> Iterator[Comparison]:
         modifier.texture, modifier.direction = texture, "Z"
 
     peer = "Grid and Displace", best_time(displace, repeats=3), 15
-    yield Comparison(f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", best_time(partial(_add, path)), *peer)
+    job, ours = f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", best_time(partial(_add, path))
+    yield Comparison(job, ours, *peer)
     plain = best_time(partial(_add, path, colormap="NONE"))
     yield Comparison("The same with no colors, as the peer has", plain, *peer)
+
+    data = api.build(api.Terrain(filepath=path))
+    arrays = (getattr(data.topology, field.name) for field in dataclasses.fields(Faces))
+    ready = dataclasses.replace(data, topology=Faces(*arrays))
+
+    def decode_and_write() -> None:
+        file_pixels(path)
+        write_mesh(bpy.data.meshes.new("Ready"), ready)
+
+    yield Comparison(job, ours, "Decoding it and writing ready arrays", best_time(decode_and_write))
 
 
 def _text(folder: Path) -> Iterator[Comparison]:

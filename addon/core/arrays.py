@@ -44,5 +44,7 @@ def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
 
 
 def numbered(kept: Bools) -> Ints:
-    """(kept.size,) the new index of each element that is kept."""
-    return np.cumsum(kept, dtype=np.int32) - 1
+    """(n,) the new index of each element that is kept, and 0 for the others."""
+    numbers = np.zeros(len(kept), np.int32)
+    numbers[kept] = np.arange(np.count_nonzero(kept), dtype=np.int32)
+    return numbers

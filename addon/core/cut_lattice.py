@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from . import scratch
-from .arrays import Array, Bools, Floats, Ints, blocks
+from .arrays import Array, Bools, Floats, Ints, blocks, numbered
 from .mesh import Faces
 from .rim import at_next_corner, edge_keys
 
@@ -34,7 +34,7 @@ class CutLattice:
         is_used[others.corner_verts] = True
         self.points = np.flatnonzero(is_used)
         """(vertices,) the point that each one is, in ascending order."""
-        self._vertices = _numbered(is_used)
+        self._vertices = numbered(is_used)
         self._shared_edges, self._own_edges, self._ends = self._edges_of_others()
 
     @property
@@ -61,16 +61,18 @@ class CutLattice:
         """Those of the cells along the rows, those up the columns, and then the others."""
         along, up = self._edges
         groups = (along, (0, 1)), (up, (0, self._columns))
-        return _gather(self._vertices, groups, self._vertices[self._ends].ravel()).reshape(-1, 2)
+        return _at_offsets(self._vertices, groups, self._vertices[self._ends].ravel()).reshape(
+            -1, 2
+        )
 
     @property
     def corner_edges(self) -> Ints:
-        numbers, up = _numbered(self._edges.ravel()), len(self._cells)
+        numbers, up = numbered(self._edges.ravel()), len(self._cells)
         own = np.count_nonzero(self._edges) + self._own_edges
         others = np.where(self._shared_edges < 0, own, numbers[self._shared_edges])
         bottom, right, top, left = 0, up + 1, self._columns, up
         sides = (top, right, bottom, left) if self._is_flipped else (bottom, right, top, left)
-        return _gather(numbers, [(self._cells, sides)], others)
+        return _at_offsets(numbers, [(self._cells, sides)], others)
 
     @property
     def uvs(self) -> Floats:
@@ -82,7 +84,7 @@ class CutLattice:
 
     def _at_corners(self, values: Array, others: Array) -> Array:
         corners = 0, 1, self._columns + 1, self._columns
-        return _gather(
+        return _at_offsets(
             values, [(self._cells, corners[::-1] if self._is_flipped else corners)], others
         )
 
@@ -105,14 +107,7 @@ class CutLattice:
         )
 
 
-def _numbered(kept: Bools) -> Ints:
-    """The new index of each element that is kept."""
-    numbers = np.zeros(len(kept), np.int32)
-    numbers[kept] = np.arange(np.count_nonzero(kept), dtype=np.int32)
-    return numbers
-
-
-def _gather(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:
+def _at_offsets(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:
     """For each (mask, offsets): the values at those offsets from each true place. Then `last`."""
     size = sum(np.count_nonzero(mask) * len(offsets) for mask, offsets in groups) + len(last)
     gathered, end = scratch.empty((int(size),), values.dtype.type), 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, blocks
 from .lattice import Lattice, UVBox
-from .mesh import Topology
+from .mesh import Topology, given
 
 _RUN = 2**15  # UVs at a time. Broadcasting one pair over them would be many times slower.
 
@@ -45,9 +45,8 @@ class _Draped:
         return self.inner.corner_edges
 
     @property
-    def uvs(self) -> Floats | None:
-        if (uvs := self.inner.uvs) is None:
-            return None
+    def uvs(self) -> Floats:
+        uvs = given(self.inner.uvs)
         scale, offset = (
             np.tile(np.array(pair, np.float32), (_RUN, 1))
             for pair in (np.subtract(self.high, self.low), self.low)

@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Bools, Floats, Ints
 from .errors import GridformError
 from .lattice import Lattice, lattice_positions
-from .mesh import COLOR, Attribute, Faces, MeshData, Topology
+from .mesh import COLOR, Attribute, Faces, MeshData, Topology, given
 
 DIAGONAL = "diagonal"
 """Name of the edge attribute that marks the edges which a wireframe of quads leaves out."""
@@ -162,10 +162,7 @@ def _unit_square(u: Floats, v: Floats) -> Floats:
 
 def _split_quads(quads: Topology) -> tuple[Faces, Bools]:
     """Two triangles a quad, and which edges are the diagonals. `quads` must list its edges."""
-    edges, corner_edges, uvs = quads.edges, quads.corner_edges, quads.uvs
-    assert edges is not None
-    assert corner_edges is not None
-    assert uvs is not None
+    edges, corner_edges, uvs = map(given, (quads.edges, quads.corner_edges, quads.uvs))
     corners, halves = quads.corner_verts.reshape(-1, 4), [0, 1, 2, 0, 2, 3]
     diagonals = np.arange(len(edges), len(edges) + len(corners), dtype=np.int32)
     sides = np.column_stack([corner_edges.reshape(-1, 4), diagonals])

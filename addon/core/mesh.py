@@ -82,3 +82,9 @@ class MeshData:
     """Shading of every face. A "sharp_face" or "sharp_edge" attribute makes exceptions to True."""
     normals: Attribute | None = None
     """Unit normals, on points or corners, to replace those that Blender works out."""
+
+
+def given(array: Array | None) -> Array:
+    """One of the optional arrays of a `Topology`, where only those that have it will do."""
+    assert array is not None
+    return array

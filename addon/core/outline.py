@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Ints
-from .mesh import Topology
+from .mesh import Topology, given
 from .rim import edge_keys, rim_corners, step_corners
 
 
@@ -27,7 +27,6 @@ class Outline(NamedTuple):
     face_count: int
     corner_count: int
     edge_count: int
-    """0 if the surface leaves its edges to Blender."""
 
     @property
     def nbytes(self) -> int:
@@ -58,16 +57,14 @@ def find_outline(top: Topology, vertex_count: int) -> Outline:
         vertices = vertices.copy()
         vertices.put(*moved)
 
-    moved_edges, edge_count = np.empty((0, 3), int), 0
-    if (corner_edges := top.corner_edges) is not None:
-        touched = np.concatenate([moved[0], stepped(moved[0], -1)])
-        moved_edges = np.column_stack([corner_edges[touched], vertices[with_ends(touched)]])
-        edge_count = int(corner_edges.max()) + 1
+    corner_edges = given(top.corner_edges)
+    touched = np.concatenate([moved[0], stepped(moved[0], -1)])
+    moved_edges = np.column_stack([corner_edges[touched], vertices[with_ends(touched)]])
 
     edges = vertices[corners := with_ends(rim)]
     order = np.argsort(edges[:, 0])
     following = order[np.searchsorted(edges[order, 0], edges[:, 1])]
-    counts = len(face_starts), len(vertices), edge_count
+    counts = len(face_starts), len(vertices), int(corner_edges.max()) + 1
     return Outline(corners, edges, following, pinches, moved, moved_edges, *counts)
 
 

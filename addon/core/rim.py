@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Array, Ints, gather
 from .lattice import Lattice
-from .mesh import Topology
+from .mesh import Topology, given
 
 
 def at_next_corner(values: Array, face_starts: Ints) -> Array:
@@ -36,9 +36,5 @@ def rim_corners(topology: Topology) -> Ints:
         sides = row, column + width - 1, row + width * (height - 1), column
         return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
 
-    if (edges := topology.corner_edges) is None:
-        starts = topology.corner_verts
-        ends = at_next_corner(starts, topology.face_starts)
-        keys = edge_keys(np.minimum(starts, ends), np.maximum(starts, ends))
-        edges = np.unique(keys, return_inverse=True)[1]
+    edges = given(topology.corner_edges)
     return np.flatnonzero(gather(np.bincount(edges) == 1, edges))

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .cache import remember
-from .mesh import Attribute, MeshData, Topology
+from .mesh import Attribute, MeshData, Topology, given
 from .outline import Outline, find_outline
 from .rim import at_next_corner
 
@@ -17,8 +17,8 @@ _ROUNDING = 16 * float(np.finfo(np.float32).eps)  # a relative gap that survives
 def solidify(mesh: MeshData, base_z: float) -> MeshData:
     """Close a surface that faces up and has one height at each (x, y). Only its shading is kept.
 
-    The base is kept just below the lowest point, and faces that touch only at a vertex are moved
-    slightly apart, because STL would merge equal points into an edge with four faces.
+    It must have its edges and UVs. The base is kept just below the lowest point. Faces that touch
+    only at a vertex are moved slightly apart, or STL would merge them into an edge with four faces.
     """
     top, vertex_count = mesh.topology, len(mesh.positions)
     if top.key:
@@ -92,10 +92,9 @@ class Solid:
         return np.concatenate(parts, dtype=np.uint32, casting="unsafe")
 
     @property
-    def edges(self) -> Ints | None:
+    def edges(self) -> Ints:
         """The top's, one down from each vertex of the rim, then the base's."""
-        if not self.outline.edge_count or (top := self.top.edges) is None:
-            return None
+        top = given(self.top.edges)
         down = np.column_stack([self.outline.edges[:, 0], self._feet[:, 0]])
         edges = np.concatenate([top[: self.outline.edge_count], down], dtype=np.int32)
         edges[self.outline.moved_edges[:, 0]] = self.outline.moved_edges[:, 1:]
@@ -106,9 +105,8 @@ class Solid:
         return np.concatenate([edges, base], dtype=np.int32)
 
     @property
-    def corner_edges(self) -> Ints | None:
-        if (top := self.top.corner_edges) is None:
-            return None
+    def corner_edges(self) -> Ints:
+        top = given(self.top.corner_edges)
         rim, following = top[self.outline.corners[:, 0]], self.outline.following
         down = self.outline.edge_count + np.arange(len(rim))
         feet: Ints
@@ -122,9 +120,8 @@ class Solid:
         return np.concatenate([top, walls.ravel(), base], dtype=np.int32)
 
     @property
-    def uvs(self) -> Floats | None:
-        if (top := self.top.uvs) is None:
-            return None
+    def uvs(self) -> Floats:
+        top = given(self.top.uvs)
         rim = top[self.outline.corners]
         walls, base = rim[:, [1, 0, 0, 1]], top[::-1]
         if self.has_fan:

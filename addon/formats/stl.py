@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.arrays import Floats, Ints, blocks, gather
+from ..core.vectors import cross, unit
 
 _HEADER = b"Gridform, in millimetres".ljust(80)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("unused", "<u2")])
@@ -30,8 +31,4 @@ def _normals(corners: Floats) -> Floats:
     """(3, n) for (n, 3, 3) triangles. Zero for one with no area."""
     sides = np.subtract(corners[:, 1:].T, corners[:, :1].T, order="C")
     sides *= 1 / max(sides.max(), -sides.min(), 1e-30)  # float32 must hold their fourth powers
-    (ax, bx), (ay, by), (az, bz) = sides
-    normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])  # beats np.cross
-    lengths = np.sqrt(np.einsum("ij,ij->j", normals, normals))
-    normals *= 1 / np.maximum(lengths, 1e-30)
-    return normals
+    return unit(cross(sides[:, 0], sides[:, 1]))

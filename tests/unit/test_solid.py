@@ -97,9 +97,11 @@ def test_three_fans_of_mixed_faces_at_one_vertex_are_parted():
     points = np.vstack(
         [[0, 0, 1], np.column_stack([np.cos(angles), np.sin(angles), angles * 0 + 1])]
     )
-    faces = Faces(
-        np.array([0, 1, 2, 0, 2, 3, 4, 5, 6, 0, 8, 0, 7, 9, 0, 8]), np.array([0, 3, 6, 10, 13])
-    )
+    rings = [0, 1, 2], [0, 2, 3], [4, 5, 6, 0], [8, 0, 7], [9, 0, 8]
+    corners, nexts = np.concatenate(rings), np.concatenate([np.roll(ring, -1) for ring in rings])
+    edges, corner_edges = np.unique(np.sort([corners, nexts], 0).T, axis=0, return_inverse=True)
+    starts = np.array([0, 3, 6, 10, 13])
+    faces = Faces(corners, starts, points[corners, :2], edges, corner_edges.ravel())
     assert len(printed(solidify(MeshData(points, faces), 0.0)).decompose()) == 3
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, numbered
-from .vectors import cross, squared
+from ..vectors import cross, squared
 
 
 class Curves(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
 from ..latest import Latest
-from ..mesh import MeshData, Topology
+from ..mesh import MeshData, Topology, given
 from ..rim import rim_corners, step_corners
 from ..solid import Solid
 from .curves import Curves, Route
@@ -109,8 +109,7 @@ class _Sheet(NamedTuple):
     @classmethod
     def of(cls, topology: Topology, face_count: int | None = None) -> "_Sheet":
         """The first `face_count` faces, or all."""
-        starts, uvs = topology.face_starts, topology.uvs
-        assert uvs is not None
+        starts, uvs = topology.face_starts, given(topology.uvs)
         end = None if face_count is None else starts[face_count]
         return cls(topology.corner_verts[:end], starts[:face_count], uvs[:end])
 

@@ -2,14 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
-from typing import cast
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
-from ..mesh import Attribute, Faces, MeshData
+from ..mesh import Attribute, Faces, MeshData, given
+from ..vectors import cross, unit
 from .curves import Curves
-from .vectors import cross, unit
 
 _RING = np.arange(4, dtype=np.int32)
 
@@ -70,18 +69,18 @@ def _turned(elements: Ints, turns: int) -> Ints:
 
 
 def joined(parts: Sequence[MeshData]) -> MeshData:
-    """Meshes with UVs as one. The first gives the attributes, which are zero where missing."""
+    """Meshes with UVs and edges as one, with the attributes of the first: zero where missing."""
     positions = [part.positions for part in parts]
     vertices = [part.topology.corner_verts for part in parts]
     starts = [part.topology.face_starts for part in parts]
-    uvs = np.concatenate([cast(Floats, part.topology.uvs) for part in parts])
-    topology = Faces(_offset(vertices, positions), _offset(starts, vertices), uvs)
-    corner_edges = [found for part in parts if (found := part.topology.corner_edges) is not None]
-    if len(corner_edges) == len(parts):
-        edges = [cast(Ints, part.topology.edges) for part in parts]
-        topology = dataclasses.replace(
-            topology, edges=_offset(edges, positions), corner_edges=_offset(corner_edges, edges)
-        )
+    edges = [given(part.topology.edges) for part in parts]
+    topology = Faces(
+        _offset(vertices, positions),
+        _offset(starts, vertices),
+        np.concatenate([given(part.topology.uvs) for part in parts]),
+        _offset(edges, positions),
+        _offset([given(part.topology.corner_edges) for part in parts], edges),
+    )
 
     attributes = {}
     elements: dict[str, Sequence[Array]] = {"POINT": positions, "FACE": starts}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from .arrays import Floats
 
 
 def cross(a: Floats, b: Floats) -> Floats:
