@@ -326,6 +326,17 @@ def test_linked_duplicates_share_the_cage_and_outlive_the_original(square):
     assert cage_of(copy).parent == copy
 
 
+def test_the_cage_of_a_deleted_surface_can_be_picked_by_another(square):
+    lift(square, 2)
+    cage = cage_of(square)
+    bpy.data.objects.remove(square)
+    other = api.add_bezier(shape="SHEET", samples=4, location=(0, 9, 0))
+    other.gridform.bezier.cage = cage
+    assert top(other) == 2
+    assert cage.parent == other
+    assert_cage_fits(other)
+
+
 def test_a_new_surface_can_start_from_a_cage(square):
     lift(square)
     other = api.add_bezier(cage=cage_of(square), samples=3)

@@ -43,13 +43,18 @@ def test_choices_only_gain_options_at_their_end(saved):
             assert list(declared[name].options)[: len(options)] == options
 
 
+def landmarks(obj):
+    """The face centres show whether new positions went into faces of another order."""
+    return np.array([*positions(obj), *(face.center for face in obj.data.polygons)])
+
+
 def test_the_same_settings_give_the_same_mesh(saved):
     for obj, record in saved:
         if not record["edited"]:
-            stored = positions(obj)
+            stored = landmarks(obj)
             api.update(obj)
             # In any order: that of a base's or a wire's vertices is no promise.
-            gaps = np.abs(positions(obj)[:, None] - stored).max(axis=2)
+            gaps = np.abs(landmarks(obj)[:, None] - stored).max(axis=2)
             assert gaps.shape == (len(stored), len(stored)), obj.name
             assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-4, obj.name
 

@@ -1,5 +1,7 @@
 """Adaptive meshes, checked by laying every triangle over the samples."""
 
+import itertools
+
 import numpy as np
 import pytest
 from gridform.core.adaptive import Mesher
@@ -44,9 +46,10 @@ def complete_cells(heights):
     return np.isfinite(heights[:-1, :-1] + heights[1:, :-1] + heights[:-1, 1:] + heights[1:, 1:])
 
 
-@pytest.mark.parametrize("holes", [False, True])
-@pytest.mark.parametrize("max_error", [0, 0.7, 3, 1000])
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("shape", "max_error", "holes"),
+    [*itertools.product(SHAPES, [0, 0.7, 3, 1000], [False, True]), ((190, 170), 0.2, True)],
+)
 def test_the_bound_holds_on_a_mesh_without_cracks(shape, max_error, holes):
     heights = hills(shape, holes=holes)
     mesh, error = meshed(heights, max_error=max_error)

@@ -297,8 +297,9 @@ def test_a_jump_is_an_upright_flat_shaded_wall(text, function, wall_area, count)
     assert euler(shape) == 1
 
 
-def test_the_steps_of_a_solid_have_their_true_volume():
-    solid = Shape.of(solidify(height_field("floor(3r) if r < 0.9", count=65), -1))
+@pytest.mark.parametrize("count", [65, 261])
+def test_the_steps_of_a_solid_have_their_true_volume(count):
+    solid = Shape.of(solidify(height_field("floor(3r) if r < 0.9", count=count), -1))
     assert solid.welded().is_closed_manifold()
     assert solid.volume() == pytest.approx(math.pi * (3 * 0.81 - 5 / 9), rel=2e-3)
 

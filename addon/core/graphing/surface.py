@@ -105,7 +105,7 @@ class Plot:
             return Surface(mesh, lambda: domain.at(np.arange(len(points))), filled)
 
         joins = digest(*map(np.asarray, welds), domain.first, domain.last)
-        key = f"plot {columns}x{rows} {rim_key}{walls_key} {joins}"
+        key = f"cut {columns}x{rows} {rim_key}{walls_key} {joins}"
         topology, sources, places, attributes, _ = self._stitched.get(
             key, lambda: stitch(domain, kept, rim, walls, welds, key)
         )
