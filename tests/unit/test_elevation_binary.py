@@ -95,19 +95,27 @@ def test_a_raw_with_negative_heights_keeps_them(tmp_path, order):
     np.testing.assert_array_equal(read_elevation(path).heights, HILLS - 400)
 
 
-def test_a_black_and_white_raw_is_not_taken_for_signed(tmp_path):
-    ((HILLS > 500) * 65535).astype("<u2").tofile(path := tmp_path / "mask.raw")
-    np.testing.assert_array_equal(read_elevation(path).heights, HILLS > 500)
+RAMP, IS_HIGH = np.tile(np.linspace(0, 1, 64), (64, 1)), HILLS > 500
+UNSIGNED = {
+    "metres": HILLS,
+    "stretched bytes": HILLS // 4 * 257,
+    "plain": HILLS // 200,
+    "flat": HILLS * 0,
+    "noise": HILLS * 7919 % 65536,
+    "rough mid grey": 32765 + HILLS * 7919 % 7,
+    "mask": IS_HIGH * 65535,
+    "mesa": np.where(IS_HIGH, 60_000, 2000) + HILLS,
+    "white no-data": np.where(IS_HIGH, 65535, HILLS),
+    "terraces": np.rint(HILLS // 100 / 8 * 65535),
+    "ramp": np.rint(RAMP * 65535),
+    "checks": np.indices((64, 64)).sum(axis=0) % 2 * 65535,
+}
 
 
-@pytest.mark.parametrize(
-    "samples",
-    [HILLS, HILLS // 4 * 257, HILLS // 4 * 256, HILLS // 200, HILLS * 0, HILLS * 7919 % 65536],
-    ids=["metres", "stretched bytes", "shifted bytes", "plain", "flat", "noise"],
-)
-def test_a_16_bit_raw_is_not_taken_for_8_bit(tmp_path, samples):
+@pytest.mark.parametrize("samples", UNSIGNED.values(), ids=UNSIGNED)
+def test_an_unsigned_raw_is_taken_for_no_other_type(tmp_path, samples):
     samples.astype("<u2").tofile(path := tmp_path / "words.raw")
-    assert read_elevation(path).heights.shape == (64, 64)
+    np.testing.assert_allclose(read_elevation(path).heights, samples / 65535, rtol=1e-6)
 
 
 def test_raw_of_a_given_width(tmp_path):
@@ -251,7 +259,7 @@ def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".tfw", ".TFW", ".wld"])
 def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
-    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype("u2"))
+    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype("i2"))
     world = path.with_suffix(suffix)
     world.write_bytes(b"30.0\r\n0\r\n0\r\n-20,0\r\n500015\r\n4000135\r\n\r\n")
     path.with_suffix(".prj").write_text('PROJCS["Local", UNIT["Foot", 0.3048]]')
@@ -259,10 +267,26 @@ def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert (elevation.cell, elevation.north_west) == ((30, 20), (500_015, 4_000_135))
     assert elevation.unit == FEET
-    for text, message in (("30 0 0 -20 5", "expected 6 numbers"), ("3 1 1 -3 0 0", "rotated")):
-        world.write_text(text)
-        with pytest.raises(GridformError, match=message):
-            read_elevation(path)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "text", "is_warned"),
+    [
+        ("f4", "30 0 0 -20 5", True),
+        ("f4", "3 1 1 -3 0 0", True),
+        ("f4", "1 0 0 -1 0.5 -0.5", False),
+        ("u2", "30 0 0 -30 500015 4000135", False),
+    ],
+    ids=["cut off", "rotated", "placeholder", "brightness"],
+)
+def test_a_world_file_that_gives_no_true_proportions_is_passed_over(
+    tmp_path, dtype, text, is_warned
+):
+    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype(dtype))
+    path.with_suffix(".tfw").write_text(text)
+    elevation = read_elevation(path, Request(decode=lambda _: pixels(HEIGHTS[..., None] / 4)))
+    assert elevation.cell is None
+    assert ("dem.tfw was not used" in "".join(elevation.warnings)) == is_warned
 
 
 def test_a_huge_table_is_refused_unread(tmp_path):

@@ -59,6 +59,7 @@ def test_formats_are_told_apart_by_content(read, form):
         bpt_text(NETS).removeprefix("2\n"),
         bpt_text(NETS).replace("3 3\n", "4 4\n"),
         bpt_text(NETS).replace("\n", " "),
+        "from models/*.bpt\n" + bpt_text(NETS),
         bpt_text(NETS).replace("3 3\n", "3 3 % degrees 1 2\n/* 4 5\n6 7 8 */\n"),
         f"2\n{table(NUMBERING - 1)}32\n{table(POINTS[::-1])}",
     ],

@@ -1,5 +1,6 @@
 """Elevation files. The contents decide the format, and the extension only where they cannot."""
 
+import re
 from pathlib import Path
 
 from ...core.elevation import Elevation
@@ -16,7 +17,6 @@ _UNREAD = {
     (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
     (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
     (b"CDF\1", b"CDF\2", b"\x89HDF"): "NetCDF grids are not read. Convert it to GeoTIFF",
-    (b"P2\n", b"P5\n", b"P6\n"): "PGM and PPM images are not read. Convert it to PNG",
     (b"LASF",): "point clouds are not read. Convert it to a grid",
 }
 
@@ -43,6 +43,8 @@ def _read(path: Path, request: Request) -> Elevation:
     for signatures, reason in _UNREAD.items():
         if start.startswith(signatures):
             raise GridformError(reason)
+    if re.match(rb"P[2356]\s+(#.*\s+)?\d+ \d+\s+(255|65535)\s", start):
+        raise GridformError("PGM and PPM images are not read. Convert it to PNG")
     if b"\0" in start:
         raise GridformError("it is neither UTF-8 text nor a known kind of elevation file or image")
     return grids.read_grid(path, request) or tables.read_table(path, request)

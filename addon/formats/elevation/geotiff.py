@@ -14,7 +14,7 @@ from .epsg import foot_of
 from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named, with_projection
 from .request import Request
-from .sidecars import WORLD_FILE, find_sidecar, read_world_file
+from .sidecars import with_world_file
 from .tiff_bands import GDAL_NO_DATA, read_band
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -42,7 +42,7 @@ def _read(path: Path, request: Request) -> Elevation:
     try:
         import tifffile
     except ImportError:
-        if _GEO_TAGS.isdisjoint(_tag_codes(path)) and not find_sidecar(path, WORLD_FILE):
+        if _GEO_TAGS.isdisjoint(_tag_codes(path)):
             return from_pixels(request.decode(path), request.encoding)
         raise GridformError(
             "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
@@ -56,14 +56,16 @@ def _read(path: Path, request: Request) -> Elevation:
             raise GridformError(f"cut off: expected {expected:,} bytes, found {found:,}")
         if not all(page.databytecounts):
             raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
-        is_geotiff = any(code in page.tags for code in _GEO_TAGS) or find_sidecar(path, WORLD_FILE)
+        is_geotiff = any(code in page.tags for code in _GEO_TAGS)
         is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
         is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
         if is_unsigned and (is_colored or not is_geotiff):
             elevation = from_pixels(request.decode(path), request.encoding)
         else:
             elevation = read_band(page, path, request)
-        return _georeferenced(elevation, page, path) if is_geotiff else elevation
+        # Brightness has no true proportion to the cells of a world file.
+        is_placed = is_geotiff or not is_unsigned
+        return _georeferenced(elevation, page, path) if is_placed else elevation
 
 
 def _tag_codes(path: Path) -> set[int]:
@@ -82,26 +84,23 @@ def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:
     """By its own tags, or else by the world file and the .prj file beside it."""
     keys = page.geotiff_tags or {}
     scale, tie = page.tags.valueof(_PIXEL_SCALE), page.tags.valueof(_TIE_POINTS)
-    is_of_corner, skew = keys.get("GTRasterTypeGeoKey") != 2, [0.0]
     if scale and tie:
         east, south = scale[:2]
         x, y = tie[3] - tie[0] * east, tie[4] + tie[1] * south
     elif matrix := page.tags.valueof(_TRANSFORMATION):
-        east, south, x, y, *skew = matrix[0], -matrix[5], matrix[3], matrix[7], matrix[1], matrix[4]
-    elif world_file := find_sidecar(path, WORLD_FILE):
-        east, *skew, north, x, y = read_world_file(world_file)
-        south, is_of_corner = -north, False
+        if math.hypot(matrix[1], matrix[4]) > 1e-6 * abs(matrix[0]):
+            raise GridformError("the grid is rotated. Warp it so that north is up")
+        east, south, x, y = matrix[0], -matrix[5], matrix[3], matrix[7]
     else:
-        return elevation
-    if math.hypot(*skew) > 1e-6 * abs(east):
-        raise GridformError("the grid is rotated. Warp it so that north is up")
-    if is_of_corner:
+        placed = with_world_file(elevation, path)
+        return with_projection(placed, path) if placed.cell else placed
+    if keys.get("GTRasterTypeGeoKey") != 2:  # the coordinates are of a corner, not a sample
         x, y = x + east / 2, y - south / 2
     heights = elevation.heights
     if south < 0:
         heights, y = heights[::-1], y - south * (len(heights) - 1)
     crs, unit = _coordinate_system(keys)
-    placed = dataclasses.replace(
+    return dataclasses.replace(
         elevation,
         heights=heights,
         format="GeoTIFF",
@@ -111,7 +110,6 @@ def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:
         height_unit=elevation.height_unit or _height_unit(keys),
         crs=crs,
     )
-    return placed if keys else with_projection(placed, path)
 
 
 def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.arrays import Array
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import DEGREES, METRES
+from .raw_types import as_likeliest_type
 from .request import Request
 
 _TILE_NAME = re.compile(r"([NS])([0-8]\d|90)_?([EW])(0\d\d|1[0-7]\d|180)", re.IGNORECASE)
@@ -20,7 +20,6 @@ _RAW_TYPES = {
     "<i2": "signed little-endian",
     ">i2": "signed big-endian",
 }
-_ENOUGH_TO_JUDGE = 8  # columns, and as many rows
 
 
 def read_hgt(path: Path, request: Request) -> Elevation:
@@ -55,7 +54,7 @@ def read_raw(path: Path, request: Request) -> Elevation:
     samples = np.fromfile(path, "<u2").reshape(rows, columns)
     notes = [] if request.raw_width else ["Assumed a square"]
     if request.byte_order == "AUTO":
-        samples = _as_likeliest_type(samples)
+        samples = as_likeliest_type(samples)
         notes.append(f"Assumed {_RAW_TYPES[samples.dtype.str]} samples")
     elif request.byte_order == "BIG":
         samples = samples.view(">u2")
@@ -63,34 +62,3 @@ def read_raw(path: Path, request: Request) -> Elevation:
     if is_brightness := samples.dtype.kind == "u":
         heights /= 65535
     return Elevation(heights, "16-bit RAW", is_brightness=is_brightness, notes=tuple(notes))
-
-
-def _as_likeliest_type(samples: Array) -> Array:
-    """Ground is far rougher when read as any but its own type."""
-    rows = samples[:: 1 + len(samples) // 64].copy()
-    if min(rows.shape) >= _ENOUGH_TO_JUDGE and (bits := _other_size(rows)):
-        raise GridformError(f"its samples appear to be {bits}-bit. If they are not, set Byte Order")
-    best = rows
-    for view in map(rows.view, _RAW_TYPES):
-        # Black beside white, as in a mask, would be a smooth 0 and -1.
-        if 2 * _roughness(view) < _roughness(best) and int(view.max()) - int(view.min()) > 1:
-            best = view
-    return samples.view(best.dtype)
-
-
-def _other_size(rows: Array) -> int:
-    """8 if its bytes are ground themselves, 32 if every second sample is noise, or else 0."""
-    octets = rows.view(np.uint8).astype(np.int32)
-    steps = abs(np.diff(octets))
-    within, between = steps[:, ::2].mean(), steps[:, 1::2].mean()
-    if between / 2 < within < 0.9 * min(_roughness(octets[:, ::2]), _roughness(octets[:, 1::2])):
-        return 8
-    views = rows, rows.view(">u2")
-    halves = min(_roughness(view[:, first::2]) for view in views for first in (0, 1))
-    return 32 if 20 * halves < min(map(_roughness, views)) else 0
-
-
-def _roughness(rows: Array) -> float:
-    """The mean step along the rows."""
-    steps = abs(np.diff(rows.astype(np.int32)))
-    return float(steps.sum() / max(steps.size, 1))

@@ -1,12 +1,13 @@
 """The small files beside an elevation file that say where it is."""
 
+import dataclasses
 from pathlib import Path
 
-from ...core.errors import GridformError
+from ...core.elevation import Elevation
 from ..files import stamp
 from ..text import as_number, read_text
 
-PROJECTION, WORLD_FILE = (".prj",), (".tfw", ".tifw", ".wld")
+PROJECTION, _WORLD_FILE = (".prj",), (".tfw", ".tifw", ".wld")
 
 
 def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
@@ -16,13 +17,19 @@ def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
 
 def sidecar_stamps(path: Path) -> tuple[object, ...]:
     """Changes when any of them does."""
-    found = (find_sidecar(path, suffixes) for suffixes in (PROJECTION, WORLD_FILE))
+    found = (find_sidecar(path, suffixes) for suffixes in (PROJECTION, _WORLD_FILE))
     return tuple(sidecar and stamp(sidecar) for sidecar in found)
 
 
-def read_world_file(path: Path) -> list[float]:
-    """The steps in x and y along a row, the same down a column, and the first sample's x and y."""
-    numbers = [n for n in map(as_number, read_text(path).split()) if n is not None]
-    if len(numbers) != 6:
-        raise GridformError(f"expected 6 numbers in {path.name}, found {len(numbers)}")
-    return numbers
+def with_world_file(elevation: Elevation, path: Path) -> Elevation:
+    """Placed by the world file that goes with `path`, if there is one that says anything."""
+    if not (world := find_sidecar(path, _WORLD_FILE)):
+        return elevation
+    # The steps in x and y along a row, the same down a column, and the first sample's x and y.
+    match [n for n in map(as_number, read_text(world).split()) if n is not None]:
+        case [1, 0, 0, 1 | -1, x, y] if max(abs(x), abs(y)) <= 1:  # a placeholder
+            return elevation
+        case [east, 0, 0, north, x, y] if east > 0 > north:
+            return dataclasses.replace(elevation, cell=(east, -north), north_west=(x, y))
+    warning = f"{world.name} was not used: it must be six numbers, for a grid with north up"
+    return dataclasses.replace(elevation, warnings=(*elevation.warnings, warning))

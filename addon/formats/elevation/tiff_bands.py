@@ -38,9 +38,10 @@ def read_band(page: Any, path: Path, request: Request) -> Elevation:
 
 def _bands(page: Any, path: Path, request: Request) -> tuple[Array, Array]:
     """(rows, columns) the stored numbers of the first band, and the band that may be its alpha."""
-    if page.bitspersample not in (8, 16, 32, 64):
+    is_plain = page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR
+    if page.bitspersample not in (8, 16, 32, 64) and not (is_plain and page.bitspersample == 1):
         raise GridformError(f"{page.bitspersample}-bit samples are not read. Save it without NBITS")
-    if page.compression in _STORED_OR_DEFLATED and page.predictor < _FLOAT_PREDICTOR:
+    if is_plain:
         stored = page.asarray(squeeze=False, maxworkers=1)
         return stored[0, 0, :, :, 0], stored[-1, 0, :, :, -1]
     if kind := _misread_by_blender(page):

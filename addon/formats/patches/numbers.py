@@ -16,7 +16,7 @@ MAX_NUMBERS = 4_000_000
 # What C prints for NaN on Windows ("1.#IND") and a spreadsheet's errors are no comments.
 _COMMENT = re.compile(
     r"#(?!Q?NAN|IN[DF]\b|DIV/0!|N/A\b|VALUE!|REF!|NUM!|NAME\?).*|//.*|%(?<!\d%).*"
-    r"|/\*(?s:.*?)(?:\*/|\Z)"
+    r"|/\*(?<![\w.]/\*)(?s:.*?)(?:\*/|\Z)"
 )
 _BLANKED = str.maketrans(',;|"\x1a', "     ")  # 1A is the end-of-file mark of DOS
 _NUMBER = r"[-+−]?\.?\d[-+.\deE]*"
