@@ -48,12 +48,6 @@ def _image(path: Path) -> Iterator[Comparison]:
         modifier = bpy.context.object.modifiers.new("Displace", "DISPLACE")
         modifier.texture, modifier.direction = texture, "Z"
 
-    peer = "Grid and Displace", best_time(displace, repeats=3), 15
-    job, ours = f"Terrain, 16-bit PNG, {IMAGE_SIDE}²", best_time(partial(_add, path))
-    yield Comparison(job, ours, *peer)
-    plain = best_time(partial(_add, path, colormap="NONE"))
-    yield Comparison("The same with no colors, as the peer has", plain, *peer)
-
     data = api.build(api.Terrain(filepath=path))
     arrays = (getattr(data.topology, field.name) for field in dataclasses.fields(Faces))
     ready = dataclasses.replace(data, topology=Faces(*arrays))
@@ -62,7 +56,15 @@ def _image(path: Path) -> Iterator[Comparison]:
         file_pixels(path)
         write_mesh(bpy.data.meshes.new("Ready"), ready)
 
-    yield Comparison(job, ours, "Decoding it and writing ready arrays", best_time(decode_and_write))
+    peer = "Grid and Displace", best_time(displace, repeats=3), 15
+    # They take turns, so that each finds Blender's allocator in the same state.
+    jobs = partial(_add, path), partial(_add, path, colormap="NONE"), decode_and_write
+    rounds = [[best_time(job, repeats=1) for job in jobs] for _ in range(7)]
+    ours, plain, floor = map(min, zip(*rounds, strict=True))
+    name = f"Terrain, 16-bit PNG, {IMAGE_SIDE}²"
+    yield Comparison(name, ours, *peer)
+    yield Comparison("The same with no colors, as the peer has", plain, *peer)
+    yield Comparison(name, ours, "Decoding it and writing ready arrays", floor)
 
 
 def _text(folder: Path) -> Iterator[Comparison]:

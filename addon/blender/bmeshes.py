@@ -61,7 +61,8 @@ def _dissolve_flat(bm: bmesh.types.BMesh) -> None:
         places = (centres - centres.min(axis=0)) / (np.ptp(centres, axis=0) * 1.001 + 1e-30)
         block = dict(zip(faces, (places * 4**level).astype(int).tolist(), strict=True))
         edges = [edge for edge in flat if block[edge.link_faces[0]] == block[edge.link_faces[1]]]
-        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=edges)
+        ends = list(dict.fromkeys(vertex for edge in edges for vertex in edge.verts))
+        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=ends, edges=edges)
     flat = [edge for edge in flat if edge.is_valid]
     bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=flat)
 
