@@ -163,8 +163,9 @@ def test_painting_an_image_changes_its_terrain(is_float):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("file_format", ["PNG", "JPEG", "TIFF", "OPEN_EXR"])
 def test_a_damaged_image_gives_a_mesh_or_a_message(tmp_path, file_format):
-    data = saved_by_blender(tmp_path / "whole", file_format, hills(16, 16) / 1000).read_bytes()
-    for number, copy in enumerate(damaged(data, 25)):
+    whole = saved_by_blender(tmp_path / "whole", file_format, hills(16, 16) / 1000)
+    points = positions(api.add_terrain(filepath=whole))
+    for number, copy in enumerate(damaged(whole.read_bytes(), 25)):
         (path := tmp_path / f"{number}.img").write_bytes(copy)
         before = inventory()
         try:
@@ -172,5 +173,6 @@ def test_a_damaged_image_gives_a_mesh_or_a_message(tmp_path, file_format):
         except api.GridformError:
             assert inventory() == before
         else:
-            assert number % 2, "a cut-off file was accepted"
+            is_cut_off = number % 2 == 0  # which is harmless only after the last pixel
+            assert not is_cut_off or np.array_equal(positions(obj), points)
             assert np.isfinite(positions(obj)).all()
