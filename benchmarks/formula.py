@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import bpy
 from bl_ext.user_default.gridform import api
 
-from .interactive import FRAME
 from .peers import Tree, add_with_modifier
-from .timing import Comparison, best_time, clear_scene
+from .timing import FRAME, Comparison, best_time, clear_scene
 
 SIDE = 1024
 RIPPLE = "0.2*sin(25*sqrt(x^2+y^2)+t)"

@@ -10,9 +10,8 @@ import bpy
 import numpy as np
 from bl_ext.user_default.gridform.generators import GENERATORS
 
-from .timing import Comparison, best_time, clear_scene
+from .timing import FRAME, Comparison, best_time, clear_scene
 
-FRAME = "One 60 Hz frame", 1 / 60, 1
 # For each kind, a setting and two values near its default that need a whole new mesh.
 EDITS = {
     "grid": ("cells", [(10, 10), (11, 10)]),

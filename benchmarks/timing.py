@@ -12,6 +12,9 @@ from bl_ext.user_default.gridform.core import cache
 DATA = Path(os.environ.get("GRIDFORM_DATA") or Path(__file__).parents[2] / "shared" / "data")
 """The optional folder of real files."""
 
+FRAME = "One 60 Hz frame", 1 / 60, 1
+"""The peer, its time and the goal of a job that should keep up with the screen."""
+
 Job = Callable[[], object]
 
 

@@ -20,6 +20,17 @@ def blocks(count: int, size: int = _CACHED) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
+def row_blocks(count: int, row_length: int) -> Iterator[slice]:
+    """As `blocks`, for rows of many numbers each."""
+    return blocks(count, max(_CACHED // row_length, 1))
+
+
+def by_cell(samples: Bools, combine: np.ufunc) -> Bools:
+    """(rows - 1, columns - 1) the four samples around each cell, combined."""
+    pairs = combine(samples[:-1], samples[1:])
+    return combine(pairs[:, :-1], pairs[:, 1:])
+
+
 def gather(values: Array, indices: Ints) -> Array:
     """`values[indices]`, without the 64-bit copy of all the indices that numpy would make."""
     flat = indices.reshape(-1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, by_cell
 from .cache import remember
 from .checksum import digest
 from .cut_lattice import CutLattice
@@ -30,8 +30,7 @@ def relief(x: Floats, y: Floats, heights: Floats) -> MeshData:
 
 def complete_cells(known: Bools) -> Bools:
     """(rows - 1, columns - 1) whether all four corners are `known`. Refuses if no cell's are."""
-    pairs = known[:-1] & known[1:]
-    cells = pairs[:, :-1] & pairs[:, 1:]
+    cells = by_cell(known, np.logical_and)
     if not cells.any():
         raise GridformError("There is no face to make: no four neighbouring samples have heights")
     return cells

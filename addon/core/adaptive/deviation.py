@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, blocks
+from ..arrays import Array, Bools, Floats, Ints, row_blocks
 from .nodes import Nodes, corners_along
 
-_BLOCK = 2**15  # samples at a time, so that the intermediates stay in the processor's cache
 _VOID, _FULL = 1, 2  # bits for the kinds of cell in a square
 
 
@@ -86,7 +85,7 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
     (row_samples, v), (column_samples, u) = rows.samples(), columns.samples()
     column_samples, u = column_samples.ravel(), u.ravel()
     row_share, column_share = rows.share[:, None], columns.share
-    for band in _blocks(len(rows.outer), len(u) * len(v)):
+    for band in row_blocks(len(rows.outer), len(u) * len(v)):
         outer_row, inner_row, far_row = (heights[side[band]] for side in rows)
         origin = outer_row.take(columns.outer, 1)
         # The rise from the outer corner to the others, and to where the parent's sides pass them.
@@ -104,7 +103,7 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
             continue
         origin, rises = (np.tile(values, columns.longest + 1) for values in (origin, rises))
         worst = np.zeros((4, *origin.shape), heights.dtype)
-        for part in _blocks(len(v), origin.size):
+        for part in row_blocks(len(v), origin.size):
             above = heights[row_samples[part, band]].take(column_samples, 2) - origin
             for found, misses in zip(
                 worst, _misses(above, rises, u, v[part, band, None]), strict=True
@@ -124,7 +123,3 @@ def _misses(above: Floats, rises: Floats, u: Floats, v: Floats) -> Iterator[Floa
         miss = np.abs(above - on_row * past_u - on_column * past_v)
         yield (of_row_half := miss * in_row_half)
         yield miss - of_row_half
-
-
-def _blocks(count: int, samples_each: int) -> Iterator[slice]:
-    return blocks(count, max(_BLOCK // samples_each, 1))

@@ -9,13 +9,12 @@ import math
 
 import numpy as np
 
-from ..arrays import Bools, Floats, blocks
+from ..arrays import Bools, Floats, row_blocks
 
 # Where a side collapses to a point or a handle has no length, the normal is a limit. This far
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
 _INSET = 1e-7
-_BLOCK = 32_000  # samples at a time, so that the work stays in the processor's cache
 _INNER, _ALL = slice(1, -1), slice(None)
 
 Parameters = tuple[float, ...]
@@ -50,8 +49,7 @@ def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -
 
     def normals(v: slice, u: slice, out: Floats) -> Floats:
         parts = [(w[v], np.ascontiguousarray(c[..., u], out.dtype)) for w, c in tangents]
-        size = max(_BLOCK // out[0, ..., 0].size, 1)
-        for block in blocks(len(out), size):
+        for block in row_blocks(len(out), out[0, ..., 0].size):
             a, b = (_blend(weights[block], curves) for weights, curves in parts)
             _unit_cross(a, b, out[block])
         return out

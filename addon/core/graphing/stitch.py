@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, numbered
+from ..arrays import Bools, Floats, Ints, by_cell, numbered
 from ..cut_lattice import CutLattice
 from ..errors import GridformError
 from ..mesh import Attribute, Faces, Topology
@@ -46,8 +46,8 @@ def stitch(
     is_plain = kept.copy()
     is_plain.put(welds.pairs, False)
     is_plain.put(crossings.outer, False)  # beyond a pole or a wall, it is kept
-    whole = _cells(is_plain, np.logical_and)
-    rings = _rings(_cells(kept, np.logical_or) & ~whole, kept, crossings)
+    whole = by_cell(is_plain, np.logical_and)
+    rings = _rings(by_cell(kept, np.logical_or) & ~whole, kept, crossings)
     merged = _merged(count, crossings, crossings.are_apart(domain), welds)
 
     is_wall = rings >= count + len(rim.inner)
@@ -78,11 +78,6 @@ def stitch(
     arrays = cut.corner_verts, cut.face_starts, cut.uvs, cut.edges, cut.corner_edges
     size = sum(array.nbytes for array in (*arrays, cut.points, places))
     return Stitched(Faces(*arrays, key), cut.points, places, attributes, size)
-
-
-def _cells(samples: Bools, combine: np.ufunc) -> Bools:
-    pairs = combine(samples[:-1], samples[1:])
-    return combine(pairs[:, :-1], pairs[:, 1:])
 
 
 def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:

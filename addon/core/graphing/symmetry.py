@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, row_blocks
 from ..formula.program import Step
-
-_BLOCK = 2**15  # samples at a time, so that the intermediates stay in the processor's cache
 
 Tile = tuple[slice, slice]
 
@@ -21,7 +19,7 @@ class Symmetry(NamedTuple):
     """Whether the coordinates can also change places, as in x^2 + y^2."""
 
     def tiles(self) -> Iterator[Tile]:
-        for rows in blocks(self.rows, max(_BLOCK // self.columns, 1)):
+        for rows in row_blocks(self.rows, self.columns):
             yield rows, slice(rows.start if self.is_diagonal else 0, self.columns)
 
     def complete(self, values: Floats) -> None:
