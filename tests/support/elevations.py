@@ -101,3 +101,10 @@ def assert_matches(heights, name):
     for key, value in found.items():
         wanted = np.nan if answer[key] in (None, answer.get("sentinel")) else answer[key]
         assert value == pytest.approx(wanted, rel=3e-7, abs=1e-9, nan_ok=True), key
+
+
+def pixels(colors):
+    """As Blender gives an 8-bit picture."""
+    rgba = np.ones((*colors.shape[:2], 4), np.float32)
+    rgba[..., : colors.shape[2]] = colors / 255
+    return rgba[::-1]

@@ -1,0 +1,31 @@
+"""Checks on the mesh of a formula surface."""
+
+from collections import Counter
+
+import numpy as np
+
+from support.geometry import Shape
+from support.printing import has_right_edges
+
+
+def check(mesh):
+    shape = Shape.of(mesh)
+    assert np.isfinite(shape.points).all()
+    assert shape.loose_vertex_count() == 0
+    assert all(len(set(face)) == len(face) >= 3 for face in shape.faces)
+    assert len(set(map(frozenset, shape.faces))) == len(shape.faces)
+    assert mesh.topology.uvs.shape == (len(mesh.topology.corner_verts), 2)
+    assert has_right_edges(mesh)
+
+
+def rim(mesh):
+    shape = Shape.of(mesh)
+    return shape.points[[start for start, _ in shape.open_edges()]]
+
+
+def faces_by_edge(shape):
+    return Counter(frozenset(edge) for edge in shape.directed_edges().elements())
+
+
+def euler(shape):
+    return len(shape.points) - len(faces_by_edge(shape)) + len(shape.faces)

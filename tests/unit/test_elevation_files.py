@@ -1,0 +1,141 @@
+"""SRTM and RAW, files that are refused, and every real file that needs no Blender."""
+
+import numpy as np
+import pytest
+from gridform.core.errors import GridformError
+from gridform.formats.elevation import Request, read_elevation
+from PIL import Image
+from support.elevations import EXPECTED, assert_matches, hills, png
+from support.paths import DATA, needs_data
+
+HEIGHTS = hills()
+SQUARE, HILLS = hills(11, 11), hills(64, 64)
+
+
+@needs_data
+@pytest.mark.parametrize("name", [n for n in EXPECTED if n.split("/")[1] in ("asc", "csv", "xyz")])
+def test_real_text_files(name):
+    if name.endswith("surfer_binary.grd"):
+        with pytest.raises(GridformError, match="binary Surfer grids are not read"):
+            read_elevation(DATA / name)
+        return
+    elevation = read_elevation(DATA / name).without_usual_no_data()
+    assert_matches(elevation.heights, name)
+    assert elevation.cell == pytest.approx(EXPECTED[name]["cell_size"])
+
+
+@pytest.mark.parametrize(
+    ("name", "north_west"),
+    [
+        ("N44W072.hgt", (-72, 45)),
+        ("s01e036.SRTMGL1.HGT", (36, 0)),
+        ("copy of N00E010.hgt", (10, 1)),
+    ],
+)
+def test_an_hgt_is_placed_by_its_name(tmp_path, name, north_west):
+    np.where(SQUARE > 700, -32768, SQUARE).astype(">i2").tofile(tmp_path / name)
+    elevation = read_elevation(tmp_path / name)
+    np.testing.assert_array_equal(elevation.heights, np.where(SQUARE > 700, np.nan, SQUARE))
+    assert (elevation.north_west, elevation.cell) == (north_west, (0.1, 0.1))
+
+
+def test_a_renamed_hgt_has_no_cell_size(tmp_path):
+    SQUARE.astype(">i2").tofile(path := tmp_path / "alps.hgt")
+    assert read_elevation(path).cell is None
+    assert "N44W072" in read_elevation(path).warnings[0]
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_raw_in_either_byte_order(tmp_path, order):
+    samples = hills(33, 33) * 61
+    samples.astype(f"{order}u2").tofile(path := tmp_path / "unity.raw")
+    np.testing.assert_allclose(read_elevation(path).heights, samples / 65535, rtol=1e-7)
+    swapped = read_elevation(path, Request(byte_order="BIG" if order == "<" else "LITTLE"))
+    np.testing.assert_allclose(swapped.heights * 65535, samples.astype("u2").byteswap(), rtol=1e-6)
+
+
+@pytest.mark.parametrize("width", [0, 16])
+def test_an_8_bit_raw_is_not_taken_for_16_bit(tmp_path, width):
+    (hills(128, 64) / 4).astype("u1").tofile(path := tmp_path / "bytes.raw")
+    with pytest.raises(GridformError, match="appear to be 8-bit"):
+        read_elevation(path, Request(raw_width=width))
+
+
+@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<i4"])
+def test_a_32_bit_raw_is_not_taken_for_16_bit(tmp_path, dtype):
+    (HILLS * 1.01).astype(dtype).tofile(path := tmp_path / "floats.raw")
+    with pytest.raises(GridformError, match="appear to be 32-bit"):
+        read_elevation(path, Request(raw_width=64))
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_raw_with_negative_heights_keeps_them(tmp_path, order):
+    (HILLS - 400).astype(f"{order}i2").tofile(path := tmp_path / "coast.raw")
+    np.testing.assert_array_equal(read_elevation(path).heights, HILLS - 400)
+
+
+RAMP, IS_HIGH = np.tile(np.linspace(0, 1, 64), (64, 1)), HILLS > 500
+UNSIGNED = {
+    "metres": HILLS,
+    "stretched bytes": HILLS // 4 * 257,
+    "plain": HILLS // 200,
+    "flat": HILLS * 0,
+    "noise": HILLS * 7919 % 65536,
+    "rough mid grey": 32765 + HILLS * 7919 % 7,
+    "mask": IS_HIGH * 65535,
+    "mesa": np.where(IS_HIGH, 60_000, 2000) + HILLS,
+    "white no-data": np.where(IS_HIGH, 65535, HILLS),
+    "terraces": np.rint(HILLS // 100 / 8 * 65535),
+    "ramp": np.rint(RAMP * 65535),
+    "checks": np.indices((64, 64)).sum(axis=0) % 2 * 65535,
+}
+
+
+@pytest.mark.parametrize("samples", UNSIGNED.values(), ids=UNSIGNED)
+def test_an_unsigned_raw_is_taken_for_no_other_type(tmp_path, samples):
+    samples.astype("<u2").tofile(path := tmp_path / "words.raw")
+    np.testing.assert_allclose(read_elevation(path).heights, samples / 65535, rtol=1e-6)
+
+
+def test_raw_of_a_given_width(tmp_path):
+    HEIGHTS.astype("<u2").tofile(path := tmp_path / "strip.r16")
+    heights = read_elevation(path, Request(raw_width=7)).heights
+    np.testing.assert_allclose(heights, HEIGHTS / 65535, rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("N44W072.hgt", bytes(1000), r"expected 2,884,802 \(1201 × 1201\) or .* found 1,000"),
+        ("a.raw", bytes(500), "expected 512 bytes for 16 × 16 .* found 500. .* RAW Width"),
+        ("a.png", png(HEIGHTS)[:-30], "cut off: expected at least .* bytes, found"),
+        ("a.png", png(HEIGHTS), "only Blender can decode"),
+        ("a.pgm", b"P2\n2 2\n255\n1 2\n3 4\n", "PGM and PPM images are not read"),
+    ],
+    ids=["hgt", "raw", "cut png", "png", "pgm"],
+)
+def test_a_bad_file_names_the_cause(tmp_path, name, data, message):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(GridformError, match=f"^{name}: {message}"):
+        read_elevation(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.tif"])
+def test_the_size_of_an_image_comes_from_its_header(tmp_path, name):
+    def refuse(columns, rows):
+        raise GridformError(f"{columns} by {rows}")
+
+    Image.new("L", (300, 200)).save(tmp_path / name)
+    with pytest.raises(GridformError, match="300 by 200"):
+        read_elevation(tmp_path / name, Request(on_size=refuse))
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-20])
+    with pytest.raises(GridformError, match="cut off: expected"):
+        read_elevation(tmp_path / name)
+
+
+def test_a_huge_table_is_refused_unread(tmp_path):
+    with (path := tmp_path / "points.xyz").open("wb") as file:
+        file.write(b"0 0 1\n" * 10_000)
+        file.truncate(2**30 + 1)
+    with pytest.raises(GridformError, match="limited to 1,024 MB"):
+        read_elevation(path)

@@ -1,0 +1,172 @@
+"""TIFFs: number types, units, masks and world files."""
+
+import sys
+
+import numpy as np
+import pytest
+import tifffile
+from gridform.core.errors import GridformError
+from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
+from gridform.formats.elevation import Request, read_elevation
+from support.elevations import damaged, hills, pixels, write_geotiff
+
+HEIGHTS = hills()
+
+
+@pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u4", "f4", "f8"])
+@pytest.mark.parametrize(
+    "options", [{}, {"compression": "zlib", "tile": (16, 16)}, {"bigtiff": True, "byteorder": ">"}]
+)
+def test_geotiff_of_any_number_type(tmp_path, dtype, options):
+    tags = {42113: str(HEIGHTS[1, 2])}
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS.astype(dtype), tags=tags, **options)
+    elevation = read_elevation(path)
+    wanted = np.where(HEIGHTS[1, 2] == HEIGHTS, np.nan, HEIGHTS)
+    np.testing.assert_array_equal(elevation.heights, wanted)
+    assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+    assert elevation.crs == "EPSG:32633"
+
+
+@pytest.mark.parametrize(
+    ("keys", "units"),
+    [
+        ({1024: 2, 2048: 4326}, (DEGREES, None)),
+        ({1024: 1, 3072: 3857, 3076: 9001}, (WEB_MERCATOR, None)),
+        ({1024: 1, 3072: 2246, 3076: 9003}, (US_FEET, None)),
+        ({1024: 1, 3072: 2246, 3076: 9003, 4099: 9001}, (US_FEET, METRES)),
+        ({1024: 1, 3072: 32633, 3076: 9001, 4096: 8228}, (METRES, FEET)),
+        ({1024: 1, 3072: 2263}, (US_FEET, None)),
+        ({1024: 1, 3072: 2222, 4096: 5702}, (FEET, US_FEET)),
+        ({}, (None, None)),
+    ],
+)
+def test_geotiff_units(tmp_path, keys, units):
+    elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, keys=keys))
+    assert (elevation.unit, elevation.height_unit) == units
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [("UTM zone 18N + NAVD88 height (ftUS)", None), ("New (ft) + NAVD88 height", FEET)],
+)
+def test_the_name_of_a_compound_system_has_two_units(tmp_path, name, unit):
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 1, 3072: 26918}, citation=name)
+    assert read_elevation(path).unit == unit
+
+
+def test_geotiff_scale_offset_and_unit_from_gdal(tmp_path):
+    roles = {"scale": 0.5, "offset": -10, "unittype": "ft"}
+    items = "".join(f'<Item sample="0" role="{role}">{v}</Item>' for role, v in roles.items())
+    tags = {42112: f"<GDALMetadata>{items}</GDALMetadata>"}
+    elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("i2"), tags=tags))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS / 2 - 10)
+    assert elevation.height_unit == FEET
+
+
+@pytest.mark.parametrize(("dtype", "marker"), [("u4", 2**32 - 1), ("i4", 1 - 2**31)])
+def test_no_data_that_float32_cannot_hold(tmp_path, dtype, marker):
+    samples = np.where(HEIGHTS > 600, marker, HEIGHTS).astype(dtype)
+    path = write_geotiff(tmp_path / "a.tif", samples, tags={42113: str(marker)})
+    np.testing.assert_array_equal(np.isnan(read_elevation(path).heights), HEIGHTS > 600)
+
+
+@pytest.mark.parametrize("form", ["mask", "alpha"])
+def test_a_mask_or_an_alpha_band_makes_holes(tmp_path, form):
+    path, is_known = tmp_path / "a.tif", HEIGHTS < 600
+    samples = (HEIGHTS * is_known).astype("u2")
+    if form == "mask":
+        write_geotiff(path, samples)
+        tifffile.imwrite(path, is_known, append=True, subfiletype=4, photometric="mask")
+    else:
+        bands = np.dstack([samples, is_known * np.uint16(65535)])
+        write_geotiff(path, bands, photometric="minisblack", extrasamples=["unassalpha"])
+    np.testing.assert_array_equal(read_elevation(path).heights, np.where(is_known, HEIGHTS, np.nan))
+
+
+def test_three_bands_of_numbers_are_not_colors(tmp_path):
+    bands = np.stack([HEIGHTS, HEIGHTS // 2, HEIGHTS * 0]).astype("u2")
+    path = write_geotiff(tmp_path / "a.tif", bands, photometric="minisblack", planarconfig=2)
+    np.testing.assert_array_equal(read_elevation(path).heights, HEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "tags", "message"),
+    [
+        ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
+        ("i8", {"Compression": 5}, "64-bit .* need Deflate"),
+        ("u1", {"Compression": 5, "PhotometricInterpretation": 3}, "color table need Deflate"),
+    ],
+)
+def test_samples_that_would_be_misread_are_refused(tmp_path, dtype, tags, message):
+    path = write_geotiff(tmp_path / "a.tif", (HEIGHTS // 4).astype(dtype))
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        for name, value in tags.items():
+            tiff.pages.first.tags[name].overwrite(value)
+    with pytest.raises(GridformError, match=message):
+        read_elevation(path)
+
+
+def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):
+    matrix = [30, 0, 0, 500_000, 0, 30, 0, 4_000_000, 0, 0, 0, 0, 0, 0, 0, 1]
+    elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS[::-1], matrix=matrix))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.north_west == (500_015, 4_000_135)
+    matrix[1] = 5
+    with pytest.raises(GridformError, match="rotated"):
+        read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, matrix=matrix))
+
+
+@pytest.mark.parametrize("suffix", [".tfw", ".TFW", ".wld"])
+def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
+    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype("i2"))
+    world = path.with_suffix(suffix)
+    world.write_bytes(b"30.0\r\n0\r\n0\r\n-20,0\r\n500015\r\n4000135\r\n\r\n")
+    path.with_suffix(".prj").write_text('PROJCS["Local", UNIT["Foot", 0.3048]]')
+    elevation = read_elevation(path)
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((30, 20), (500_015, 4_000_135))
+    assert elevation.unit == FEET
+
+
+@pytest.mark.parametrize(
+    ("dtype", "text", "is_warned"),
+    [
+        ("f4", "30 0 0 -20 5", True),
+        ("f4", "3 1 1 -3 0 0", True),
+        ("f4", "1 0 0 -1 0.5 -0.5", False),
+        ("u2", "30 0 0 -30 500015 4000135", False),
+    ],
+    ids=["cut off", "rotated", "placeholder", "brightness"],
+)
+def test_a_world_file_that_gives_no_true_proportions_is_passed_over(
+    tmp_path, dtype, text, is_warned
+):
+    tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype(dtype))
+    path.with_suffix(".tfw").write_text(text)
+    elevation = read_elevation(path, Request(decode=lambda _: pixels(HEIGHTS[..., None] / 4)))
+    assert elevation.cell is None
+    assert ("dem.tfw was not used" in "".join(elevation.warnings)) == is_warned
+
+
+@pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])
+def test_only_geotiff_needs_tifffile(tmp_path, monkeypatch, options):
+    tifffile.imwrite(tmp_path / "plain.tif", np.zeros((2, 2), "u1"), **options)
+    write_geotiff(tmp_path / "geo.tif", HEIGHTS, **options)
+    monkeypatch.setitem(sys.modules, "tifffile", None)
+    with pytest.raises(GridformError, match="only Blender can decode"):
+        read_elevation(tmp_path / "plain.tif")
+    with pytest.raises(GridformError, match="needs the tifffile package"):
+        read_elevation(tmp_path / "geo.tif")
+
+
+@pytest.mark.parametrize("options", [{}, {"compression": "zlib"}])
+def test_a_damaged_geotiff_gives_a_grid_or_a_message(tmp_path, options):
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("f4"), tags={42113: "0"}, **options)
+    for data in damaged(path.read_bytes(), 300):
+        path.write_bytes(data)
+        try:
+            heights = read_elevation(path).heights
+        except GridformError:
+            continue
+        assert heights.size
+        assert not np.isinf(heights).any()
