@@ -114,15 +114,17 @@ def pack(
             values = encode(entry, values)
         tolerance = _NORMAL_TOLERANCE if entry.role == "normal" and entry in unconverted else 0
         at_corners[entry] = CornerValues(_spread(mesh, Attribute(domain, values)), tolerance)
-    corners, index = split_vertices(mesh.corner_verts, list(at_corners.values()))
-    index = index.astype(_index_component(len(corners), index_bits).dtype, copy=False)
+    verts, merged, index = split_vertices(mesh.corner_verts, list(at_corners.values()))
+    index_type = np.dtype(_index_component(len(verts), index_bits).dtype)
+    is_same_size = index.itemsize == index_type.itemsize
+    index = index.view(index_type) if is_same_size else index.astype(index_type)
 
-    attributes, offset, verts = [], 0, gather(mesh.corner_verts, corners)
+    attributes, offset, at_vertices = [], 0, dict(zip(at_corners, merged, strict=True))
     is_each_once = verts[-1] == len(verts) - 1 and bool((verts[:-1] < verts[1:]).all())
     vertex_size = sum(entry.padded_size for entry in fields)
     for entry in fields:
-        if entry in at_corners:
-            values = gather(at_corners[entry].values, corners)
+        if entry in at_vertices:
+            values = at_vertices[entry]
             values = encode(entry, values) if entry in unconverted else values
         else:
             values = encode(entry, mesh.attributes[entry.name].values)

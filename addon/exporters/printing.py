@@ -42,10 +42,12 @@ class PrintExport(Exporter):
                 )
             linear = shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
             points, size = place_on_bed(shown.positions, shown.corner_verts, linear, self.width_mm)
-            winding = -1 if np.linalg.det(linear) < 0 else 1
-            write_stl(path, points, shown.corner_verts, shown.triangles[:, ::winding])
-            if (shown.faces_at_edges % 2).any():
+            triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
+            volume = write_stl(path, points, shown.corner_verts, triangles)
+            if np.bitwise_or.reduce(shown.faces_at_edges) % 2:
                 shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
+            elif volume < 0:  # inside out, which is too rare to be worth a pass of its own
+                write_stl(path, points, shown.corner_verts, triangles[:, ::-1])
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
 
 

@@ -12,23 +12,34 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("unused", "<u2")])
 _FACETS_AT_ONCE = 8192  # small enough to stay in the processor's cache
 
 
-def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -> None:
-    """From (n, 3) points, the point of each corner, and (triangles, 3) corners."""
+def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -> float:
+    """From (n, 3) points, the point of each corner, and (triangles, 3) corners.
+
+    Returns the volume that they enclose, which is negative if they face inwards.
+    """
     points = np.ascontiguousarray(points, np.float32)
-    facets = np.zeros(_FACETS_AT_ONCE, _FACET)
+    facets, volume = np.zeros(_FACETS_AT_ONCE, _FACET), 0.0
     with path.open("wb") as file:
         file.write(_HEADER + len(triangles).to_bytes(4, "little"))
         for block in blocks(len(triangles), _FACETS_AT_ONCE):
             corners = gather(points, gather(corner_verts, triangles[block]))
+            normals, volume_below = _measure(corners)
             these = facets[: len(corners)]
-            for axis, values in enumerate(_normals(corners)):
+            for axis, values in enumerate(normals):
                 these["normal"][:, axis] = values
             these["corners"] = corners.reshape(-1, 9).view("V36").ravel()
             file.write(these.data)
+            volume += volume_below
+    return volume
 
 
-def _normals(corners: Floats) -> Floats:
-    """(3, n) for (n, 3, 3) triangles. Zero for one with no area."""
+def _measure(corners: Floats) -> tuple[Floats, float]:
+    """(3, n) normals of (n, 3, 3) triangles, zero where there is no area, and the signed volume
+    between the triangles and z = 0.
+    """
     sides = np.subtract(corners[:, 1:].T, corners[:, :1].T, order="C")
-    sides *= 1 / max(sides.max(), -sides.min(), 1e-30)  # float32 must hold their fourth powers
-    return unit(cross(sides[:, 0], sides[:, 1]))
+    heights = corners[:, 0, 2] + (sides[2, 0] + sides[2, 1]) / 3
+    longest = float(max(sides.max(), -sides.min(), 1e-30))
+    sides *= 1 / longest  # float32 must hold their fourth powers
+    normals = cross(sides[:, 0], sides[:, 1])
+    return unit(normals), float(np.sum(normals[2] * heights, dtype=float)) * longest**2 / 2

@@ -61,6 +61,23 @@ def test_a_stated_width_scales_the_object_as_it_stands(tmp_path):
     assert read_back(tmp_path / "a.stl") == pytest.approx((80, 40, 360))
 
 
+@pytest.mark.parametrize("scale", [(1, 2, 3), (1, -2, 3)])
+def test_a_solid_that_is_inside_out_prints_facing_outwards(tmp_path, scale):
+    bpy.ops.mesh.primitive_torus_add()
+    bpy.context.object.scale = scale
+    bpy.context.object.data.flip_normals()
+    api.export_for_print(bpy.context.object, tmp_path / "a.stl", width_mm=25)
+    assert read_back(tmp_path / "a.stl") == pytest.approx((25, 50, 15))
+
+
+def test_a_hollow_solid_keeps_its_cavity(tmp_path):
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.modifiers.new("Hollow", "SOLIDIFY").thickness = 0.001
+    api.export_for_print(bpy.context.object, tmp_path / "a.stl", width_mm=20)
+    a, b, c = read_stl(tmp_path / "a.stl")[1].astype(float).transpose(1, 0, 2)
+    assert 0 < (np.cross(a, b) * c).sum() / 6 < 6 * 20**2 * 0.01
+
+
 def test_an_open_surface_is_written_with_a_warning(tmp_path):
     with pytest.warns(UserWarning, match="not a closed solid"):
         api.export_for_print(api.add_grid(style="QUADS", cells=(1, 1)), tmp_path / "a.stl")

@@ -79,11 +79,11 @@ def test_splitting_matches_a_set_of_tuples(seed):
     verts = generator.integers(0, generator.integers(1, 60), 400) * 2
     wide = generator.integers(0, generator.integers(1, 4), (400, 3)).astype(np.float32)
     narrow = generator.integers(0, 2, (400, 4), np.uint8) * np.uint8(seed % 2)
-    corners, index = split_vertices(verts, [CornerValues(wide), CornerValues(narrow)])
+    split = split_vertices(verts, [CornerValues(wide), CornerValues(narrow)])
     rows = np.column_stack([verts, wide, narrow])
-    assert np.array_equal(rows[corners][index], rows)
-    assert len(corners) == len(set(map(tuple, rows.tolist())))
-    assert (np.diff(verts[corners]) >= 0).all()
+    assert np.array_equal(np.column_stack([split.verts, *split.values])[split.of_corners], rows)
+    assert len(split.verts) == len(set(map(tuple, rows.tolist())))
+    assert (np.diff(split.verts) >= 0).all()
 
 
 def test_the_tip_of_a_huge_cone_is_split_in_good_time():
