@@ -10,10 +10,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from .layers import set_layer
+from ..core.arrays import Ints, gather, last_places
+from ..core.vectors import squared
+from .layers import read_field, read_layer, set_layer
 
 _FLAT_ANGLE = math.radians(0.05)
-_FEW_EDGES = 500
 
 
 @contextlib.contextmanager
@@ -28,12 +29,18 @@ def scratch_mesh() -> Iterator[bpy.types.Mesh]:
 def finish(
     mesh: bpy.types.Mesh, *, merge_distance: float, dissolve_flat: bool, triangulate: bool
 ) -> None:
+    has_only_triangles = len(mesh.loops) == 3 * len(mesh.polygons)
+    if has_only_triangles and not (merge_distance or dissolve_flat):
+        return
     bm = bmesh.new()
     bm.from_mesh(mesh)
     if merge_distance:
         bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
     if dissolve_flat and bm.faces:
-        _dissolve_flat(bm)
+        if merge_distance:
+            bm.to_mesh(mesh)
+        bm.edges.ensure_lookup_table()
+        _dissolve_flat(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()])
     if triangulate:
         result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
@@ -45,16 +52,28 @@ def finish(
         mesh.validate()  # dissolving what a merge has folded over can leave a face twice
 
 
-def _dissolve_flat(bm: bmesh.types.BMesh) -> None:
+def _flat_edges(mesh: bpy.types.Mesh) -> Ints:
+    """Those between two faces that lie in one plane. Asking bmesh takes a call for each edge."""
+    edges, count = read_layer(mesh.attributes[".corner_edge"]), len(mesh.edges)
+    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    normals = read_field(mesh.polygon_normals, "vector", np.float32, 3)
+    faces = np.arange(len(starts)).repeat(np.diff(starts, append=len(edges)))
+    inner = np.flatnonzero(np.bincount(edges, minlength=count) == 2)
+    one = faces[last_places(edges, count)[inner]]
+    other = np.bincount(edges, faces, count)[inner].astype(int) - one
+    bends = gather(normals, one) - gather(normals, other)
+    return inner[squared(bends.T) < _FLAT_ANGLE**2]
+
+
+def _dissolve_flat(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge]) -> None:
     """Join faces within small blocks of space first, then within ever larger ones.
 
     Given everything at once, Blender grows one face an edge at a time, in quadratic time.
     """
     bm.normal_update()
-    flat = list(bm.edges)
-    for level in reversed(range(1, int(math.log(len(bm.faces), 16)) + 1)):
+    for level in reversed(range(1, int(math.log(len(flat) / 2 + 1, 16)) + 1)):
         flat = [e for e in flat if e.is_valid and e.calc_face_angle(math.pi) < _FLAT_ANGLE]
-        if len(flat) < _FEW_EDGES:
+        if len(flat) ** 2 < 16 * len(bm.edges):  # each pass also goes over the whole mesh
             break
         faces = list({face for edge in flat for face in edge.link_faces})
         centres = np.array([face.calc_center_bounds()[:] for face in faces])
