@@ -129,12 +129,28 @@ def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
+    ("summit", "encoding", "are_heights"),
+    [(8848, "AUTO", True), (65535, "AUTO", False), (8848, "GRAY", False)],
+)
+def test_unsigned_samples_with_a_world_file_are_heights_if_ground_could_be_that_high(
+    tmp_path, summit, encoding, are_heights
+):
+    samples = np.array([[100, 200], [summit, 300]], "u2")
+    tifffile.imwrite(path := tmp_path / "dem.tif", samples)
+    path.with_suffix(".tfw").write_text("30 0 0 -20 500015 4000135")
+    request = Request(encoding, decode=lambda _: pixels(samples[..., None] / 257))
+    elevation = read_elevation(path, request)
+    assert elevation.cell == ((30, 20) if are_heights else None)
+    assert elevation.heights == pytest.approx(samples if are_heights else samples / 65535)
+
+
+@pytest.mark.parametrize(
     ("dtype", "text", "is_warned"),
     [
         ("f4", "30 0 0 -20 5", True),
         ("f4", "3 1 1 -3 0 0", True),
         ("f4", "1 0 0 -1 0.5 -0.5", False),
-        ("u2", "30 0 0 -30 500015 4000135", False),
+        ("u1", "30 0 0 -30 500015 4000135", False),
     ],
     ids=["cut off", "rotated", "placeholder", "brightness"],
 )

@@ -7,14 +7,14 @@ import struct
 from pathlib import Path
 from typing import Any
 
-from ...core.elevation import Elevation
+from ...core.elevation import HIGHEST_GROUND, Elevation
 from ...core.errors import GridformError
 from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
 from .epsg import foot_of
 from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named, with_projection
 from .request import Request
-from .sidecars import with_world_file
+from .sidecars import WORLD_FILE, find_sidecar, with_world_file
 from .tiff_bands import GDAL_NO_DATA, read_band
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -59,13 +59,23 @@ def _read(path: Path, request: Request) -> Elevation:
         is_geotiff = any(code in page.tags for code in _GEO_TAGS)
         is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
         is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
-        if is_unsigned and (is_colored or not is_geotiff):
-            elevation = from_pixels(request.decode(path), request.encoding)
-        else:
-            elevation = read_band(page, path, request)
+        if not is_unsigned or (is_geotiff and not is_colored):
+            return _georeferenced(read_band(page, path, request), page, path)
+        if not is_colored and (elevation := _heights_on_a_map(page, path, request)):
+            return elevation
+        elevation = from_pixels(request.decode(path), request.encoding)
         # Brightness has no true proportion to the cells of a world file.
-        is_placed = is_geotiff or not is_unsigned
-        return _georeferenced(elevation, page, path) if is_placed else elevation
+        return _georeferenced(elevation, page, path) if is_geotiff else elevation
+
+
+def _heights_on_a_map(page: Any, path: Path, request: Request) -> Elevation | None:
+    """Of plain unsigned samples that have a world file, and are far too dark to be brightness."""
+    if page.bitspersample != 16 or request.encoding != "AUTO" or not find_sidecar(path, WORLD_FILE):
+        return None
+    elevation = _georeferenced(read_band(page, path, request), page, path)
+    if not (elevation.cell and elevation.range[1] < HIGHEST_GROUND):
+        return None
+    return elevation.noting("Assumed that the samples are heights, not brightness")
 
 
 def _tag_codes(path: Path) -> set[int]:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.elevation import DEEPEST_GROUND, HIGHEST_GROUND
 from ...core.errors import GridformError
 
 _ENOUGH_TO_JUDGE = 16  # columns, and as many rows
-_DEEPEST, _HIGHEST = -11_000, 9_000  # metres
 
 
 def as_likeliest_type(samples: Array) -> Array:
@@ -42,7 +42,8 @@ def _has_a_coast(signed: Array) -> bool:
     A cliff from nearly black to nearly white passes it too, but in a leap.
     """
     crosses, steps = np.diff(signed < 0), _steps(signed)
-    if not (_DEEPEST < signed.min() < -1 and signed.max() < _HIGHEST and 0 < crosses.mean() < 1):
+    is_on_earth = DEEPEST_GROUND < signed.min() < -1 and signed.max() < HIGHEST_GROUND
+    if not (is_on_earth and 0 < crosses.mean() < 1):
         return False
     return bool(np.median(steps[crosses]) <= 4 * max(steps[~crosses].mean(), 1))
 

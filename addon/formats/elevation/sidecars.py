@@ -7,7 +7,7 @@ from ...core.elevation import Elevation
 from ..files import stamp
 from ..text import as_number, read_text
 
-PROJECTION, _WORLD_FILE = (".prj",), (".tfw", ".tifw", ".wld")
+PROJECTION, WORLD_FILE = (".prj",), (".tfw", ".tifw", ".wld")
 
 
 def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
@@ -17,13 +17,13 @@ def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
 
 def sidecar_stamps(path: Path) -> tuple[object, ...]:
     """Changes when any of them does."""
-    found = (find_sidecar(path, suffixes) for suffixes in (PROJECTION, _WORLD_FILE))
+    found = (find_sidecar(path, suffixes) for suffixes in (PROJECTION, WORLD_FILE))
     return tuple(sidecar and stamp(sidecar) for sidecar in found)
 
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:
     """Placed by the world file that goes with `path`, if there is one that says anything."""
-    if not (world := find_sidecar(path, _WORLD_FILE)):
+    if not (world := find_sidecar(path, WORLD_FILE)):
         return elevation
     # The steps in x and y along a row, the same down a column, and the first sample's x and y.
     match [n for n in map(as_number, read_text(world).split()) if n is not None]:
