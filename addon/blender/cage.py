@@ -94,8 +94,12 @@ def blueprint_of(cage: Object) -> Blueprint:
     store = store_of(cage)
 
     def load() -> Blueprint:
-        points, sizes = np.reshape(store["points"], (-1, 3)), np.reshape(store["sizes"], (-1, 2))
-        lights, warnings = np.reshape(store["lights"], (-1, 6)), store["warnings"].splitlines()
+        # Copies: a view of a custom property would outlive its memory, which undo frees.
+        points, sizes, lights = (
+            np.array(store[name]).reshape(-1, width)
+            for name, width in (("points", 3), ("sizes", 2), ("lights", 6))
+        )
+        warnings = store["warnings"].splitlines()
         return Blueprint.of(Model(Patches(points, sizes), store["form"], lights, tuple(warnings)))
 
     return remember(("bezier cage", store["key"]), load)

@@ -5,6 +5,8 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.cage_links import STORE
+from bl_ext.user_default.gridform.core import cache
 from support.geometry import Shape
 from support.patches import bpt_text, grid_net
 from support.scenes import inventory, positions, read_picture, render, set_up_camera
@@ -277,6 +279,21 @@ def test_undo_and_redo(square):
     assert top(square) == 1
     lift(square, 2)
     assert top(square) == 2
+
+
+def test_what_is_cached_of_a_cage_shares_no_memory_with_the_file(square, tmp_path):
+    name, blend = square.name, str(tmp_path / "a.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=blend)
+    cache.clear()
+    api.export_patches(square, tmp_path / "before.bpt")
+    store = cage_of(square).data[STORE]
+    for numbers in store["points"], store["sizes"]:  # as reuse of their freed memory would
+        np.asarray(numbers)[:] = 7
+    bpy.ops.wm.open_mainfile(filepath=blend)
+    api.export_patches(bpy.data.objects[name], tmp_path / "after.bpt")
+    assert np.loadtxt(tmp_path / "after.bpt", skiprows=2) == pytest.approx(
+        np.reshape(grid_net(), (-1, 3))
+    )
 
 
 @pytest.mark.parametrize("how", ["open", "append"])
