@@ -1,6 +1,7 @@
 """Elevation grids from files and from images in the .blend, each read once and remembered."""
 
 import dataclasses
+import shutil
 import tempfile
 from collections.abc import Hashable
 from pathlib import Path
@@ -13,7 +14,8 @@ from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels
-from ..formats.elevation.sidecars import sidecar_stamps
+from ..formats.elevation.sidecars import sidecars
+from ..formats.files import stamp
 from .images import file_pixels, image_file, image_pixels, source_key
 from .progress import progress
 
@@ -24,7 +26,7 @@ def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Ha
     """The grid, and a key that stands for it in the cache."""
     key: tuple[Hashable, ...] = "elevation", source_key(source), request
     if isinstance(source, Path):
-        key = *key, sidecar_stamps(source)
+        key = *key, *(sidecar and stamp(sidecar) for sidecar in sidecars(source))
         elevation = remember(key, lambda: _read_file(source, request))
     else:
         elevation = remember(key, lambda: _read_image(source, request))
@@ -52,4 +54,6 @@ def _read_image(image: Any, request: Request) -> Elevation:
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, path.name)
         unpacked.write_bytes(image.packed_file.data)
+        for sidecar in filter(None, sidecars(path)):
+            shutil.copy(sidecar, folder)
         return _read_file(unpacked, request)

@@ -12,7 +12,9 @@ from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
 from ..formats.files import naming, stamp
-from ..formats.image_headers import image_size
+from ..formats.image_headers import exr_channels, image_size
+
+_EXR_CHANNELS = {*"RGBVYrgbv", "Red", "Green", "Blue", "AR", "AG", "AB", "RA", "GA", "BA"}
 
 
 class Pixels(NamedTuple):
@@ -30,6 +32,7 @@ class Pixels(NamedTuple):
 
 def file_pixels(path: Path) -> Pixels:
     """The samples that the file stores. No image is left in the .blend."""
+    _check_channels(path)
     try:
         image = bpy.data.images.load(str(path))
     except RuntimeError:
@@ -48,6 +51,7 @@ def whole_file_pixels(path: Path) -> Pixels:
 def image_pixels(image: bpy.types.Image) -> Pixels:
     """The samples of an image in the .blend, unsaved painting included. It is left as it was."""
     if not _is_in_memory(image):
+        _check_channels(image_file(image), image.packed_file)
         copy = image.copy()
         with _as_data(copy) as is_srgb:
             return Pixels(_rgba(copy, image.name), is_srgb)
@@ -81,6 +85,22 @@ def source_key(source: Path | bpy.types.Image) -> Hashable:
 
 def image_file(image: bpy.types.Image) -> Path:
     return Path(bpy.path.abspath(image.filepath, library=image.library))
+
+
+def _check_channels(path: Path, packed: Any = None) -> None:
+    """Blender leaves the pixels of an EXR uninitialised if it knows none of the channels."""
+    if path.suffix.lower() != ".exr" or not (packed or path.is_file()):
+        return
+    with naming(path):
+        names = exr_channels(packed.data if packed else path.read_bytes())
+    if any("." in name for name in names):
+        raise GridformError(f"{path.name} has layers. Save the one that you want as a plain EXR")
+    is_vector = {"x", "y", "z"} <= {name.lower() for name in names}
+    takes_the_first = bpy.app.version >= (5, 2) and {"A", "red"}.isdisjoint(names)
+    if names and _EXR_CHANNELS.isdisjoint(names) and not (is_vector or takes_the_first):
+        raise GridformError(
+            f"Blender knows no channel of {path.name} ({', '.join(names[:8])}). Name one R or Y"
+        )
 
 
 def _is_in_memory(image: bpy.types.Image) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, by_cell
 from .elevation import Elevation, height_range
 from .errors import GridformError
 from .filling import fill_holes
@@ -69,6 +69,8 @@ class Piece:
     """Before any filling."""
     faced: Window
     """The part of `window` that has faces."""
+    faced_range: tuple[float, float]
+    """Without the samples that are in no face."""
 
     @classmethod
     def of(cls, elevation: Elevation, window: Window, *, fill: bool) -> "Piece":
@@ -78,11 +80,13 @@ class Piece:
         hole_count = known.size - int(np.count_nonzero(known))
         if fill and 0 < hole_count < known.size:
             heights, known = fill_holes(heights), np.ones_like(known)
+        extremes = faced_range = height_range(heights)
         if hole_count or min(known.shape) < 2:
             cells = complete_cells(known)
             used = (np.flatnonzero(cells.any(axis=axis)) for axis in (0, 1))
             faced = Window(*(side[i[0] : i[-1] + 2] for side, i in zip(window, used, strict=True)))
-        return cls(heights[::-1], window, height_range(heights), hole_count, faced)
+            faced_range = height_range(heights[by_cell(np.pad(cells, 1), np.logical_or)])
+        return cls(heights[::-1], window, extremes, hole_count, faced, faced_range)
 
     @property
     def nbytes(self) -> int:
@@ -237,7 +241,7 @@ def place(
     if is_scaled and not measures.unit:
         relief = abs(measures.height.scale) * (elevation.range[1] - elevation.range[0])
         z_scale *= _RELIEF_WITHOUT_CELL_SIZE * (elevation.heights.shape[1] - 1) / (relief or 1)
-    low, high = sorted(map(measures.height.at, piece.range))
+    low, high = sorted(map(measures.height.at, piece.faced_range))
     z = Line(z_scale, -z_scale * low if is_scaled else 0.0)
     reach = max(abs(z.at(low)), abs(z.at(high)), scale * max(spans))
     if not max(reach, abs(z_scale * measures.height.scale)) < _LARGEST:

@@ -16,12 +16,19 @@ class Unit(NamedTuple):
 METRES = Unit("metres", "m")
 FEET = Unit("feet", "ft", 0.3048)
 US_FEET = Unit("US survey feet", "ft", 1200 / 3937)
+MILLIMETRES = Unit("millimetres", "mm", 0.001)
+CENTIMETRES = Unit("centimetres", "cm", 0.01)
+KILOMETRES = Unit("kilometres", "km", 1000)
+LENGTHS = METRES, FEET, US_FEET, MILLIMETRES, CENTIMETRES, KILOMETRES
 DEGREES = Unit("degrees", "°")
 WEB_MERCATOR = Unit("Web Mercator metres", "m")
 UNITS = {
     "METERS": METRES,
     "FEET": FEET,
     "US_FEET": US_FEET,
+    "MILLIMETERS": MILLIMETRES,
+    "CENTIMETERS": CENTIMETRES,
+    "KILOMETERS": KILOMETRES,
     "DEGREES": DEGREES,
     "WEB_MERCATOR": WEB_MERCATOR,
 }
@@ -29,7 +36,7 @@ UNITS = {
 
 
 def length_unit(metres: float) -> Unit:
-    known = (u for u in (METRES, FEET, US_FEET) if math.isclose(u.metres, metres, rel_tol=1e-7))
+    known = (u for u in LENGTHS if math.isclose(u.metres, metres, rel_tol=1e-7))
     return next(known, Unit(f"units of {metres:g} m", f"{metres:g} m", metres))
 
 

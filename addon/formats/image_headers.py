@@ -1,6 +1,6 @@
 """The size of an image, and whether all of it is there, before Blender is given it.
 
-Blender tells the size only after decoding, pads a cut-off JPEG with grey, and can hang on an EXR
+Blender tells the size only after decoding, pads a cut-off JPEG or WebP, and can hang on an EXR
 that ends inside its header.
 """
 
@@ -15,7 +15,9 @@ _EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
 
 
 def image_size(data: bytes) -> tuple[int, int] | None:
-    """(columns, rows), or None for a format that is not known here."""
+    """(columns, rows), or None for a format whose size is not read here."""
+    if data.startswith(b"RIFF"):  # WebP
+        _expect(8 + _fields("<I", data, 4)[0], data)
     for signature, read in (_PNG, _png_size), (_JPEG, _jpeg_size), (_EXR, _exr_size):
         if data.startswith(signature):
             try:
@@ -55,7 +57,19 @@ def _jpeg_size(data: bytes) -> tuple[int, int]:
     return columns, rows
 
 
-def _exr_size(data: bytes) -> tuple[int, int]:
+def exr_channels(data: bytes) -> list[str]:
+    """Their names, or none if it is no EXR."""
+    position = _exr_header(data)[1].get(b"channels") if data.startswith(_EXR) else None
+    names = []
+    while position and _fields("B", data, position)[0]:
+        name = data[position : position + 256].partition(b"\0")[0]
+        names.append(name.decode(errors="replace"))
+        position += len(name) + 17
+    return names
+
+
+def _exr_header(data: bytes) -> tuple[int, dict[bytes, int], int]:
+    """Its flags, where the value of each attribute is, and where it ends."""
     flags, position = _fields("<5xB2x", data, 0)[0], 8
     attributes: dict[bytes, int] = {}
     while _fields("B", data, position)[0]:
@@ -65,8 +79,13 @@ def _exr_size(data: bytes) -> tuple[int, int]:
         position += _fields("<I", data, position - 4)[0]
         if flags & _EXR_MULTI_PART and _fields("B", data, position) == (0,):
             position += 1  # the end of one part's header
+    return flags, attributes, position + 1
+
+
+def _exr_size(data: bytes) -> tuple[int, int]:
+    flags, attributes, position = _exr_header(data)
     # The offsets of the blocks of pixels run up to the first block.
-    position, first, last = position + 1, math.inf, 0
+    first, last = math.inf, 0
     while position < first:
         (offset,) = _fields("<Q", data, position)
         position, first, last = position + 8, min(first, offset), max(last, offset)

@@ -38,6 +38,10 @@ def _is_file(holder: Holder, *extensions: str) -> bool:
     )
 
 
+def _is_table(holder: Holder) -> bool:
+    return _is_file(holder, *TEXT_EXTENSIONS, ".dat")
+
+
 class Reading(NamedTuple):
     key: Hashable
     """Stands for `piece` in the cache."""
@@ -107,7 +111,13 @@ class ElevationFile(Generator):
             "Height Units",
             "Unit of the file's heights",
             "AUTO",
-            options=_AUTO | _LENGTHS,
+            options={
+                **_AUTO,
+                **_LENGTHS,
+                "MILLIMETERS": ("Millimetres", "Millimetres"),
+                "CENTIMETERS": ("Centimetres", "Centimetres"),
+                "KILOMETERS": ("Kilometres", "Kilometres"),
+            },
             section="Reading",
             when=lambda holder: holder.height_range[0] == holder.height_range[1],
         )
@@ -171,7 +181,19 @@ class ElevationFile(Generator):
                 "MATRIX": ("Matrix", "Every number is a height"),
             },
             section="Reading",
-            when=lambda holder: _is_file(holder, *TEXT_EXTENSIONS, ".dat"),
+            when=_is_table,
+        )
+    )
+    point_columns: tuple[int, int, int] = declare(
+        Number(
+            "Columns",
+            "Which columns of a list of points are x, y and z, counted from 1. Zero finds it",
+            (0, 0, 0),
+            min=0,
+            soft_max=16,
+            parts=("X", "Y", "Z"),
+            section="Reading",
+            when=lambda holder: _is_table(holder) and holder.table != "MATRIX",
         )
     )
     raw_width: int = declare(
@@ -211,7 +233,7 @@ class ElevationFile(Generator):
             step = window.step_within(context.max_vertices)
             context.check_size(window.sample_count, f"Set Step to {step}, crop it")
 
-        choices = self.encoding, self.table, self.raw_width, self.byte_order
+        choices = self.encoding, self.table, self.raw_width, self.byte_order, self.point_columns
         key, read = load_elevation(source, Request(*choices, on_size=check_size))
         key = key, self.no_data, self.no_data_value
         elevation = remember(key, lambda: self._without_no_data(read))

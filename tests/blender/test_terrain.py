@@ -54,6 +54,12 @@ def test_fitted_terrain_keeps_its_proportions(add):
     assert positions(obj)[:, 2].min() == 0
 
 
+def test_a_sample_that_is_in_no_face_does_not_lift_the_others(add):
+    heights = HEIGHTS.copy()
+    heights[3:6, 3:6], heights[4, 4] = np.nan, -400
+    assert positions(add(esri(heights)))[:, 2].min() == 0
+
+
 def test_with_no_cell_size_the_relief_is_a_fifth_of_the_width(add):
     obj = add(rows_of(HEIGHTS.T, ","), "ground.csv")
     assert extent(obj) == pytest.approx((1.2, 2, 0.24))

@@ -5,6 +5,7 @@ import math
 import bpy
 import numpy as np
 import pytest
+import tifffile
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.elevations import load_elevation
 from bl_ext.user_default.gridform.formats.elevation import Request
@@ -13,6 +14,7 @@ from support.elevations import (
     WITHOUT_FACES,
     assert_matches,
     damaged,
+    exr,
     hills,
     png,
     tile_colors,
@@ -148,6 +150,30 @@ def test_an_image_of_the_blend_is_read_as_data_and_left_alone(tmp_path, state):
     np.testing.assert_allclose(heights_of(bpy.context.object), HEIGHTS * 70 / 65535, atol=3e-4)
     assert bpy.data.images[:] == [image]
     assert image.colorspace_settings.name == "sRGB"
+
+
+@pytest.mark.parametrize("channel", ["Y", "R", "V", "Z", "height", "A", "red", "depth.Z"])
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_an_exr_of_one_channel_gives_its_heights_or_names_the_cause(tmp_path, channel, is_packed):
+    (path := tmp_path / "a.exr").write_bytes(exr(HEIGHTS, channel))
+    source = {"filepath": path}
+    if is_packed:
+        source = {"image": bpy.data.images.load(str(path))}
+        source["image"].pack()
+        path.unlink()
+    if channel in "YRV" or (channel in ("Z", "height") and bpy.app.version >= (5, 2)):
+        np.testing.assert_array_equal(heights_of(api.add_terrain(**source, fit=False)), HEIGHTS)
+    else:
+        with pytest.raises(api.GridformError, match=rf"has layers|\({channel}\). Name one R or Y"):
+            api.add_terrain(**source)
+
+
+def test_a_packed_tiff_keeps_its_world_file(tmp_path):
+    tifffile.imwrite(path := tmp_path / "a.tif", HEIGHTS.astype("f4"))
+    path.with_suffix(".tfw").write_text("30 0 0 -20 500015 4000135")
+    image = bpy.data.images.load(str(path))
+    image.pack()
+    assert np.ptp(positions(api.add_terrain(image=image, fit=False)), 0)[:2].tolist() == [180, 80]
 
 
 @pytest.mark.parametrize("is_float", [False, True])

@@ -51,6 +51,27 @@ def png(samples, bits=16):
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunks)
 
 
+def exr(heights, channel):
+    """One channel of uncompressed floats, as the OpenEXR file layout describes."""
+    rows, columns = heights.shape
+    window = struct.pack("<4i", 0, 0, columns - 1, rows - 1)
+    attributes = {
+        "channels\0chlist": channel.encode() + struct.pack("<xi4xiix", 2, 1, 1),
+        "compression\0compression": b"\0",
+        "dataWindow\0box2i": window,
+        "displayWindow\0box2i": window,
+        "lineOrder\0lineOrder": b"\0",
+        "pixelAspectRatio\0float": struct.pack("<f", 1),
+        "screenWindowCenter\0v2f": bytes(8),
+        "screenWindowWidth\0float": struct.pack("<f", 1),
+    }
+    fields = (name.encode() + struct.pack("<xi", len(v)) + v for name, v in attributes.items())
+    header = b"v/1\1\2\0\0\0" + b"".join(fields) + b"\0"
+    lines = [struct.pack(f"<ii{columns}f", y, 4 * columns, *row) for y, row in enumerate(heights)]
+    offsets = len(header) + 8 * rows + len(lines[0]) * np.arange(rows)
+    return header + offsets.astype("<u8").tobytes() + b"".join(lines)
+
+
 def tile_colors(heights, encoding):
     """(rows, columns, 3) bytes, by the formulas that Mapbox and Mapzen publish."""
     number = (heights + 10000) * 10 if encoding == "TERRAIN_RGB" else (heights + 32768) * 256

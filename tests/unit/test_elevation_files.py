@@ -74,6 +74,22 @@ def test_a_raw_with_negative_heights_keeps_them(tmp_path, order):
     np.testing.assert_array_equal(read_elevation(path).heights, HILLS - 400)
 
 
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("marker", [-9999, -32768])
+def test_a_raw_with_voids_is_signed(tmp_path, order, marker):
+    np.where(HILLS > 650, marker, HILLS).astype(f"{order}i2").tofile(path := tmp_path / "a.raw")
+    heights = read_elevation(path).without_usual_no_data().heights
+    np.testing.assert_array_equal(heights, np.where(HILLS > 650, np.nan, HILLS))
+
+
+def test_a_cut_off_webp_is_refused(tmp_path):
+    Image.fromarray((HILLS / 4).astype("u1")).save(path := tmp_path / "a.webp", lossless=True)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:100])
+    with pytest.raises(GridformError, match=f"expected at least {len(whole):,} bytes, found 100"):
+        read_elevation(path)
+
+
 RAMP, IS_HIGH = np.tile(np.linspace(0, 1, 64), (64, 1)), HILLS > 500
 UNSIGNED = {
     "metres": HILLS,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import tifffile
 from gridform.core.errors import GridformError
-from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
+from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, length_unit
 from gridform.formats.elevation import Request, read_elevation
 from support.elevations import damaged, hills, pixels, write_geotiff
 
@@ -37,6 +37,9 @@ def test_geotiff_of_any_number_type(tmp_path, dtype, options):
         ({1024: 1, 3072: 32633, 3076: 9001, 4096: 8228}, (METRES, FEET)),
         ({1024: 1, 3072: 2263}, (US_FEET, None)),
         ({1024: 1, 3072: 2222, 4096: 5702}, (FEET, US_FEET)),
+        ({1024: 1, 3072: 2263, 4096: 5714}, (US_FEET, METRES)),
+        ({1024: 1, 3072: 2263, 4096: 5103}, (US_FEET, None)),
+        ({1024: 1, 3072: 2314, 3076: 9005}, (length_unit(0.3047972654), None)),
         ({}, (None, None)),
     ],
 )
@@ -93,6 +96,7 @@ def test_three_bands_of_numbers_are_not_colors(tmp_path):
     ("dtype", "tags", "message"),
     [
         ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
+        ("u1", {"Compression": 5, "PhotometricInterpretation": 0}, "zero white need Deflate"),
         ("i8", {"Compression": 5}, "64-bit .* need Deflate"),
         ("u1", {"Compression": 5, "PhotometricInterpretation": 3}, "color table need Deflate"),
     ],

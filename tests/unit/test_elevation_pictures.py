@@ -51,6 +51,11 @@ def test_a_blue_picture_is_not_a_tile_of_deep_sea():
     assert from_pixels(pixels(colors), "AUTO").is_brightness
 
 
+def test_floats_are_not_the_digits_of_a_tile():
+    colors = np.dstack([HILLS / 400, HILLS.T / 4, 0 * HILLS])
+    np.testing.assert_allclose(from_pixels(pixels(colors), "AUTO").heights, HILLS / 400 / 255, 1e-6)
+
+
 def test_an_unknown_encoding_is_refused():
     number = (hills(64, 64) * 6).astype(int)
     colors = np.dstack([number // 256, number % 256, 0 * number])

@@ -13,6 +13,7 @@ HEIGHTS = hills() + 0.25
 ESRI, BODY = esri(HEIGHTS), rows_of(HEIGHTS)
 XYZ, CSV = rows_of(points(HEIGHTS)), rows_of(HEIGHTS, ",")
 GRASS = "north: 4000150\nsouth: 4000000\neast: 500210\nwest: 500000\nrows: 5\ncols: 7\n"
+NORTHINGS = 4_000_135 - 30 * np.arange(5)
 SURFER = "DSAA\n7 5\n500015 500195\n4000015 4000135\n0 900\n" + rows_of(HEIGHTS[::-1])
 
 
@@ -78,6 +79,18 @@ PLACED = {
     "xyz numbered": indexed(XYZ.replace(" ", ","), 1),
     "xyz labelled": indexed(XYZ.replace(" ", ","), label="P{}"),
     "xyz more columns": XYZ.replace("\n", " 255 0 ground\n"),
+    "xyz numpy header": "# y, x, z\n" + rows_of(points(HEIGHTS)[:, [1, 0, 2]]),
+    "xyz abbreviated": "Elev.,YCoord,XCoord\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
+    "xyz named at the end": "dem,utm_y,utm_x\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
+    "xyz spaced units": "Z (m) Northing (m) Easting (m)\n" + rows_of(points(HEIGHTS)[:, ::-1]),
+    "xyz surveyed": "P,N,E,Z\n" + indexed(rows_of(points(HEIGHTS)[:, [1, 0, 2]], ","), 1),
+    "xyz index with gaps": ",x,y,band_data\n" + indexed(XYZ.replace(" ", ","), label="{}7"),
+    "xyz bare index with gaps": indexed(XYZ.replace(" ", ","), label="{}7"),
+    "xyz xarray": "band,y,x,spatial_ref,band_data\n"
+    + rows_of(np.insert(points(HEIGHTS)[:, [1, 0, 2]], [0, 2], [1, 0], 1), ","),
+    "xyz z of zero": "X,Y,Z,VALUE\n" + rows_of(np.insert(points(HEIGHTS), 2, 0, 1), ","),
+    "matrix with no corner": rows_of([500_015 + 30 * np.arange(7)])
+    + rows_of(np.column_stack([NORTHINGS, HEIGHTS])),
     "matrix with coordinates": ","
     + rows_of([500_015 + 30 * np.arange(7)], ",")
     + rows_of(np.column_stack([4_000_015 + 30 * np.arange(5), HEIGHTS[::-1]]), ","),
@@ -93,6 +106,11 @@ MATRICES = {
     "r": '"","a","b","c","d","e","f","g"\n' + indexed(CSV, 1, '"{}"'),
     "r table": "a,b,c,d,e,f,g\n" + indexed(CSV, 1),
     "zero corner": "0,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
+    "x alone": rows_of([500_015 + 30 * np.arange(7)], ",") + CSV,
+    "y alone": rows_of(np.column_stack([NORTHINGS, HEIGHTS]), ","),
+    "y alone, from the south": "northing,a,b,c,d,e,f,g\n"
+    + rows_of(np.column_stack([NORTHINGS, HEIGHTS])[::-1], ","),
+    "pandas with spaces": " 0 1 2 3 4 5 6\n" + indexed(CSV).replace(",", " "),
     "index": indexed(CSV, 1),
     "labels": indexed(CSV, label="r{}"),
     "named corner": "row,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
@@ -131,6 +149,44 @@ def test_surfer_starts_in_the_south(read):
 )
 def test_heights_that_count_up_are_not_taken_for_an_index(read, heights):
     np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
+
+
+@pytest.mark.parametrize("ground", ["voids", "coast"])
+def test_a_numbered_header_is_seen_above_any_ground(read, ground):
+    heights = hills(20, 6)
+    if ground == "voids":
+        heights[1, 3:6] = -9999
+    else:
+        heights[0] = 0
+    text = rows_of([range(20)], ",") + rows_of(heights, ",")
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
+def test_rounded_degrees_head_a_matrix(read):
+    x, y = (-72 + np.arange(7) / 3600).round(5), (45 - np.arange(5) / 3600).round(5)
+    elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.north_west == (-72, 45)
+
+
+def test_points_run_on_across_the_date_line(read):
+    listed = points(HEIGHTS, 179.7, -17, 0.125)
+    listed[listed[:, 0] > 180, 0] -= 360
+    elevation = read(rows_of(listed))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.north_west == pytest.approx((179.7, -16.5))
+
+
+def test_the_columns_setting_overrides_the_guess(read):
+    listed = np.insert(points(HEIGHTS)[:, [1, 0, 2]], 2, 5, 1)
+    text = indexed(rows_of(listed, ","), label="P{}")
+    np.testing.assert_array_equal(read(text, point_columns=(3, 2, 5)).heights, HEIGHTS)
+    np.testing.assert_array_equal(
+        read("id,y,x,z,dsm\n" + text, point_columns=(0, 0, 5)).heights, HEIGHTS
+    )
+    assert read(text).notes == ("Assumed that the heights are in column 4",)
+    with pytest.raises(GridformError, match="no numbers in column 1"):
+        read(text, point_columns=(1, 0, 0))
 
 
 def test_the_table_setting_overrides_the_guess(read):
@@ -181,6 +237,11 @@ def test_grass_angles_are_degrees(read):
 def test_column_names_give_units(read):
     elevation = read("x_m,y_m,Elevation (ft)\n" + XYZ.replace(" ", ","))
     assert (elevation.unit, elevation.height_unit) == (METRES, FEET)
+
+
+@pytest.mark.parametrize(("name", "metres"), [("ElevFt", 0.3048), ("z [cm]", 0.01), ("h_km", 1000)])
+def test_the_name_of_the_heights_gives_their_unit(read, name, metres):
+    assert read(f"# x y {name}\n" + XYZ).height_unit.metres == metres
 
 
 def test_a_word_with_ft_in_it_is_no_unit(read):

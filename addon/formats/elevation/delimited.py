@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.errors import GridformError
+from .axes import is_even
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 
 _BLANK_OR_COMMENT = re.compile(
@@ -19,12 +20,15 @@ _BLANK_OR_COMMENT = re.compile(
 _TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
 _SPACED_NUMBERS = re.compile(r"""(\d"?|nan) +"?([-+−]?[.,]?\d|nan)""", re.IGNORECASE)
 _DIGITS_AND_MARKS = re.compile(r"[-+\s]*\d[\d\s.,']*")
+_BEFORE_UNIT = re.compile(r"(?<=\w)\s+(?=[(\[])")
 _GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 
 
 class Table(NamedTuple):
     values: Floats
     """(rows, columns) float64. Columns of text, such as row labels, are left out."""
+    places: list[int]
+    """Of those columns among all of the file's."""
     names: list[str]
     """Of the columns, in lower case. Empty if there is no header row of words."""
     stated_rows: int
@@ -41,7 +45,9 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     first, last = _split(body[0], delimiter), _split(body[-1], delimiter)
     if delimiter == "\t":
         first = _trimmed(first, len(last))
-    if _has_named_corner(first):
+    if len(body) > 2 and len(first) == len(last) - 1 and _are_coordinates(first):  # no corner
+        body[0], first = f"nan{delimiter or ' '}{body[0]}", ["nan", *first]
+    elif cell_value(first[0]) is None and _are_coordinates(first[1:]):  # as in "y/x, 10, 20, 30"
         body[0] = body[0].replace(first[0], "nan", 1)
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
@@ -58,12 +64,13 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     names = _names(above[-1], delimiter, first)
     if delimiter and (upper := _names(above[-2:][0], delimiter, first)):  # over a row of units
         names = [" ".join(words).strip() for words in zip(upper, names, strict=False)] or upper
+    names = names or _names_in_comment(lines[:top], len(first))
     names = names and [names[column] for column in kept]
     if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
-        values, names = values[:, :-1], names[:-1]  # every line ends with the delimiter
+        values, names, kept = values[:, :-1], names[:-1], kept[:-1]  # lines end with the delimiter
     stated_rows = int(above[-1]) if re.fullmatch(r"\d{1,15}", above[-1].strip()) else 0
     empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
-    return Table(values, names, stated_rows, empty_rows)
+    return Table(values, kept, names, stated_rows, empty_rows)
 
 
 class _Layout(NamedTuple):
@@ -150,20 +157,26 @@ def _trimmed(cells: list[str], width: int) -> list[str]:
     return cells if "".join(cells[width:]).strip() else cells[:width]
 
 
-def _has_named_corner(cells: list[str]) -> bool:
-    """Whether it is a header row such as "y/x, 10, 20, 30"."""
-    corner, *numbers = map(cell_value, cells)
-    steps = {round(b - a, 6) for a, b in itertools.pairwise(n for n in numbers if n is not None)}
-    return corner is None and len(numbers) > 2 and len(steps) == 1 and steps != {0}
+def _are_coordinates(cells: list[str]) -> bool:
+    return len(cells) > 2 and is_even(np.array(list(map(cell_value, cells)), float))
 
 
 def _names(line: str, delimiter: str | None, first_row: list[str]) -> list[str]:
     """One for each column, or none if `line` is only a title."""
+    line = line if delimiter not in (None, "\t") else _BEFORE_UNIT.sub("", line)
     names = [cell.strip().lower() for cell in _split(line, delimiter)]
     if len(names) == len(first_row) - 1 and cell_value(first_row[0]) in (1, None):
         names.insert(0, "")  # R leaves out the name of its index column
     is_header = len(names) == len(first_row) and 2 * sum(map(bool, names)) > len(names)
     return names if is_header else []
+
+
+def _names_in_comment(above: list[str], width: int) -> list[str]:
+    """numpy writes its header as a comment, with whatever separator was typed."""
+    line = next(filter(str.strip, reversed(above)), "").strip()
+    names = re.split(r"[\s,;|]+", _BEFORE_UNIT.sub("", line.lstrip("#%/ \t").lower()))
+    is_header = line.startswith(("#", "%", "//")) and len(names) == width
+    return names if is_header and all(map(_is_text, names)) else []
 
 
 def _refuse_grouped_thousands(lines: list[str], delimiter: str | None) -> None:

@@ -1,10 +1,30 @@
-"""The coordinate systems that are in feet. A GeoTIFF may give a code and leave its unit unsaid.
+"""Units by their codes, and the coordinate systems in feet, whose unit a file may leave unsaid.
 
-The codes are those of projected and vertical systems in IOGP's EPSG Dataset, version 11.022.
+The codes are those of units and of projected and vertical systems in IOGP's EPSG Dataset,
+version 11.022.
 """
 
-from ...core.units import FEET, US_FEET, Unit
+from ...core.units import FEET, US_FEET, Unit, length_unit
 
+_METRES_IN = {
+    9001: 1,
+    9002: FEET.metres,
+    9003: US_FEET.metres,
+    9005: 0.3047972654,  # Clarke's foot, yard and link
+    9037: 0.9143917962,
+    9039: 0.201166195164,
+    9031: 1.0000135965,  # German legal metre
+    9036: 1000,
+    9040: 0.9143984146,  # British yard, feet and chains
+    9041: 0.3047994715,
+    9095: 0.3048007491,
+    9042: 20.1167651216,
+    9062: 20.1167824944,
+    9301: 20.116756,
+    9084: 0.9143985307,  # Indian yard
+    9094: 0.3047997102,  # Gold Coast foot
+    9098: 0.201168,  # link
+}
 _IN_FEET = """
 2222-2224 2251-2253 2256 2265-2266 2269-2270 2273 2280-2282 2867-2869 2896-2898 2901 2909-2910
 2913-2914 2921-2923 2992 2994 3080 3359 3361 3479 3481 3483 3588 3590 3593 3605 3634 3636 3644 3646
@@ -38,6 +58,11 @@ _IN_US_FEET = """
 26847-26870 32001-32003 32005-32031 32033-32058 32064-32067 32074-32077 32099 32164-32167
 32664-32667
 """
+
+
+def unit_of(code: int) -> Unit | None:
+    """From the code of a unit of length."""
+    return length_unit(_METRES_IN[code]) if code in _METRES_IN else None
 
 
 def foot_of(code: int) -> Unit | None:

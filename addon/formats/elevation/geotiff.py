@@ -9,8 +9,8 @@ from typing import Any
 
 from ...core.elevation import HIGHEST_GROUND, Elevation
 from ...core.errors import GridformError
-from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
-from .epsg import foot_of
+from ...core.units import DEGREES, METRES, WEB_MERCATOR, Unit, length_unit
+from .epsg import foot_of, unit_of
 from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named, with_projection
 from .request import Request
@@ -21,8 +21,7 @@ SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS = 33550, 33922, 34264, 34735
 _GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, GDAL_NO_DATA}
 _USER_DEFINED = 32767
-_LENGTHS = {9001: METRES, 9002: FEET, 9003: US_FEET, 9036: length_unit(1000)}  # by EPSG code
-_METRIC_HEIGHTS = (3855, 5703, 5773)  # EGM2008, NAVD88 and EGM96
+_MERE_DATUMS = range(5001, 5107)  # in GeoTIFF 1.0, these vertical codes imply no unit
 
 
 def read_tiff(path: Path, request: Request) -> Elevation:
@@ -137,10 +136,11 @@ def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:
         return crs, length_unit(size)
     # A code too new for our list has a name such as "Long Island (ftUS) + NAVD88 height".
     named = unit_named(citation.split(" + ")[0].partition("(")[2])
-    return crs, _LENGTHS.get(keys.get("ProjLinearUnitsGeoKey", 0)) or foot_of(code or 0) or named
+    return crs, unit_of(keys.get("ProjLinearUnitsGeoKey", 0)) or foot_of(code or 0) or named
 
 
 def _height_unit(keys: dict[str, Any]) -> Unit | None:
     code = keys.get("VerticalCSTypeGeoKey", 0)
-    implied = METRES if code in _METRIC_HEIGHTS else foot_of(code)
-    return _LENGTHS.get(keys.get("VerticalUnitsGeoKey", 0), implied)
+    is_system = 0 < code < _USER_DEFINED and code not in _MERE_DATUMS
+    implied = foot_of(code) or (METRES if is_system else None)
+    return unit_of(keys.get("VerticalUnitsGeoKey", 0)) or implied

@@ -72,7 +72,8 @@ def _guess_encoding(rgba: Floats) -> str:
     """A tile's colors are the digits of a number, and its red stays within Earth's heights."""
     codes = _codes(rgba)
     codes = codes[codes > 0]
-    if not codes.size:
+    steps = np.nan_to_num(rgba[..., :3]).clip(0, 1) * 255
+    if not codes.size or abs(steps - np.rint(steps)).max() > 0.01:  # a tile is made of bytes
         return "GRAY"
     red, green, blue = codes >> 16, codes >> 8 & 255, codes & 255
     low, high = np.percentile(red, (1, 99), method="nearest")

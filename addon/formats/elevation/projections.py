@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ...core.elevation import Elevation
-from ...core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
+from ...core.units import DEGREES, FEET, LENGTHS, US_FEET, WEB_MERCATOR, Unit, length_unit
 from ..text import read_text
 from .sidecars import PROJECTION, find_sidecar
 
@@ -24,7 +24,8 @@ def unit_named(name: str) -> Unit | None:
     words = " ".join(re.findall("[a-z]+", name.lower()))
     if re.search(r"\b(us)?(foot|feet|ft)(us)?\b", words):
         return US_FEET if "us" in words else FEET
-    return METRES if re.fullmatch("m|met(er|re)s?", words) else None
+    words = re.sub("met(er|re)s?$", "metres", words)
+    return next((unit for unit in LENGTHS if words in (unit.symbol, unit.name)), None)
 
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.elevation import DEEPEST_GROUND, HIGHEST_GROUND
+from ...core.elevation import DEEPEST_GROUND, HIGHEST_GROUND, USUAL_NO_DATA
 from ...core.errors import GridformError
 
 _ENOUGH_TO_JUDGE = 16  # columns, and as many rows
@@ -16,6 +16,9 @@ def as_likeliest_type(samples: Array) -> Array:
     # Ramps, masks and stretched bytes have patterns that would pass for other types.
     is_varied = (rows != rows[0]).any() and len(np.unique(rows)) > 2 and (rows != swapped).any()
     if is_varied and min(rows.shape) >= _ENOUGH_TO_JUDGE:
+        for signed in samples.view("<i2"), samples.view(">i2"):
+            if _has_voids(signed, rows.view(signed.dtype)):
+                return signed
         if bits := _other_size(rows):
             raise GridformError(f"its samples appear to be {bits}-bit. If not, set Byte Order")
         smoothest = min(map(rows.view, ("<u2", ">u2", "<i2", ">i2")), key=_roughness)
@@ -34,6 +37,14 @@ def _other_size(rows: Array) -> int:
     views = rows, rows.view(">u2")
     halves = min(_roughness(view[:, first::2]) for view in views for first in (0, 1))
     return 32 if 20 * halves < min(map(_roughness, views)) else 0
+
+
+def _has_voids(signed: Array, some_rows: Array) -> bool:
+    """Whether they are varied heights on Earth, and a usual marker of no-data."""
+    ground = some_rows[~np.isin(some_rows, USUAL_NO_DATA)]
+    if len(np.unique(ground)) < _ENOUGH_TO_JUDGE or ground.min() < DEEPEST_GROUND:
+        return False
+    return bool(signed.min() in USUAL_NO_DATA and signed.max() < HIGHEST_GROUND)
 
 
 def _has_a_coast(signed: Array) -> bool:

@@ -31,6 +31,8 @@ class Request:
     """Samples in a row of a RAW file. 0 for a square."""
     byte_order: str = "AUTO"
     """Of a RAW file: AUTO, LITTLE or BIG."""
+    point_columns: tuple[int, int, int] = (0, 0, 0)
+    """Of x, y and z in a list of points, counted from 1. 0 leaves one to be found."""
     decode: Callable[[Path], Floats] = field(default=_no_decoder, compare=False)
     """Gives the (rows, columns, 4 or 1) samples of an image, bottom row first, as Blender does."""
     on_size: Callable[[int, int], object] = field(default=_ignore, compare=False)

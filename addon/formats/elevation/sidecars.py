@@ -4,7 +4,6 @@ import dataclasses
 from pathlib import Path
 
 from ...core.elevation import Elevation
-from ..files import stamp
 from ..text import as_number, read_text
 
 PROJECTION, WORLD_FILE = (".prj",), (".tfw", ".tifw", ".wld")
@@ -15,10 +14,9 @@ def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
     return next(filter(Path.is_file, names), None)
 
 
-def sidecar_stamps(path: Path) -> tuple[object, ...]:
-    """Changes when any of them does."""
-    found = (find_sidecar(path, suffixes) for suffixes in (PROJECTION, WORLD_FILE))
-    return tuple(sidecar and stamp(sidecar) for sidecar in found)
+def sidecars(path: Path) -> list[Path | None]:
+    """One of each kind."""
+    return [find_sidecar(path, suffixes) for suffixes in (PROJECTION, WORLD_FILE)]
 
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:

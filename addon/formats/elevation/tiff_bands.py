@@ -14,7 +14,7 @@ from .request import Request
 
 _GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
 _STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
-_PALETTE, _ALPHAS = 3, (1, 2)
+_WHITE_IS_ZERO, _PALETTE, _ALPHAS = 0, 3, (1, 2)
 
 
 def read_band(page: Any, path: Path, request: Request) -> Elevation:
@@ -58,4 +58,6 @@ def _misread_by_blender(page: Any) -> str:
         return "signed 8-bit samples"
     if page.bitspersample == 64 and (page.dtype.kind != "f" or page.predictor == _DIFFERENCES):
         return "64-bit whole numbers and differences"
+    if page.photometric == _WHITE_IS_ZERO:
+        return "samples that make zero white"
     return "heights with a color table" if page.photometric == _PALETTE else ""

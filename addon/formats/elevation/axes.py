@@ -1,0 +1,39 @@
+"""The evenly spaced lines of a grid, from the coordinates that a table gives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+
+
+class Axis(NamedTuple):
+    start: float
+    spacing: float
+    count: int  # type: ignore[assignment]
+    indices: Ints
+    """Of each point."""
+
+
+def axis_of(coordinates: Floats) -> Axis | None:
+    """The evenly spaced lines that these lie on, allowing for rounding and for missing lines."""
+    lines = np.unique(coordinates)
+    if len(lines) < 2 or not (abs(lines) < 1e15).all():
+        return None
+    gaps, span = np.diff(lines), lines[-1] - lines[0]
+    real_gaps = gaps[gaps > min(span * 1e-6, gaps.max() / 2)]
+    steps = np.rint(gaps / np.mean(real_gaps[real_gaps < 1.6 * real_gaps.min()])).sum()
+    places = (coordinates - lines[0]) * (steps / span)
+    indices = np.rint(places)
+    if abs(places - indices).max() > 0.25:
+        return None
+    return Axis(float(lines[0]), float(span / steps), int(steps) + 1, indices.astype(np.intp))
+
+
+def is_even(line: Floats) -> bool:
+    axis = axis_of(line)
+    return bool(axis and axis.count == len(line) and (abs(np.diff(axis.indices)) == 1).all())
+
+
+def counts(line: Floats) -> bool:
+    return line[0] in (0, 1) and bool((line == line[0] + np.arange(len(line))).all())

@@ -1,0 +1,89 @@
+"""Which columns of a list of points are x, y and z."""
+
+import re
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.errors import GridformError
+from ...core.units import Unit
+from .axes import counts
+from .delimited import Table
+from .projections import unit_named
+
+_X_NAMES = "x|lon|long|lng|longitude|east|easting"
+Y_NAMES = "y|lat|latitude|north|northing"
+_Z_NAMES = "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm"
+_SURVEYED = ("e", "n", "z")
+_LABEL = re.compile(
+    r"|(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0|p|pt|point"  # pandas and R give no name
+    r"|cell|row|col|column|band|spatial_ref|left|top|right|bottom"
+)
+_AFFIX = re.compile(r"^[/#]*(point_|decimal)?|(?<=[xy])coord(inate)?s?$")
+_WORD_BREAK = re.compile(r"[\s_.(\[]+")
+_MOST_OF_A_NAME = 3  # x_0, x_1 and so on head the columns of a matrix
+
+
+def words_of(name: str) -> list[str]:
+    name = re.sub(f"^({_Z_NAMES})(ft|feet)$", r"\1_\2", name)
+    return _WORD_BREAK.split(_AFFIX.sub("", name.rstrip(".")))
+
+
+def unit_in(name: str) -> Unit | None:
+    return unit_named(words_of(name)[-1])
+
+
+def named_columns(names: list[str]) -> list[int | None]:
+    """Where x, y and z are, from names such as "Lat.", "x_m", "utm_x" or "Elevation (ft)"."""
+    words = list(map(words_of, names))
+
+    def find(pattern: str) -> int | None:
+        for end in (0, -1):
+            found = [column for column, w in enumerate(words) if re.fullmatch(pattern, w[end])]
+            if found:
+                return found[0] if len(found) <= _MOST_OF_A_NAME else None
+        return None
+
+    found = list(map(find, (_X_NAMES, Y_NAMES, _Z_NAMES)))
+    if None in found[:2] and set(_SURVEYED) <= set(names):
+        found = [names.index(letter) for letter in _SURVEYED]
+    # A title may hold one such word, and a spreadsheet's letters run on through x, y and z.
+    return [None] * 3 if None in found[:2] or "w" in names else found
+
+
+def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> list[int]:
+    """Where x, y and z are: as `chosen`, as named, or else the first three that are no labels.
+
+    `chosen` counts the columns of the file from 1, and 0 makes no choice.
+    """
+    for number in chosen:
+        if number and number - 1 not in table.places:
+            raise GridformError(f"it has no numbers in column {number:,}")
+    given = [table.places.index(number - 1) if number else None for number in chosen]
+    settled = [
+        named if column is None and named not in given else column
+        for column, named in zip(given, named_columns(table.names), strict=True)
+    ]
+    values = table.values
+    free = [
+        c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()
+    ]
+    if len(free) < settled.count(None):
+        raise GridformError("a list of points needs three columns: x, y and z")
+    if len(free) > settled.count(None):
+        labels = [c for c in free[:-1] if counts(values[:, c])]
+        labels += [c for c, name in enumerate(table.names) if _LABEL.fullmatch(name)]
+        labels += [0] * (settled[0] is None and _are_identifiers(values[:, 0]))
+        if len(others := [c for c in free if c not in labels]) >= settled.count(None):
+            free = others
+    columns = [free.pop(0) if column is None else column for column in settled]
+    if table.names and not chosen[2] and not values[:, columns[2]].any():
+        # QGIS gives points a Z of 0, and puts what it sampled in a later column.
+        later = (c for c in free if c > columns[2] and not _LABEL.fullmatch(table.names[c]))
+        columns[2] = next(later, columns[2])
+    return columns
+
+
+def _are_identifiers(column: Floats) -> bool:
+    """Whole and all different, which the coordinates of a grid never are."""
+    return bool((column == np.rint(column)).all()) and len(np.unique(column)) == len(column)

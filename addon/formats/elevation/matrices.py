@@ -1,0 +1,85 @@
+"""A table whose cells are heights, perhaps with a row and a column that label them."""
+
+import dataclasses
+import re
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.elevation import Elevation, as_heights
+from .axes import counts, is_even
+from .columns import Y_NAMES, words_of
+from .delimited import Table
+from .request import Request
+
+_INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
+_NO_ACCIDENT = 8  # numbers that count up
+
+
+def from_matrix(table: Table, request: Request) -> Elevation:
+    values = table.values
+    top, left = _margins(table) if request.table == "AUTO" else (False, False)
+    heights = values[int(top) :, int(left) :]
+    request.check_size(*heights.shape[::-1])
+    skipped = ["a header row"] * top + ["an index column"] * left
+    elevation = Elevation(
+        as_heights(heights),
+        "Table of heights",
+        notes=(f"Assumed {' and '.join(skipped)}",) if skipped else (),
+        warnings=(f"Empty rows skipped: {table.empty_rows:,}",) if table.empty_rows else (),
+    )
+    x, y = values[0, int(left) :], values[int(top) :, 0]
+    if top and left and not (counts(x) and counts(y)) and is_even(x) and is_even(y):
+        return _placed(elevation, x, y)
+    is_index = bool(table.names) and table.names[0] in _INDEX_NAMES
+    if left and not is_index and y[0] < y[1] != y[0] + 1:
+        note = "Assumed that the first column is y, so the first row is south"
+        return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
+    return elevation
+
+
+def _margins(table: Table) -> tuple[bool, bool]:
+    """Whether the first row, and whether the first column, are labels and not heights."""
+    values = table.values
+    if min(values.shape) < 3:
+        return False, False
+    if table.names:
+        name = table.names[0]
+        is_named = name in _INDEX_NAMES or re.fullmatch(Y_NAMES, words_of(name)[0])
+        return False, is_even(values[:, 0]) if is_named else _starts_with_labels(values.T)
+    if is_even(values[0, 1:]) and is_even(values[1:, 0]):
+        sides = values[:, 1:], values.T[:, 1:]
+        if np.isnan(values[0, 0]) or all(_stands_apart(side, 3) for side in sides):
+            return True, True
+    top = _starts_with_labels(values)
+    return top, _starts_with_labels(values[int(top) :].T)
+
+
+def _placed(elevation: Elevation, x: Floats, y: Floats) -> Elevation:
+    """With the header row and the index column as coordinates."""
+    note = "Assumed that the first row is x and the first column is y"
+    return dataclasses.replace(
+        elevation,
+        heights=elevation.heights[:: 1 if y[0] > y[-1] else -1, :: 1 if x[0] < x[-1] else -1],
+        cell=(float(np.ptp(x)) / (len(x) - 1), float(np.ptp(y)) / (len(y) - 1)),
+        north_west=(float(x.min()), float(y.max())),
+        notes=(note if y[0] > y[-1] else f"{note}, so the first row is south",),
+    )
+
+
+def _starts_with_labels(rows: Floats) -> bool:
+    """Ground may be evenly spaced too, but then so is its next row, or that lies close by."""
+    first, second = rows[:2]
+    if counts(first):
+        return _stands_apart(rows, 3) or (len(first) >= _NO_ACCIDENT and not is_even(second))
+    return len(first) > 3 and is_even(first) and not is_even(second) and _stands_apart(rows, 10)
+
+
+def _stands_apart(rows: Floats, times: float) -> bool:
+    """Whether the second row is that much further from the first than from the third."""
+    steps = abs(np.diff(as_heights(rows[:3]).astype(float), axis=0))
+    steps = steps[:, np.isfinite(steps).all(axis=0)]
+    if len(steps) < 2 or not steps.size:
+        return False
+    gap, usual = np.median(steps, axis=1)  # a sum would be ruled by any -9999
+    return bool(gap > times * usual)
