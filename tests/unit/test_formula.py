@@ -34,6 +34,7 @@ def value(text, **inputs):
         ("bsin(2pix)", B * math.sin(2 * math.pi * X)),
         ("xy(x - y)", X * Y * (X - Y)),
         ("2e^x + 2e3 + 007", 2 * math.exp(X) + 2007),
+        ("Math.Asin(1) + ASIN(1) + ArcSin[1]", 1.5 * math.pi),
         ("math.sin(x) + np.arctan2(y, x) + Math.PI", math.sin(X) + math.atan2(Y, X) + math.pi),
         ("Sin[x] E^y", math.sin(X) * math.exp(Y)),
         ("Log[2, 8] + log(8, 2) + ArcTan[x, y]", 6 + math.atan2(Y, X)),
@@ -72,6 +73,9 @@ def test_undefined_stays_undefined(text):
     ("text", "column", "advice"),
     [
         ("1 + sinn(x)", 5, "Did you mean sin?"),
+        ("2Asin(x)", 2, "A sin(...) or asin(...)"),
+        ("x^2 for x > 0", 5, "Did you mean if?"),
+        ("Re(x)", 1, "no complex numbers"),
         ("erf(x)", 1, "no such function"),
         ("gamma(x)", 1, "no such function"),
         ("sin^-1(x)", 1, "asin(x)"),

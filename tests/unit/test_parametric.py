@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from gridform.core.errors import GridformError
 from gridform.core.formula import PARAMETRIC, parse
 from gridform.core.graphing import patch
 from support.geometry import Shape
@@ -21,6 +22,12 @@ def parametric(texts, u_range=TURN, v_range=TURN, counts=(41, 25), z_range=None)
     mesh = patch(parse(PARAMETRIC, *texts), u_range, v_range, counts).surface({}, z_range).mesh
     check(mesh)
     return mesh
+
+
+@pytest.mark.parametrize(("letter", "message"), [("u", "has v$"), ("t", "u or v. t is the time")])
+def test_a_curve_is_no_surface(letter, message):
+    with pytest.raises(GridformError, match=f"needs both u and v, but no formula .*{message}"):
+        parametric((f"cos({letter})", f"sin({letter})", f"{letter}/5"))
 
 
 def test_a_parametric_surface_is_cut_short_at_a_pole_in_any_direction():
@@ -89,9 +96,9 @@ def test_coarse_patches_are_valid(counts):
     for texts in (
         SPHERE,
         TORUS,
-        ("0", "0", "0"),
+        ("0u", "0v", "0"),
         ("cos(u)", "cos(v)", "0"),
-        ("sin(u)", "0", "0"),
+        ("sin(u)", "0v", "0"),
         ("sin(fmod(cos(u), sin(v)))", "sqrt(sin(u))", "cos(cos(u))"),
     ):
         for ranges in ((TURN, TURN), (TURN, HALF_TURN), (HALF_TURN, HALF_TURN)):

@@ -67,6 +67,8 @@ def scan(text: str) -> Iterator[Token]:
             yield Token("number", found.lstrip("⁻").translate(_RAISED), column)
         elif found == "sinc" and module.startswith("n"):  # numpy's has its zeros at whole numbers
             yield Token("word", "np.sinc", column)
+        elif module and found in ("Asin", "Acos"):  # C# spells them so. Bare, they are ambiguous
+            yield Token("word", found.lower(), column)
         elif kind not in ("space", "module"):
             yield Token(kind, _SYMBOLS.get(found, found), column)  # type: ignore[arg-type]
         module = found if kind == "module" else ""

@@ -15,6 +15,11 @@ _FUNCTION_NAMES = {name: name for name in (*FUNCTIONS, HYPOT) if name.isalnum() 
 _FUNCTION_NAMES |= ALIASES
 _LONGEST_FIRST = sorted(_FUNCTION_NAMES, key=len, reverse=True)
 _SYNONYMS = {"radius": "r", "dist": "r", "angle": "theta", "time": "t", "frame": "t"}
+_MISLEADING = {
+    "for": "is not a known name. Did you mean if?",
+    "Re": "is not a known name. There are no complex numbers",
+    **{f"A{f}": f"could be A {f}(...) or a{f}(...). Write one of those" for f in ("sin", "cos")},
+}
 LETTER_NAMES = {letter: name for name, letter in GREEK.items()} | {"lambda": "lam"}
 """The name that a Greek letter has as a slider or a helper."""
 _SPELT_OUT = {*GREEK, "lambda"} - {"eta", "mu", "nu", "xi"}  # those are short products
@@ -38,6 +43,8 @@ class Vocabulary:
             return [Token("name", name, column)]
         if text in _SPELT_OUT and not before_bracket:  # gamma(x) is a function that we lack
             return [Token("name", LETTER_NAMES.get(text, text), column)]
+        if text in _MISLEADING and (before_bracket or text == "for"):
+            raise Mistake(column, f'"{text}" {_MISLEADING[text]}')
         if function := _FUNCTION_NAMES.get(text.lower()):
             return [Token("function", function, column)]
         endings = (name for name in _LONGEST_FIRST if before_bracket and text.endswith(name))

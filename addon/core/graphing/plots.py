@@ -8,7 +8,7 @@ import numpy as np
 from ..cache import remember
 from ..errors import GridformError
 from ..formula import Formula
-from ..formula.program import INPUT, Step
+from ..formula.program import INPUT, TIME, Step
 from ..latest import Latest
 from .domain import Domain, Range, axis
 from .surface import Plot
@@ -41,6 +41,11 @@ def patch(
     """x, y and z of u and v, with its seams and poles welded."""
 
     def make() -> Plot:
+        if unused := [name for name in formula.coordinates if name not in formula.program.inputs]:
+            hint = ". t is the time" if TIME in formula.program.inputs else ""
+            raise GridformError(
+                f"A surface needs both u and v, but no formula has {' or '.join(unused)}{hint}"
+            )
         for name, (first, last) in zip("uv", (u_range, v_range), strict=True):
             if first == last:
                 raise GridformError(f"The {name} range is empty: both of its ends are {first:g}")
