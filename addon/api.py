@@ -98,7 +98,7 @@ def add(
         return obj
 
     obj, built = objects.create(settings, link)
-    _warn(built.warnings)
+    _warn([*built.warnings, *_slider_warnings(settings)])
     return obj
 
 
@@ -123,8 +123,17 @@ def settings_of(obj: bpy.types.Object) -> Generator:
 
 
 def update(obj: bpy.types.Object, **changes: Any) -> None:
-    """Change any number of settings with one rebuild. Refuses a mesh that was edited by hand."""
-    _warn(objects.rebuild(obj, dataclasses.replace(settings_of(obj), **changes)).warnings)
+    """Change any number of settings with one rebuild. Refuses a mesh that was edited by hand.
+
+    Sliders that `sliders` does not name keep their values.
+    """
+    before = settings_of(obj)
+    settings, doubts = dataclasses.replace(before, **changes), []
+    if "sliders" in changes:
+        doubts = _slider_warnings(settings)
+        changes["sliders"] = {**cast(Any, before).sliders, **changes["sliders"]}
+        settings = dataclasses.replace(before, **changes)
+    _warn([*objects.rebuild(obj, settings).warnings, *doubts])
 
 
 def rebuild(obj: bpy.types.Object) -> None:
@@ -179,6 +188,10 @@ def _live(obj: bpy.types.Object) -> bpy.types.Object:
     if not storage.is_live(obj):
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
     return obj
+
+
+def _slider_warnings(settings: Generator) -> list[str]:
+    return [f"The formula has no slider {letter}" for letter in settings.unused_sliders]
 
 
 def _warn(messages: Sequence[str]) -> None:

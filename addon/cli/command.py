@@ -15,7 +15,7 @@ from .. import api
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
 from ..generators.declared import Declared
-from ..generators.settings import Number, Sliders, Text, declare
+from ..generators.settings import Number, Text, declare
 from ..live.storage import LiveObject
 from .console import quiet
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
@@ -62,7 +62,8 @@ def run(arguments: list[str]) -> None:
         scene.frame_set(frames[0])
         with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
             obj = api.add(settings, name=job.name)
-        _check_sliders(settings)
+        for letter in settings.unused_sliders:
+            raise GridformError(f"--set: the formula has no slider {letter}")
         obj.select_set(True)
         bpy.context.view_layer.objects.active = obj
         if isinstance(exporter, Preview):
@@ -130,13 +131,6 @@ def _empty_scene(fps: int, timeline: range) -> bpy.types.Scene:
     scene: Any = bpy.context.scene
     scene.render.fps, scene.frame_start, scene.frame_end = fps, timeline[0], timeline[-1]
     return scene
-
-
-def _check_sliders(settings: Generator) -> None:
-    for name, setting in settings.settings().items():
-        if isinstance(setting, Sliders):
-            for letter in sorted(getattr(settings, name).keys() - set(setting.in_use(settings))):
-                raise GridformError(f"--set: the formula has no slider {letter}")
 
 
 def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:

@@ -35,6 +35,8 @@ class BuildContext:
     """Folder of the .blend in which the owner's files were last found."""
     afresh: bool = False
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
+    figure_scales: tuple[float, ...] = ()
+    """From true values of x, y and z to lengths in the owner's figure, if it is in one."""
     frame: float | None = None
     """To build for another frame than the scene's."""
 
@@ -136,6 +138,16 @@ class Generator(Declared):
     def uses_time(self) -> bool:
         """Whether `inputs` may change with the frame alone."""
         return False
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether the mesh has tubes, whose shape makes up for `BuildContext.figure_scales`."""
+        return False
+
+    @property
+    def unused_sliders(self) -> list[str]:
+        """The letters that have a value but are not in its formula."""
+        return []
 
     @property
     def needs_file(self) -> bool:

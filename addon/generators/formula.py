@@ -121,6 +121,10 @@ class FormulaSurface(Looks):
     def uses_time(self) -> bool:
         return _uses(self, "t")
 
+    @property
+    def unused_sliders(self) -> list[str]:
+        return sorted(self.sliders.keys() - set(read_formula(self).sliders))
+
     def inputs(self, context: BuildContext) -> object:
         return (context.seconds, _frame_range(context)) if self.uses_time else None
 
