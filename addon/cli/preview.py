@@ -57,12 +57,12 @@ class Preview(Exporter):
             helper.hide_render = True
         azimuth, elevation = map(math.radians, self.view)
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
-        if storage.load(obj).uses_time:
-            studio.frame(scene, _poses(obj, frames))
         if not obj.data.materials:  # Blender's default is too pale against white
             swap_materials(obj.data, (), [MaterialRecipe("Clay", _wire_clay)])
         if not obj.data.polygons:
             _thicken_edges(obj)
+        if storage.load(obj).uses_time:
+            studio.frame(scene, _poses(obj, frames))
 
     def write_file(self, obj: LiveObject, path: Path) -> Exported:
         scene: Any = bpy.context.scene

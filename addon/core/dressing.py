@@ -32,6 +32,8 @@ class Dresser:
     line_width: float
     """As a share of the surface's width."""
     check_size: Callable[[int, str], None]
+    stretch: tuple[float, ...] | None = None
+    """How x, y and z will be scaled for display. Lines are made to look round after that."""
     _lines: list[Curves] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None
 
@@ -49,14 +51,13 @@ class Dresser:
                 f"Use {round_step(span, MAX_CONTOURS):g} or more"
             )
         z_step = step * abs(self.z_scale)
-        # Slightly high, so that a plain at the height of a line is outlined, however it is rounded.
-        origin = low - (low - self.z_offset) % z_step + 1e-4 * min(z_step, high - low)
+        heights, origin = self._levelled(z_step)
         pen = self._pen("Use a larger contour interval")
-        self._add(contour_curves(self.surface, self._heights, origin, z_step, pen))
+        self._add(contour_curves(self._as_shown, heights, origin, z_step, pen))
         return step
 
     def add_wires(self, count: int) -> None:
-        for curves in wire_curves(self.surface, count, self._pen("Use fewer wires")):
+        for curves in wire_curves(self._as_shown, count, self._pen("Use fewer wires")):
             self._add(curves)
 
     def use_colormap(self, name: str, heights: tuple[float, float], *, reverse: bool) -> None:
@@ -71,6 +72,8 @@ class Dresser:
         # Equal tubes would share points where they cross, which STL would merge.
         radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
         lines = tubes(self._lines, radii) if self._lines else None
+        if lines and self.stretch:
+            lines = _scaled(lines, 1 / np.array(self.stretch))
         if faces:
             mesh = self._painted(self.surface, _WHITE if white else _PLAIN if lines else None)
             mesh = joined([mesh, _colored(lines, _fill(lines, _INK))]) if lines else mesh
@@ -80,6 +83,22 @@ class Dresser:
             raise GridformError("The wires are thicker than the surface. Use a smaller line width")
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
         return dataclasses.replace(mesh, attributes=attributes, smooth=smooth)
+
+    def _levelled(self, z_step: float) -> tuple[Floats, float]:
+        """The heights to trace, and one of the levels to trace them at.
+
+        Levels lie slightly high, so that a plain at one is outlined however it is rounded. That
+        would also draw a ring where a surface only fades towards a level, as exp(-r^2) does.
+        """
+        (low, high), heights, level = self._own_range, self._heights, self.z_offset
+        lift = 1e-4 * min(z_step, high - low)
+        if not (is_crossed := low < level < high):
+            level += round((low - level) / z_step) * z_step
+        at_most = [np.count_nonzero(heights <= z) for z in (level, level + lift, level + z_step)]
+        faded, clear = np.diff(at_most)
+        if faded <= clear / 100:
+            return heights, level + lift
+        return (heights, level) if is_crossed else (np.maximum(heights, level + 2 * lift), level)
 
     def _painted(self, mesh: MeshData, plain: tuple[float, ...] | None) -> MeshData:
         if self._colormap:
@@ -94,6 +113,10 @@ class Dresser:
     def _pen(self, advice: str) -> Pen:
         so_far = len(self.surface.positions) + 4 * sum(each.uvs.shape[1] for each in self._lines)
         return Pen(self._radius, lambda points: self.check_size(so_far + 4 * points, advice))
+
+    @cached_property
+    def _as_shown(self) -> MeshData:
+        return _scaled(self.surface, np.array(self.stretch)) if self.stretch else self.surface
 
     @cached_property
     def _z(self) -> Floats:
@@ -112,8 +135,12 @@ class Dresser:
     @cached_property
     def _radius(self) -> float:
         """From the width and depth alone, which a spike or an animation leaves as they are."""
-        x, y, _ = self.surface.positions.T
+        x, y, _ = self._as_shown.positions.T
         return max(float(np.ptp(x)), float(np.ptp(y))) * self.line_width / 2
+
+
+def _scaled(mesh: MeshData, factors: Floats) -> MeshData:
+    return dataclasses.replace(mesh, positions=(mesh.positions * factors).astype(np.float32))
 
 
 def _fill(mesh: MeshData, color: tuple[float, ...]) -> Floats:

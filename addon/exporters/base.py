@@ -12,6 +12,7 @@ from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
 from ..generators.declared import Declared
+from ..live import objects, storage
 
 
 class Exported(NamedTuple):
@@ -32,11 +33,27 @@ class Exporter(Declared):
         if path.suffix.lower() not in self.extensions:
             wanted = " or ".join(self.extensions)
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
+        _catch_up(obj)
         with replacing(path) as draft:
             return self.write_file(obj, draft)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         raise NotImplementedError
+
+
+def _catch_up(obj: bpy.types.Object) -> None:
+    """The depsgraph leaves out a disabled object, whose mesh is then that of an earlier frame."""
+    if not (isinstance(obj, bpy.types.Object) and storage.is_live(obj)):
+        return
+    if obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
+        return
+    if storage.has_animated_settings(obj):
+        raise GridformError(
+            f"{obj.name} is disabled in viewports or outside the view layer, "
+            "so Blender does not animate its settings"
+        )
+    if (generator := storage.load(obj)).uses_time:
+        objects.refresh(obj, generator)
 
 
 def call_writer(operator: Callable[..., object], **options: object) -> None:

@@ -116,6 +116,10 @@ class Looks(Generator):
     )
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
+    @property
+    def has_lines(self) -> bool:
+        return self.contours or _has_wires(self)
+
     def dress(
         self,
         mesh: MeshData,
@@ -135,8 +139,12 @@ class Looks(Generator):
         from ..core.dressing import Dresser
         from ..core.mesh import COLOR
 
+        stretch = None
+        if self.has_lines and context.figure_scales:
+            axes = zip(context.figure_scales, self.true_axes(context), strict=True)
+            stretch = tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
         dresser = Dresser(
-            mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size
+            mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
         )
         if self.contours and (step := dresser.add_contours(self.contour_step)):
             notes = (*notes, f"Contours every {step:g}")

@@ -6,20 +6,19 @@ are, and clearing its parent takes it back out.
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from mathutils import Matrix
 
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.declared import Declared
-from ..generators.looks import Looks
 from ..generators.settings import Flag, Number, declare
-from . import framing, objects, storage
+from . import framing, hand_edits, objects, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
@@ -60,13 +59,16 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
         raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
     storage.require_editable(obj)
-    generator, context = storage.load(obj), objects.context_for(obj)
-    true_axes = generator.true_axes(context)
+    context = objects.context_for(obj)
+    true_axes = storage.load(obj).true_axes(context)
     box = _box(obj, options, true_axes)
 
     root = _emptied_root(obj, box[2].length / 2)
     framing.set_box(obj, root, box)
-    framing.fit(obj, generator, context)
+    for surface in _surfaces(root):
+        generator = storage.load(surface)
+        framing.fit(surface, generator, objects.context_for(surface))
+        objects.refresh(surface, generator)  # its lines
     collection = root.users_collection[0]
     scene: Any = context.scene
     on_white = options.studio or (scene.world and min(scene.world.color) > 0.5)
@@ -108,43 +110,68 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
 
 
 def _extents(obj: LiveObject) -> list[tuple[float, float]]:
-    """Lowest and highest x, y and z of the mesh, over the frame range if it moves."""
-    import numpy as np
-
+    """Lowest and highest x, y and z of the surface, over the frame range if it moves."""
     scene: Any = bpy.context.scene
     frames = range(scene.frame_start, scene.frame_end + 1)
     frames = frames[:: len(frames) // _MAX_FRAMES + 1]
-    generator, corners = storage.load(obj), _box_corners(obj)
+    generator, corners = storage.load(obj), _shown_corners(obj)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
         for frame in counted(frames):
             scene.frame_set(frame)
-            corners += _box_corners(obj)
+            corners += _shown_corners(obj)
         scene.frame_set(now)
-    elif isinstance(generator, Looks) and generator.uses_time:
-        bare = dataclasses.replace(generator, look="SURFACE", colormap="NONE", contours=False)
+    elif generator.uses_time:
         for frame in counted(frames):
-            context = dataclasses.replace(objects.context_for(obj), frame=frame)
-            with contextlib.suppress(GridformError):  # such a frame shows the mesh of another
-                axes = bare.build(context).mesh.positions.T
-                corners += [[float(end(axis)) for axis in axes] for end in (np.min, np.max)]
+            corners += _bare_corners(obj, generator, frame)
+    if not corners:
+        raise GridformError(f"{obj.name} is empty at every frame")
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
 
 
-def _box_corners(obj: LiveObject) -> list[list[float]]:
-    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    return [list(corner) for corner in evaluated.bound_box]
+def _shown_corners(obj: LiveObject) -> list[list[float]]:
+    """Lines are left out: until the box is known, they may be thicker than the surface is high."""
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    generator = storage.load(shown)
+    is_own = generator.has_lines and not hand_edits.is_edited(obj)
+    if is_own and (corners := _bare_corners(obj, generator)):
+        return corners
+    return [list(corner) for corner in shown.bound_box] if shown.data.vertices else []
+
+
+def _bare_corners(obj: LiveObject, looks: Any, frame: int | None = None) -> list[list[float]]:
+    """Of the surface with no lines. Empty if it cannot be built."""
+    bare = dataclasses.replace(looks, look="SURFACE", colormap="NONE", contours=False)
+    try:
+        axes = bare.build(
+            dataclasses.replace(objects.context_for(obj), frame=frame)
+        ).mesh.positions.T
+    except GridformError:
+        return []
+    return [[float(axis.min()) for axis in axes], [float(axis.max()) for axis in axes]]
+
+
+def _surfaces(root: Any) -> list[LiveObject]:
+    """A duplicate stays in the figure of its original."""
+    live = filter(storage.is_live, root.children)
+    return [obj for obj in live if obj.gridform.kind in KINDS and storage.is_editable(obj)]
 
 
 def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     """The empty over `obj`, with the parts of any earlier figure removed."""
-    if root := framing.root_of(obj):
-        remove_with_data([child for child in root.children if _PART in child])
-        return root
+    shared = framing.root_of(obj)
+    if shared and (_surfaces(shared) == [obj] or not framing.displacement(obj, shared).length):
+        remove_with_data([child for child in shared.children if _PART in child])
+        return shared
     root = bpy.data.objects.new(f"{obj.name} Figure", None)
     root.empty_display_size = floor_depth / 4
-    root.parent, root.matrix_parent_inverse = obj.parent, obj.matrix_parent_inverse
-    root.location = obj.location
+    model = shared or obj
+    root.parent, root.matrix_parent_inverse = model.parent, model.matrix_parent_inverse
+    if shared:  # a duplicate that was moved aside gets a figure of its own there
+        moved = Matrix.Translation(framing.displacement(obj, shared))
+        root.matrix_basis = shared.matrix_basis @ moved
+    else:
+        root.location = obj.location
     obj.users_collection[0].objects.link(root)
     obj.parent = root
     return root

@@ -11,7 +11,7 @@ import bpy
 from ..blender.materials import swap_materials
 from ..blender.preferences import max_vertices
 from ..core import cache
-from ..core.errors import GridformError
+from ..core.errors import GridformError, NothingToDraw
 from ..generators.base import BuildContext, Built, Generator
 from . import framing, hand_edits, storage
 from .storage import LiveObject
@@ -23,12 +23,16 @@ if TYPE_CHECKING:
 def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
     depsgraph = depsgraph or bpy.context.view_layer.depsgraph
     scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
-    return BuildContext(scene, depsgraph, max_vertices(), obj, obj.gridform.home if obj else "")
+    home, scales = (obj.gridform.home, framing.scales(obj)) if obj else ("", ())
+    return BuildContext(scene, depsgraph, max_vertices(), obj, home, figure_scales=scales)
 
 
 def signature(generator: Generator, context: BuildContext) -> str:
     """Equal for equal meshes. Defaults are left out, so that new settings change no signature."""
-    facts = generator.kind, sorted(generator.changed_values.items()), generator.inputs(context)
+    values = sorted(generator.changed_values.items())
+    facts: tuple[object, ...] = generator.kind, values, generator.inputs(context)
+    if generator.has_lines and context.figure_scales:
+        facts = *facts, context.figure_scales
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 
 
@@ -94,7 +98,11 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
             return
         built = generator.build(context)
     except GridformError as error:
-        storage.record_error(obj, error, wanted)
+        is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
+        if is_a_frame and isinstance(error, NothingToDraw):
+            _empty_unless_edited(obj, str(error), wanted)
+        else:
+            storage.record_error(obj, error, wanted)
         return
     if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)
@@ -129,6 +137,17 @@ def _write_unless_edited(
     _write(obj.data, generator, built, in_place=in_place)
     hand_edits.note_write(obj.data, in_handler=in_handler)
     return True
+
+
+def _empty_unless_edited(obj: LiveObject, reason: str, signature: str) -> None:
+    """The last good mesh would depend on which frame came before."""
+    if hand_edits.would_lose_work(obj, None, in_handler=True):
+        return
+    obj.data.clear_geometry()
+    hand_edits.record(obj.data, {}, in_place=False)
+    hand_edits.note_write(obj.data, in_handler=True)
+    notes = f"This frame is empty. {reason}"
+    storage.assign(obj.data.gridform, signature=signature, layout="", notes=notes, error="")
 
 
 def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> None:

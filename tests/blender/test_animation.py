@@ -10,6 +10,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender import fingerprint
 from bl_ext.user_default.gridform.live import objects
+from support.buffers import Gltf
 from support.scenes import inventory, positions, read_picture, run_blender, set_up_camera
 
 
@@ -178,3 +179,34 @@ def test_memory_is_flat_over_500_frames_and_500_edits():
     assert inventory() == before
     assert python_bytes_after - python_bytes < 500_000  # one leaked array a step would be 70 MB
     assert peak_kib_after - peak_kib < 20_000
+
+
+@pytest.mark.parametrize("time", ["t", "a"])
+def test_a_frame_with_no_surface_is_empty_and_the_next_is_whole(time):
+    dome = api.add_height_field(formula=f"sqrt(1.5 - {time} - r^2)", resolution=(9, 9))
+    dome.driver_add("gridform.height_field.sliders.a").driver.expression = "frame / 24"
+    materials = dome.data.materials[:]
+    for frame in (12, 48, 49, 12):
+        bpy.context.scene.frame_set(frame)
+        heights = positions(dome, evaluated=True)[:, 2] if dome.data.vertices else []
+        assert max(heights, default=None) == (pytest.approx(1) if frame == 12 else None)
+        assert not dome.gridform.error
+        assert not api.is_edited(dome)
+        assert dome.data.materials[:] == materials
+
+
+def test_an_empty_frame_spares_a_hand_edit():
+    dome = api.add_height_field(formula="sqrt(1 - t - r^2)", resolution=(9, 9))
+    dome.data.vertices[0].co.z = 5
+    bpy.context.scene.frame_set(48)
+    assert dome.data.vertices[0].co.z == 5
+
+
+def test_a_disabled_object_exports_this_frame_or_says_why_not(tmp_path):
+    timed, keyed = growing_by_time(), growing_by_keyframes()
+    timed.hide_viewport = keyed.hide_viewport = True
+    bpy.context.scene.frame_set(4)
+    api.export_buffers(timed, tmp_path / "a.glb")
+    assert np.ptp(Gltf(tmp_path / "a.glb").attribute("POSITION")[:, 0]) == pytest.approx(2)
+    with pytest.raises(api.GridformError, match="disabled in viewports"):
+        api.export_buffers(keyed, tmp_path / "a.glb")

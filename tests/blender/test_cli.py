@@ -208,7 +208,10 @@ def test_a_movie_has_its_frames():
         ("height-field --formula x --set a=2 -o a.stl", "no slider a"),
         ("height-field --formula 'a sinn(x)' --set a=2 -o a.stl", "sinn"),
         ("height-field --set a -o a.stl", "as in a=2"),
-        ("height-field --formula sqrt(-t) --frames 0-1 -o a.mp4", "Frame 1: "),
+        (
+            "height-field --formula 1e5tx --contours --contour-step 1 --frames 0-1 -o a.mp4",
+            "Frame 1",
+        ),
         ("terrain --filepath absent.tif -o a.stl", "File not found"),
         ("terrain --image hill.csv -o a.stl", "hill.csv"),
     ],
@@ -243,3 +246,8 @@ def test_through_blender_the_output_is_clean_and_the_same():
 def test_through_blender_bad_input_exits_with_1():
     result = run_blender("-c", "gridform", "height-field", "--formula", "x +", "-o", "a.stl")
     assert (result.returncode, len(result.stderr.splitlines()), files()) == (1, 1, [])
+
+
+def test_a_surface_that_vanishes_leaves_blank_pictures():
+    gridform(f"height-field --formula 'sqrt(1 - 9t - r^2)' --frames 1-3 {SMALL} -o a#.png")
+    assert [read_picture(Path(f"a{n}.png")).min() > 0.9 for n in (1, 3)] == [False, True]

@@ -99,6 +99,53 @@ def test_making_it_again_replaces_it():
         assert (inventory(), len(bpy.data.worlds)) == before
 
 
+@pytest.mark.parametrize("lines", [{"look": "WIRE"}, {"look": "WIRE", "contours": True}])
+def test_lines_are_round_in_the_box_and_do_not_size_it(lines):
+    obj = api.add_height_field(formula="x^2 sin(y/100)/1000", y_range=(0, 1000), **lines)
+    api.make_figure(obj)
+    for width in (0.3, 1):
+        obj.gridform.height_field.line_width = width
+        rings = world_points(obj).reshape(-1, 4, 3)
+        diameters = np.linalg.norm(rings[:, :2] - rings[:, 2:], axis=2)
+        assert diameters == pytest.approx(width / 100 * 1.89, rel=0.05)
+    assert np.ptp(world_points(obj)[:, 2]) > 1
+    assert not api.is_edited(obj)
+
+
+def duplicate(obj):
+    bpy.ops.object.select_all(action="DESELECT")
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.duplicate()
+    return bpy.context.object
+
+
+def test_a_duplicate_that_was_moved_aside_gets_its_own_figure():
+    first = api.add_height_field(formula="x^2 - y^2", location=(0, 1, 0))
+    api.make_figure(first)
+    before, second = world_points(first), duplicate(first)
+    second.location.x += 3
+    api.update(second, formula="10xy")
+    middle = world_points(second)[:, :2].mean(axis=0)
+    api.make_figure(second)
+    api.rebuild(first)
+    np.testing.assert_allclose(world_points(first), before, atol=1e-6)
+    assert world_points(second)[:, :2].mean(axis=0) == pytest.approx(middle, abs=1e-3)
+    for obj in first, second:
+        np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+        assert_in_box(obj)
+
+
+def test_a_duplicate_that_stays_shares_true_ticks():
+    first = api.add_height_field(formula="x^2 - y^2")
+    root = api.make_figure(first)
+    second = duplicate(first)
+    api.update(second, formula="10xy")
+    assert api.make_figure(second) == root
+    for obj in first, second:
+        np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
 def test_the_studio_frames_it_on_true_white_and_keeps_the_old_world(tmp_path):
     scene = bpy.context.scene
     scene.world = mine = bpy.data.worlds.new("Mine")

@@ -34,6 +34,27 @@ def centres(lines):
     return lines.positions.reshape(-1, 4, 3).mean(axis=1)
 
 
+@pytest.mark.parametrize("reach", [4, 15])
+@pytest.mark.parametrize("floor", [0, 1])
+def test_a_surface_that_fades_towards_a_level_gets_no_line_at_it(reach, floor):
+    dressing = dresser(surface(lambda x, y: floor + np.exp(-(reach**2) * (x * x + y * y)), 201))
+    dressing.add_contours(0.2)
+    radii = reach * np.hypot(*centres(lines_of(dressing)).T[:2])
+    assert radii.max() == pytest.approx(np.sqrt(np.log(5)), rel=0.02)
+
+
+def test_a_line_between_two_fading_sides_is_where_they_meet():
+    dressing = dresser(surface(lambda x, y: x * np.exp(-16 * (x * x + y * y)), 100))
+    dressing.add_contours(1)
+    assert abs(centres(lines_of(dressing))[:, 0]).max() < 0.011
+
+
+def test_a_true_plain_at_a_level_is_outlined():
+    dressing = dresser(surface(lambda x, y: np.maximum(0.5 - np.hypot(x, y), 0), 101))
+    dressing.add_contours(1)
+    assert np.hypot(*centres(lines_of(dressing)).T[:2]) == pytest.approx(0.5, abs=0.025)
+
+
 def test_the_ends_of_viridis_are_its_published_colors():
     colors = tint(np.array([-5, 2, 4, 9.0]), "VIRIDIS", 2, 4)
     linear = colors[:, :3]

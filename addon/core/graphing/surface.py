@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..checksum import digest
-from ..errors import GridformError
+from ..errors import GridformError, NothingToDraw
 from ..formula import Formula
 from ..formula.program import TIME, Scalars
 from ..latest import Latest
@@ -141,7 +141,7 @@ class Plot:
         values = [*values[:2], np.broadcast_to(values[2], domain.shape)]
         defined = within(values, box_of(None))
         if not defined.any():
-            raise GridformError(
+            raise NothingToDraw(
                 "The formula has no value at any vertex. Change the ranges, or use more vertices"
             )
         some = np.arange(defined.argmax(), defined.size, np.count_nonzero(defined) // 1021 + 1)
@@ -155,7 +155,7 @@ class Plot:
         if not kept.any():
             if survey.is_cut_short:
                 raise GridformError("Every vertex is too near a pole. Use more vertices")
-            raise GridformError("No vertex lies within the z range. Widen it, or use more vertices")
+            raise NothingToDraw("No vertex lies within the z range. Widen it, or use more vertices")
 
         inner, outer = changing_edges(kept)
         poles = poles.where(kept.take(poles.inner) & kept.take(poles.outer)).from_both_ends()
