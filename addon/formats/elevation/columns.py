@@ -16,7 +16,7 @@ Y_NAMES = "y|lat|latitude|north|northing"
 _Z_NAMES = "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm"
 _SURVEYED = ("e", "n", "z")
 _LABEL = re.compile(
-    r"|(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0|p|pt|point"  # pandas and R give no name
+    r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0|p|pt|point"
     r"|cell|row|col|column|band|spatial_ref|left|top|right|bottom"
 )
 _AFFIX = re.compile(r"^[/#]*(point_|decimal)?|(?<=[xy])coord(inate)?s?$")
@@ -68,12 +68,14 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     free = [
         c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()
     ]
+    if table.names[:1] == [""] and 0 in free:  # the index of pandas or R
+        free.remove(0)
     if len(free) < settled.count(None):
         raise GridformError("a list of points needs three columns: x, y and z")
     if len(free) > settled.count(None):
         labels = [c for c in free[:-1] if counts(values[:, c])]
         labels += [c for c, name in enumerate(table.names) if _LABEL.fullmatch(name)]
-        labels += [0] * (settled[0] is None and _are_identifiers(values[:, 0]))
+        labels += [0] * (0 in free and _are_identifiers(values[:, 0]))
         if len(others := [c for c in free if c not in labels]) >= settled.count(None):
             free = others
     columns = [free.pop(0) if column is None else column for column in settled]

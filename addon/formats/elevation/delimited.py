@@ -49,6 +49,8 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
         body[0], first = f"nan{delimiter or ' '}{body[0]}", ["nan", *first]
     elif cell_value(first[0]) is None and _are_coordinates(first[1:]):  # as in "y/x, 10, 20, 30"
         body[0] = body[0].replace(first[0], "nan", 1)
+        # The next row tells whether the column under it holds labels or numbers.
+        first[0] = _split(next(filter(_TWO_NUMBERS.search, body[1:]), body[0]), delimiter)[0]
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
     _refuse_grouped_thousands(body, delimiter)
@@ -158,6 +160,7 @@ def _trimmed(cells: list[str], width: int) -> list[str]:
 
 
 def _are_coordinates(cells: list[str]) -> bool:
+    cells = _trimmed(cells, len(cells) - 1)
     return len(cells) > 2 and is_even(np.array(list(map(cell_value, cells)), float))
 
 
