@@ -92,13 +92,15 @@ class Dresser:
         """
         (low, high), heights, level = self._own_range, self._heights, self.z_offset
         lift = 1e-4 * min(z_step, high - low)
-        if not (is_crossed := low < level < high):
+        rounding = 5e-7 * max(abs(low), abs(high), abs(level))
+        if not low < level < high:
             level += round((low - level) / z_step) * z_step
-        at_most = [np.count_nonzero(heights <= z) for z in (level, level + lift, level + z_step)]
+        at_most = [np.count_nonzero(heights <= level + up) for up in (rounding, lift, z_step)]
         faded, clear = np.diff(at_most)
         if faded <= clear / 100:
             return heights, level + lift
-        return (heights, level) if is_crossed else (np.maximum(heights, level + 2 * lift), level)
+        is_crossed = low < level - rounding
+        return heights if is_crossed else np.maximum(heights, level + 2 * lift), level
 
     def _painted(self, mesh: MeshData, plain: tuple[float, ...] | None) -> MeshData:
         if self._colormap:

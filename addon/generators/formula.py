@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -119,7 +120,11 @@ class FormulaSurface(Looks):
 
     @property
     def uses_time(self) -> bool:
-        return _uses(self, "t")
+        if _valid_formula(self):
+            return _uses(self, "t")
+        # Saved by an earlier version, it must report its error and not just stand still.
+        texts = (getattr(self, name) for name in self.settings() if name.endswith("formula"))
+        return any(re.search(r"t(?![a-z(])", text) for text in texts)
 
     @property
     def unused_sliders(self) -> list[str]:

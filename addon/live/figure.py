@@ -6,6 +6,7 @@ are, and clearing its parent takes it back out.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 KINDS = ("height_field", "parametric", "terrain")
 _PART, _STUDIO = "gridform_figure_part", "gridform_figure_studio"  # mark what a redraw replaces
 _MAX_FRAMES = 1000
+_Extents = list[tuple[float, float]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,14 +63,14 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     storage.require_editable(obj)
     context = objects.context_for(obj)
     true_axes = storage.load(obj).true_axes(context)
-    box = _box(obj, options, true_axes)
-
+    # Until the box is known, lines may be thicker than the surface is high.
+    is_lined = storage.load(obj).has_lines and not hand_edits.is_edited(obj)
+    box = _box(obj, options, true_axes, _extents(obj, without_lines=is_lined))
     root = _emptied_root(obj, box[2].length / 2)
-    framing.set_box(obj, root, box)
-    for surface in _surfaces(root):
-        generator = storage.load(surface)
-        framing.fit(surface, generator, objects.context_for(surface))
-        objects.refresh(surface, generator)  # its lines
+    _fit_surfaces(obj, root, box)
+    if is_lined and obj.modifiers:
+        box = _box(obj, options, true_axes, _extents(obj, without_lines=False))
+        _fit_surfaces(obj, root, box)
     collection = root.users_collection[0]
     scene: Any = context.scene
     on_white = options.studio or (scene.world and min(scene.world.color) > 0.5)
@@ -84,10 +86,19 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     return root
 
 
-def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
+def _fit_surfaces(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
+    framing.set_box(obj, root, box)
+    for surface in _surfaces(root):
+        with contextlib.suppress(GridformError):  # a duplicate may have lost its file
+            generator = storage.load(surface)
+            framing.fit(surface, generator, objects.context_for(surface))
+            objects.refresh(surface, generator)  # for its lines
+
+
+def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) -> list[PlotAxis]:
     from ..core.plot import plot_axis
 
-    kind, extents = obj.gridform.kind, _extents(obj)
+    kind = obj.gridform.kind
     sides = [high - low for low, high in extents]
     if kind == "parametric":  # a shape, so every axis has the same scale
         least = (max(sides) or 1) / 4
@@ -109,17 +120,17 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any) -> list[PlotAxis]:
     return box
 
 
-def _extents(obj: LiveObject) -> list[tuple[float, float]]:
+def _extents(obj: LiveObject, *, without_lines: bool) -> _Extents:
     """Lowest and highest x, y and z of the surface, over the frame range if it moves."""
     scene: Any = bpy.context.scene
     frames = range(scene.frame_start, scene.frame_end + 1)
     frames = frames[:: len(frames) // _MAX_FRAMES + 1]
-    generator, corners = storage.load(obj), _shown_corners(obj)
+    generator, corners = storage.load(obj), _shown_corners(obj, without_lines)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
         for frame in counted(frames):
             scene.frame_set(frame)
-            corners += _shown_corners(obj)
+            corners += _shown_corners(obj, without_lines)
         scene.frame_set(now)
     elif generator.uses_time:
         for frame in counted(frames):
@@ -129,12 +140,9 @@ def _extents(obj: LiveObject) -> list[tuple[float, float]]:
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
 
 
-def _shown_corners(obj: LiveObject) -> list[list[float]]:
-    """Lines are left out: until the box is known, they may be thicker than the surface is high."""
+def _shown_corners(obj: LiveObject, without_lines: bool) -> list[list[float]]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    generator = storage.load(shown)
-    is_own = generator.has_lines and not hand_edits.is_edited(obj)
-    if is_own and (corners := _bare_corners(obj, generator)):
+    if without_lines and (corners := _bare_corners(obj, storage.load(shown))):
         return corners
     return [list(corner) for corner in shown.bound_box] if shown.data.vertices else []
 

@@ -99,7 +99,7 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
         built = generator.build(context)
     except GridformError as error:
         is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
-        if is_a_frame and isinstance(error, NothingToDraw):
+        if is_a_frame and isinstance(error, NothingToDraw) and not record.error:  # no bad edit
             _empty_unless_edited(obj, str(error), wanted)
         else:
             storage.record_error(obj, error, wanted)

@@ -21,6 +21,7 @@ def on_edit(obj: LiveObject) -> None:
     """The user or a script has assigned a setting."""
     if storage.is_live(obj) and storage.is_editable(obj) and (generator := _load(obj, obj)):
         storage.share(obj, generator)
+        watching.review(obj, generator)  # or a source that was cleared would count as lost
         objects.refresh(obj, generator)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender import fingerprint
-from bl_ext.user_default.gridform.live import objects
+from bl_ext.user_default.gridform.live import objects, storage, watching
 from support.buffers import Gltf
 from support.scenes import inventory, positions, read_picture, run_blender, set_up_camera
 
@@ -193,6 +193,23 @@ def test_a_frame_with_no_surface_is_empty_and_the_next_is_whole(time):
         assert not dome.gridform.error
         assert not api.is_edited(dome)
         assert dome.data.materials[:] == materials
+
+
+def test_a_bad_edit_keeps_its_error_and_the_last_mesh_on_later_frames():
+    wave = api.add_height_field(formula="sin(x + t)", resolution=(9, 9))
+    wave.gridform.height_field.z_range = 5, 6
+    bpy.context.scene.frame_set(2)
+    assert (len(wave.data.vertices), "z range" in wave.gridform.error) == (81, True)
+
+
+def test_a_saved_animation_whose_formula_is_now_refused_says_so():
+    wave = api.add_height_field(formula="asin(x/9 + t/9)", resolution=(9, 9))
+    with storage.muted():
+        wave.gridform.height_field.formula = "Asin(x/9 + t/9)"
+    watching.forget()
+    assert [watch.obj for watch in watching.watches()] == [wave]
+    bpy.context.scene.frame_set(2)
+    assert "could be A sin" in wave.gridform.error
 
 
 def test_an_empty_frame_spares_a_hand_edit():

@@ -112,6 +112,22 @@ def test_lines_are_round_in_the_box_and_do_not_size_it(lines):
     assert not api.is_edited(obj)
 
 
+def test_the_box_holds_the_modifiers_of_a_surface_with_lines():
+    obj = api.add_height_field(formula="x y", look="GRID")
+    obj.modifiers.new("Array", "ARRAY").count = 3
+    api.make_figure(obj)
+    assert_in_box(obj)
+
+
+def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
+    first = add("terrain", tmp_path)
+    api.make_figure(first)
+    duplicate(first).gridform.terrain.filepath = "absent.asc"
+    before = inventory()
+    api.make_figure(first)
+    assert inventory() == before
+
+
 def duplicate(obj):
     bpy.ops.object.select_all(action="DESELECT")
     obj.select_set(True)

@@ -156,6 +156,16 @@ def test_deleting_its_source_keeps_the_mesh_and_clearing_it_does_not(setting, is
         assert ("has been deleted" in obj.gridform.error) == is_deleted
 
 
+def test_a_source_that_is_cleared_in_edit_mode_is_not_missed():
+    bpy.data.texts.new("Poem").write("I")
+    bpy.ops.gridform.add_voxel_text(text_block="Poem", text="ab")
+    obj = bpy.context.object
+    bpy.ops.object.mode_set(mode="EDIT")
+    obj.gridform.voxel_text.text_block = None
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert (set(values(obj, "character")), obj.gridform.error) == ({0, 1}, "")
+
+
 def test_a_cut_off_image_is_refused(tmp_path):
     image = bpy.data.images.new("Chart", 128, 128)
     image.generated_type, image.file_format = "COLOR_GRID", "JPEG"

@@ -49,6 +49,14 @@ def test_a_line_between_two_fading_sides_is_where_they_meet():
     assert abs(centres(lines_of(dressing))[:, 0]).max() < 0.011
 
 
+def test_a_lake_at_a_level_has_a_shore_however_it_is_rounded():
+    for level in range(100, 1100, 10):
+        lake = surface(lambda x, y, z=level: 0.37 * (z + np.maximum(9 * np.hypot(x, y) - 5, 0)) - 3)
+        dressing = dresser(lake, z_scale=0.37, z_offset=-3)
+        dressing.add_contours(10)
+        assert np.hypot(*centres(lines_of(dressing)).T[:2]) == pytest.approx(5 / 9, abs=0.075)
+
+
 def test_a_true_plain_at_a_level_is_outlined():
     dressing = dresser(surface(lambda x, y: np.maximum(0.5 - np.hypot(x, y), 0), 101))
     dressing.add_contours(1)

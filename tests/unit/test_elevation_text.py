@@ -147,19 +147,29 @@ def test_surfer_starts_in_the_south(read):
 
 @pytest.mark.parametrize(
     "heights",
-    [np.arange(1, 31).reshape(5, 6), np.add.outer(np.arange(5), np.arange(6)), np.zeros((9, 3))],
-    ids=["counting", "plane", "flat"],
+    [
+        np.arange(1, 31).reshape(5, 6),
+        np.add.outer(np.arange(5), np.arange(6)),
+        np.zeros((9, 3)),
+        np.hypot(*np.indices((20, 20))).astype("f4"),
+        np.maximum(*np.indices((20, 20))),
+        abs(np.subtract(*np.indices((20, 20)))),
+    ],
+    ids=["counting", "plane", "flat", "cone", "pyramid", "valley"],
 )
 def test_heights_that_count_up_are_not_taken_for_an_index(read, heights):
     np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
 
 
-@pytest.mark.parametrize("ground", ["voids", "coast"])
+@pytest.mark.parametrize("ground", ["voids", "island", "coast"])
 def test_a_numbered_header_is_seen_above_any_ground(read, ground):
     heights = hills(20, 6)
     if ground == "voids":
         heights[1, 3:6] = -9999
+    elif ground == "island":
+        heights[:2] = -9999
     else:
+        heights[:2, :12] = 0
         heights[0] = 0
     text = rows_of([range(20)], ",") + rows_of(heights, ",")
     np.testing.assert_array_equal(read(text).heights, heights)
@@ -247,6 +257,23 @@ def test_the_name_of_the_heights_gives_their_unit(read, name, metres):
     assert read(f"# x y {name}\n" + XYZ).height_unit.metres == metres
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "x y elevation_1km other",
+        "x y ground canopy_height",
+        "x y top thickness",
+        "col row value other",
+        "# Lat Lon grid file",
+        "# SRTM DEM 1km km",
+    ],
+)
+def test_names_and_prose_that_only_resemble_a_clue_change_nothing(read, header):
+    elevation = read(f"{header}\n" + XYZ.replace("\n", " 5\n"), "ground.xyz")
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.height_unit is None
+
+
 def test_a_word_with_ft_in_it_is_no_unit(read):
     assert read("x y z_after\n" + XYZ).height_unit is None
 
@@ -305,6 +332,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (CSV.replace(str(HEIGHTS[0, 3]), "4o4"), "line 1: '4o4' is not a number"),
         (CSV.replace(str(HEIGHTS[2, 0]), "#DIV/0!"), "line 3: '#DIV/0!' is not a number"),
         ('"1,987.5",990,980\n"1,990.5",991,981\n', "line 1: '1,987.5' is not a number"),
+        ("1,2,3,4,5,6\n" + CSV, "line 2: expected 6 values, found 7"),
         ("x,y\n1,2\n3,4\n", "needs three columns"),
         (",x,y\n" + indexed(rows_of(points(HEIGHTS)[:, :2], ",")), "needs three columns"),
         (f"y{PLACED['matrix with coordinates']}Total,1,2,3,4,5,6,7", "line 7: 'Total' is not"),

@@ -15,11 +15,11 @@ _X_NAMES = "x|lon|long|lng|longitude|east|easting"
 Y_NAMES = "y|lat|latitude|north|northing"
 _Z_NAMES = "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm"
 _SURVEYED = ("e", "n", "z")
-_LABEL = re.compile(
-    r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0|p|pt|point"
-    r"|cell|row|col|column|band|spatial_ref|left|top|right|bottom"
-)
-_AFFIX = re.compile(r"^[/#]*(point_|decimal)?|(?<=[xy])coord(inate)?s?$")
+_IDENTIFIER = re.compile(r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0")
+_BESIDE_COORDINATES = {"cell", "row", "col", "column", "band", "spatial_ref"}
+_CELL_SIDES = {"left", "top", "right", "bottom"}
+_COLORS = {"r", "g", "b", "red", "green", "blue"}
+_AFFIX = re.compile(r"^[/#]*(point_|utm_|centroid_|decimal)?|(?<=[xy])coord(inate)?s?$")
 _WORD_BREAK = re.compile(r"[\s_.(\[]+")
 _MOST_OF_A_NAME = 3  # x_0, x_1 and so on head the columns of a matrix
 
@@ -35,20 +35,27 @@ def unit_in(name: str) -> Unit | None:
 
 def named_columns(names: list[str]) -> list[int | None]:
     """Where x, y and z are, from names such as "Lat.", "x_m", "utm_x" or "Elevation (ft)"."""
-    words = list(map(words_of, names))
-
-    def find(pattern: str) -> int | None:
-        for end in (0, -1):
-            found = [column for column, w in enumerate(words) if re.fullmatch(pattern, w[end])]
-            if found:
-                return found[0] if len(found) <= _MOST_OF_A_NAME else None
-        return None
-
-    found = list(map(find, (_X_NAMES, Y_NAMES, _Z_NAMES)))
+    words = [words_of(name)[0] for name in names]
+    matches = [
+        [column for column, word in enumerate(words) if re.fullmatch(pattern, word)]
+        for pattern in (_X_NAMES, Y_NAMES, _Z_NAMES)
+    ]
+    found = [columns[0] if columns else None for columns in matches]
     if None in found[:2] and set(_SURVEYED) <= set(names):
         found = [names.index(letter) for letter in _SURVEYED]
     # A title may hold one such word, and a spreadsheet's letters run on through x, y and z.
-    return [None] * 3 if None in found[:2] or "w" in names else found
+    is_matrix = "w" in words or len(matches[0]) > _MOST_OF_A_NAME
+    return [None] * 3 if None in found[:2] or is_matrix else found
+
+
+def with_commented_names(table: Table) -> Table:
+    """numpy writes its header as a comment. So does prose, so all three must be named."""
+    words = table.comment
+    if table.names or not words:
+        return table
+    x, _, z = named_columns(words)
+    is_header = x is not None and (z is not None or "value" in words)
+    return table._replace(names=words) if is_header else table
 
 
 def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> list[int]:
@@ -74,16 +81,23 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
         raise GridformError("a list of points needs three columns: x, y and z")
     if len(free) > settled.count(None):
         labels = [c for c in free[:-1] if counts(values[:, c])]
-        labels += [c for c, name in enumerate(table.names) if _LABEL.fullmatch(name)]
+        labels += _named_labels(table.names)
         labels += [0] * (0 in free and _are_identifiers(values[:, 0]))
         if len(others := [c for c in free if c not in labels]) >= settled.count(None):
             free = others
     columns = [free.pop(0) if column is None else column for column in settled]
     if table.names and not chosen[2] and not values[:, columns[2]].any():
         # QGIS gives points a Z of 0, and puts what it sampled in a later column.
-        later = (c for c in free if c > columns[2] and not _LABEL.fullmatch(table.names[c]))
-        columns[2] = next(later, columns[2])
+        later = (c for c in free if c > columns[2] and c not in _named_labels(table.names))
+        columns[2] = next((c for c in later if table.names[c] not in _COLORS), columns[2])
     return columns
+
+
+def _named_labels(names: list[str]) -> list[int]:
+    """The columns that tell which point a row is, and so hold no heights."""
+    labels = _BESIDE_COORDINATES if named_columns(names)[0] is not None else set()
+    labels = labels | _CELL_SIDES if _CELL_SIDES.issubset(names) else labels
+    return [c for c, name in enumerate(names) if name in labels or _IDENTIFIER.fullmatch(name)]
 
 
 def _are_identifiers(column: Floats) -> bool:

@@ -31,6 +31,8 @@ class Table(NamedTuple):
     """Of those columns among all of the file's."""
     names: list[str]
     """Of the columns, in lower case. Empty if there is no header row of words."""
+    comment: list[str]
+    """The words of a comment right above the rows, if it has one for each column."""
     stated_rows: int
     """The number on a line of its own above the rest, as point lists may have, or 0."""
     empty_rows: int
@@ -45,12 +47,12 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     first, last = _split(body[0], delimiter), _split(body[-1], delimiter)
     if delimiter == "\t":
         first = _trimmed(first, len(last))
-    if len(body) > 2 and len(first) == len(last) - 1 and _are_coordinates(first):  # no corner
-        body[0], first = f"nan{delimiter or ' '}{body[0]}", ["nan", *first]
+    starts = [_split(line, delimiter)[0] for line in body[1:20] if _TWO_NUMBERS.search(line)]
+    if len(first) == len(last) - 1 and _are_coordinates(first) and _are_coordinates(starts):
+        body[0], first = f"nan{delimiter or ' '}{body[0]}", ["nan", *first]  # it had no corner
     elif cell_value(first[0]) is None and _are_coordinates(first[1:]):  # as in "y/x, 10, 20, 30"
         body[0] = body[0].replace(first[0], "nan", 1)
-        # The next row tells whether the column under it holds labels or numbers.
-        first[0] = _split(next(filter(_TWO_NUMBERS.search, body[1:]), body[0]), delimiter)[0]
+        first[0] = next(iter(starts), "")  # what is under the corner may be labels or numbers
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
     _refuse_grouped_thousands(body, delimiter)
@@ -66,13 +68,14 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
     names = _names(above[-1], delimiter, first)
     if delimiter and (upper := _names(above[-2:][0], delimiter, first)):  # over a row of units
         names = [" ".join(words).strip() for words in zip(upper, names, strict=False)] or upper
-    names = names or _names_in_comment(lines[:top], len(first))
+    comment = _last_comment(lines[:top])
     names = names and [names[column] for column in kept]
     if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
         values, names, kept = values[:, :-1], names[:-1], kept[:-1]  # lines end with the delimiter
+    comment = [comment[column] for column in kept] if len(comment) == len(first) else []
     stated_rows = int(above[-1]) if re.fullmatch(r"\d{1,15}", above[-1].strip()) else 0
     empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
-    return Table(values, kept, names, stated_rows, empty_rows)
+    return Table(values, kept, names, comment, stated_rows, empty_rows)
 
 
 class _Layout(NamedTuple):
@@ -174,12 +177,11 @@ def _names(line: str, delimiter: str | None, first_row: list[str]) -> list[str]:
     return names if is_header else []
 
 
-def _names_in_comment(above: list[str], width: int) -> list[str]:
-    """numpy writes its header as a comment, with whatever separator was typed."""
-    line = next(filter(str.strip, reversed(above)), "").strip()
-    names = re.split(r"[\s,;|]+", _BEFORE_UNIT.sub("", line.lstrip("#%/ \t").lower()))
-    is_header = line.startswith(("#", "%", "//")) and len(names) == width
-    return names if is_header and all(map(_is_text, names)) else []
+def _last_comment(lines: list[str]) -> list[str]:
+    """The words of the last line, with any separator, if that is a comment."""
+    line = next(filter(str.strip, reversed(lines)), "").strip()
+    words = re.split(r"[\s,;|]+", _BEFORE_UNIT.sub("", line.lstrip("#%/ \t").lower()))
+    return words if line.startswith(("#", "%", "//")) else []
 
 
 def _refuse_grouped_thousands(lines: list[str], delimiter: str | None) -> None:

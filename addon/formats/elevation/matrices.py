@@ -6,14 +6,14 @@ import re
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import Elevation, as_heights
+from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
 from .axes import counts, is_even
 from .columns import Y_NAMES, words_of
 from .delimited import Table
 from .request import Request
 
 _INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
-_NO_ACCIDENT = 8  # numbers that count up
+_ENOUGH_FOR_A_MEDIAN = 16
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
@@ -68,18 +68,25 @@ def _placed(elevation: Elevation, x: Floats, y: Floats) -> Elevation:
 
 
 def _starts_with_labels(rows: Floats) -> bool:
-    """Ground may be evenly spaced too, but then so is its next row, or that lies close by."""
+    """Ground may be evenly spaced too, but then its next row lies close by."""
     first, second = rows[:2]
     if counts(first):
-        return _stands_apart(rows, 3) or (len(first) >= _NO_ACCIDENT and not is_even(second))
-    return len(first) > 3 and is_even(first) and not is_even(second) and _stands_apart(rows, 10)
+        return _stands_apart(rows, 3)
+    if len(first) < 4 or not is_even(first) or is_even(second):
+        return False
+    return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
 
 
 def _stands_apart(rows: Floats, times: float) -> bool:
     """Whether the second row is that much further from the first than from the third."""
-    steps = abs(np.diff(as_heights(rows[:3]).astype(float), axis=0))
+    heights = as_heights(rows[:3])
+    heights[np.isin(heights, USUAL_NO_DATA)] = np.nan
+    steps = abs(np.diff(heights.astype(float), axis=0))
     steps = steps[:, np.isfinite(steps).all(axis=0)]
-    if len(steps) < 2 or not steps.size:
+    if len(steps) < 2:
         return False
-    gap, usual = np.median(steps, axis=1)  # a sum would be ruled by any -9999
-    return bool(gap > times * usual)
+    if not steps.size:  # an island: ground would not lie along the edge of its sea
+        return True
+    is_long = steps.shape[1] >= _ENOUGH_FOR_A_MEDIAN  # which a coast or a cliff does not sway
+    averages = (np.mean, np.median) if is_long else (np.mean,)
+    return any(average(steps[0]) > times * average(steps[1]) for average in averages)

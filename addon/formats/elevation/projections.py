@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ...core.elevation import Elevation
-from ...core.units import DEGREES, FEET, LENGTHS, US_FEET, WEB_MERCATOR, Unit, length_unit
+from ...core.units import DEGREES, FEET, LENGTHS, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
 from ..text import read_text
 from .sidecars import PROJECTION, find_sidecar
 
@@ -25,7 +25,8 @@ def unit_named(name: str) -> Unit | None:
     if re.search(r"\b(us)?(foot|feet|ft)(us)?\b", words):
         return US_FEET if "us" in words else FEET
     words = re.sub("met(er|re)s?$", "metres", words)
-    return next((unit for unit in LENGTHS if words in (unit.symbol, unit.name)), None)
+    known = (METRES,) if re.search(r"\d", name) else LENGTHS  # "1km" is a resolution
+    return next((unit for unit in known if words in (unit.symbol, unit.name)), None)
 
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:

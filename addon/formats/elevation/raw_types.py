@@ -42,9 +42,10 @@ def _other_size(rows: Array) -> int:
 def _has_voids(signed: Array, some_rows: Array) -> bool:
     """Whether they are varied heights on Earth, and a usual marker of no-data."""
     ground = some_rows[~np.isin(some_rows, USUAL_NO_DATA)]
-    if len(np.unique(ground)) < _ENOUGH_TO_JUDGE or ground.min() < DEEPEST_GROUND:
+    if len(np.unique(ground)) < _ENOUGH_TO_JUDGE or (lowest := signed.min()) not in USUAL_NO_DATA:
         return False
-    return bool(signed.min() in USUAL_NO_DATA and signed.max() < HIGHEST_GROUND)
+    is_far_below = ground.min() > max(lowest + 1000, DEEPEST_GROUND)
+    return bool(is_far_below and signed.max() < HIGHEST_GROUND)
 
 
 def _has_a_coast(signed: Array) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from ..text import read_text
+from .columns import with_commented_names
 from .delimited import read_delimited
 from .matrices import from_matrix
 from .point_lists import from_points, holds_points
@@ -21,7 +22,7 @@ def read_table(path: Path, request: Request) -> Elevation:
             f"a table with no grid header is limited to {MAX_BYTES >> 20:,} MB. "
             "Convert it to GeoTIFF"
         )
-    table = read_delimited(read_text(path), request.progress)
+    table = with_commented_names(read_delimited(read_text(path), request.progress))
     is_points = request.table == "POINTS" or any(request.point_columns)
     if request.table != "MATRIX" and (is_points or holds_points(table, path)):
         elevation = from_points(table, request)

@@ -58,6 +58,6 @@ def _misread_by_blender(page: Any) -> str:
         return "signed 8-bit samples"
     if page.bitspersample == 64 and (page.dtype.kind != "f" or page.predictor == _DIFFERENCES):
         return "64-bit whole numbers and differences"
-    if page.photometric == _WHITE_IS_ZERO:
-        return "samples that make zero white"
+    if page.photometric == _WHITE_IS_ZERO and page.bitspersample == 8:
+        return "bytes that make zero white"
     return "heights with a color table" if page.photometric == _PALETTE else ""
