@@ -25,7 +25,7 @@ def row_blocks(count: int, row_length: int) -> Iterator[slice]:
     return blocks(count, max(_CACHED // row_length, 1))
 
 
-def by_cell(samples: Bools, combine: np.ufunc) -> Bools:
+def by_cell(samples: Array, combine: np.ufunc) -> Array:
     """(rows - 1, columns - 1) the four samples around each cell, combined."""
     pairs = combine(samples[:-1], samples[1:])
     return combine(pairs[:, :-1], pairs[:, 1:])

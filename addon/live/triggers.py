@@ -21,7 +21,6 @@ def on_edit(obj: LiveObject) -> None:
     """The user or a script has assigned a setting."""
     if storage.is_live(obj) and storage.is_editable(obj) and (generator := _load(obj, obj)):
         storage.share(obj, generator)
-        watching.review(obj, generator)  # or a source that was cleared would count as lost
         objects.refresh(obj, generator)
 
 
@@ -79,7 +78,6 @@ def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
     evaluated = obj.evaluated_get(depsgraph)
     if not evaluated.is_evaluated or not (generator := _load(obj, evaluated)):
         return
-    _notice_loss(obj, generator, depsgraph)
     is_watched = watching.review(obj, generator)
     if not (is_watched or storage.is_editable(obj)):
         return
@@ -88,17 +86,6 @@ def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
     objects.refresh(obj, generator, depsgraph)
     if generator.datablocks():  # the build may have pointed the settings at another one
         watching.review(obj, storage.load(obj))
-
-
-def _notice_loss(obj: LiveObject, generator: Generator, depsgraph: Any) -> None:
-    """Deleting a source empties its setting. Unlike clearing the setting, that rebuilds nothing."""
-    if not watching.has_lost_content(obj, generator):
-        return
-    with contextlib.suppress(GridformError):
-        wanted = objects.signature(generator, objects.context_for(obj, depsgraph))
-        if wanted != obj.data.gridform.signature:
-            error = GridformError("The image or text block that it was made from has been deleted")
-            storage.record_error(obj, error, wanted)
 
 
 def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
@@ -149,8 +136,6 @@ def _poll_texts() -> float | None:
     readers = [watch.obj for watch in watching.watches() if watch.reads_text]
     if not bpy.app.is_job_running("RENDER"):
         for obj in readers:
-            if generator := _load(obj, obj):
-                _notice_loss(obj, generator, None)
             on_edit(obj)
     return _POLL_SECONDS if readers else None
 

@@ -21,8 +21,6 @@ class Watch(NamedTuple):
     """session_uid of each datablock that its settings point to."""
     reads_text: bool
     """One of those is a text, whose changes the depsgraph does not report."""
-    content_count: int
-    """How many of them are images or texts."""
 
 
 _watches: dict[int, Watch] = {}  # by the object's session_uid
@@ -35,17 +33,10 @@ def review(obj: LiveObject, generator: Generator) -> bool:
     if generator.uses_time or blocks or storage.has_animated_settings(obj):
         sources = {block.session_uid for block in blocks}
         reads_text = any(isinstance(block, bpy.types.Text) for block in blocks)
-        count = _content_count(generator)
-        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text, count)
+        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text)
     else:
         _watches.pop(obj.session_uid, None)
     return obj.session_uid in _watches
-
-
-def has_lost_content(obj: LiveObject, generator: Generator) -> bool:
-    """Whether an image or a text has gone from its settings since the last `review`."""
-    watch = _watches.get(obj.session_uid)
-    return watch is not None and _content_count(generator) < watch.content_count
 
 
 def watches() -> list[Watch]:
@@ -65,11 +56,6 @@ def forget() -> None:
     global _is_complete
     _watches.clear()
     _is_complete = False
-
-
-def _content_count(generator: Generator) -> int:
-    kinds = bpy.types.Image, bpy.types.Text
-    return sum(isinstance(block, kinds) for block in generator.datablocks())
 
 
 def _is_still_live(obj: LiveObject) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.mesh import COLOR
+from gridform.core.voxels.forms import forms_of_pixels
 from gridform.core.voxels.pictures import picture_stencil
 from support.bitmaps import bitmap
 
@@ -58,3 +59,23 @@ def test_pixels_that_are_not_numbers_give_finite_colors():
 def test_a_transparent_picture_is_refused_by_name():
     with pytest.raises(GridformError, match=r"logo\.png is empty"):
         convert(np.zeros((3, 3, 4)))
+
+
+def test_lines_that_are_thinner_than_a_voxel_stay_whole():
+    radius = np.hypot(*np.ogrid[-450:451, -450:451])
+    ink = convert(painted((radius < 150) | (abs(radius - 440) < 1.5), CLEAR)).regions > 0
+    assert forms_of_pixels(np.pad(ink, 1)[None]) == [(2, 1)]
+    ring = ink & (np.hypot(*np.ogrid[-63.5:64, -63.5:64]) > 40)
+    assert ring.sum() < 1.2 * 2 * np.pi * 64
+
+
+def test_a_smoothed_edge_is_cut_out_where_it_is_half_ink():
+    cover = (20.5 - np.hypot(*np.ogrid[-30.3:31, -30.1:31])).clip(0, 1)[..., None]
+    ink = convert(cover * RED + (1 - cover) * WHITE).regions > 0
+    assert ink.sum() == (cover >= 0.5).sum()
+
+
+def test_pale_pixel_art_beside_a_dark_color_is_no_rim():
+    art = painted(np.pad(HEART, 2), WHITE)
+    art[4, 1] = 0.8, 0.8, 0.8, 1
+    assert (convert(art).regions > 0).sum() == HEART.sum() + 1

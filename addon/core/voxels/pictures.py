@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints
+from ..arrays import Array, Bools, Floats, Ints, by_cell
 from ..colormaps import srgb_to_linear
 from ..errors import GridformError
 from ..mesh import COLOR
@@ -10,6 +10,7 @@ from .stencil import Stencil, check_area
 
 _PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
 _SAME_COLOR = 0.1  # leaves room for JPEG's noise
+_MOST_SHADES = 8  # that pixel art has along its edge
 
 
 def picture_stencil(
@@ -58,9 +59,22 @@ def _block_size(rgba: Floats) -> int:
 
 def _foreground(rgb: Floats) -> Bools:
     """All but the color that the four corners share, if they share one and there is another."""
-    differs = (abs(rgb - rgb[0, 0]) > _SAME_COLOR).any(axis=2)
-    has_background = differs.any() and not differs[[0, -1, -1], [-1, 0, -1]].any()
-    return differs if has_background else np.ones_like(differs)
+    red, green, blue = abs(rgb - rgb[0, 0]).transpose(2, 0, 1)
+    contrast = np.maximum(np.maximum(red, green), blue)
+    differs = contrast > _SAME_COLOR
+    if not differs.any() or differs[[0, -1, -1], [-1, 0, -1]].any():
+        return np.ones_like(differs)
+    # Smoothing and JPEG leave a rim that is more background than ink, in shades without number.
+    is_rim = differs & _greatest_near(~differs, 1) & (2 * contrast < _greatest_near(contrast, 4))
+    return differs & ~is_rim if len(np.unique(contrast[is_rim])) > _MOST_SHADES else differs
+
+
+def _greatest_near(values: Array, reach: int) -> Array:
+    greatest = values.copy()
+    for lines in (greatest, greatest.T) * reach:
+        np.maximum(lines[1:], lines[:-1], out=lines[1:])
+        np.maximum(lines[:-1], lines[1:], out=lines[:-1])
+    return greatest
 
 
 def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]:
@@ -74,7 +88,18 @@ def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]
     counts = summed(ink.astype(np.float32))
     cover = counts / np.outer(np.diff(rows, append=len(ink)), np.diff(columns, append=ink.shape[1]))
     means = summed(colors * ink[..., None]) / np.maximum(counts, 1)[..., None]
-    return cover >= cover.max() / 2, means
+    is_crossed = counts >= 0.5 / scale  # by a line of one pixel
+    is_line = is_crossed & (_ridges(cover) | _ridges(cover.T).T)
+    pairs = by_cell(is_line.view(np.int8), np.add) > 1  # one alone is a speck, or a curve's tip
+    is_line &= by_cell(np.pad(pairs, 1), np.logical_or)
+    return (cover >= cover.max() / 2) | is_line, means
+
+
+def _ridges(cover: Floats) -> Bools:
+    """The fullest block across each level stroke that has blank space above and below it."""
+    padded = np.pad(cover, ((2, 2), (0, 0)))
+    is_peak = (cover > padded[1:-3]) & (cover >= padded[3:-1])
+    return is_peak & (cover > 2 * np.maximum(padded[:-4], padded[4:]))
 
 
 def _block_starts(side: int, scale: float) -> Ints:
