@@ -53,14 +53,7 @@ def swap_materials(
         else:
             mesh.materials.append(_material(recipe))
     for _ in old[len(recipes) :]:
-        mesh.materials.pop()
-    remove_unused(old)
-
-
-def remove_unused(materials: Sequence[bpy.types.Material | None]) -> None:
-    for material in materials:
-        if material and not material.users:
-            bpy.data.materials.remove(material)
+        mesh.materials.pop()  # it stays in the file, with any changes, for the next mesh to use
 
 
 def _base_name(material: bpy.types.Material | None) -> str:

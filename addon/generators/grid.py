@@ -144,7 +144,9 @@ class Grid(Generator):
         """Length and cell count along each axis."""
         if not self.spacing:
             return list(zip(self.size, self.cells, strict=True))
-        counts = (max(1, math.floor(size / self.spacing * (1 + 1e-6))) for size in self.size)
+        step = 2 if self.colors == "AXES" else 1  # lines then lie whole spacings from the axes
+        fitting = (math.floor(size / self.spacing * (1 + 1e-6)) for size in self.size)
+        counts = (max(1, count - count % step) for count in fitting)
         return [(count * self.spacing, count) for count in counts]
 
     def _vertex_count(self) -> int:

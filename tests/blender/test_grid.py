@@ -133,3 +133,17 @@ def test_the_size_check_counts_exactly(monkeypatch):
             style=style, directions=directions, line_width=width, colors=mode, cells=(3, 6)
         )
         assert len(grid.data.vertices) == counted[-1]
+
+
+def test_with_axes_the_lines_lie_whole_spacings_from_them():
+    grid = api.add_grid(style="LATTICE", size=(11, 4.5), spacing=1, colors="AXES")
+    assert {vertex.co.x for vertex in grid.data.vertices} == set(range(-5, 6))
+    assert {vertex.co.y for vertex in grid.data.vertices} == set(range(-2, 3))
+
+
+def test_changes_to_the_material_outlast_a_style_that_has_none():
+    grid = api.add_grid()
+    grid.data.materials[0].roughness = 0.125
+    for style in ("QUADS", "PAPER"):
+        grid.gridform.grid.style = style
+    assert grid.data.materials[0].roughness == 0.125

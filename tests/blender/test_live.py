@@ -224,7 +224,7 @@ def test_settings_from_a_newer_version_are_left_alone():
 def test_our_material_comes_and_goes_but_never_replaces_the_users():
     obj = api.add_grid(style="QUADS", colors="UV")
     obj.gridform.grid.colors = "NONE"
-    assert (obj.data.materials[:], bpy.data.materials[:]) == ([], [])
+    assert (obj.data.materials[:], [material.users for material in bpy.data.materials]) == ([], [0])
     obj.data.materials.append(mine := bpy.data.materials.new("Mine"))
     obj.gridform.grid.colors = "UV"
     assert obj.data.materials[:] == [mine]
