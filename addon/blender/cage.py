@@ -73,6 +73,7 @@ def reset(cage: Object) -> None:
     network = blueprint_of(cage).network
     if cage_of(cage.parent) == cage:
         cage.matrix_basis = Matrix(np.reshape(cage[_FRAME], (4, 4)).tolist())
+        cage.matrix_parent_inverse = Matrix()
     cage.shape_key_clear()
     try:
         numbers = _numbers(cage, cage.data)

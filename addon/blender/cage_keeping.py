@@ -5,12 +5,15 @@ A source is text that names the file or built-in shape from which a cage was mad
 
 from typing import NamedTuple
 
+import bpy
+
 from . import cage as cages
 from .cage import Blueprint
-from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
+from .cage_links import Object, cage_of, is_borrowed, is_cage, keeper_of, required_cage
 from .removal import remove_with_data
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
+_KEPT = "kept_cages"  # in the record of a surface: the names of its edited cages, by their keys
 _TETHER = "gridform_cage_width"
 _TETHER_PATH = f'["{_TETHER}"]'
 
@@ -37,6 +40,8 @@ class Plan(NamedTuple):
         """Returns the cage, ready for `surface` to point to."""
         if self.keeps_replaced:
             self.replaced.hide_viewport = not self.replaced.data.is_editmode
+            kept = {cages.store_of(self.replaced)["key"]: self.replaced.name}
+            surface.data.gridform[_KEPT] = {**surface.data.gridform.get(_KEPT, {}), **kept}
         elif self.replaced:
             remove_with_data([self.replaced])
 
@@ -67,7 +72,8 @@ def keep(surface: Object, cage: Object) -> Plan:
 
 def switch(surface: Object, cage: Object, blueprint: Blueprint, source: str) -> Plan:
     """Change from `cage` to these patches. A cage that was made from them before is used again."""
-    for found in filter(is_cage, (cage, *(surface.children if surface else ()))):
+    others = (_kept(surface, blueprint.model.key), *surface.children) if surface else ()
+    for found in filter(is_cage, (cage, *others)):
         if cages.store_of(found)["key"] == blueprint.model.key:
             plan = keep(surface, found)._replace(source=source)
             break
@@ -96,6 +102,13 @@ def link_beside(cage: Object, surface: Object) -> None:
     for collection in surface.users_collection:
         if collection not in cage.users_collection and collection.library is None:
             collection.objects.link(cage)
+
+
+def _kept(surface: Object, key: str) -> Object:
+    """The cage that it last gave up for these patches, which may now hang from an armature."""
+    cage = bpy.data.objects.get(surface.data.gridform.get(_KEPT, {}).get(key, ""))
+    is_anothers = cage and cage.parent != surface and cage_of(cage.parent)
+    return None if is_anothers else cage
 
 
 def _needs_tether(cage: Object, surface: Object) -> bool:

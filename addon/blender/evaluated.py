@@ -148,6 +148,8 @@ class Evaluated:
             return Attribute(layer.domain, read_layer(layer))
         if field.optional:
             return None
+        if field.name == "material_index" and self.mesh.polygons:  # Blender omits it if all 0
+            return Attribute("FACE", np.zeros(len(self.mesh.polygons), np.int32))
         usable = [a.name for a in self.mesh.attributes if a.name[0] != "." and self._can_export(a)]
         lack = {"normal": "faces, so no normals", "color": "color attribute", "uv": "UV map"}
         raise GridformError(

@@ -1,5 +1,6 @@
 """What every export is: a frozen set of options that knows how to write an object."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,18 +43,19 @@ class Exporter(Declared):
 
 
 def _catch_up(obj: bpy.types.Object) -> None:
-    """The depsgraph leaves out a disabled object, whose mesh is then that of an earlier frame."""
+    """The depsgraph leaves out a disabled object, and does not report typing in a text block."""
     if not (isinstance(obj, bpy.types.Object) and storage.is_live(obj)):
         return
-    if obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
-        return
-    if storage.has_animated_settings(obj):
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    if not shown.is_evaluated and storage.has_animated_settings(obj):
         raise GridformError(
             f"{obj.name} is disabled in viewports or outside the view layer, "
             "so Blender does not animate its settings"
         )
-    if (generator := storage.load(obj)).uses_time:
-        objects.refresh(obj, generator)
+    with contextlib.suppress(GridformError):  # the mesh of a newer Gridform is written as it is
+        generator = storage.load(shown)
+        if generator.uses_time or generator.datablocks():
+            objects.refresh(obj, generator)
 
 
 def call_writer(operator: Callable[..., object], **options: object) -> None:

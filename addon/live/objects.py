@@ -13,7 +13,7 @@ from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError, NothingToDraw
 from ..generators.base import BuildContext, Built, Generator
-from . import framing, hand_edits, storage
+from . import framing, hand_edits, sources, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
@@ -71,6 +71,8 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
     context = dataclasses.replace(context_for(obj), afresh=discard_edits)
     if discard_edits:
         cache.clear()
+    elif generator.datablocks() == storage.load(obj).datablocks():
+        sources.check(obj, generator)
     built = generator.build(context)
     if discard_edits:
         _discard_deformation(obj)
@@ -96,6 +98,7 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
         wanted = signature(generator, context)
         if wanted == record.signature:
             return
+        sources.check(obj, generator)
         built = generator.build(context)
     except GridformError as error:
         is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
@@ -163,6 +166,7 @@ def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> 
         record,
         layout=_layout(generator, built),
         materials="\n".join(materials),
+        sources=sources.describe(generator),
         notes="\n".join(built.notes),
         warnings="\n".join(built.warnings),
         error="",

@@ -32,6 +32,7 @@ class GridformRecord(bpy.types.PropertyGroup):
     layout: StringProperty(description="Identifies the topology and the set of attributes")
     checksums: StringProperty(description="Of the mesh as it was built, by layer, in JSON")
     materials: StringProperty(description="Names of the materials that the build asked for")
+    sources: StringProperty(description="What the build took from images and texts, in JSON")
     notes: StringProperty(description="What was read and what was assumed")
     warnings: StringProperty(description="What was doubtful")
 

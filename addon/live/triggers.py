@@ -10,7 +10,7 @@ from bpy.app import handlers, timers
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from . import hand_edits, objects, storage, watching
+from . import hand_edits, objects, sources, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
@@ -21,6 +21,7 @@ def on_edit(obj: LiveObject) -> None:
     """The user or a script has assigned a setting."""
     if storage.is_live(obj) and storage.is_editable(obj) and (generator := _load(obj, obj)):
         storage.share(obj, generator)
+        sources.allow_clearing(obj, generator)
         objects.refresh(obj, generator)
 
 
@@ -52,7 +53,9 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         elif isinstance(block, bpy.types.Object) and _may_be_stale(block, update):
             due[block.session_uid] = block
     for watch in watching.watches():
-        if watch.reads_text or (time_changed and watch.uses_time) or watch.sources & changed:
+        has_moved = watch.follows_place and watch.obj.session_uid in changed
+        is_moving = time_changed and watch.uses_time
+        if watch.reads_text or is_moving or has_moved or watch.sources & changed:
             due[watch.obj.session_uid] = watch.obj
     for obj in due.values():
         _follow_object(obj, depsgraph)
@@ -61,8 +64,8 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
     # Without the lock, changing a mesh between frames can crash a render that the viewport shows.
     if watches and not depsgraph.scene.render.use_lock_interface:
         depsgraph.scene.render.use_lock_interface = True
-    if any(watch.reads_text for watch in watches) and not timers.is_registered(_poll_texts):
-        timers.register(_poll_texts)
+    if any(watch.reads_text for watch in watches):
+        _start_polling()
 
 
 def _may_be_stale(obj: LiveObject, update: Any) -> bool:
@@ -132,18 +135,29 @@ def _on_render_end(*_: Any) -> None:
             watch.obj.modifiers.remove(modifier)
 
 
+def _on_load(*_: Any) -> None:
+    _on_data_replaced()
+    _start_polling()  # typing in a text block may be the first thing that the user does
+
+
+def _start_polling() -> None:
+    if not timers.is_registered(_poll_texts):
+        timers.register(_poll_texts)
+
+
 def _poll_texts() -> float | None:
     readers = [watch.obj for watch in watching.watches() if watch.reads_text]
     if not bpy.app.is_job_running("RENDER"):
-        for obj in readers:
-            on_edit(obj)
+        for obj in filter(storage.is_editable, readers):
+            if generator := _load(obj, obj):
+                objects.refresh(obj, generator)
     return _POLL_SECONDS if readers else None
 
 
 _HANDLERS: dict[str, Callable[..., None]] = {
     "depsgraph_update_post": _on_depsgraph_update,
     "frame_change_post": _on_frame_change,
-    "load_post": _on_data_replaced,
+    "load_post": _on_load,
     "undo_post": _on_data_replaced,
     "redo_post": _on_data_replaced,
     "render_init": _on_render_start,

@@ -21,6 +21,8 @@ class Watch(NamedTuple):
     """session_uid of each datablock that its settings point to."""
     reads_text: bool
     """One of those is a text, whose changes the depsgraph does not report."""
+    follows_place: bool
+    """One is an object that does not move with it, such as a cage on an armature."""
 
 
 _watches: dict[int, Watch] = {}  # by the object's session_uid
@@ -33,7 +35,8 @@ def review(obj: LiveObject, generator: Generator) -> bool:
     if generator.uses_time or blocks or storage.has_animated_settings(obj):
         sources = {block.session_uid for block in blocks}
         reads_text = any(isinstance(block, bpy.types.Text) for block in blocks)
-        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text)
+        is_apart = any(isinstance(b, bpy.types.Object) and b.parent != obj for b in blocks)
+        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text, is_apart)
     else:
         _watches.pop(obj.session_uid, None)
     return obj.session_uid in _watches

@@ -25,6 +25,8 @@ def _select_alone(context: Any, obj: Any) -> None:
         other.select_set(False)
     obj.hide_viewport = obj.hide_select = False
     obj.hide_set(False)
+    if getattr(view := context.space_data, "local_view", None):
+        obj.local_view_set(view, True)
     obj.select_set(True)
     context.view_layer.objects.active = obj
 

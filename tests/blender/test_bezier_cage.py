@@ -425,3 +425,45 @@ def test_detach_leaves_no_driver_behind(square, is_rigged):
     api.detach(square)
     assert "gridform_cage_width" not in square
     assert not (square.animation_data and square.animation_data.drivers)
+
+
+def put_on_armature(cage):
+    cage.parent = bpy.data.objects.new("Rig", bpy.data.armatures.new("Rig"))
+    cage.parent.location.x = 5
+    bpy.context.collection.objects.link(cage.parent)
+    bpy.context.view_layer.update()
+
+
+@pytest.mark.parametrize("twist", ["armature", "backup"])
+def test_the_very_cage_that_was_given_up_comes_back(square, twist):
+    cage, settings, path = cage_of(square), square.gridform.bezier, square.gridform.bezier.filepath
+    if twist == "armature":
+        put_on_armature(cage)
+    else:
+        backup = cage.copy()
+        backup.data, backup.name = cage.data.copy(), "A Backup"
+        bpy.context.collection.objects.link(backup)
+    lift(square)
+    settings.filepath = ""
+    settings.filepath = path
+    assert (cage_of(square), top(square)) == (cage, 1)
+
+
+def test_a_surface_stays_with_a_cage_that_hangs_elsewhere(square):
+    put_on_armature(cage_of(square))
+    square.location.x += 3
+    assert_cage_fits(square)
+
+
+def test_reset_undoes_a_change_of_parent(square):
+    before = positions(square)
+    cage_of(square).matrix_parent_inverse.translation.x = -5
+    bpy.ops.gridform.reset_cage()
+    bpy.context.view_layer.update()
+    np.testing.assert_allclose(positions(square), before, atol=1e-6)
+
+
+def test_buffers_are_of_the_surface_while_its_cage_is_edited(square, tmp_path):
+    bpy.ops.gridform.edit_cage()
+    bpy.ops.gridform.export_buffers(filepath=str(tmp_path / "a.h"))
+    assert "GL_TRIANGLES" in (tmp_path / "a.h").read_text()

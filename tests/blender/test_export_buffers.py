@@ -264,3 +264,9 @@ def test_a_path_may_be_relative_to_the_blend(cube, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.gridform.export_buffers(filepath="//cube.h")
     assert "#define CUBE_INDEX_COUNT 36\n" in (tmp_path / "cube.h").read_text()
+
+
+def test_a_mesh_with_one_material_has_material_index_zero(tmp_path):
+    layout = "position:float32x3,material_index:uint8"
+    api.export_buffers(api.add_grid(), tmp_path / "a.glb", vertex_layout=layout)
+    assert set(Gltf(tmp_path / "a.glb").attribute("_MATERIAL_INDEX").flat) == {0}

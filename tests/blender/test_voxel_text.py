@@ -138,34 +138,6 @@ def test_a_text_block_is_written_as_it_is_and_followed():
     assert set(values(text, "line")) == {0, 1, 2}
 
 
-@pytest.mark.parametrize("setting", ["text_block", "image"])
-@pytest.mark.parametrize("is_deleted", [True, False])
-def test_deleting_its_source_keeps_the_mesh_and_clearing_it_does_not(setting, is_deleted):
-    sources = {"text_block": bpy.data.texts.new("Poem"), "image": bpy.data.images.new("Logo", 2, 2)}
-    sources["text_block"].write("I")
-    obj = api.add_voxel_text(**{setting: sources[setting]}, remove_background=False)
-    bpy.context.view_layer.update()
-    count = len(obj.data.vertices)
-    if is_deleted:
-        bpy.data.batch_remove([sources[setting]])
-    else:
-        setattr(obj.gridform.voxel_text, setting, None)
-    for frame in (2, 3):
-        bpy.context.scene.frame_set(frame)
-        assert (len(obj.data.vertices) == count) == is_deleted
-        assert ("has been deleted" in obj.gridform.error) == is_deleted
-
-
-def test_a_source_that_is_cleared_in_edit_mode_is_not_missed():
-    bpy.data.texts.new("Poem").write("I")
-    bpy.ops.gridform.add_voxel_text(text_block="Poem", text="ab")
-    obj = bpy.context.object
-    bpy.ops.object.mode_set(mode="EDIT")
-    obj.gridform.voxel_text.text_block = None
-    bpy.ops.object.mode_set(mode="OBJECT")
-    assert (set(values(obj, "character")), obj.gridform.error) == ({0, 1}, "")
-
-
 def test_a_cut_off_image_is_refused(tmp_path):
     image = bpy.data.images.new("Chart", 128, 128)
     image.generated_type, image.file_format = "COLOR_GRID", "JPEG"

@@ -241,5 +241,16 @@ def reshaping_through_the_cage(user, folder):
     assert np.isclose(bpy.data.objects[name].dimensions.z, top)
 
 
+def editing_the_cage_in_local_view(user, folder):
+    yield from user.search("Bezier Patches")
+    yield from user.point_at_viewport()
+    yield from user.press("NUMPAD_SLASH")
+    yield from user.search("Edit Cage")
+    view = viewport().spaces.active
+    assert view.local_view
+    assert active().mode == "EDIT"
+    assert active().visible_get(viewport=view)
+
+
 if __name__ == "__main__":
     run(globals()[sys.argv[-2]], Path(sys.argv[-1]))

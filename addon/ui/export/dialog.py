@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, StringProperty
 from ...exporters import Exporter
 from ...generators.properties import blender_class, operator_properties
 from ...generators.settings import FilePath
+from ..cage import active_surface
 from ..reporting import ReportingOperator
 
 _FILE = FilePath("File Path", "The file to write", "")
@@ -34,8 +35,8 @@ class ExportOperator(ReportingOperator):
 
     @classmethod
     def subject(cls, context: Any) -> Any:
-        """The object to write, or None."""
-        obj = context.active_object
+        """The object to write, or None. A Bezier cage stands for its surface."""
+        obj = active_surface(context) or context.active_object
         return obj if obj and obj.type == "MESH" else None
 
     @classmethod

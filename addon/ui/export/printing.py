@@ -7,7 +7,6 @@ from bpy.props import StringProperty
 
 from ...blender.units import millimetres_per_unit
 from ...exporters.printing import PrintExport, describe_size
-from ..cage import active_surface
 from ..drawing import draw_text
 from .dialog import ExportOperator
 
@@ -21,10 +20,6 @@ class PrintOperator(ExportOperator):
     menu_label = "STL for Print (.stl)"
 
     last_object: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
-
-    @classmethod
-    def subject(cls, context: Any) -> Any:
-        return active_surface(context) or super().subject(context)  # a cage has nothing to print
 
     def prepare(self, obj: Any) -> None:
         from ...blender.studio import world_points
