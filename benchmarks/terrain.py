@@ -63,6 +63,7 @@ def _image(path: Path) -> Iterator[Comparison]:
     ours, plain, floor = map(min, zip(*rounds, strict=True))
     name = f"Terrain, 16-bit PNG, {IMAGE_SIDE}²"
     yield Comparison(name, ours, *peer)
+    yield Comparison("The first of those runs, in fresh memory", rounds[0][0], *peer)
     yield Comparison("The same with no colors, as the peer has", plain, *peer)
     yield Comparison(name, ours, "Decoding it and writing ready arrays", floor)
 

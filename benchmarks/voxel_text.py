@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import bpy
 
-from .timing import Comparison, best_time, clear_scene
+from .timing import Comparison, Job, best_time, clear_scene
 
 HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
 SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
@@ -38,9 +38,9 @@ def start_cold() -> None:
     bpy.data.batch_remove(list(bpy.data.fonts))
 
 
-def our_time(repeats: int, **settings: object) -> float:
+def our_time(repeats: int, before: Job = start_cold, **settings: object) -> float:
     add = bpy.ops.gridform.add_voxel_text
-    return best_time(lambda: add(**settings), before=start_cold, repeats=repeats)
+    return best_time(lambda: add(**settings), before=before, repeats=repeats)
 
 
 def beside_remesh(
@@ -51,6 +51,10 @@ def beside_remesh(
     settings = {"text": body, "rows": round(1 / size), "depth": DEPTH, "voxel_size": size}
     theirs = best_time(lambda: add_remeshed(body, octree_depth, size), repeats=repeats)
     peer = f"Text and Remesh Blocks, depth {octree_depth}"
+    if body == HELLO:
+        ours = our_time(repeats, clear_scene, style="SHELL", **settings)
+        name = f"{job}, {settings['rows']} rows, SHELL, with the font open as the peer has it"
+        yield Comparison(name, ours, peer, theirs, goal)
     for style in ("SHELL", "MERGED"):
         ours = our_time(repeats, style=style, **settings)
         yield Comparison(f"{job}, {settings['rows']} rows, {style}", ours, peer, theirs, goal)
