@@ -9,11 +9,11 @@ import bpy
 
 from . import cage as cages
 from .cage import Blueprint
-from .cage_links import Object, cage_of, is_borrowed, is_cage, keeper_of, required_cage
+from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
 from .removal import remove_with_data
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
-_KEPT = "kept_cages"  # in the record of a surface: the names of its edited cages, by their keys
+_KEPT = "kept_cages"  # in a surface's record, by key: the names of an edited cage and of itself
 _TETHER = "gridform_cage_width"
 _TETHER_PATH = f'["{_TETHER}"]'
 
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
         """Returns the cage, ready for `surface` to point to."""
         if self.keeps_replaced:
             self.replaced.hide_viewport = not self.replaced.data.is_editmode
-            kept = {cages.store_of(self.replaced)["key"]: self.replaced.name}
+            kept = {cages.store_of(self.replaced)["key"]: [self.replaced.name, surface.name]}
             surface.data.gridform[_KEPT] = {**surface.data.gridform.get(_KEPT, {}), **kept}
         elif self.replaced:
             remove_with_data([self.replaced])
@@ -106,9 +106,8 @@ def link_beside(cage: Object, surface: Object) -> None:
 
 def _kept(surface: Object, key: str) -> Object:
     """The cage that it last gave up for these patches, which may now hang from an armature."""
-    cage = bpy.data.objects.get(surface.data.gridform.get(_KEPT, {}).get(key, ""))
-    is_anothers = cage and cage.parent != surface and cage_of(cage.parent)
-    return None if is_anothers else cage
+    cage, owner = surface.data.gridform.get(_KEPT, {}).get(key, ("", ""))
+    return bpy.data.objects.get(cage) if owner == surface.name else None  # not for a duplicate
 
 
 def _needs_tether(cage: Object, surface: Object) -> bool:

@@ -1,6 +1,5 @@
 """What every export is: a frozen set of options that knows how to write an object."""
 
-import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
 from ..generators.declared import Declared
-from ..live import objects, storage
+from ..live import objects, sources, storage, triggers
 
 
 class Exported(NamedTuple):
@@ -43,19 +42,25 @@ class Exporter(Declared):
 
 
 def _catch_up(obj: bpy.types.Object) -> None:
-    """The depsgraph leaves out a disabled object, and does not report typing in a text block."""
-    if not (isinstance(obj, bpy.types.Object) and storage.is_live(obj)):
+    """The depsgraph does not report typing in a text block, and leaves out a disabled object."""
+    is_live = isinstance(obj, bpy.types.Object) and storage.is_live(obj)
+    if not is_live or bpy.context.scene not in obj.users_scene:
         return
-    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    if not shown.is_evaluated and storage.has_animated_settings(obj):
+    try:
+        generator = storage.load(obj)
+    except GridformError:  # the mesh of a newer Gridform is written as it is
+        return
+    if isinstance(sources.in_use(generator)[1], bpy.types.Text):
+        triggers.follow_text(obj)
+    if obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
+        return
+    if storage.has_animated_settings(obj):
         raise GridformError(
             f"{obj.name} is disabled in viewports or outside the view layer, "
             "so Blender does not animate its settings"
         )
-    with contextlib.suppress(GridformError):  # the mesh of a newer Gridform is written as it is
-        generator = storage.load(shown)
-        if generator.uses_time or generator.datablocks():
-            objects.refresh(obj, generator)
+    if generator.uses_time:
+        objects.refresh(obj, generator)
 
 
 def call_writer(operator: Callable[..., object], **options: object) -> None:

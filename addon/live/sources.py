@@ -5,57 +5,78 @@ would otherwise pass for an ordinary change.
 """
 
 import json
+import os
 from typing import Any
 
 import bpy
 
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from ..generators.settings import FilePath, Text
+from ..generators.settings import Datablock, FilePath, Text
 from .storage import LiveObject, assign
 
 _DELETED = "The image or text block that it was made from has been deleted"
 _BLANKED = "The image that it was made from was not saved, and is now blank"
 _WAY_ON = "Choose another, or press Rebuild"
+_THIS_RUN = os.urandom(4).hex()  # a session_uid may come again in another run of Blender
+
+
+def in_use(generator: Generator) -> tuple[str, Any]:
+    """The setting that holds the image or text block to build from, and that block, or None."""
+    for name, setting in generator.settings().items():
+        block = getattr(generator, name)
+        is_content = isinstance(block, bpy.types.Image | bpy.types.Text)
+        if is_content and (setting.when is None or setting.when(generator)):
+            return name, block
+    return "", None
 
 
 def describe(generator: Generator) -> str:
     """What the record of a mesh keeps. Empty if it is made from neither."""
-    if not (blocks := _blocks(generator)):
+    name, block = in_use(generator)
+    if block is None:
         return ""
-    unsaved = [block.name for block in blocks if _is_generated(block) and block.is_dirty]
-    return json.dumps({"count": len(blocks), "unsaved": unsaved, "typed": _typed(generator)})
+    unsaved = _identity(block) if _is_generated(block) and block.is_dirty else ""
+    return json.dumps({"setting": name, "unsaved": unsaved, "others": _others(generator, name)})
 
 
 def check(obj: LiveObject, generator: Generator) -> None:
     """Raises `GridformError` if building `generator` would replace the mesh with a stand-in."""
     if not obj.data.gridform.sources:
         return
-    last, blocks = json.loads(obj.data.gridform.sources), _blocks(generator)
-    if len(blocks) < last["count"] and _typed(generator) == last["typed"]:
+    last = json.loads(obj.data.gridform.sources)
+    block = getattr(generator, last["setting"], None)
+    if block is None and _others(generator, last["setting"]) == last["others"]:
         raise GridformError(f"{_DELETED}. {_WAY_ON}")
-    if any(b.name in last["unsaved"] and _is_generated(b) and not b.is_dirty for b in blocks):
+    is_blank = last["unsaved"] and _is_generated(block) and not block.is_dirty
+    if is_blank and last["unsaved"] not in map(_identity, bpy.data.images):
         raise GridformError(f"{_BLANKED}. {_WAY_ON}")
 
 
-def allow_clearing(obj: LiveObject, generator: Generator) -> None:
-    """The user has made these settings, so one that has just become empty was cleared."""
+def accept_choice(obj: LiveObject, generator: Generator) -> None:
+    """The user has made these settings, so the source may have been cleared or replaced."""
     record = obj.data.gridform
-    if record.sources and not record.error.startswith(_DELETED):
-        last = json.loads(record.sources)
-        assign(record, sources=json.dumps(last | {"count": len(_blocks(generator))}))
-
-
-def _blocks(generator: Generator) -> list[Any]:
-    kinds = bpy.types.Image, bpy.types.Text
-    return [block for block in generator.datablocks() if isinstance(block, kinds)]
+    if record.sources:
+        is_empty = getattr(generator, json.loads(record.sources)["setting"], None) is None
+        if is_empty != record.error.startswith(_DELETED):
+            assign(record, sources="")
 
 
 def _is_generated(block: Any) -> bool:
     return isinstance(block, bpy.types.Image) and block.source == "GENERATED"
 
 
-def _typed(generator: Generator) -> list[str]:
-    """The texts and paths that would take over. A change to one of them is a new choice."""
-    settings = generator.settings().items()
-    return [getattr(generator, name) for name, s in settings if isinstance(s, Text | FilePath)]
+def _identity(image: bpy.types.Image) -> str:
+    """It lasts as long as unsaved pixels do: through a renaming, but not a reopening."""
+    return f"{_THIS_RUN} {image.session_uid}"
+
+
+def _others(generator: Generator, source: str) -> list[object]:
+    """The settings that could take over from `source`. A change to one is a new choice."""
+    return [
+        bool(getattr(generator, name))
+        if isinstance(setting, Datablock)
+        else getattr(generator, name)
+        for name, setting in generator.settings().items()
+        if name != source and isinstance(setting, Datablock | FilePath | Text)
+    ]

@@ -21,7 +21,15 @@ def on_edit(obj: LiveObject) -> None:
     """The user or a script has assigned a setting."""
     if storage.is_live(obj) and storage.is_editable(obj) and (generator := _load(obj, obj)):
         storage.share(obj, generator)
-        sources.allow_clearing(obj, generator)
+        sources.accept_choice(obj, generator)
+        objects.refresh(obj, generator)
+
+
+def follow_text(obj: LiveObject) -> None:
+    """Catch up with any typing in its text block, which the depsgraph does not report."""
+    generator = _load(obj, obj) if storage.is_editable(obj) else None
+    if generator and not isinstance(sources.in_use(generator)[1], bpy.types.Image):
+        storage.share(obj, generator)
         objects.refresh(obj, generator)
 
 
@@ -148,9 +156,8 @@ def _start_polling() -> None:
 def _poll_texts() -> float | None:
     readers = [watch.obj for watch in watching.watches() if watch.reads_text]
     if not bpy.app.is_job_running("RENDER"):
-        for obj in filter(storage.is_editable, readers):
-            if generator := _load(obj, obj):
-                objects.refresh(obj, generator)
+        for obj in readers:
+            follow_text(obj)
     return _POLL_SECONDS if readers else None
 
 

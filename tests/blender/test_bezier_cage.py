@@ -467,3 +467,14 @@ def test_buffers_are_of_the_surface_while_its_cage_is_edited(square, tmp_path):
     bpy.ops.gridform.edit_cage()
     bpy.ops.gridform.export_buffers(filepath=str(tmp_path / "a.h"))
     assert "GL_TRIANGLES" in (tmp_path / "a.h").read_text()
+
+
+def test_an_export_keeps_the_pose_of_a_cage_that_is_not_evaluated(square, tmp_path):
+    cage = cage_of(square)
+    cage.shape_key_add()
+    key = cage.shape_key_add()
+    key.data[CORNER].co.z, key.value = 1, 1
+    assert top(square) == 1
+    square.hide_viewport = cage.hide_viewport = True
+    api.export_buffers(square, tmp_path / "a.glb")
+    assert top(square) == 1

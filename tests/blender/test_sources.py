@@ -83,3 +83,30 @@ def test_typing_is_followed_from_the_moment_a_file_is_open(sign, tmp_path):
     bpy.data.texts["Poem"].from_string("IIII")
     api.export_for_print(sign, tmp_path / "a.stl")
     assert len(read_stl(tmp_path / "a.stl")[1]) == 4 * 12
+
+
+def test_a_text_block_that_is_not_in_use_is_not_missed(sign):
+    api.update(sign, image=bpy.data.images.new("Logo", 2, 2))
+    bpy.data.texts.remove(bpy.data.texts["Poem"])
+    bpy.context.view_layer.update()
+    sign.gridform.voxel_text.depth = 9
+    assert np.ptp(positions(sign)[:, 2]) == pytest.approx(9 * 0.05)
+
+
+def test_a_painted_image_can_be_generated_afresh():
+    image = bpy.data.images.new("Paint", 2, 2)
+    image.pixels[:4] = 1, 1, 1, 1
+    obj = api.add_terrain(image=image)
+    image.generated_width = 5
+    obj.gridform.terrain.size = 3
+    assert (obj.gridform.error, len(obj.data.vertices)) == ("", 10)
+
+
+def test_an_export_writes_the_mesh_that_is_shown_though_its_paint_is_gone(tmp_path):
+    image = bpy.data.images.new("Paint", 2, 2)
+    image.pack()
+    image.pixels[:4] = 1, 1, 1, 1
+    obj = reopened(api.add_terrain(image=image, solid=True), tmp_path)
+    before = positions(obj)
+    api.export_for_print(obj, tmp_path / "a.stl")
+    np.testing.assert_array_equal(positions(obj), before)

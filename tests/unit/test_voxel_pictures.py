@@ -79,3 +79,10 @@ def test_pale_pixel_art_beside_a_dark_color_is_no_rim():
     art = painted(np.pad(HEART, 2), WHITE)
     art[4, 1] = 0.8, 0.8, 0.8, 1
     assert (convert(art).regions > 0).sum() == HEART.sum() + 1
+
+
+def test_a_shaded_sprite_with_dark_eyes_keeps_its_border():
+    face = np.ones((16, 14, 4))
+    face[2:-2, 2:-2, :3] = np.linspace(0.6, 0.8, 12)[:, None, None]
+    face[[5, 9], 4:10:2, :3] = 0
+    assert (convert(face).regions > 0).sum() == 12 * 10

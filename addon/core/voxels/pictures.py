@@ -65,16 +65,21 @@ def _foreground(rgb: Floats) -> Bools:
     if not differs.any() or differs[[0, -1, -1], [-1, 0, -1]].any():
         return np.ones_like(differs)
     # Smoothing and JPEG leave a rim that is more background than ink, in shades without number.
-    is_rim = differs & _greatest_near(~differs, 1) & (2 * contrast < _greatest_near(contrast, 4))
-    return differs & ~is_rim if len(np.unique(contrast[is_rim])) > _MOST_SHADES else differs
+    is_rim = differs & _greatest_near(~differs) & (2 * contrast < _greatest_near(contrast))
+    if len(np.unique(contrast[is_rim])) <= _MOST_SHADES:
+        return differs
+    ink = differs & ~is_rim
+    return ink & (_has_neighbour(ink) | (contrast > 3 * _SAME_COLOR))
 
 
-def _greatest_near(values: Array, reach: int) -> Array:
-    greatest = values.copy()
-    for lines in (greatest, greatest.T) * reach:
-        np.maximum(lines[1:], lines[:-1], out=lines[1:])
-        np.maximum(lines[:-1], lines[1:], out=lines[:-1])
-    return greatest
+def _greatest_near(values: Array) -> Array:
+    """Among each pixel and the eight around it."""
+    return by_cell(by_cell(np.pad(values, 1), np.maximum), np.maximum)
+
+
+def _has_neighbour(pixels: Bools) -> Bools:
+    """For each set pixel, whether one of the eight around it is set too."""
+    return by_cell(by_cell(np.pad(pixels, 1).view(np.int8), np.add) > 1, np.logical_or)
 
 
 def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]:
@@ -90,8 +95,7 @@ def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]
     means = summed(colors * ink[..., None]) / np.maximum(counts, 1)[..., None]
     is_crossed = counts >= 0.5 / scale  # by a line of one pixel
     is_line = is_crossed & (_ridges(cover) | _ridges(cover.T).T)
-    pairs = by_cell(is_line.view(np.int8), np.add) > 1  # one alone is a speck, or a curve's tip
-    is_line &= by_cell(np.pad(pairs, 1), np.logical_or)
+    is_line &= _has_neighbour(is_line)  # one alone is a speck, or the tip of a curve
     return (cover >= cover.max() / 2) | is_line, means
 
 

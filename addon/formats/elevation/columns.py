@@ -19,7 +19,9 @@ _IDENTIFIER = re.compile(r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0")
 _BESIDE_COORDINATES = {"cell", "row", "col", "column", "band", "spatial_ref"}
 _CELL_SIDES = {"left", "top", "right", "bottom"}
 _COLORS = {"r", "g", "b", "red", "green", "blue"}
-_AFFIX = re.compile(r"^[/#]*(point_|utm_|centroid_|decimal)?|(?<=[xy])coord(inate)?s?$")
+_AFFIX = re.compile(
+    r"^[/#]*((point|utm|centroid|pos|coord|grid)[_ ]|decimal)?|(?<=[xy])coord(inate)?s?$"
+)
 _WORD_BREAK = re.compile(r"[\s_.(\[]+")
 _MOST_OF_A_NAME = 3  # x_0, x_1 and so on head the columns of a matrix
 
@@ -44,7 +46,7 @@ def named_columns(names: list[str]) -> list[int | None]:
     if None in found[:2] and set(_SURVEYED) <= set(names):
         found = [names.index(letter) for letter in _SURVEYED]
     # A title may hold one such word, and a spreadsheet's letters run on through x, y and z.
-    is_matrix = "w" in words or len(matches[0]) > _MOST_OF_A_NAME
+    is_matrix = "w" in names or (len(matches[0]) > _MOST_OF_A_NAME and "x" not in names)
     return [None] * 3 if None in found[:2] or is_matrix else found
 
 
@@ -75,7 +77,7 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     free = [
         c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()
     ]
-    if table.names[:1] == [""] and 0 in free:  # the index of pandas or R
+    if table.names[:1] == [""] and 0 in free and settled[0] is not None:  # the index of pandas or R
         free.remove(0)
     if len(free) < settled.count(None):
         raise GridformError("a list of points needs three columns: x, y and z")
@@ -85,6 +87,8 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
         labels += [0] * (0 in free and _are_identifiers(values[:, 0]))
         if len(others := [c for c in free if c not in labels]) >= settled.count(None):
             free = others
+        elif None not in settled[:2]:
+            free = free[-1:]
     columns = [free.pop(0) if column is None else column for column in settled]
     if table.names and not chosen[2] and not values[:, columns[2]].any():
         # QGIS gives points a Z of 0, and puts what it sampled in a later column.

@@ -13,7 +13,7 @@ from .delimited import Table
 from .request import Request
 
 _INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
-_ENOUGH_FOR_A_MEDIAN = 16
+_LONG_ROW = 16
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
@@ -71,7 +71,8 @@ def _starts_with_labels(rows: Floats) -> bool:
     """Ground may be evenly spaced too, but then its next row lies close by."""
     first, second = rows[:2]
     if counts(first):
-        return _stands_apart(rows, 3)
+        is_bordered = len(first) >= _LONG_ROW and not np.ptp(second)
+        return is_bordered or _stands_apart(rows, 3)
     if len(first) < 4 or not is_even(first) or is_even(second):
         return False
     return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
@@ -85,8 +86,8 @@ def _stands_apart(rows: Floats, times: float) -> bool:
     steps = steps[:, np.isfinite(steps).all(axis=0)]
     if len(steps) < 2:
         return False
-    if not steps.size:  # an island: ground would not lie along the edge of its sea
-        return True
-    is_long = steps.shape[1] >= _ENOUGH_FOR_A_MEDIAN  # which a coast or a cliff does not sway
+    if not steps.size:  # around an island, ground would not lie along the edge of the sea
+        return bool(np.isnan(heights[1:]).all())
+    is_long = steps.shape[1] >= _LONG_ROW  # which a coast or a cliff does not sway
     averages = (np.mean, np.median) if is_long else (np.mean,)
     return any(average(steps[0]) > times * average(steps[1]) for average in averages)
