@@ -175,6 +175,14 @@ def test_a_numbered_header_is_seen_above_any_ground(read, ground):
     np.testing.assert_array_equal(read(text).heights, heights)
 
 
+def test_coordinates_are_seen_around_an_island(read):
+    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
+    x = 30 * np.arange(21)
+    elevation = read(rows_of([[0, *x]]) + rows_of(np.column_stack([x[::-1], heights])))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == (30, 30)
+
+
 def test_rounded_degrees_head_a_matrix(read):
     x, y = (-72 + np.arange(7) / 3600).round(5), (45 - np.arange(5) / 3600).round(5)
     elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))

@@ -87,7 +87,7 @@ def _stands_apart(rows: Floats, times: float) -> bool:
     if len(steps) < 2:
         return False
     if not steps.size:  # around an island, ground would not lie along the edge of the sea
-        return bool(np.isnan(heights[1:]).all())
+        return bool(np.isnan(heights[1:]).mean() > 0.75)
     is_long = steps.shape[1] >= _LONG_ROW  # which a coast or a cliff does not sway
     averages = (np.mean, np.median) if is_long else (np.mean,)
     return any(average(steps[0]) > times * average(steps[1]) for average in averages)
