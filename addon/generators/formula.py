@@ -120,8 +120,8 @@ class FormulaSurface(Looks):
 
     @property
     def uses_time(self) -> bool:
-        if _valid_formula(self):
-            return _uses(self, "t")
+        if formula := _valid_formula(self):
+            return "t" in formula.program.inputs
         # Saved by an earlier version, it must report its error and not just stand still.
         texts = (getattr(self, name) for name in self.settings() if name.endswith("formula"))
         return any(re.search(r"t(?![a-z(])", text) for text in texts)

@@ -26,6 +26,10 @@ def _has_wires(holder: Holder) -> bool:
     return bool(holder.look != "SURFACE")
 
 
+def _has_lines(holder: Holder) -> bool:
+    return bool(holder.contours) or _has_wires(holder)
+
+
 def colormap_setting(default: str) -> Choice:
     """For a subclass that declares `colormap` again with a default of its own."""
     maps = {name: (colormap.label, colormap.description) for name, colormap in COLORMAPS.items()}
@@ -111,14 +115,14 @@ class Looks(Generator):
             subtype="PERCENTAGE",
             precision=2,
             section="Look",
-            when=lambda holder: holder.contours or _has_wires(holder),
+            when=_has_lines,
         )
     )
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
     @property
     def has_lines(self) -> bool:
-        return self.contours or _has_wires(self)
+        return _has_lines(self)
 
     def dress(
         self,

@@ -61,10 +61,10 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
         raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
     storage.require_editable(obj)
-    context = objects.context_for(obj)
-    true_axes = storage.load(obj).true_axes(context)
+    generator, context = storage.load(obj), objects.context_for(obj)
+    true_axes = generator.true_axes(context)
     # Until the box is known, lines may be thicker than the surface is high.
-    is_lined = storage.load(obj).has_lines and not hand_edits.is_edited(obj)
+    is_lined = generator.has_lines and not hand_edits.is_edited(obj)
     box = _box(obj, options, true_axes, _extents(obj, without_lines=is_lined))
     root = _emptied_root(obj, box[2].length / 2)
     _fit_surfaces(obj, root, box)
@@ -150,10 +150,9 @@ def _shown_corners(obj: LiveObject, without_lines: bool) -> list[list[float]]:
 def _bare_corners(obj: LiveObject, looks: Any, frame: int | None = None) -> list[list[float]]:
     """Of the surface with no lines. Empty if it cannot be built."""
     bare = dataclasses.replace(looks, look="SURFACE", colormap="NONE", contours=False)
+    context = dataclasses.replace(objects.context_for(obj), frame=frame)
     try:
-        axes = bare.build(
-            dataclasses.replace(objects.context_for(obj), frame=frame)
-        ).mesh.positions.T
+        axes = bare.build(context).mesh.positions.T
     except GridformError:
         return []
     return [[float(axis.min()) for axis in axes], [float(axis.max()) for axis in axes]]

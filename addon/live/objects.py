@@ -71,7 +71,7 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
     context = dataclasses.replace(context_for(obj), afresh=discard_edits)
     if discard_edits:
         cache.clear()
-    elif generator.datablocks() == storage.load(obj).datablocks():
+    elif obj.data.gridform.sources and generator.datablocks() == storage.load(obj).datablocks():
         sources.check(obj, generator)
     built = generator.build(context)
     if discard_edits:

@@ -56,10 +56,13 @@ def check(obj: LiveObject, generator: Generator) -> None:
 def accept_choice(obj: LiveObject, generator: Generator) -> None:
     """The user has made these settings, so the source may have been cleared or replaced."""
     record = obj.data.gridform
-    if record.sources:
-        is_empty = getattr(generator, json.loads(record.sources)["setting"], None) is None
-        if is_empty != record.error.startswith(_DELETED):
-            assign(record, sources="")
+    if not record.sources:
+        return
+    has_source = getattr(generator, json.loads(record.sources)["setting"], None) is not None
+    was_deleted = record.error.startswith(_DELETED)
+    is_cleared, is_replaced = not (has_source or was_deleted), has_source and was_deleted
+    if is_cleared or is_replaced:
+        assign(record, sources="")
 
 
 def _is_generated(block: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import bpy
 import pytest
+from support.cages import add_square
 
 
 @pytest.fixture(autouse=True)
@@ -11,3 +12,9 @@ def empty_scene():
     for mesh in bpy.data.meshes[:]:
         if not mesh.is_editmode:
             assert not mesh.copy().validate(verbose=True), f"{mesh.name} is not a valid mesh"
+
+
+@pytest.fixture
+def square(tmp_path):
+    """A flat Bezier surface with its cage."""
+    return add_square(tmp_path)

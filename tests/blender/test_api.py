@@ -19,17 +19,3 @@ def test_signatures_list_the_keywords_and_their_defaults():
     assert str(inspect.signature(api.export_for_print)) == "(obj, filepath, *, width_mm=0.0)"
     keywords = inspect.signature(api.add_grid).parameters
     assert (keywords["cells"].default, keywords["location"].default) == ((10, 10), (0, 0, 0))
-
-
-def test_update_keeps_the_sliders_that_it_does_not_name():
-    plane = api.add_height_field(formula="a x + b y", sliders={"a": 2, "b": 3})
-    for a in (5, 1):
-        api.update(plane, sliders={"a": a})
-        assert max(vertex.co.z for vertex in plane.data.vertices) == a + 3
-
-
-def test_a_slider_that_the_formula_lacks_is_warned_of():
-    with pytest.warns(UserWarning, match="no slider A"):
-        plane = api.add_height_field(formula="ax", sliders={"A": 2})
-    with pytest.warns(UserWarning, match="no slider q"):
-        api.update(plane, sliders={"q": 2})

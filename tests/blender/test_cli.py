@@ -210,7 +210,7 @@ def test_a_movie_has_its_frames():
         ("height-field --set a -o a.stl", "as in a=2"),
         (
             "height-field --formula 1e5tx --contours --contour-step 1 --frames 0-1 -o a.mp4",
-            "Frame 1",
+            "Frame 1: ",
         ),
         ("terrain --filepath absent.tif -o a.stl", "File not found"),
         ("terrain --image hill.csv -o a.stl", "hill.csv"),

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from support.samples import add
-from support.scenes import inventory, positions, render
+from support.scenes import inventory, positions, render, select
 
 
 def world_points(obj):
@@ -129,9 +129,7 @@ def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
 
 
 def duplicate(obj):
-    bpy.ops.object.select_all(action="DESELECT")
-    obj.select_set(True)
-    bpy.context.view_layer.objects.active = obj
+    select(obj)
     bpy.ops.object.duplicate()
     return bpy.context.object
 

@@ -142,3 +142,17 @@ def test_formulas_from_the_wild_make_valid_solids():
         if "\\" not in line:
             obj = api.add_height_field(formula=line, resolution=(21, 21), solid=True)
             assert Shape.of(obj.data).welded().is_closed_manifold(), line
+
+
+def test_update_keeps_the_sliders_that_it_does_not_name():
+    plane = api.add_height_field(formula="a x + b y", sliders={"a": 2, "b": 3})
+    for a in (5, 1):
+        api.update(plane, sliders={"a": a})
+        assert max(vertex.co.z for vertex in plane.data.vertices) == a + 3
+
+
+def test_a_slider_that_the_formula_lacks_is_warned_of():
+    with pytest.warns(UserWarning, match="no slider A"):
+        plane = api.add_height_field(formula="ax", sliders={"A": 2})
+    with pytest.warns(UserWarning, match="no slider q"):
+        api.update(plane, sliders={"q": 2})

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from support.samples import KINDS, add, write_hill
-from support.scenes import inventory, positions, run_blender
+from support.scenes import inventory, positions, reopen, run_blender, save
 
 # For each kind, a setting and a value that change the vertex count.
 CHANGES = {
@@ -28,15 +28,6 @@ def change(obj):
 
 def changed_positions(kind, folder):
     return positions(add(kind, folder, **dict([CHANGES[kind]])))
-
-
-def save(path):
-    bpy.ops.wm.save_as_mainfile(filepath=str(path))
-
-
-def reopen(path):
-    save(path)
-    bpy.ops.wm.open_mainfile(filepath=str(path))
 
 
 def bring_in(path, name, *, link):

@@ -6,13 +6,12 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.live import triggers
 from support.buffers import read_stl
-from support.scenes import positions
+from support.scenes import positions, reopen
 
 
 def reopened(obj, folder):
-    name, path = obj.name, str(folder / "a.blend")
-    bpy.ops.wm.save_as_mainfile(filepath=path)
-    bpy.ops.wm.open_mainfile(filepath=path)
+    name = obj.name
+    reopen(folder / "a.blend")
     return bpy.data.objects[name]
 
 

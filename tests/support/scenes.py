@@ -21,6 +21,22 @@ def inventory():
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
 
 
+def select(*objects):
+    """Only these, with the first active."""
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj in objects)
+    bpy.context.view_layer.objects.active = objects[0]
+
+
+def save(path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+
+
+def reopen(path):
+    save(path)
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+
+
 def set_up_camera(width=2.0, pixels=64, location=(0, 0, 10), rotation=(0, 0, 0)):
     """An orthographic camera, a white world and a clear background, for quick Cycles renders."""
     scene = bpy.context.scene

@@ -65,15 +65,7 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
 
     `chosen` counts the columns of the file from 1, and 0 makes no choice.
     """
-    for number in chosen:
-        if number and number - 1 not in table.places:
-            raise GridformError(f"it has no numbers in column {number:,}")
-    given = [table.places.index(number - 1) if number else None for number in chosen]
-    settled = [
-        named if column is None and named not in given else column
-        for column, named in zip(given, named_columns(table.names), strict=True)
-    ]
-    values = table.values
+    values, settled = table.values, _chosen_or_named(table, chosen)
     free = [
         c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()
     ]
@@ -82,19 +74,35 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     if len(free) < settled.count(None):
         raise GridformError("a list of points needs three columns: x, y and z")
     if len(free) > settled.count(None):
-        labels = [c for c in free[:-1] if counts(values[:, c])]
-        labels += _named_labels(table.names)
-        labels += [0] * (0 in free and _are_identifiers(values[:, 0]))
-        if len(others := [c for c in free if c not in labels]) >= settled.count(None):
-            free = others
-        elif None not in settled[:2]:
-            free = free[-1:]
+        free = _without_labels(table, free, settled)
     columns = [free.pop(0) if column is None else column for column in settled]
     if table.names and not chosen[2] and not values[:, columns[2]].any():
         # QGIS gives points a Z of 0, and puts what it sampled in a later column.
-        later = (c for c in free if c > columns[2] and c not in _named_labels(table.names))
+        labels = _named_labels(table.names)
+        later = (c for c in free if c > columns[2] and c not in labels)
         columns[2] = next((c for c in later if table.names[c] not in _COLORS), columns[2])
     return columns
+
+
+def _chosen_or_named(table: Table, chosen: tuple[int, int, int]) -> list[int | None]:
+    for number in chosen:
+        if number and number - 1 not in table.places:
+            raise GridformError(f"it has no numbers in column {number:,}")
+    given = [table.places.index(number - 1) if number else None for number in chosen]
+    return [
+        named if column is None and named not in given else column
+        for column, named in zip(given, named_columns(table.names), strict=True)
+    ]
+
+
+def _without_labels(table: Table, free: list[int], settled: list[int | None]) -> list[int]:
+    """Narrows down `free`, but leaves enough for what is not settled."""
+    labels = [c for c in free[:-1] if counts(table.values[:, c])]
+    labels += _named_labels(table.names)
+    labels += [0] * (0 in free and _are_identifiers(table.values[:, 0]))
+    if len(others := [c for c in free if c not in labels]) >= settled.count(None):
+        return others
+    return free if None in settled[:2] else free[-1:]
 
 
 def _named_labels(names: list[str]) -> list[int]:

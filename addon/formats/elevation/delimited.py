@@ -169,7 +169,8 @@ def _are_coordinates(cells: list[str]) -> bool:
 
 def _names(line: str, delimiter: str | None, first_row: list[str]) -> list[str]:
     """One for each column, or none if `line` is only a title."""
-    line = line if delimiter not in (None, "\t") else _BEFORE_UNIT.sub("", line)
+    if delimiter in (None, "\t"):
+        line = _BEFORE_UNIT.sub("", line)
     names = [cell.strip().lower() for cell in _split(line, delimiter)]
     if len(names) == len(first_row) - 1 and cell_value(first_row[0]) in (1, None):
         names.insert(0, "")  # R leaves out the name of its index column

@@ -1,7 +1,7 @@
 """Units by their codes, and the coordinate systems in feet, whose unit a file may leave unsaid.
 
-The codes are those of units and of projected and vertical systems in IOGP's EPSG Dataset,
-version 11.022.
+From IOGP's EPSG Dataset: the units from version 12.029, and the projected and vertical systems
+from 11.022.
 """
 
 from ...core.units import FEET, US_FEET, Unit, length_unit
