@@ -26,6 +26,7 @@ from ..core.voxels.outlines import (
 from ..core.voxels.shelf import remember_each
 from ..formats.files import stamp
 from ..formats.sfnt import check_font
+from .font_trial import try_font
 from .layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it
@@ -52,7 +53,7 @@ def load_typeface(path: Path | None, characters: Collection[str], *, heights: bo
 
 def _outlines(path: Path | None, characters: Collection[str]) -> dict[str, Outline]:
     if path:
-        check_font(path)
+        check_font(path, try_font)
     missing = set("".join(characters))
     found: dict[str, Outline] = {}
     # Only for its own font does every Blender fall back on others, and without distorting them.

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Array, Floats
 from .errors import GridformError
-from .units import Unit
+from .units import EARTH, Globe, Unit
 
 DEEPEST_GROUND, HIGHEST_GROUND = -11_000, 9_000  # metres, on Earth
 USUAL_NO_DATA = (-9999.0, -32767.0, -32768.0, -99999.0)
@@ -30,6 +30,9 @@ class Elevation:
     """Of `cell` and `north_west`, if the file says."""
     height_unit: Unit | None = None
     crs: str = ""
+    globe: Globe = EARTH
+    says_depth: bool = False
+    """Whether the file calls its values depths."""
     is_brightness: bool = False
     """Whether 0 and 1 are black and white, not heights."""
     notes: tuple[str, ...] = ()

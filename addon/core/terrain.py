@@ -13,7 +13,7 @@ from .errors import GridformError
 from .filling import fill_holes
 from .lattice import UVBox
 from .relief import complete_cells
-from .units import DEGREES, METRES, Unit, ground_metres, guess_unit, latitude, length_unit
+from .units import DEGREES, METRES, Globe, Unit, ground_metres, guess_unit, latitude, length_unit
 
 _RELIEF_WITHOUT_CELL_SIZE = 1 / 5  # of the width
 _LARGEST = 1e18  # coordinate whose square is still a float32
@@ -33,8 +33,6 @@ class Window(NamedTuple):
         cls, size: tuple[int, int], start: tuple[int, int], extent: tuple[int, int], step: int
     ) -> "Window":
         """An `extent` of 0 runs to the edge."""
-        if start[0] >= size[0] or start[1] >= size[1]:
-            raise GridformError("The crop starts outside the {:,} × {:,} samples".format(*size))
         sides = zip(size, start, extent, strict=True)
         return cls(*(range(count)[first:][: most or None : step] for count, first, most in sides))
 
@@ -74,6 +72,9 @@ class Piece:
 
     @classmethod
     def of(cls, elevation: Elevation, window: Window, *, fill: bool) -> "Piece":
+        if not window.sample_count:
+            size = elevation.heights.shape[::-1]
+            raise GridformError("The crop starts outside the {:,} × {:,} samples".format(*size))
         columns, rows = (slice(side.start, side.stop, side.step) for side in window)
         heights, faced = elevation.heights[rows, columns], window
         known = ~np.isnan(heights)
@@ -93,12 +94,11 @@ class Piece:
         return self.heights.nbytes
 
     @functools.cached_property
-    def summit(self) -> tuple[int, int]:
-        """The file's column and row of the highest sample."""
-        row, column = divmod(
-            int((self.heights[::-1] == self.range[1]).argmax()), self.heights.shape[1]
-        )
-        return self.window.columns[column], self.window.rows[row]
+    def extreme_places(self) -> list[tuple[int, int]]:
+        """The file's column and row of each end of `range`."""
+        firsts = (int((self.heights[::-1] == value).argmax()) for value in self.range)
+        places = (divmod(first, self.heights.shape[1]) for first in firsts)
+        return [(self.window.columns[column], self.window.rows[row]) for row, column in places]
 
 
 class Line(NamedTuple):
@@ -182,6 +182,10 @@ def survey(
         notes.append(f"Assumed that heights are in {length_unit(height.scale).name}")
     else:
         is_in_metres = False
+    # Surveys often name a system of depths, and then store heights.
+    if elevation.says_depth and heights[0] == heights[1] and sum(elevation.range) > 0:
+        height = Line(-height.scale)
+        notes.append("Assumed that the values are depths, which go down")
     unit = (unit or METRES) if map_cell else None
     lines = Line(dx, west), Line(-dy, north)
     return Survey(*lines, unit, cell_metres, height, is_in_metres, tuple(notes))
@@ -233,7 +237,7 @@ def place(
     columns, rows = piece.faced if is_scaled else piece.window
     middle_column, middle_row = ((side[0] + side[-1]) / 2 for side in (columns, rows))
     unit, middle_y = measures.unit or METRES, measures.north.at(middle_row)
-    dx, dy = measures.cell_metres or _cell_on_ground(measures, unit, middle_y)
+    dx, dy = measures.cell_metres or _cell_on_ground(measures, unit, middle_y, elevation.globe)
     spans = dx * (columns[-1] - columns[0]), dy * (rows[-1] - rows[0])
     scale = width / spans[0] or longer_side / max(spans) or 1.0
 
@@ -253,8 +257,8 @@ def place(
     return Placement(x, y, z, (dx, dy), latitude(unit, middle_y), scale * max(spans), is_scaled)
 
 
-def _cell_on_ground(measures: Survey, unit: Unit, y: float) -> tuple[float, float]:
+def _cell_on_ground(measures: Survey, unit: Unit, y: float, globe: Globe) -> tuple[float, float]:
     if abs(latitude(unit, y) or 0) >= 90:
         raise GridformError(f"Its middle, at y = {y:g}, is no latitude. Set Units")
-    east, north = ground_metres(unit, y)
+    east, north = ground_metres(unit, y, globe)
     return measures.east.scale * east, -measures.north.scale * north

@@ -2,7 +2,7 @@
 
 from .elevation import Elevation
 from .terrain import Piece, Placement, Survey
-from .units import DEGREES
+from .units import DEGREES, EARTH
 
 _LONGEST_CRS = 48
 
@@ -16,7 +16,8 @@ def describe(
     if piece.heights.shape != (rows, columns):
         lines.append("Using {:,} × {:,} of them".format(*map(len, piece.window)))
     if crs := elevation.crs:
-        name = crs.split('"')[1] if '"' in crs else crs  # well-known text starts with its name
+        # Well-known text starts with its name in quotes, and GDAL's citation with "GCS Name = ".
+        name = crs.split('"')[1] if '"' in crs else crs.split("|")[0].split(" = ")[-1]
         lines.append(f"Coordinate system: {name[:_LONGEST_CRS]}")
     low, high = sorted(map(measures.height.at, piece.range))
     lines.append(
@@ -35,6 +36,8 @@ def describe(
         lines.append("No cell size: assumed a relief of a fifth of the width")
     else:
         lines.append("No cell size: assumed cells of 1")
+    if placement.latitude is not None and elevation.globe != EARTH:
+        lines.append(f"On a globe with a radius of {_rounded(elevation.globe.radius / 1000)} km")
     if piece.hole_count:
         lines.append(f"No-data samples {'filled' if filled else 'left out'}: {piece.hole_count:,}")
     return [*lines, *elevation.notes, *measures.notes]
@@ -46,7 +49,9 @@ def _whereabouts(piece: Piece, measures: Survey) -> list[str]:
     west, east = (_rounded(measures.east.at(columns[end]), 6) for end in (0, -1))
     south, north = (_rounded(measures.north.at(rows[end]), 6) for end in (-1, 0))
     x, y = ("Longitude", "Latitude") if measures.unit == DEGREES else "XY"
-    summit = "Highest sample: column {}, row {}".format(*piece.summit)
+    summit = "Highest sample: column {}, row {}".format(
+        *piece.extreme_places[measures.height.scale > 0]
+    )
     return [summit, f"{x} {west} to {east}", f"{y} {south} to {north}"]
 
 

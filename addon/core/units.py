@@ -3,7 +3,14 @@
 import math
 from typing import NamedTuple
 
-_EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3  # WGS 84
+
+class Globe(NamedTuple):
+    radius: float
+    """At the equator, in metres."""
+    flattening: float
+
+
+EARTH = Globe(6378137.0, 1 / 298.257223563)  # WGS 84
 
 
 class Unit(NamedTuple):
@@ -40,24 +47,31 @@ def length_unit(metres: float) -> Unit:
     return next(known, Unit(f"units of {metres:g} m", f"{metres:g} m", metres))
 
 
+def globe_of(radius: float, flattening: float) -> Globe:
+    """`EARTH` for any model of it, and for numbers that describe no planet or moon."""
+    is_other = 1 < radius < 1e9 and 0 <= flattening < 0.9 and abs(radius / EARTH.radius - 1) > 0.01
+    return Globe(radius, flattening) if is_other else EARTH
+
+
 def latitude(unit: Unit, y: float) -> float | None:
     """In degrees, at map coordinate `y`. None for plain lengths, which do not say."""
     if unit == WEB_MERCATOR:
-        return math.degrees(2 * math.atan(math.tanh(y / _EQUATOR_RADIUS / 2)))
+        return math.degrees(2 * math.atan(math.tanh(y / EARTH.radius / 2)))
     return y if unit == DEGREES else None
 
 
-def ground_metres(unit: Unit, y: float) -> tuple[float, float]:
+def ground_metres(unit: Unit, y: float, globe: Globe = EARTH) -> tuple[float, float]:
     """Metres of ground in one `unit` eastward and in one northward, at map coordinate `y`."""
     if (degrees := latitude(unit, y)) is None:
         return unit.metres, unit.metres
     sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
-    flattening = 1 - _ECCENTRICITY_SQUARED * sine**2
-    east = cosine / math.sqrt(flattening)
-    north = (1 - _ECCENTRICITY_SQUARED) / flattening**1.5
+    eccentricity_squared = globe.flattening * (2 - globe.flattening)
+    squeeze = 1 - eccentricity_squared * sine**2
+    east = cosine / math.sqrt(squeeze)
+    north = (1 - eccentricity_squared) / squeeze**1.5
     if unit == WEB_MERCATOR:
         return east, north * cosine
-    return math.radians(_EQUATOR_RADIUS * east), math.radians(_EQUATOR_RADIUS * north)
+    return math.radians(globe.radius * east), math.radians(globe.radius * north)
 
 
 def guess_unit(

@@ -1,71 +1,42 @@
-"""A look inside TrueType, OpenType, WOFF and WOFF2 fonts before Blender opens them.
+"""A look inside TrueType, OpenType and WOFF fonts before Blender opens them.
 
 Blender crashes on a font whose family name it cannot read, as in a file that was cut off.
 """
 
-import io
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from ..core.errors import GridformError
+from .files import naming
 
-_PLAIN = b"\0\1\0\0", b"OTTO", b"true"
+_SIGNATURES = b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF"
 _FAMILY_IDS = 1, 16, 21
 # (platform, encoding) of the names that FreeType reads, besides those of the Unicode platform.
 _READABLE = (1, 0), (3, 0), (3, 1), (3, 10)
-_WOFF2_NAME, _WOFF2_GLYF, _WOFF2_LOCA, _WOFF2_OTHER = 5, 10, 11, 63  # numbers that stand for tags
 _HEADER, _RECORD = 6, 12  # bytes, in a table of names
 
 
-def check_font(path: Path) -> None:
-    """Raises `GridformError` for a font that would crash Blender."""
-    try:
+def check_font(path: Path, try_unreadable: Callable[[Path], object]) -> None:
+    """Raises `GridformError` for a font that would crash Blender.
+
+    WOFF2 goes to `try_unreadable`, since Python has no Brotli to unpack it.
+    """
+    with naming(path):
         data = path.read_bytes()
-    except OSError as error:
-        raise GridformError(f"Cannot read {path}: {error.strerror}") from None
-    try:
-        is_named = _may_be_named(data)
-    except (struct.error, zlib.error):
-        is_named = False
-    if not is_named:
+    if data.startswith(b"wOF2"):
+        try_unreadable(path)
+    # Blender refuses damaged files of other formats by itself.
+    elif data.startswith(_SIGNATURES) and not _is_named(data):
         raise GridformError(f"The font {path.name} is cut off or damaged: it has no family name")
 
 
-def _may_be_named(data: bytes) -> bool:
-    if data.startswith(b"wOF2"):  # Python has no Brotli, so only the sizes of its tables show
-        return _woff2_name_size(data) > _HEADER + _RECORD
-    if data.startswith((*_PLAIN, b"ttcf", b"wOFF")):
+def _is_named(data: bytes) -> bool:
+    try:
         return _names_a_family(_name_table(data))
-    return True  # Blender refuses damaged files of other formats by itself
-
-
-def _woff2_name_size(data: bytes) -> int:
-    (count,) = struct.unpack_from(">H", data, 12)
-    directory = io.BytesIO(data[48:])
-    for _ in range(count):
-        transform, tag = divmod(_byte(directory), 64)
-        is_name = directory.read(4) == b"name" if tag == _WOFF2_OTHER else tag == _WOFF2_NAME
-        size = _base_128(directory)
-        if is_name:
-            return size
-        if transform != (3 if tag in (_WOFF2_GLYF, _WOFF2_LOCA) else 0):
-            _base_128(directory)  # its size when transformed
-    return 0
-
-
-def _base_128(stream: io.BytesIO) -> int:
-    number = 0
-    for _ in range(5):
-        has_more, digit = divmod(_byte(stream), 128)
-        number = 128 * number + digit
-        if not has_more:
-            break
-    return number
-
-
-def _byte(stream: io.BytesIO) -> int:
-    return int(struct.unpack("B", stream.read(1))[0])
+    except (struct.error, zlib.error):
+        return False
 
 
 def _name_table(data: bytes) -> bytes:

@@ -10,7 +10,7 @@ from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender import elevations, progress
 from bl_ext.user_default.gridform.generators.settings import Choice, Flag, Number
 from bl_ext.user_default.gridform.live.objects import context_for
-from support.elevations import esri, hills, png, rows_of, write_geotiff
+from support.elevations import esri, hills, png, points, rows_of, write_geotiff
 from support.geometry import Shape
 from support.scenes import inventory, positions
 
@@ -96,6 +96,54 @@ RELIEF = np.ptp(HEIGHTS)
 )
 def test_units_and_their_overrides(add, content, settings, wanted):
     assert extent(add(content, fit=False, **settings)) == pytest.approx(wanted, rel=1e-4)
+
+
+MOON_DEGREE = 2 * np.pi * 1_737_400 / 360
+MARS_DEGREES = 59_274.7, 58_579.0  # east and north, on the equator of the IAU's ellipsoid
+
+
+@pytest.mark.parametrize(
+    ("numbers", "degrees"),
+    [
+        ({2057: 1_737_400.0, 2058: 1_737_400.0}, (MOON_DEGREE, MOON_DEGREE)),
+        ({2057: 3_396_190.0, 2058: 3_376_200.0}, MARS_DEGREES),
+        ({2057: 3_396_190.0, 2059: 169.894447}, MARS_DEGREES),
+        ({2057: 6_371_000.0, 2058: 6_371_000.0}, (111_320, 110_574)),
+    ],
+)
+def test_a_degree_is_as_long_as_on_the_globe_of_the_geotiff(tmp_path, numbers, degrees):
+    place = {"keys": {1024: 2, 2048: 32767}, "corner": (10, 0.065), "cell": 0.01}
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, numbers=numbers, **place)
+    wanted = np.multiply(degrees, (0.2, 0.12))
+    assert extent(api.add_terrain(filepath=path, fit=False))[:2] == pytest.approx(wanted, rel=1e-5)
+
+
+def test_a_prj_file_can_put_a_grid_on_the_moon(add, tmp_path):
+    globe = 'DATUM["D_Moon",SPHEROID["Moon",1737400.0,0.0]]'
+    (tmp_path / "ground.prj").write_text(f'GEOGCS["GCS_Moon",{globe},UNIT["Degree",0.01745]]')
+    obj = add(DEGREES, fit=False)
+    assert extent(obj) == pytest.approx((0.1 * MOON_DEGREE, 0.12 * MOON_DEGREE, RELIEF))
+    assert "radius of 1,737 km" in obj.data.gridform.notes
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("form", ["geotiff", "esri prj", "ogc prj", "column"])
+def test_depths_lie_below_the_sea_whichever_sign_they_have(add, tmp_path, form, sign):
+    if form == "geotiff":
+        keys = {1024: 1, 3072: 32633, 4096: 5715}
+        content = write_geotiff(tmp_path / "a.tif", sign * HEIGHTS, keys=keys).read_bytes()
+    elif form == "column":
+        content = "x,y,Depth (m)\n" + rows_of(points(sign * HEIGHTS), ",")
+    else:
+        down = 'PARAMETER["Direction",-1.0]' if form == "esri prj" else 'AXIS["Depth",DOWN]'
+        (tmp_path / "ground.prj").write_text(f'VERTCS["MSL",{down},UNIT["Meter",1.0]]')
+        content = sign * HEIGHTS
+    obj = add(content, fit=False)
+    np.testing.assert_array_equal(positions(obj)[:, 2], -HEIGHTS[::-1].ravel())
+    row, column = np.argwhere(HEIGHTS.min() == HEIGHTS)[0]
+    assert f"Highest sample: column {column}, row {row}" in obj.data.gridform.notes
+    api.update(obj, height_range=(0, 1))
+    assert positions(obj)[(sign * HEIGHTS)[::-1].argmax(), 2] == pytest.approx(1)
 
 
 def test_the_panel_says_what_was_read_and_assumed(add):

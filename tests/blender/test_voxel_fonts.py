@@ -11,7 +11,7 @@ from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.core import cache
 from mathutils.bvhtree import BVHTree
 from support.bitmaps import bitmap, counter_count, piece_count
-from support.lettering import font, letters, pixels
+from support.lettering import font, letters, pixels, without_family_name, woff2
 from support.scenes import inventory
 
 ALPHABET = string.ascii_letters + string.digits
@@ -189,6 +189,19 @@ def test_damaged_fonts_give_a_mesh_or_a_message(name, tmp_path):
             continue
         assert np.isfinite(mesh.positions).all()
     assert inventory() == before
+
+
+def test_a_web_font_is_used_unless_it_would_crash_blender(tmp_path):
+    original, path = Path(font("vga")).read_bytes(), tmp_path / "web 'font'.woff2"
+    path.write_bytes(woff2(original))
+    np.testing.assert_array_equal(pixels(font_path=path), pixels(font_path=font("vga")))
+    for damaged in without_family_name(original), original.replace(b"name", b"none", 1):
+        path.write_bytes(woff2(damaged))
+        with pytest.raises(api.GridformError, match=r"woff2 would crash Blender"):
+            pixels(font_path=path)
+    path.write_bytes(woff2(original)[:9000])
+    with pytest.raises(api.GridformError, match=r"cannot open web 'font'\.woff2 as a font"):
+        pixels(font_path=path)
 
 
 def test_a_font_that_is_cut_off_before_its_name_is_refused(tmp_path):

@@ -79,7 +79,7 @@ def tile_colors(heights, encoding):
 
 
 def write_geotiff(path, samples, *, keys=None, corner=(500_000, 4_000_150), cell=30, **options):
-    """`keys` maps GeoKey numbers to whole numbers, and `tags` maps tag numbers to text."""
+    """`keys` maps GeoKey numbers to codes, `numbers` to floats, and `tags` maps tags to text."""
     import tifffile
 
     keys = {1024: 1, 3072: 32633, 3076: 9001} if keys is None else keys
@@ -89,6 +89,10 @@ def write_geotiff(path, samples, *, keys=None, corner=(500_000, 4_000_150), cell
         directory[3] += 1
         directory += [1026, 34737, len(citation) + 1, 0]
         tags.append((34737, "s", 0, f"{citation}|"))
+    if numbers := options.pop("numbers", None):
+        directory[3] += len(numbers)
+        directory += [n for at, key in enumerate(numbers) for n in (key, 34736, 1, at)]
+        tags.append((34736, "d", len(numbers), tuple(numbers.values())))
     tags.append((34735, "H", len(directory), directory))
     if matrix := options.pop("matrix", None):
         tags.append((34264, "d", 16, matrix))

@@ -1,5 +1,6 @@
 """Test fonts, and voxel text read back as pixels. For tests in Blender."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,35 @@ def font(name):
     if not (path := Path("/usr/share/fonts", file)).is_file():
         pytest.skip(f"Debian's {package} is not installed")
     return str(path)
+
+
+def woff2(truetype):
+    """The same font as the WOFF2 spec lays it out, in Brotli blocks that are not compressed."""
+    (count,) = struct.unpack_from(">H", truetype, 4)
+    directory = tables = b""
+    for tag, start, size in struct.iter_unpack(">4s4xII", truetype[12 : 12 + 16 * count]):
+        digits = [size >> shift & 127 for shift in (21, 14, 7) if size >> shift]
+        directory += b"\xff" if tag in (b"glyf", b"loca") else b"\x3f"  # not transformed
+        directory += tag + bytes([*(128 | digit for digit in digits), size & 127])
+        tables += truetype[start : start + size]
+    stream = b""
+    for start in range(0, len(tables), 2**16):
+        block = tables[start : start + 2**16]
+        header = (len(block) - 1) << 3 | 1 << 19
+        stream += (header if start else header << 1).to_bytes(3, "little") + block
+    stream += b"\3"
+    length = (48 + len(directory) + len(stream) + 3) // 4 * 4
+    sizes = length, count, len(truetype), len(stream)
+    header = b"wOF2" + truetype[:4] + struct.pack(">IH2xII24x", *sizes)
+    return (header + directory + stream).ljust(length, b"\0")
+
+
+def without_family_name(truetype):
+    data = bytearray(truetype)
+    (table,) = struct.unpack_from(">I", data, data.index(b"name") + 8)
+    for record in range(*struct.unpack_from(">H", data, table + 2)):
+        struct.pack_into(">H", data, table + 12 + 12 * record, 5)  # it is now a version
+    return bytes(data)
 
 
 def pixels_of(positions):

@@ -32,23 +32,8 @@ def woff(table):
 def test_only_a_whole_font_with_a_family_name_passes(wrap, tmp_path):
     path, whole = tmp_path / "font.ttf", wrap(name_table(1))
     path.write_bytes(whole)
-    check_font(path)
+    check_font(path, pytest.fail)
     for damaged in (wrap(name_table(5)), *(whole[:size] for size in range(4, len(whole), 3))):
         path.write_bytes(damaged)
         with pytest.raises(GridformError, match=r"font\.ttf is cut off or damaged"):
-            check_font(path)
-
-
-def test_a_woff2_font_needs_a_table_of_names_with_something_in_it(tmp_path):
-    # Flags and sizes: cmap, a transformed glyf and loca, and a table with a tag of its own.
-    others = [b"\x00\x85\x05", b"\x0a\x81\x85\x05\x85\x45", b"\x0b\x45\x00", b"\x3fFFTM\x1c"]
-
-    def check(entries, size=None):
-        data = struct.pack(">4s8xH34x", b"wOF2", len(entries)) + b"".join(entries)
-        (path := tmp_path / "font.woff2").write_bytes(data[:size])
-        check_font(path)
-
-    check(whole := [*others, b"\x05\x82\x00"])
-    for entries, size in ((others, None), ([*others, b"\x05\x06"], None), (whole, -1), (whole, 9)):
-        with pytest.raises(GridformError, match="it has no family name"):
-            check(entries, size)
+            check_font(path, pytest.fail)

@@ -39,21 +39,14 @@ class Table(NamedTuple):
     """How many rows of empty cells were skipped between the others."""
 
 
-def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
+def read_delimited(text: str, progress: Callable[[float], object] = lambda _: None) -> Table:
     lines = text.split("\n")
     delimiter = _delimiter(lines)
     top, bottom = _data_span(lines, delimiter)
     body = lines[top : bottom + 1]
-    first, last = _split(body[0], delimiter), _split(body[-1], delimiter)
-    if delimiter == "\t":
-        first = _trimmed(first, len(last))
-    starts = [_split(line, delimiter)[0] for line in body[1:20] if _TWO_NUMBERS.search(line)]
-    if len(first) == len(last) - 1 and _are_coordinates(first) and _are_coordinates(starts):
-        body[0], first = f"nan{delimiter or ' '}{body[0]}", ["nan", *first]  # it had no corner
-    elif cell_value(first[0]) is None and _are_coordinates(first[1:]):  # as in "y/x, 10, 20, 30"
-        body[0] = body[0].replace(first[0], "nan", 1)
-        first[0] = next(iter(starts), "")  # what is under the corner may be labels or numbers
-    columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
+    body[0], first = _first_row(body, delimiter)
+    last = _split(body[-1], delimiter)[: len(first)]
+    columns = enumerate(itertools.zip_longest(first, last, fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
     _refuse_grouped_thousands(body, delimiter)
 
@@ -64,18 +57,46 @@ def read_delimited(text: str, progress: Callable[[float], object]) -> Table:
         progress(index / len(body))
     values = np.concatenate(blocks)
 
-    above = ["", *(line for line in lines[:top] if not _BLANK_OR_COMMENT.match(line))]
-    names = _names(above[-1], delimiter, first)
-    if delimiter and (upper := _names(above[-2:][0], delimiter, first)):  # over a row of units
-        names = [" ".join(words).strip() for words in zip(upper, names, strict=False)] or upper
-    comment = _last_comment(lines[:top])
+    names, comment, stated_rows = _heading(lines[:top], delimiter, first)
     names = names and [names[column] for column in kept]
     if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
         values, names, kept = values[:, :-1], names[:-1], kept[:-1]  # lines end with the delimiter
-    comment = [comment[column] for column in kept] if len(comment) == len(first) else []
-    stated_rows = int(above[-1]) if re.fullmatch(r"\d{1,15}", above[-1].strip()) else 0
+    comment = comment and [comment[column] for column in kept]
     empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
     return Table(values, kept, names, comment, stated_rows, empty_rows)
+
+
+def count_rows(lines: Iterable[str]) -> int:
+    return sum(not _BLANK_OR_COMMENT.match(line) for line in lines)
+
+
+def _first_row(body: list[str], delimiter: str | None) -> tuple[str, list[str]]:
+    """The line and its cells. If it holds coordinates, it is given a corner that can be parsed."""
+    line, width = body[0], len(_split(body[-1], delimiter))
+    cells = _split(line, delimiter)
+    if delimiter == "\t":
+        cells = _trimmed(cells, width)
+    starts = [_split(row, delimiter)[0] for row in body[1:20] if _TWO_NUMBERS.search(row)]
+    if len(cells) == width - 1 and _are_coordinates(cells) and _are_coordinates(starts):
+        return f"nan{delimiter or ' '}{line}", ["nan", *cells]  # it had no corner
+    if cell_value(cells[0]) is None and _are_coordinates(cells[1:]):  # as in "y/x, 10, 20, 30"
+        # What is under the corner may be labels or numbers.
+        return line.replace(cells[0], "nan", 1), [next(iter(starts), ""), *cells[1:]]
+    return line, cells
+
+
+def _heading(
+    lines: list[str], delimiter: str | None, first_row: list[str]
+) -> tuple[list[str], list[str], int]:
+    """The names, the comment and the number of rows that the lines above the numbers give."""
+    *_, upper, lower = "", "", *itertools.filterfalse(_BLANK_OR_COMMENT.match, lines)
+    names = _names(lower, delimiter, first_row)
+    if delimiter and (over_units := _names(upper, delimiter, first_row)):
+        joined = [" ".join(words).strip() for words in zip(over_units, names, strict=False)]
+        names = joined or over_units
+    comment = _last_comment(lines)
+    stated_rows = int(lower) if re.fullmatch(r"\d{1,15}", lower.strip()) else 0
+    return names, comment if len(comment) == len(first_row) else [], stated_rows
 
 
 class _Layout(NamedTuple):

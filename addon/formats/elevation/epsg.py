@@ -1,4 +1,4 @@
-"""Units by their codes, and the coordinate systems in feet, whose unit a file may leave unsaid.
+"""What a file may leave to a code: units, the coordinate systems in feet, and those of depths.
 
 From IOGP's EPSG Dataset: the units from version 12.029, and the projected and vertical systems
 from 11.022.
@@ -58,6 +58,10 @@ _IN_US_FEET = """
 26847-26870 32001-32003 32005-32031 32033-32058 32064-32067 32074-32077 32099 32164-32167
 32664-32667
 """
+_OF_DEPTHS = """
+5336 5612 5614 5706 5715 5734 5739 5789 5831 5861-5867 5873 6357-6359 7976 8051 8053 8358 8378 8897
+9287-9288 9672 10150-10151 10349 10364 10370-10379 10547-10552 10649-10650 10678
+"""
 
 
 def unit_of(code: int) -> Unit | None:
@@ -67,9 +71,14 @@ def unit_of(code: int) -> Unit | None:
 
 def foot_of(code: int) -> Unit | None:
     """None if the system is not in feet."""
-    for unit, runs in (FEET, _IN_FEET), (US_FEET, _IN_US_FEET):
-        for run in runs.split():
-            first, _, last = run.partition("-")
-            if int(first) <= code <= int(last or first):
-                return unit
-    return None
+    return FEET if _is_in(code, _IN_FEET) else US_FEET if _is_in(code, _IN_US_FEET) else None
+
+
+def is_depth(code: int) -> bool:
+    """Whether the axis of a vertical system points down."""
+    return _is_in(code, _OF_DEPTHS)
+
+
+def _is_in(code: int, runs: str) -> bool:
+    ends = (run.split("-") for run in runs.split())
+    return any(int(run[0]) <= code <= int(run[-1]) for run in ends)

@@ -9,8 +9,8 @@ from typing import Any
 
 from ...core.elevation import HIGHEST_GROUND, Elevation
 from ...core.errors import GridformError
-from ...core.units import DEGREES, METRES, WEB_MERCATOR, Unit, length_unit
-from .epsg import foot_of, unit_of
+from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, globe_of, length_unit
+from .epsg import foot_of, is_depth, unit_of
 from .pictures import from_pixels
 from .projections import is_web_mercator, unit_named, with_projection
 from .request import Request
@@ -118,6 +118,8 @@ def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:
         unit=unit,
         height_unit=elevation.height_unit or _height_unit(keys),
         crs=crs,
+        globe=_globe(keys),
+        says_depth=is_depth(keys.get("VerticalCSTypeGeoKey", 0)),
     )
 
 
@@ -137,6 +139,13 @@ def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:
     # A code too new for our list has a name such as "Long Island (ftUS) + NAVD88 height".
     named = unit_named(citation.split(" + ")[0].partition("(")[2])
     return crs, unit_of(keys.get("ProjLinearUnitsGeoKey", 0)) or foot_of(code or 0) or named
+
+
+def _globe(keys: dict[str, Any]) -> Globe:
+    radius = keys.get("GeogSemiMajorAxisGeoKey") or EARTH.radius
+    if inverse := keys.get("GeogInvFlatteningGeoKey"):
+        return globe_of(radius, 1 / inverse)
+    return globe_of(radius, 1 - keys.get("GeogSemiMinorAxisGeoKey", radius) / radius)
 
 
 def _height_unit(keys: dict[str, Any]) -> Unit | None:

@@ -18,7 +18,7 @@ _LONG_ROW = 16
 
 def from_matrix(table: Table, request: Request) -> Elevation:
     values = table.values
-    top, left = _margins(table) if request.table == "AUTO" else (False, False)
+    top, left = margins(table, request)
     heights = values[int(top) :, int(left) :]
     request.check_size(*heights.shape[::-1])
     skipped = ["a header row"] * top + ["an index column"] * left
@@ -38,10 +38,10 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     return elevation
 
 
-def _margins(table: Table) -> tuple[bool, bool]:
+def margins(table: Table, request: Request) -> tuple[bool, bool]:
     """Whether the first row, and whether the first column, are labels and not heights."""
     values = table.values
-    if min(values.shape) < 3:
+    if request.table != "AUTO" or min(values.shape) < 3:
         return False, False
     if table.names:
         name = table.names[0]

@@ -15,12 +15,13 @@ from .request import Request
 
 _MOST_POINT_COLUMNS = 8
 _MOST_CELLS_A_POINT = 100
-_NOT_A_GRID = "the points do not lie on a regular grid"
 
 
-def holds_points(table: Table, path: Path) -> bool:
+def holds_points(table: Table, path: Path, request: Request) -> bool:
+    if request.table != "AUTO":
+        return request.table == "POINTS"
     rows, columns = table.values.shape
-    if named_columns(table.names)[0] is not None:
+    if any(request.point_columns) or named_columns(table.names)[0] is not None:
         return True
     if columns < 3:
         return False
@@ -37,10 +38,7 @@ def from_points(table: Table, request: Request) -> Elevation:
     x, y, z = (table.values[:, column] for column in columns)
     if table.stated_rows > len(z) and request.table == "AUTO":
         raise GridformError(f"cut off: expected {table.stated_rows:,} points, found {len(z):,}")
-    x = _across_the_date_line(x, y)
-    across, up = axis_of(x), axis_of(y)
-    if not (across and up) or across.count * up.count > _MOST_CELLS_A_POINT * len(z):
-        raise GridformError(f"{_NOT_A_GRID}. If the rows are not points, set Table to Matrix")
+    across, up = grid_lines(x, y, most_cells=_MOST_CELLS_A_POINT * len(z))
     request.check_size(across.count, up.count)
     heights = np.full((up.count, across.count), np.nan, np.float32)
     places, z = (up.count - 1 - up.indices) * across.count + across.indices, as_heights(z)
@@ -67,8 +65,19 @@ def from_points(table: Table, request: Request) -> Elevation:
         (across.start, north),
         unit,
         unit_in(z_name),
+        says_depth=words_of(z_name)[0] == "depth",
         notes=(f"Assumed that the heights are {source}",) if has_choice else (),
     )
+
+
+def grid_lines(x: Floats, y: Floats, *, most_cells: float) -> tuple[Axis, Axis]:
+    across, up = axis_of(_across_the_date_line(x, y)), axis_of(y)
+    if not (across and up) or across.count * up.count > most_cells:
+        raise GridformError(
+            "the points do not lie on a regular grid. "
+            "If the rows are not points, set Table to Matrix"
+        )
+    return across, up
 
 
 def _across_the_date_line(x: Floats, y: Floats) -> Floats:

@@ -5,7 +5,19 @@ import re
 from pathlib import Path
 
 from ...core.elevation import Elevation
-from ...core.units import DEGREES, FEET, LENGTHS, METRES, US_FEET, WEB_MERCATOR, Unit, length_unit
+from ...core.units import (
+    DEGREES,
+    EARTH,
+    FEET,
+    LENGTHS,
+    METRES,
+    US_FEET,
+    WEB_MERCATOR,
+    Globe,
+    Unit,
+    globe_of,
+    length_unit,
+)
 from ..text import read_text
 from .sidecars import PROJECTION, find_sidecar
 
@@ -13,6 +25,10 @@ _WEB_MERCATOR = re.compile(
     r"(pseudo|web).mercator|mercator.auxiliary.sphere|EPSG:(3857|3785|900913)\b", re.IGNORECASE
 )
 _WKT_UNIT = re.compile(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)')
+_WKT_GLOBE = re.compile(
+    r'(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)\s*,\s*(\d+\.?\d*)'
+)
+_WKT_DOWN = re.compile(r'"Direction"\s*,\s*-1|AXIS\s*\[\s*"[^"]*"\s*,\s*down', re.IGNORECASE)
 
 
 def is_web_mercator(description: str) -> bool:
@@ -42,8 +58,21 @@ def with_projection(elevation: Elevation, path: Path) -> Elevation:
     else:
         unit = _wkt_unit(horizontal) or _arcinfo_unit(text, "Units")
     height_unit = _wkt_unit("".join(vertical)) or _arcinfo_unit(text, "Zunits")
-    unit, height_unit = unit or elevation.unit, elevation.height_unit or height_unit
-    return dataclasses.replace(elevation, unit=unit, height_unit=height_unit, crs=text)
+    return dataclasses.replace(
+        elevation,
+        unit=unit or elevation.unit,
+        height_unit=elevation.height_unit or height_unit,
+        crs=text,
+        globe=_wkt_globe(horizontal),
+        says_depth=elevation.says_depth or bool(_WKT_DOWN.search(text)),
+    )
+
+
+def _wkt_globe(text: str) -> Globe:
+    if not (found := _WKT_GLOBE.search(text)):
+        return EARTH
+    radius, inverse_flattening = map(float, found.groups())
+    return globe_of(radius, inverse_flattening and 1 / inverse_flattening)  # 0 is a sphere
 
 
 def _wkt_unit(text: str) -> Unit | None:

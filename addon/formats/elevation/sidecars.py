@@ -1,4 +1,4 @@
-"""The small files beside an elevation file that say where it is."""
+"""The small files beside an elevation file that say where it is, and where it has no data."""
 
 import dataclasses
 from pathlib import Path
@@ -14,9 +14,14 @@ def find_sidecar(path: Path, suffixes: tuple[str, ...]) -> Path | None:
     return next(filter(Path.is_file, names), None)
 
 
+def mask_file(path: Path) -> Path | None:
+    """GDAL keeps the mask of a.tif in a.tif.msk."""
+    return find_sidecar(path, (f"{path.suffix}.msk",))
+
+
 def sidecars(path: Path) -> list[Path | None]:
     """One of each kind."""
-    return [find_sidecar(path, suffixes) for suffixes in (PROJECTION, WORLD_FILE)]
+    return [find_sidecar(path, PROJECTION), find_sidecar(path, WORLD_FILE), mask_file(path)]
 
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:

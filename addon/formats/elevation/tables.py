@@ -11,9 +11,10 @@ from .matrices import from_matrix
 from .point_lists import from_points, holds_points
 from .projections import with_projection
 from .request import Request
+from .table_sizes import glanced_size
 
 MAX_BYTES = 2**30
-"""Only reading all of a table tells how many samples it has."""
+"""All of a table is in memory as text while it is read."""
 
 
 def read_table(path: Path, request: Request) -> Elevation:
@@ -22,10 +23,8 @@ def read_table(path: Path, request: Request) -> Elevation:
             f"a table with no grid header is limited to {MAX_BYTES >> 20:,} MB. "
             "Convert it to GeoTIFF"
         )
+    if size := glanced_size(path, request):
+        request.check_size(*size)
     table = with_commented_names(read_delimited(read_text(path), request.progress))
-    is_points = request.table == "POINTS" or any(request.point_columns)
-    if request.table != "MATRIX" and (is_points or holds_points(table, path)):
-        elevation = from_points(table, request)
-    else:
-        elevation = from_matrix(table, request)
+    elevation = (from_points if holds_points(table, path, request) else from_matrix)(table, request)
     return with_projection(elevation, path) if elevation.cell else elevation

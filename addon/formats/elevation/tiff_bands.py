@@ -1,5 +1,7 @@
 """The heights in a TIFF. Blender decodes whatever compression `tifffile` alone cannot."""
 
+import contextlib
+import zlib
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -11,6 +13,7 @@ from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from .projections import unit_named
 from .request import Request
+from .sidecars import mask_file
 
 _GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
 _STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
@@ -24,9 +27,8 @@ def read_band(page: Any, path: Path, request: Request) -> Elevation:
     heights = as_heights(bands[0], float(no_data.replace(",", ".")))
     if page.samplesperpixel == 2 and page.extrasamples and page.extrasamples[0] in _ALPHAS:
         heights[bands[-1] == 0] = np.nan
-    for mask in page.parent.pages:
-        if mask.is_mask and mask.shape == heights.shape:
-            heights[mask.asarray(maxworkers=1) == 0] = np.nan
+    for mask in _masks(page, path):
+        heights[mask == 0] = np.nan
 
     items = ElementTree.fromstring(page.tags.valueof(_GDAL_METADATA, "<none/>"))
     band = {item.get("role"): item.text or "" for item in items if item.get("sample") == "0"}
@@ -34,6 +36,20 @@ def read_band(page: Any, path: Path, request: Request) -> Elevation:
         scale, offset = float(band.get("scale", 1)), float(band.get("offset", 0))
         heights = as_heights(heights.astype(float) * scale + offset)
     return Elevation(heights, "TIFF", height_unit=unit_named(band.get("unittype", "")))
+
+
+def _masks(page: Any, path: Path) -> list[Array]:
+    """(rows, columns) with 0 for no-data, from the file and from beside it."""
+    import tifffile
+
+    size = page.imagelength, page.imagewidth
+    masks = [p.asarray(maxworkers=1) for p in page.parent.pages if p.is_mask and p.shape == size]
+    if beside := mask_file(path):
+        with contextlib.suppress(ValueError, IndexError, zlib.error):
+            if (mask := tifffile.imread(beside, key=0, maxworkers=1)).shape == size:
+                return [*masks, mask]
+        raise GridformError(f"{beside.name} is damaged, or the mask of another file")
+    return masks
 
 
 def _bands(page: Any, path: Path, request: Request) -> tuple[Array, Array]:
