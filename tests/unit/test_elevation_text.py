@@ -175,6 +175,17 @@ def test_a_numbered_header_is_seen_above_any_ground(read, ground):
     np.testing.assert_array_equal(read(text).heights, heights)
 
 
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("sea", ["", "-9999", "0"])
+@pytest.mark.parametrize("labels", ["header", "index"])
+def test_a_header_or_an_index_alone_is_seen_beside_a_border_of_sea(read, labels, sea, separator):
+    land = hills(8, 6)
+    text = rows_of(np.pad(land, 1, constant_values=np.nan), ",").replace("nan", sea)
+    text = indexed(text) if labels == "index" else rows_of([range(10)], ",") + text
+    heights = read(text.replace(",", separator)).heights
+    np.testing.assert_array_equal(heights[heights > 0], land.ravel())
+
+
 def test_coordinates_are_seen_around_an_island(read):
     heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
     x = 30 * np.arange(21)

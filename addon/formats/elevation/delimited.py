@@ -158,8 +158,12 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
         cells = [cell for cell in _split(line, delimiter) if cell.strip() not in ("", "-")]
         return len(cells) > 2 * sum(map(_is_text, cells))
 
+    def is_count(line: str) -> bool:
+        """Unlike the first index of a row of empty cells."""
+        return line.strip().isdecimal() and not line.startswith(("0\t\t", "1\t\t"))
+
     # A lone number is a count above the rows, but a row that was cut off below them.
-    top = _find(lines, range(len(lines)), lambda ln: is_data(ln) and not ln.strip().isdecimal())
+    top = _find(lines, range(len(lines)), lambda line: is_data(line) and not is_count(line))
     return top, _find(lines, range(top, len(lines))[::-1], is_data)
 
 

@@ -13,7 +13,7 @@ from .delimited import Table
 from .request import Request
 
 _INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
-_LONG_ROW = 16
+_LONG_ROW, _LONG_COUNT = 16, 8
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
@@ -71,8 +71,8 @@ def _starts_with_labels(rows: Floats) -> bool:
     """Ground may be evenly spaced too, but then its next row lies close by."""
     first, second = rows[:2]
     if counts(first):
-        is_bordered = len(first) >= _LONG_ROW and not np.ptp(second)
-        return is_bordered or _stands_apart(rows, 3)
+        is_bordered = len(first) >= _LONG_COUNT and not np.ptp(second)
+        return is_bordered or bool(np.isnan(_ground(second)).all()) or _stands_apart(rows, 3)
     if len(first) < 4 or not is_even(first) or is_even(second):
         return False
     return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
@@ -80,8 +80,7 @@ def _starts_with_labels(rows: Floats) -> bool:
 
 def _stands_apart(rows: Floats, times: float) -> bool:
     """Whether the second row is that much further from the first than from the third."""
-    heights = as_heights(rows[:3])
-    heights[np.isin(heights, USUAL_NO_DATA)] = np.nan
+    heights = _ground(rows[:3])
     steps = abs(np.diff(heights.astype(float), axis=0))
     steps = steps[:, np.isfinite(steps).all(axis=0)]
     if len(steps) < 2:
@@ -91,3 +90,7 @@ def _stands_apart(rows: Floats, times: float) -> bool:
     is_long = steps.shape[1] >= _LONG_ROW  # which a coast or a cliff does not sway
     averages = (np.mean, np.median) if is_long else (np.mean,)
     return any(average(steps[0]) > times * average(steps[1]) for average in averages)
+
+
+def _ground(values: Floats) -> Floats:
+    return np.where(np.isin(values, USUAL_NO_DATA), np.nan, as_heights(values))
