@@ -9,3 +9,11 @@ import bpy
 def output_path(filepath: str | os.PathLike[str]) -> Path:
     """With // as the folder of the .blend, and ~ as the home folder."""
     return Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
+
+
+def relative_path(filepath: str) -> str:
+    """From the folder of the .blend, unless that is unsaved or on another drive."""
+    try:
+        return bpy.path.relpath(filepath) if bpy.data.filepath else filepath
+    except ValueError:
+        return filepath

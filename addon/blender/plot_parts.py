@@ -15,6 +15,7 @@ from .writer import write_mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
 _FONT_SCALE = 1.35  # Blender sizes a font by its tallest glyph, and this one has some tall ones
+_CHARACTER_WIDTH = 0.7  # text sizes, with its share of the gap to the next label
 # The studio's camera looks from -Y and +X, so these are the sides that it sees from within.
 _WALLS = (
     ("Floor", (0, 1), (0, 0, -1)),
@@ -65,7 +66,8 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
     for index, (axis, name, edge) in enumerate(zip(box, names, _EDGES, strict=True)):
         middle, outward = Vector(edge.middle) * half, Vector(edge.outward) * size
         letter, labels = "XYZ"[index], axis.labels()
-        for tick, label in zip(axis.ticks, labels, strict=True):
+        stride = _stride(axis, labels, size) if letter == "X" else 1
+        for tick, label in zip(axis.ticks[::stride], labels[::stride], strict=True):
             at = middle + outward
             at[index] = axis.place(tick)
             yield _text(f"{letter} {label}", label, at, size, edge.align)
@@ -75,6 +77,13 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
             "Z": outward + Vector((0, 0, half.z + 1.5 * size)),
         }[letter]
         yield _text(f"{letter} Name", name, middle + past_the_labels, 1.2 * size, edge.align)
+
+
+def _stride(axis: PlotAxis, labels: list[str], size: float) -> int:
+    """How many ticks apart labels must be to stand side by side. Two are always kept."""
+    room = (axis.ticks[1] - axis.ticks[0]) * axis.scale
+    width = _CHARACTER_WIDTH * size * max(map(len, labels))
+    return min(math.ceil(width / room), len(labels) - 1)
 
 
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:

@@ -13,6 +13,8 @@ from .layers import read_layer
 
 AZIMUTH, ELEVATION = math.radians(25), math.radians(35)
 WHITE = (1.0, 1.0, 1.0)
+MARK = "gridform_figure_studio"
+"""A custom property of the sun, and of a figure's camera. Saved files have this name."""
 
 _LENS, _SENSOR = 70, 36  # millimetres
 _MARGIN = 1.1
@@ -30,30 +32,59 @@ def set_up(
     azimuth: float = AZIMUTH,
     elevation: float = ELEVATION,
     background: tuple[float, float, float] = WHITE,
-    collection: bpy.types.Collection | None = None,
-) -> tuple[bpy.types.Object, bpy.types.Object]:
-    """Give `scene` a new camera, sun and world, and return the camera and the sun.
+) -> None:
+    """Give `scene` a new camera and world, and a sun. A second sun would wash the colors out.
 
     Angles are in radians, and at an `azimuth` of 0 the camera looks along +Y. Set the size of
     the render first, since the framing depends on its shape.
     """
+    add_camera(scene, scene.collection, azimuth, elevation)
+    frame(scene, world_points(objects))
+    _aim(find_sun() or add_sun(scene, scene.collection), azimuth)
+    use_plain_world(scene, background)
+
+
+def add_camera(
+    scene: Any, collection: Any, azimuth: float = AZIMUTH, elevation: float = ELEVATION
+) -> Any:
+    """It becomes the scene's camera, and has yet to be framed."""
     camera: Any = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
     camera.data.lens, camera.data.sensor_width = _LENS, _SENSOR
     camera.rotation_euler = math.pi / 2 - elevation, 0, azimuth
+    collection.objects.link(camera)
+    scene.camera = camera
+    return camera
 
+
+def add_sun(scene: Any, collection: Any) -> Any:
     sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.angle = _SUN, math.radians(10)
-    sun.rotation_euler = _SUN_TILT, 0, azimuth - math.radians(60)  # over the left shoulder
+    sun.location, sun[MARK] = scene.camera.location, True
+    _aim(sun, AZIMUTH)
+    collection.objects.link(sun)
+    return sun
 
-    for obj in (camera, sun):
-        (collection or scene.collection).objects.link(obj)
-    scene.camera = camera
-    _replace_world(scene, _world(background))
+
+def find_sun() -> Any:
+    """One that was added here and still shines, or None."""
+    objects: Any = bpy.context.view_layer.objects
+    lights = (obj for obj in objects if obj and obj.type == "LIGHT")
+    return next((light for light in lights if MARK in light and not light.hide_render), None)
+
+
+def is_plain(world: Any) -> bool:
+    return bool(world and world.name.startswith(_WORLD))
+
+
+def use_plain_world(scene: Any, background: tuple[float, float, float] = WHITE) -> None:
+    old, scene.world = scene.world, _world(background)
+    if old and not old.users:
+        if is_plain(old):
+            bpy.data.worlds.remove(old)
+        else:
+            old.use_fake_user = True  # or the user's own world would be gone at the next save
     scene.view_settings.view_transform, scene.view_settings.look = "Standard", "None"
     scene.render.dither_intensity = 0  # it would speckle the background
-    frame(scene, world_points(objects))
-    sun.location = camera.location
-    return camera, sun
 
 
 def frame(scene: Any, clouds: Iterable[Floats]) -> None:
@@ -90,13 +121,8 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
         yield points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
-def _replace_world(scene: Any, world: bpy.types.World) -> None:
-    old, scene.world = scene.world, world
-    if old and not old.users:
-        if old.name.startswith(_WORLD):
-            bpy.data.worlds.remove(old)
-        else:
-            old.use_fake_user = True  # or the user's own world would be gone at the next save
+def _aim(sun: Any, azimuth: float) -> None:
+    sun.rotation_euler = _SUN_TILT, 0, azimuth - math.radians(60)  # over the left shoulder
 
 
 def _world(background: tuple[float, float, float]) -> bpy.types.World:

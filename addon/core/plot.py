@@ -27,6 +27,11 @@ class PlotAxis(NamedTuple):
     def place(self, value: float) -> float:
         return (value - (self.low + self.high) / 2) * self.scale
 
+    def down_to(self, value: float) -> "PlotAxis":
+        """Lengthened to hold `value`, at the same scale and with the same ticks."""
+        low = min(self.low, value - _PADDING * (self.high - self.low))
+        return self._replace(low=low, length=self.scale * (self.high - low))
+
     def labels(self) -> list[str]:
         """The ticks as text, all with the same number of decimals."""
         step, largest = self.ticks[1] - self.ticks[0], max(map(abs, self.ticks))

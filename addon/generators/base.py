@@ -140,8 +140,12 @@ class Generator(Declared):
         return False
 
     @property
-    def has_lines(self) -> bool:
-        """Whether the mesh has tubes, whose shape makes up for `BuildContext.figure_scales`."""
+    def has_base(self) -> bool:
+        return False
+
+    @property
+    def adapts_to_figure(self) -> bool:
+        """Whether the mesh has tubes or a base, which make up for `BuildContext.figure_scales`."""
         return False
 
     @property

@@ -109,7 +109,7 @@ class FormulaSurface(Looks):
         """`owner` is the session_uid of the object, whose last plot is used again if it fits."""
         raise NotImplementedError
 
-    def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
+    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
         """Add what goes with the surface. `heights` is its span over the animation."""
         return mesh
 
@@ -146,7 +146,7 @@ class FormulaSurface(Looks):
             notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")
         if surface.is_cut_short:
             notes.append("A pole is cut short. Clipping sets the heights")
-        mesh = self.complete(surface.mesh, heights)
+        mesh = self.complete(surface.mesh, heights, context)
         return self.dress(mesh, heights, context=context, notes=tuple(notes))
 
     def heights(self, plot: Plot, clock: Clock) -> Range | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from .base import BuildContext
 from .formula import (
     FormulaSurface,
     Range,
@@ -61,8 +62,8 @@ class HeightField(FormulaSurface):
     )
 
     @property
-    def base_thickness(self) -> float:
-        return self.base * max(abs(last - first) for first, last in (self.x_range, self.y_range))
+    def has_base(self) -> bool:
+        return self.solid
 
     def plot(self, owner: int | None) -> Plot:
         from ..core.graphing import graph
@@ -73,10 +74,11 @@ class HeightField(FormulaSurface):
     def follows_heights(self) -> bool:
         return self.solid or super().follows_heights
 
-    def complete(self, mesh: MeshData, heights: Range | None) -> MeshData:
+    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
         from ..core.solid import solidify
 
         if not self.solid:
             return mesh
         lowest = min([float(mesh.positions[:, 2].min()), *(heights or ())])
-        return solidify(mesh, lowest - self.base_thickness)
+        longer_side = max(abs(last - first) for first, last in (self.x_range, self.y_range))
+        return solidify(mesh, lowest - self.upright(self.base * longer_side, context))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from ..blender.materials import UNLIT_COLORS, VERTEX_COLORS
 from ..core.colormaps import COLORMAPS
@@ -121,8 +121,24 @@ class Looks(Generator):
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
     @property
-    def has_lines(self) -> bool:
-        return _has_lines(self)
+    def adapts_to_figure(self) -> bool:
+        return _has_lines(self) or self.has_base
+
+    def bare(self) -> Looks:
+        """The settings for its surface alone."""
+        no_base: dict[str, Any] = {"solid": False} if self.has_base else {}
+        return replace(self, look="SURFACE", colormap="NONE", contours=False, **no_base)
+
+    def upright(self, length: float, context: BuildContext) -> float:
+        """The span of z that looks as long as a level `length`, also in a figure."""
+        x, y, z = self._stretch(context) or (1, 1, 1)
+        return length * min(x, y) / z
+
+    def _stretch(self, context: BuildContext) -> tuple[float, ...] | None:
+        if not (self.adapts_to_figure and context.figure_scales):
+            return None
+        axes = zip(context.figure_scales, self.true_axes(context), strict=True)
+        return tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
 
     def dress(
         self,
@@ -143,10 +159,7 @@ class Looks(Generator):
         from ..core.dressing import Dresser
         from ..core.mesh import COLOR
 
-        stretch = None
-        if self.has_lines and context.figure_scales:
-            axes = zip(context.figure_scales, self.true_axes(context), strict=True)
-            stretch = tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
+        stretch = self._stretch(context)
         dresser = Dresser(
             mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
         )

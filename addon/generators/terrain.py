@@ -123,13 +123,18 @@ class Terrain(ElevationFile, Looks):
             soft_max=50,
             precision=1,
             section="Print",
-            when=lambda holder: holder.solid,
+            # Without a width, the export would scale the millimetres.
+            when=lambda holder: holder.solid and bool(holder.print_width or holder.base_thickness),
         )
     )
 
     @property
     def needs_file(self) -> bool:
         return not self.image
+
+    @property
+    def has_base(self) -> bool:
+        return self.solid
 
     def inputs(self, context: BuildContext) -> object:
         millimetre = _millimetre(context) if self.print_width or self.base_thickness else None
@@ -210,8 +215,9 @@ class Terrain(ElevationFile, Looks):
         from ..core.solid import solidify
 
         thickness = self.base_thickness * _millimetre(context)
+        thickness = thickness or _AUTOMATIC_BASE * placement.longer_side
         lowest = float(mesh.positions[:, 2].min())
-        return solidify(mesh, lowest - (thickness or _AUTOMATIC_BASE * placement.longer_side))
+        return solidify(mesh, lowest - self.upright(thickness, context))
 
 
 def _millimetre(context: BuildContext) -> float:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ..core.plot import PlotAxis
 
 KINDS = ("height_field", "parametric", "terrain")
-_PART, _STUDIO = "gridform_figure_part", "gridform_figure_studio"  # mark what a redraw replaces
+_PART = "gridform_figure_part"  # marks what a redraw replaces
 _MAX_FRAMES = 1000
 _Extents = list[tuple[float, float]]
 
@@ -57,19 +57,24 @@ class Figure(Declared):
 def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     """Returns the empty that holds the figure. On a surface that has a figure, it redraws that."""
     from ..blender import plot_parts
+    from .figure_studio import set_up_studio
 
     if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
         raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
     storage.require_editable(obj)
     generator, context = storage.load(obj), objects.context_for(obj)
     true_axes = generator.true_axes(context)
-    # Until the box is known, lines may be thicker than the surface is high.
-    is_lined = generator.has_lines and not hand_edits.is_edited(obj)
-    box = _box(obj, options, true_axes, _extents(obj, without_lines=is_lined))
+    # Until the box is known, lines or a base may be thicker than the surface is high.
+    adapts = generator.adapts_to_figure and not hand_edits.is_edited(obj)
+    box = _box(obj, options, true_axes, _extents(obj, bare=adapts))
     root = _emptied_root(obj, box[2].length / 2)
     _fit_surfaces(obj, root, box)
-    if is_lined and obj.modifiers:
-        box = _box(obj, options, true_axes, _extents(obj, without_lines=False))
+    if adapts and obj.modifiers:
+        box = _box(obj, options, true_axes, _extents(obj, bare=False))
+        _fit_surfaces(obj, root, box)
+    if adapts and generator.has_base:
+        _, scale, offset = true_axes[2]
+        box[2] = box[2].down_to(offset + scale * _extents(obj, bare=False)[2][0])
         _fit_surfaces(obj, root, box)
     collection = root.users_collection[0]
     scene: Any = context.scene
@@ -80,7 +85,8 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
         part.parent, part[_PART] = root, True
         collection.objects.link(part)
     if options.studio:
-        _set_up_studio(scene, root, parts)
+        set_up_studio(scene, root, parts)
+        _look_through_camera()
     if scene.camera:
         plot_parts.face_camera(parts, scene.camera)
     return root
@@ -120,17 +126,17 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) ->
     return box
 
 
-def _extents(obj: LiveObject, *, without_lines: bool) -> _Extents:
+def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
     """Lowest and highest x, y and z of the surface, over the frame range if it moves."""
     scene: Any = bpy.context.scene
     frames = range(scene.frame_start, scene.frame_end + 1)
     frames = frames[:: len(frames) // _MAX_FRAMES + 1]
-    generator, corners = storage.load(obj), _shown_corners(obj, without_lines)
+    generator, corners = storage.load(obj), _shown_corners(obj, bare)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
         for frame in counted(frames):
             scene.frame_set(frame)
-            corners += _shown_corners(obj, without_lines)
+            corners += _shown_corners(obj, bare)
         scene.frame_set(now)
     elif generator.uses_time:
         for frame in counted(frames):
@@ -140,19 +146,18 @@ def _extents(obj: LiveObject, *, without_lines: bool) -> _Extents:
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
 
 
-def _shown_corners(obj: LiveObject, without_lines: bool) -> list[list[float]]:
+def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    if without_lines and (corners := _bare_corners(obj, storage.load(shown))):
+    if bare and (corners := _bare_corners(obj, storage.load(shown))):
         return corners
     return [list(corner) for corner in shown.bound_box] if shown.data.vertices else []
 
 
 def _bare_corners(obj: LiveObject, looks: Any, frame: int | None = None) -> list[list[float]]:
-    """Of the surface with no lines. Empty if it cannot be built."""
-    bare = dataclasses.replace(looks, look="SURFACE", colormap="NONE", contours=False)
+    """Of the surface with no lines and no base. Empty if it cannot be built."""
     context = dataclasses.replace(objects.context_for(obj), frame=frame)
     try:
-        axes = bare.build(context).mesh.positions.T
+        axes = looks.bare().build(context).mesh.positions.T
     except GridformError:
         return []
     return [[float(axis.min()) for axis in axes], [float(axis.max()) for axis in axes]]
@@ -184,13 +189,7 @@ def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     return root
 
 
-def _set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
-    from ..blender import studio
-
-    remove_with_data([other for other in scene.objects if other.get(_STUDIO) == root])
-    for part in studio.set_up(scene, parts, collection=root.users_collection[0]):
-        part[_STUDIO] = root
-
+def _look_through_camera() -> None:
     screen = bpy.context.screen
     for area in screen.areas if screen else ():
         if area.type == "VIEW_3D":  # dark labels need the white background there too

@@ -31,7 +31,7 @@ def signature(generator: Generator, context: BuildContext) -> str:
     """Equal for equal meshes. Defaults are left out, so that new settings change no signature."""
     values = sorted(generator.changed_values.items())
     facts: tuple[object, ...] = generator.kind, values, generator.inputs(context)
-    if generator.has_lines and context.figure_scales:
+    if generator.adapts_to_figure and context.figure_scales:
         facts = *facts, context.figure_scales
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
+from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
@@ -15,6 +16,7 @@ from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
 _POLL_SECONDS = 0.25
+_units: dict[int, float] = {}  # by the session_uid of a scene
 
 
 def on_edit(obj: LiveObject) -> None:
@@ -65,6 +67,8 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         is_moving = time_changed and watch.uses_time
         if watch.reads_text or is_moving or has_moved or watch.sources & changed:
             due[watch.obj.session_uid] = watch.obj
+    if time_changed and _unit_has_changed(depsgraph.scene):  # a size may be in millimetres
+        due |= {obj.session_uid: obj for obj in filter(storage.is_live, depsgraph.scene.objects)}
     for obj in due.values():
         _follow_object(obj, depsgraph)
 
@@ -74,6 +78,11 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         depsgraph.scene.render.use_lock_interface = True
     if any(watch.reads_text for watch in watches):
         _start_polling()
+
+
+def _unit_has_changed(scene: Any) -> bool:
+    last, _units[scene.session_uid] = _units.get(scene.session_uid), millimetres_per_unit(scene)
+    return last != _units[scene.session_uid]
 
 
 def _may_be_stale(obj: LiveObject, update: Any) -> bool:

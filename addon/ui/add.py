@@ -9,6 +9,7 @@ from bpy.props import BoolProperty
 from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, object_data_add
 
 from ..blender.materials import swap_materials
+from ..blender.paths import relative_path
 from ..generators import GENERATORS, Generator
 from ..generators.properties import blender_class, operator_properties
 from ..live import objects
@@ -47,6 +48,8 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     def run(self, context: Any) -> None:
         generator = self.generator.read(self)
+        if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
+            generator = dataclasses.replace(generator, filepath=relative_path(self.filepath))  # type: ignore[call-arg]
         self._settle_alignment(context)
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
@@ -54,8 +57,12 @@ class AddOperator(AddObjectHelper, ReportingOperator):
             _, built = objects.create(generator, lambda mesh: self._link(context, mesh))
             self.warn(built.warnings)
 
+    @property
+    def _has_picked_file(self) -> bool:
+        return bool(self.options.is_invoke and self.generator.file_label and self.filepath)
+
     def _link(self, context: Any, mesh: bpy.types.Mesh) -> bpy.types.Object:
-        if self.options.is_invoke and self.generator.file_label and self.filepath:
+        if self._has_picked_file:
             mesh.name = bpy.path.display_name_from_filepath(self.filepath)  # as importers do
         return object_data_add(context, mesh, self)
 

@@ -99,6 +99,65 @@ def test_making_it_again_replaces_it():
         assert (inventory(), len(bpy.data.worlds)) == before
 
 
+@pytest.mark.parametrize("change", [None, "move", "zoom", "keyframe"])
+def test_the_camera_is_framed_again_unless_the_user_has_changed_it(change):
+    obj, scene = api.add_height_field(formula="x y"), bpy.context.scene
+    api.make_figure(obj, studio=True)
+    camera, sun, world = scene.camera, bpy.data.objects["Sun"], scene.world
+    sun.data.energy, sun.rotation_euler.z = 7, 2
+    if change == "move":
+        camera.location.z += 1
+    elif change == "zoom":
+        camera.data.lens = 35
+    elif change:
+        camera.keyframe_insert("location")
+    place = camera.location.copy()
+    api.make_figure(obj, size=4, studio=True)
+    assert (scene.camera, scene.world) == (camera, world)
+    assert (sun.data.energy, sun.rotation_euler.z) == (7, 2)
+    assert camera.location[:] == pytest.approx((place if change else 2 * place)[:], rel=1e-3)
+
+
+def test_a_scene_gets_one_sun_however_many_studios():
+    surfaces = [api.add_height_field(formula="x y") for _ in range(2)]
+    for obj in surfaces:
+        api.make_figure(obj, studio=True)
+    api.set_up_studio(surfaces)
+    assert (len(bpy.data.lights), len(bpy.data.cameras)) == (1, 3)
+
+
+@pytest.mark.parametrize("formula", ["x^2 + y^2", "x y/1e4", "(x^2 + y^2)(2 + sin(t))"])
+def test_a_base_keeps_its_share_of_the_width_and_leaves_the_box_to_the_surface(formula):
+    bpy.context.scene.frame_end = 3
+    ranges = {"x_range": (-10, 10), "y_range": (-3, 3), "resolution": (9, 9)}
+    obj = api.add_height_field(formula=formula, solid=True, **ranges)
+    api.make_figure(obj)
+    points = world_points(obj)
+    top, width = points[:81, 2], np.ptp(points[:, 0])
+    assert top.min() - points[:, 2].min() == pytest.approx(0.05 * width, rel=0.02)
+    assert np.ptp(top) > 0.6
+    assert_in_box(obj)
+    np.testing.assert_allclose(read_off(obj), positions(obj), rtol=1e-3, atol=1e-3)
+
+
+def test_a_terrain_in_a_figure_prints_with_its_stated_base(tmp_path):
+    obj = add("terrain", tmp_path, solid=True, print_width=120, base_thickness=3)
+    api.make_figure(obj)
+    x, _, z = world_points(obj).T
+    assert np.diff(np.unique(z))[0] / np.ptp(x) == pytest.approx(3 / 120, rel=1e-3)
+    assert_in_box(obj)
+
+
+def test_long_labels_do_not_run_into_each_other():
+    obj = api.add_height_field(formula="x y", x_range=(-71.37, -71.25), y_range=(0, 0.17))
+    root = api.make_figure(obj)
+    bpy.context.view_layer.update()
+    labels = [part for part in root.children if part.name.startswith("X −")]
+    gaps = np.diff(sorted(label.location.x for label in labels))
+    assert gaps.min() > max(label.dimensions.x for label in labels)
+    assert len(labels) >= 3
+
+
 @pytest.mark.parametrize("lines", [{"look": "WIRE"}, {"look": "WIRE", "contours": True}])
 def test_lines_are_round_in_the_box_and_do_not_size_it(lines):
     obj = api.add_height_field(formula="x^2 sin(y/100)/1000", y_range=(0, 1000), **lines)

@@ -67,6 +67,14 @@ def test_with_no_cell_size_the_relief_is_a_fifth_of_the_width(add):
     assert extent(obj) == pytest.approx((1.2, 2, np.ptp(HEIGHTS) / 500))
 
 
+def test_a_width_in_millimetres_follows_the_unit_of_the_scene(add):
+    obj = add(print_width=120)
+    for unit_scale, width in (1, 0.12), (0.001, 120), (0.01, 12):
+        bpy.context.scene.unit_settings.scale_length = unit_scale
+        bpy.context.view_layer.update()
+        assert extent(obj)[0] == pytest.approx(width)
+
+
 def test_large_coordinates_lose_nothing(tmp_path):
     corner = 8_453_323.8309, 4_696_291.0172
     path = write_geotiff(tmp_path / "a.tif", HEIGHTS, corner=corner, cell=0.01)

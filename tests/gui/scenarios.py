@@ -209,10 +209,12 @@ def a_formula_preset_from_the_add_menu(user, folder):
 def dropping_a_file(user, folder):
     write_hill(folder / "hill.asc")
     with inside("WINDOW"):
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "project.blend"))
         files = [{"name": "hill.asc"}]
         bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=f"{folder}/", files=files)
     yield from user.wait(active)
     assert (active().gridform.kind, len(active().data.vertices)) == ("terrain", 24 * 24)
+    assert active().gridform.terrain.filepath == "//hill.asc"
 
 
 def operator_presets(user, folder):
