@@ -89,7 +89,7 @@ def _stride(axis: PlotAxis, labels: list[str], size: float) -> int:
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
     curve: Any = bpy.data.curves.new(name, "FONT")
     curve.body, curve.size, curve.align_x, curve.align_y = body, size, align, "CENTER"
-    if font := _label_font():
+    if font := _label_font(fills_overlaps=hasattr(curve, "fill_solver")):
         curve.font, curve.size = font, size * _FONT_SCALE
     swap_materials(curve, (), [UNLIT_OBJECT_COLOR])
     obj = bpy.data.objects.new(name, curve)
@@ -98,10 +98,13 @@ def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
     return obj
 
 
-def _label_font() -> Any:
-    """The font of Blender's interface. In that of text objects, a 1 looks like an I."""
+def _label_font(*, fills_overlaps: bool) -> Any:
+    """A font of Blender's interface. In that of text objects, a 1 looks like an I.
+
+    The strokes of Inter overlap, which an older Blender fills so that a 4 is a blot.
+    """
     folder = bpy.utils.system_resource("DATAFILES", path="fonts")  # type: ignore[attr-defined]
-    path = os.path.join(folder, "Inter.woff2")
+    path = os.path.join(folder, "Inter.woff2" if fills_overlaps else "DejaVuSansMono.woff2")
     if not os.path.isfile(path):
         return None
     font = bpy.data.fonts.load(path, check_existing=True)

@@ -148,6 +148,18 @@ def test_a_terrain_in_a_figure_prints_with_its_stated_base(tmp_path):
     assert_in_box(obj)
 
 
+def test_a_four_is_filled_within_its_outline():
+    root = api.make_figure(api.add_height_field(formula="x y", x_range=(0, 5)))
+    (label,) = (part for part in root.children if part.name == "X 4")
+    filled = sum(face.area for face in label.to_mesh().polygons)
+    label.data.fill_mode = "NONE"
+    outline = label.to_mesh()
+    a, b = np.array([[outline.vertices[v].co for v in e.vertices] for e in outline.edges]).swapaxes(
+        0, 1
+    )
+    assert filled == pytest.approx(abs(np.cross(a, b)[:, 2].sum()) / 2, rel=0.1)
+
+
 def test_long_labels_do_not_run_into_each_other():
     obj = api.add_height_field(formula="x y", x_range=(-71.37, -71.25), y_range=(0, 0.17))
     root = api.make_figure(obj)
