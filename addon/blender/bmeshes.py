@@ -26,6 +26,17 @@ def scratch_mesh() -> Iterator[bpy.types.Mesh]:
         bpy.data.meshes.remove(mesh)
 
 
+@contextlib.contextmanager
+def stand_in(mesh: bpy.types.Mesh) -> Iterator[bpy.types.Mesh]:
+    """A mesh to write for a linked one, on which Blender silently ignores every bulk write."""
+    with scratch_mesh() as scratch:
+        yield scratch
+        bm = bmesh.new()
+        bm.from_mesh(scratch)
+        bm.to_mesh(mesh)
+        bm.free()
+
+
 def finish(
     mesh: bpy.types.Mesh, *, merge_distance: float, dissolve_flat: bool, triangulate: bool
 ) -> None:
@@ -108,6 +119,9 @@ def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: M
     bm.from_mesh(shape)
     bm.normal_update()
     bmesh.update_edit_mesh(edited)
+    for role in "active_color_name", "default_color_name":  # or its colors would not show
+        if not getattr(edited.attributes, role):
+            setattr(edited.attributes, role, getattr(shape.attributes, role))
 
 
 def _slot_for(target: bpy.types.Object, material: bpy.types.Material | None) -> int:

@@ -18,6 +18,7 @@ CELL, MINOR, MAJOR, X_AXIS, Y_AXIS, Z_AXIS = range(6)
 
 _AXIS_COLORS = [(0.85, 0.05, 0.06), (0.16, 0.6, 0.03), (0.03, 0.2, 0.9)]
 _STRONG_WIDTH = 1.8
+_HALVES = 0, 1, 2, 0, 2, 3  # the corners of a quad's two triangles
 
 
 def _palette(cell: float, minor: float, major: float) -> Floats:
@@ -63,7 +64,7 @@ class GridPlan:
     """The world axes that u and v are measured along."""
     palette: Floats | None = None
     uv_colors: bool = False
-    """Red and green follow the UVs, in place of a palette."""
+    """Red and green follow the UVs, in place of a palette. On paper, blue marks the lines."""
 
     def separate_lines(self) -> MeshData:
         """One edge a line."""
@@ -102,6 +103,11 @@ class GridPlan:
         if self.palette is not None:
             corners = np.repeat(roles[shown], 6 if triangles else 4)
             colors = {COLOR: Attribute("CORNER", self.palette.take(corners, axis=0))}
+        elif filled and self.uv_colors:
+            corners = Lattice(len(u), len(v)).quads.take(_HALVES if triangles else range(4), axis=1)
+            ruled = colors[COLOR].values.take(corners, axis=0)
+            ruled[roles != CELL, :, 2] = 1
+            colors = {COLOR: Attribute("CORNER", ruled.reshape(-1, 4))}
         if filled:
             return self._sheet(u, v, colors, triangles)
         quads = Lattice(len(u), len(v)).quads[shown]
@@ -163,11 +169,11 @@ def _unit_square(u: Floats, v: Floats) -> Floats:
 def _split_quads(quads: Topology) -> tuple[Faces, Bools]:
     """Two triangles a quad, and which edges are the diagonals. `quads` must list its edges."""
     edges, corner_edges, uvs = map(given, (quads.edges, quads.corner_edges, quads.uvs))
-    corners, halves = quads.corner_verts.reshape(-1, 4), [0, 1, 2, 0, 2, 3]
+    corners = quads.corner_verts.reshape(-1, 4)
     diagonals = np.arange(len(edges), len(edges) + len(corners), dtype=np.int32)
     sides = np.column_stack([corner_edges.reshape(-1, 4), diagonals])
     triangles = Faces.uniform(
-        corners.take(halves, axis=1).reshape(-1, 3), uvs.reshape(-1, 4, 2).take(halves, axis=1)
+        corners.take(_HALVES, axis=1).reshape(-1, 3), uvs.reshape(-1, 4, 2).take(_HALVES, axis=1)
     )
     triangles = replace(
         triangles,

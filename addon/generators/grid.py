@@ -120,9 +120,16 @@ class Grid(Generator):
         else:
             mesh = plan.separate_lines() if self.style == "LINES" else plan.joined_lines()
         is_colored = plan.uv_colors or plan.palette is not None
-        is_bare = not (self._strip_width or self._has_faces)
-        notes = ("Bare edges do not render. Give the lines a width to see them.",) * is_bare
-        return Built(mesh, (VERTEX_COLORS,) * is_colored, notes)
+        return Built(mesh, (VERTEX_COLORS,) * is_colored, () if self._strip_width else self._advice)
+
+    @property
+    def _advice(self) -> tuple[str, ...]:
+        """For lines that have no width."""
+        if not self._has_faces:
+            return ("Bare edges do not render. Give the lines a width to see them.",)
+        if self.colors == "AXES":
+            return ("The colors fade across a cell. Give the lines a width for crisp axes.",)
+        return ()
 
     @property
     def _strip_width(self) -> float:

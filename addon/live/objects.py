@@ -43,6 +43,10 @@ def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> d
     """
     from ..blender import bmeshes, writer
 
+    if not storage.is_own(mesh):
+        with bmeshes.stand_in(mesh) as own:
+            fill_mesh(own, generator, data)
+        return {}
     sums = writer.write_mesh(mesh, data)
     if finishing := _finishing(generator):
         bmeshes.finish(mesh, **finishing)
@@ -133,7 +137,7 @@ def _write_unless_edited(
     from ..blender import writer
 
     layout = _layout(generator, built)
-    in_place = bool(layout) and layout == obj.data.gridform.layout
+    in_place = bool(layout) and layout == obj.data.gridform.layout and storage.is_own(obj.data)
     layers = writer.value_layers(built.mesh) if in_place else None
     if hand_edits.would_lose_work(obj, layers, in_handler=in_handler):
         return False
@@ -175,7 +179,7 @@ def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> 
 
 def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildContext) -> None:
     """Finish a build whose mesh has been written."""
-    if built.attach:
+    if built.attach and storage.is_editable(obj):
         before = storage.load(obj)
         with storage.muted():
             built.attach(obj)

@@ -45,8 +45,12 @@ def is_live(obj: LiveObject) -> bool:
 
 
 def is_editable(obj: LiveObject) -> bool:
-    """Linked data accepts edits, and drops them when the file is closed."""
-    return obj.library is None and obj.data.library is None
+    """Linked and overridden data accepts edits, and drops them when the file is closed."""
+    return is_own(obj) and is_own(obj.data)
+
+
+def is_own(block: Any) -> bool:
+    return block.library is None and block.override_library is None
 
 
 def require_editable(obj: LiveObject) -> None:

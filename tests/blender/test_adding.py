@@ -65,6 +65,8 @@ def test_in_edit_mode_the_shape_joins_the_mesh(kind, tmp_path):
 
     assert (bpy.data.objects[:], bpy.data.meshes[:]) == ([cube], [cube.data])
     assert cube.data.uv_layers.keys() == ["Mine"]
+    colors = cube.data.color_attributes
+    assert colors.active_color_name == colors.default_color_name == "".join(colors.keys())
     selected = [cube.matrix_world @ vertex.co for vertex in cube.data.vertices if vertex.select]
     np.testing.assert_allclose(selected, expected + np.float32([0, 1, 0]), atol=1e-4)
     assert len(cube.data.vertices) == 8 + len(expected)

@@ -90,7 +90,17 @@ def test_lines_through_the_origin_take_the_color_of_their_axis(plane, cells):
 @pytest.mark.parametrize("style", STYLES)
 def test_uv_colors_run_exactly_from_zero_to_one(style, line_width):
     found = colors(api.add_grid(style=style, cells=(7, 3), colors="UV", line_width=line_width))
-    assert (found.min(0).tolist(), found.max(0).tolist()) == ([0, 0, 0], [1, 1, 0])
+    is_paper = style == "PAPER" or (line_width > 0 and style in ("QUADS", "TRIANGLES"))
+    assert (found.min(0).tolist(), found.max(0).tolist()) == ([0, 0, 0], [1, 1, is_paper])
+
+
+@pytest.mark.parametrize("style", ["PAPER", "TRIANGLES"])
+def test_uv_colors_leave_the_lines_of_graph_paper_in_blue(style):
+    grid = api.add_grid(style=style, cells=(2, 2), colors="UV", line_width=0.1)
+    found, corners = colors(grid), [loop.vertex_index for loop in grid.data.loops]
+    np.testing.assert_allclose(found[:, :2], (positions(grid)[corners, :2] + 1) / 2, atol=1e-6)
+    blue = sum(face.area for face in grid.data.polygons if found[face.loop_indices, 2].all())
+    assert blue == pytest.approx(4 - 4 * 0.9**2)
 
 
 def test_strips_cover_each_crossing_once():

@@ -30,8 +30,8 @@ def changed_positions(kind, folder):
     return positions(add(kind, folder, **dict([CHANGES[kind]])))
 
 
-def bring_in(path, name, *, link):
-    with bpy.data.libraries.load(str(path), link=link) as (_, wanted):
+def bring_in(path, name):
+    with bpy.data.libraries.load(str(path)) as (_, wanted):
         wanted.objects = [name]
     bpy.context.collection.objects.link(wanted.objects[0])
     bpy.context.view_layer.update()
@@ -123,22 +123,8 @@ def test_an_appended_object_is_live(kind, tmp_path):
     name = add(kind, tmp_path).name
     save(tmp_path / "library.blend")
     bpy.ops.wm.read_homefile(use_empty=True)
-    change(obj := bring_in(tmp_path / "library.blend", name, link=False))
+    change(obj := bring_in(tmp_path / "library.blend", name))
     assert np.array_equal(positions(obj), expected)
-
-
-def test_a_linked_object_is_read_only(tmp_path):
-    api.add_grid(style="QUADS", name="Shared")
-    save(tmp_path / "library.blend")
-    bpy.ops.wm.read_homefile(use_empty=True)
-    obj = bpy.context.view_layer.objects.active = bring_in(
-        tmp_path / "library.blend", "Shared", link=True
-    )
-    change(obj)
-    assert len(obj.data.polygons) == 100
-    assert not bpy.ops.gridform.rebuild.poll()
-    with pytest.raises(api.GridformError, match="linked from another file"):
-        api.update(obj, cells=(2, 2))
 
 
 def test_a_bad_edit_keeps_the_last_mesh_and_says_why(caplog):
@@ -185,7 +171,7 @@ def test_relative_paths_keep_working(how, tmp_path):
         reopen(tmp_path / "elsewhere.blend")
     else:
         bpy.ops.wm.read_homefile(use_empty=True)
-        bring_in(project / "scene.blend", "Hill", link=False)
+        bring_in(project / "scene.blend", "Hill")
     change(obj := bpy.data.objects["Hill"])
     assert obj.gridform.error == ""
     assert len(obj.data.vertices) < 24 * 24

@@ -186,6 +186,23 @@ def test_a_header_or_an_index_alone_is_seen_beside_a_border_of_sea(read, labels,
     np.testing.assert_array_equal(heights[heights > 0], land.ravel())
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("header", ["", rows_of([range(21)], ",")])
+def test_an_empty_sea_keeps_islands_in_their_places(read, header, separator):
+    y, x = np.ogrid[:30, :21]
+    is_land = (np.hypot(x - 6, y - 7) < 4.5) | (np.hypot(x - 15, y - 21) < 4.5)
+    heights = np.where(is_land, hills(21, 30), np.nan)
+    elevation = read((header + rows_of(heights, ",")).replace("nan", "").replace(",", separator))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert not elevation.warnings
+
+
+def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
+    elevation = read(CSV.replace("\n", "\n,,,,,,\n"))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.warnings == ("Empty rows skipped: 4",)
+
+
 def test_coordinates_are_seen_around_an_island(read):
     heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
     x = 30 * np.arange(21)

@@ -35,8 +35,10 @@ class Table(NamedTuple):
     """The words of a comment right above the rows, if it has one for each column."""
     stated_rows: int
     """The number on a line of its own above the rest, as point lists may have, or 0."""
-    empty_rows: int
-    """How many rows of empty cells were skipped between the others."""
+    empty_rows: list[int]
+    """For each row of empty cells that was skipped, how many rows of `values` are above it."""
+    has_empty_end: bool
+    """Whether a last column of empty cells was skipped."""
 
 
 def read_delimited(text: str, progress: Callable[[float], object] = lambda _: None) -> Table:
@@ -59,15 +61,28 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
     names = names and [names[column] for column in kept]
-    if not first[-1].strip() and not any(names[-1:]) and np.isnan(values[:, -1]).all():
+    has_empty_end = not (first[-1].strip() or any(names[-1:])) and np.isnan(values[:, -1]).all()
+    if has_empty_end:
         values, names, kept = values[:, :-1], names[:-1], kept[:-1]  # lines end with the delimiter
     comment = comment and [comment[column] for column in kept]
-    empty_rows = body.count(delimiter * (len(first) - 1)) if delimiter else 0
-    return Table(values, kept, names, comment, stated_rows, empty_rows)
+    empty = delimiter * (len(first) - 1) if delimiter else None
+    empty_rows = _places_of(empty, lines, top, bottom) if empty else []
+    return Table(values, kept, names, comment, stated_rows, empty_rows, bool(has_empty_end))
 
 
 def count_rows(lines: Iterable[str]) -> int:
     return sum(not _BLANK_OR_COMMENT.match(line) for line in lines)
+
+
+def _places_of(empty: str, lines: list[str], top: int, bottom: int) -> list[int]:
+    """`Table.empty_rows`: those from line `top` to line `bottom`, and those that adjoin them."""
+    if empty not in lines:
+        return []
+    while top and lines[top - 1] == empty:
+        top -= 1
+    span = [*lines[top : bottom + 1], *itertools.takewhile(empty.__eq__, lines[bottom + 1 :])]
+    rows = itertools.accumulate(not _BLANK_OR_COMMENT.match(line) for line in span)
+    return [int(above) for line, above in zip(span, rows, strict=True) if line == empty]
 
 
 def _first_row(body: list[str], delimiter: str | None) -> tuple[str, list[str]]:

@@ -17,7 +17,9 @@ _LONG_ROW, _LONG_COUNT = 16, 8
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
+    table = _with_empty_sea(table)
     values = table.values
+    gaps = sum(0 < above < len(values) for above in table.empty_rows)
     top, left = margins(table, request)
     heights = values[int(top) :, int(left) :]
     request.check_size(*heights.shape[::-1])
@@ -26,7 +28,7 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         as_heights(heights),
         "Table of heights",
         notes=(f"Assumed {' and '.join(skipped)}",) if skipped else (),
-        warnings=(f"Empty rows skipped: {table.empty_rows:,}",) if table.empty_rows else (),
+        warnings=(f"Empty rows skipped: {gaps:,}",) if gaps else (),
     )
     x, y = values[0, int(left) :], values[int(top) :, 0]
     if top and left and not (counts(x) and counts(y)) and is_even(x) and is_even(y):
@@ -36,6 +38,21 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         note = "Assumed that the first column is y, so the first row is south"
         return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
     return elevation
+
+
+def _with_empty_sea(table: Table) -> Table:
+    """Empty rows and an empty last column are no-data if those beside them are mostly empty too."""
+    if not (table.empty_rows or table.has_empty_end):
+        return table
+    is_empty, rows = np.isnan(table.values), np.array(table.empty_rows, int)
+    is_framed = table.has_empty_end and is_empty[:, 0].all()
+    is_coast = np.pad(is_empty.mean(axis=1) > 0.5, 1)
+    is_sea = is_coast[rows] | is_coast[rows + 1] | is_framed
+    values = np.insert(table.values, rows[is_sea], np.nan, axis=0)
+    if table.has_empty_end and (is_framed or is_empty[:, -1].mean() > 0.5):
+        values = np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan)
+    moved = rows + np.cumsum(is_sea)
+    return table._replace(values=values, empty_rows=moved[~is_sea].tolist())
 
 
 def margins(table: Table, request: Request) -> tuple[bool, bool]:
