@@ -105,12 +105,19 @@ def sculpt(user, folder):
     assert np.array_equal(positions(active()), sculpted)
 
 
-def render_animation(user, folder):
+def render_animation(user, folder, is_linked=False):
     grid = api.add_grid()
     for curve in grid.driver_add("gridform.grid.size"):
         curve.driver.expression = "frame / 4"
     for curve in grid.driver_add("gridform.grid.cells"):
         curve.driver.expression = "20 * frame"
+    if is_linked:
+        library = str(folder / "library.blend")
+        bpy.data.libraries.write(library, {grid})
+        with bpy.data.libraries.load(library, link=True) as (_, wanted):
+            wanted.objects = [grid.name]
+        bpy.data.objects.remove(grid)
+        window().scene.collection.objects.link(grid := wanted.objects[0])
     set_up_camera(width=3)
     scene = window().scene
     scene.frame_end, scene.render.filepath = 8, str(folder / "#")
@@ -123,6 +130,10 @@ def render_animation(user, folder):
     covered = [read_picture(folder / f"{frame}.png")[..., 3].mean() for frame in range(1, 9)]
     np.testing.assert_allclose(3 * np.sqrt(covered), np.arange(1, 9) / 4, atol=0.03)
     assert np.isclose(positions(grid)[:, 0].max(), 1 / 8)  # back at frame 1
+
+
+def render_linked_animation(user, folder):
+    yield from render_animation(user, folder, is_linked=True)
 
 
 def typing_in_a_text_block(user, folder):
