@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import bmesh
 import bpy
@@ -11,6 +11,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.arrays import Ints, gather, last_places
+from ..core.mesh import COLOR
 from ..core.vectors import squared
 from .layers import read_field, read_layer, set_layer
 
@@ -106,6 +107,7 @@ def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: M
         shape.flip_normals()
     if shape.uv_layers and edited.uv_layers.active:
         shape.uv_layers[0].name = edited.uv_layers.active.name
+    _avoid_clashes(shape, edited)
     slot = (
         _slot_for(target, shape.materials[0]) if shape.materials else target.active_material_index
     )
@@ -122,6 +124,21 @@ def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: M
     for role in "active_color_name", "default_color_name":  # or its colors would not show
         if not getattr(edited.attributes, role):
             setattr(edited.attributes, role, getattr(shape.attributes, role))
+
+
+def _avoid_clashes(shape: Any, edited: Any) -> None:
+    """bmesh would keep two layers of one name if they differ in domain or type."""
+    colors, theirs = shape.attributes.get(COLOR), edited.attributes.get(COLOR)
+    is_wanted_on_corners = shape.polygons and (not theirs or theirs.domain == "CORNER")
+    if colors and colors.domain == "POINT" and is_wanted_on_corners:  # they suit any later shape
+        values = gather(read_layer(colors), read_layer(shape.attributes[".corner_vert"]))
+        shape.attributes.remove(colors)
+        set_layer(shape, COLOR, "CORNER", values)
+        shape.attributes.active_color_name = shape.attributes.default_color_name = COLOR
+    for layer in shape.attributes:
+        other = edited.attributes.get(layer.name)
+        if other and (other.domain, other.data_type) != (layer.domain, layer.data_type):
+            layer.name = f"{layer.name} {layer.domain.title()}"
 
 
 def _slot_for(target: bpy.types.Object, material: bpy.types.Material | None) -> int:

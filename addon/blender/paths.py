@@ -1,5 +1,6 @@
 """File paths as users give them."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -12,8 +13,9 @@ def output_path(filepath: str | os.PathLike[str]) -> Path:
 
 
 def relative_path(filepath: str) -> str:
-    """From the folder of the .blend, unless that is unsaved or on another drive."""
-    try:
-        return bpy.path.relpath(filepath) if bpy.data.filepath else filepath
-    except ValueError:
-        return filepath
+    """From the folder of the .blend, unless that is unsaved, on another drive or behind a link."""
+    with contextlib.suppress(OSError, ValueError):
+        relative = bpy.path.relpath(filepath)
+        if bpy.data.filepath and os.path.samefile(bpy.path.abspath(relative), filepath):
+            return relative
+    return filepath

@@ -66,8 +66,8 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
     for index, (axis, name, edge) in enumerate(zip(box, names, _EDGES, strict=True)):
         middle, outward = Vector(edge.middle) * half, Vector(edge.outward) * size
         letter, labels = "XYZ"[index], axis.labels()
-        stride = _stride(axis, labels, size) if letter == "X" else 1
-        for tick, label in zip(axis.ticks[::stride], labels[::stride], strict=True):
+        shown = _spaced_out(axis, labels, size) if letter == "X" else slice(None)
+        for tick, label in zip(axis.ticks[shown], labels[shown], strict=True):
             at = middle + outward
             at[index] = axis.place(tick)
             yield _text(f"{letter} {label}", label, at, size, edge.align)
@@ -79,11 +79,12 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
         yield _text(f"{letter} Name", name, middle + past_the_labels, 1.2 * size, edge.align)
 
 
-def _stride(axis: PlotAxis, labels: list[str], size: float) -> int:
-    """How many ticks apart labels must be to stand side by side. Two are always kept."""
-    room = (axis.ticks[1] - axis.ticks[0]) * axis.scale
-    width = _CHARACTER_WIDTH * size * max(map(len, labels))
-    return min(math.ceil(width / room), len(labels) - 1)
+def _spaced_out(axis: PlotAxis, labels: list[str], size: float) -> slice:
+    """The labels that have room side by side: at least two, and in step with zero if they can."""
+    step, width = axis.ticks[1] - axis.ticks[0], _CHARACTER_WIDTH * size * max(map(len, labels))
+    stride = min(math.ceil(width / (step * axis.scale)), len(labels) - 1)
+    first = round(-axis.ticks[0] / step) % stride
+    return slice(first if first + stride < len(labels) else 0, None, stride)
 
 
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:

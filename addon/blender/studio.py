@@ -68,8 +68,10 @@ def add_sun(scene: Any, collection: Any) -> Any:
 def find_sun() -> Any:
     """One that was added here and still shines, or None."""
     objects: Any = bpy.context.view_layer.objects
-    lights = (obj for obj in objects if obj and obj.type == "LIGHT")
-    return next((light for light in lights if MARK in light and not light.hide_render), None)
+    for sun in (obj for obj in objects if obj and obj.type == "LIGHT" and MARK in obj):
+        if not (sun.hide_render or all(holder.hide_render for holder in sun.users_collection)):
+            return sun
+    return None
 
 
 def is_plain(world: Any) -> bool:

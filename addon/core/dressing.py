@@ -32,7 +32,7 @@ class Dresser:
     line_width: float
     """As a share of the surface's width."""
     check_size: Callable[[int, str], None]
-    stretch: tuple[float, ...] | None = None
+    stretch: tuple[float, ...] = ()
     """How x, y and z will be scaled for display. Lines are made to look round after that."""
     _lines: list[Curves] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None

@@ -49,8 +49,9 @@ def length_unit(metres: float) -> Unit:
 
 def globe_of(radius: float, flattening: float) -> Globe:
     """`EARTH` for any model of it, and for numbers that describe no planet or moon."""
-    is_other = 1 < radius < 1e9 and 0 <= flattening < 0.9 and abs(radius / EARTH.radius - 1) > 0.01
-    return Globe(radius, flattening) if is_other else EARTH
+    is_earth = any(abs(radius * unit.metres / EARTH.radius - 1) < 0.01 for unit in (METRES, FEET))
+    is_globe = 1 < radius < 1e9 and 0 <= flattening < 0.9
+    return Globe(radius, flattening) if is_globe and not is_earth else EARTH
 
 
 def latitude(unit: Unit, y: float) -> float | None:

@@ -37,6 +37,8 @@ class BuildContext:
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
     figure_scales: tuple[float, ...] = ()
     """From true values of x, y and z to lengths in the owner's figure, if it is in one."""
+    base_scales: tuple[float, ...] = ()
+    """The same, unless the figure's box was made around a base that is stretched with the rest."""
     frame: float | None = None
     """To build for another frame than the scene's."""
 
@@ -141,11 +143,12 @@ class Generator(Declared):
 
     @property
     def has_base(self) -> bool:
+        """Whether it is a solid, whose base makes up for `BuildContext.base_scales`."""
         return False
 
     @property
-    def adapts_to_figure(self) -> bool:
-        """Whether the mesh has tubes or a base, which make up for `BuildContext.figure_scales`."""
+    def has_lines(self) -> bool:
+        """Whether the mesh has tubes, whose shape makes up for `BuildContext.figure_scales`."""
         return False
 
     @property

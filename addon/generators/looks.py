@@ -121,8 +121,8 @@ class Looks(Generator):
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
     @property
-    def adapts_to_figure(self) -> bool:
-        return _has_lines(self) or self.has_base
+    def has_lines(self) -> bool:
+        return _has_lines(self)
 
     def bare(self) -> Looks:
         """The settings for its surface alone."""
@@ -131,13 +131,11 @@ class Looks(Generator):
 
     def upright(self, length: float, context: BuildContext) -> float:
         """The span of z that looks as long as a level `length`, also in a figure."""
-        x, y, z = self._stretch(context) or (1, 1, 1)
+        x, y, z = self._stretch(context.base_scales, context) or (1, 1, 1)
         return length * min(x, y) / z
 
-    def _stretch(self, context: BuildContext) -> tuple[float, ...] | None:
-        if not (self.adapts_to_figure and context.figure_scales):
-            return None
-        axes = zip(context.figure_scales, self.true_axes(context), strict=True)
+    def _stretch(self, scales: tuple[float, ...], context: BuildContext) -> tuple[float, ...]:
+        axes = zip(scales, self.true_axes(context), strict=True) if scales else ()
         return tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
 
     def dress(
@@ -159,7 +157,7 @@ class Looks(Generator):
         from ..core.dressing import Dresser
         from ..core.mesh import COLOR
 
-        stretch = self._stretch(context)
+        stretch = self._stretch(context.figure_scales, context) if self.has_lines else ()
         dresser = Dresser(
             mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
         )

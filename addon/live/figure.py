@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ class Figure(Declared):
 
 def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     """Returns the empty that holds the figure. On a surface that has a figure, it redraws that."""
-    from ..blender import plot_parts
+    from ..blender import plot_parts, studio
     from .figure_studio import set_up_studio
 
     if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
@@ -65,7 +66,7 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     generator, context = storage.load(obj), objects.context_for(obj)
     true_axes = generator.true_axes(context)
     # Until the box is known, lines or a base may be thicker than the surface is high.
-    adapts = generator.adapts_to_figure and not hand_edits.is_edited(obj)
+    adapts = (generator.has_lines or generator.has_base) and not hand_edits.is_edited(obj)
     box = _box(obj, options, true_axes, _extents(obj, bare=adapts))
     root = _emptied_root(obj, box[2].length / 2)
     _fit_surfaces(obj, root, box)
@@ -74,11 +75,12 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
         _fit_surfaces(obj, root, box)
     if adapts and generator.has_base:
         _, scale, offset = true_axes[2]
-        box[2] = box[2].down_to(offset + scale * _extents(obj, bare=False)[2][0])
+        box[2] = box[2].down_to(offset + scale * _bottom(obj))
         _fit_surfaces(obj, root, box)
     collection = root.users_collection[0]
     scene: Any = context.scene
-    on_white = options.studio or (scene.world and min(scene.world.color) > 0.5)
+    gets_white = options.studio and not studio.is_plain(scene.world)
+    on_white = gets_white or (scene.world and min(scene.world.color) > 0.5)
     ink = plot_parts.DARK_INK if on_white else plot_parts.LIGHT_INK
     parts = plot_parts.make_parts(box, [name for name, _, _ in true_axes], ink)
     for part in parts:
@@ -146,6 +148,13 @@ def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
 
 
+def _bottom(obj: LiveObject) -> float:
+    """The lowest z of a solid. Time alone does not move its base."""
+    if storage.has_animated_settings(obj):
+        return _extents(obj, bare=False)[2][0]
+    return min((z for _, _, z in _shown_corners(obj, bare=False)), default=math.inf)
+
+
 def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if bare and (corners := _bare_corners(obj, storage.load(shown))):
@@ -173,6 +182,8 @@ def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     """The empty over `obj`, with the parts of any earlier figure removed."""
     shared = framing.root_of(obj)
     if shared and (_surfaces(shared) == [obj] or not framing.displacement(obj, shared).length):
+        if not shared.users_collection:  # it was deleted, but something still refers to it
+            obj.users_collection[0].objects.link(shared)
         remove_with_data([child for child in shared.children if _PART in child])
         return shared
     root = bpy.data.objects.new(f"{obj.name} Figure", None)

@@ -23,16 +23,28 @@ if TYPE_CHECKING:
 def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
     depsgraph = depsgraph or bpy.context.view_layer.depsgraph
     scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
-    home, scales = (obj.gridform.home, framing.scales(obj)) if obj else ("", ())
-    return BuildContext(scene, depsgraph, max_vertices(), obj, home, figure_scales=scales)
+    if not obj:
+        return BuildContext(scene, depsgraph, max_vertices())
+    scales = framing.scales(obj)
+    return BuildContext(
+        scene,
+        depsgraph,
+        max_vertices(),
+        obj,
+        obj.gridform.home,
+        figure_scales=scales,
+        base_scales=scales if framing.keeps_base(obj) else (),
+    )
 
 
 def signature(generator: Generator, context: BuildContext) -> str:
     """Equal for equal meshes. Defaults are left out, so that new settings change no signature."""
     values = sorted(generator.changed_values.items())
     facts: tuple[object, ...] = generator.kind, values, generator.inputs(context)
-    if generator.adapts_to_figure and context.figure_scales:
+    if generator.has_lines and context.figure_scales:
         facts = *facts, context.figure_scales
+    if generator.has_base and context.base_scales:
+        facts = *facts, context.base_scales
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 
 
@@ -188,7 +200,8 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
             # Only what it changed: in a render, the original's animated values are out of date.
             names = (n for n in after.settings() if getattr(after, n) != getattr(before, n))
             generator = dataclasses.replace(generator, **{n: getattr(after, n) for n in names})
-    framing.fit(obj, generator, context)
+    for sharer in storage.sharers(obj):
+        framing.keep_fit(sharer, generator, context)
     _remember_home(obj, generator)
     storage.assign(obj.data.gridform, signature=signature(generator, context))
 
@@ -203,7 +216,7 @@ def _remember_home(obj: LiveObject, generator: Generator) -> None:
 def _discard_deformation(obj: LiveObject) -> None:
     """These would outlive the vertices that they describe."""
     for modifier in obj.modifiers[:]:
-        if modifier.type == "MULTIRES":
+        if modifier.type in ("MULTIRES", "SKIN"):
             obj.modifiers.remove(modifier)
     obj.shape_key_clear()
     obj.vertex_groups.clear()

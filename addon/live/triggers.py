@@ -7,15 +7,17 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
+from ..blender.modes import object_mode
 from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from . import hand_edits, objects, sources, storage, watching
+from . import framing, hand_edits, objects, sources, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
 _POLL_SECONDS = 0.25
+_during_render = contextlib.ExitStack()
 _units: dict[int, float] = {}  # by the session_uid of a scene
 
 
@@ -90,7 +92,7 @@ def _may_be_stale(obj: LiveObject, update: Any) -> bool:
     is_changed = update.is_updated_geometry or (
         obj.animation_data and storage.has_animated_settings(obj)
     )
-    return bool(is_changed) and storage.is_live(obj)
+    return bool(is_changed or framing.has_left(obj)) and storage.is_live(obj)
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
@@ -113,8 +115,11 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     if _built_from(obj, generator, depsgraph):
         return True
     sharers = storage.sharers(obj)
-    if animated := next(filter(storage.has_animated_settings, sharers), None):
+    shown = (sharer for sharer in sharers if sharer.evaluated_get(depsgraph).is_evaluated)
+    if animated := next(filter(storage.has_animated_settings, shown), None):
         return bool(animated == obj)
+    if not storage.is_editable(obj):  # an override has a cage of its own
+        return True
     for sharer in sharers:  # obj was given the mesh of another object, so it takes its settings
         if (theirs := _load(sharer, sharer)) and _built_from(sharer, theirs, depsgraph):
             storage.store(obj, theirs)
@@ -136,8 +141,11 @@ def _on_data_replaced(*_: Any) -> None:
 
 
 def _on_render_start(scene: Any, *_: Any) -> None:
-    """Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing."""
     watching.forget()  # a script may have added keyframes that no depsgraph has seen yet
+    # The file may have been saved in Edit Mode. With an interface, this is not the main thread.
+    if bpy.app.background and any(objects.is_busy(watch.obj) for watch in watching.watches()):
+        _during_render.enter_context(object_mode(bpy.context.view_layer.objects.active))
+    # Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing.
     if scene.render.use_motion_blur:
         for watch in watching.watches():
             if storage.is_editable(watch.obj):
@@ -146,6 +154,7 @@ def _on_render_start(scene: Any, *_: Any) -> None:
 
 
 def _on_render_end(*_: Any) -> None:
+    _during_render.close()
     hand_edits.forget_verdicts()  # the viewport's updates have gone unheard
     for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):

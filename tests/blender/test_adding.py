@@ -77,6 +77,24 @@ def test_in_edit_mode_the_shape_joins_the_mesh(kind, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("is_live", "names"), [(False, ["Color"]), (True, ["Color", "Color Corner"])]
+)
+def test_shapes_added_in_edit_mode_keep_their_colors(is_live, names):
+    (bpy.ops.gridform.add_parametric if is_live else bpy.ops.mesh.primitive_cube_add)()
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.gridform.add_height_field()
+    bpy.ops.gridform.add_grid()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    layers = bpy.context.object.data.color_attributes
+    assert layers.keys() == names
+    surface, paper = (
+        api.build(kind()).attributes["Color"].values for kind in (api.HeightField, api.Grid)
+    )
+    for layer, wanted in (layers[0], surface), (layers[-1], paper):
+        assert {item.color[:] for item in layer.data} >= set(map(tuple, wanted.tolist()))
+
+
 @each_kind
 def test_adding_is_one_undo_step(kind, tmp_path):
     bpy.ops.ed.undo_push()

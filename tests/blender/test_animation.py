@@ -11,7 +11,7 @@ from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender import fingerprint
 from bl_ext.user_default.gridform.live import objects, storage, watching
 from support.buffers import Gltf
-from support.scenes import inventory, positions, read_picture, run_blender, set_up_camera
+from support.scenes import inventory, positions, read_picture, run_blender, select, set_up_camera
 
 
 def growing_by_time():
@@ -62,12 +62,14 @@ def test_scrubbing(grow):
 
 @each_way
 @pytest.mark.parametrize("where", ["here", "command line"])
-def test_each_rendered_frame_shows_its_own_mesh(grow, where, tmp_path):
-    grow()
+@pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
+def test_each_rendered_frame_shows_its_own_mesh(grow, where, mode, tmp_path):
+    select(obj := grow())
     set_up_camera(width=3)
     scene = bpy.context.scene
     scene.frame_end, scene.render.filepath = 3, str(tmp_path / "#")
     scene.frame_set(5)
+    bpy.ops.object.mode_set(mode=mode)
     if where == "here":
         bpy.ops.render.render(animation=True)
     else:
@@ -76,6 +78,9 @@ def test_each_rendered_frame_shows_its_own_mesh(grow, where, tmp_path):
         assert "Traceback" not in result.stdout + result.stderr
     sides = [covered_side(read_picture(tmp_path / f"{frame}.png"), 3) for frame in (1, 2, 3)]
     assert sides == pytest.approx([0.5, 1, 1.5], abs=0.03)
+    assert not api.is_edited(obj)
+    assert obj.mode == mode
+    bpy.ops.object.mode_set(mode="OBJECT")
 
 
 @each_way
@@ -125,6 +130,15 @@ def test_a_keyframed_linked_duplicate_leads():
         bpy.context.scene.frame_set(frame)
         still.location.z += 1
         assert positions(still, evaluated=True)[:, 0].max() == frame / 2
+
+
+def test_a_linked_duplicate_animates_while_its_original_is_disabled():
+    select(original := growing_by_keyframes())
+    bpy.ops.object.duplicate(linked=True)
+    original.hide_viewport = True
+    for frame in (4, 2):
+        bpy.context.scene.frame_set(frame)
+        assert positions(bpy.context.object, evaluated=True)[:, 0].max() == frame / 4
 
 
 def test_time_is_in_seconds():

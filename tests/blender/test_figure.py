@@ -61,6 +61,41 @@ def test_terrain_ticks_stay_true_when_its_scale_changes(tmp_path):
         assert_in_box(obj)
 
 
+@pytest.mark.parametrize("kind", ["height_field", "terrain"])
+def test_ticks_stay_true_after_the_transform_of_the_figure_is_applied(kind, tmp_path):
+    obj = add(kind, tmp_path)
+    select(root := api.make_figure(obj))
+    before = read_off(obj)
+    root.scale, root.location = (2, 2, 2), (1, 2, 3)
+    bpy.context.view_layer.update()
+    bpy.ops.object.transform_apply()
+    assert root.scale[:] == (1, 1, 1)
+    api.update(obj, **{"exaggeration": 3} if kind == "terrain" else {"colormap": "NONE"})
+    np.testing.assert_allclose(read_off(obj), before, rtol=1e-5, atol=1e-3)
+
+
+def test_a_linked_duplicate_stays_on_its_own_ticks(tmp_path):
+    api.make_figure(first := add("terrain", tmp_path))
+    bpy.ops.object.duplicate(linked=True)
+    (second := bpy.context.object).location.x += 3
+    api.make_figure(second)
+    before = read_off(second)
+    api.update(first, exaggeration=3)
+    np.testing.assert_allclose(read_off(second), before, rtol=1e-5, atol=1e-3)
+
+
+@pytest.mark.parametrize("is_referred_to", [False, True])
+def test_a_figure_can_be_made_again_after_its_empty_is_deleted(is_referred_to):
+    obj = api.add_height_field(formula="x y")
+    select(root := api.make_figure(obj, studio=True))
+    if is_referred_to:
+        bpy.context.scene["figure"] = root
+    bpy.ops.object.delete()
+    assert bool(obj.parent) == is_referred_to
+    assert api.make_figure(obj, studio=True).name in bpy.context.scene.objects
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
 def test_a_parametric_surface_keeps_its_shape():
     bpy.ops.gridform.add_parametric(
         x_formula="8cos(u)sin(v)", y_formula="8sin(u)sin(v)", z_formula="4cos(v)"
@@ -140,12 +175,30 @@ def test_a_base_keeps_its_share_of_the_width_and_leaves_the_box_to_the_surface(f
     np.testing.assert_allclose(read_off(obj), positions(obj), rtol=1e-3, atol=1e-3)
 
 
+def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
+    obj = api.add_height_field(formula="100 x^2", solid=True)
+    api.make_figure(obj)
+    obj.parent = None
+    assert positions(obj, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
+
+
+def test_labels_stand_out_against_a_dark_studio():
+    api.set_up_studio([obj := api.add_height_field(formula="x y")], background=(0, 0, 0))
+    labels = [part for part in api.make_figure(obj, studio=True).children if part.type == "FONT"]
+    assert min(label.color[0] for label in labels) > 0.5 + bpy.context.scene.world.color[0]
+
+
 def test_a_terrain_in_a_figure_prints_with_its_stated_base(tmp_path):
     obj = add("terrain", tmp_path, solid=True, print_width=120, base_thickness=3)
     api.make_figure(obj)
     x, _, z = world_points(obj).T
     assert np.diff(np.unique(z))[0] / np.ptp(x) == pytest.approx(3 / 120, rel=1e-3)
     assert_in_box(obj)
+
+
+def test_thinned_labels_keep_zero():
+    root = api.make_figure(api.add_height_field(formula="x y"), ticks=12)
+    assert "X 0.0" in [part.name for part in root.children]
 
 
 def test_a_four_is_filled_within_its_outline():

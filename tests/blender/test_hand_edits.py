@@ -40,6 +40,7 @@ def add_multires(obj):
 
 EDITS = {
     "multires": add_multires,
+    "skin": lambda obj: obj.modifiers.new("Skin", "SKIN"),
     "vertex": move_a_vertex,
     "move": in_edit_mode(bpy.ops.transform.translate, value=(0, 0, 1)),
     "subdivide": in_edit_mode(bpy.ops.mesh.subdivide),

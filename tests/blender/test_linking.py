@@ -88,3 +88,23 @@ def test_made_local_in_the_middle_of_its_animation_it_is_live(tmp_path):
     np.testing.assert_array_equal(shown(obj, 4)["positions"], wanted)
     api.update(obj, formula="1")
     assert (positions(obj)[:, 2] == 1).all()
+
+
+def test_an_overridden_surface_follows_its_overridden_cage(tmp_path):
+    surface = api.add_bezier(shape="SPHERE", samples=3)
+    cage, asset = surface.gridform.bezier.cage, bpy.data.collections.new("Asset")
+    for frame in 1, 10:
+        cage.location.z = frame
+        cage.keyframe_insert("location", frame=frame)
+    for obj in surface, cage:
+        asset.objects.link(obj)
+    wanted = [shown(surface, frame)["positions"] for frame in FRAMES]
+    assert wanted[1][:, 2].min() > wanted[0][:, 2].max()
+    bpy.data.libraries.write(library := str(tmp_path / "library.blend"), {asset})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(library, link=True) as (_, found):
+        found.collections = ["Asset"]
+    found.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    (surface,) = (obj for obj in bpy.context.scene.objects if not obj.parent)
+    for frame, points in zip(FRAMES, wanted, strict=True):
+        np.testing.assert_allclose(shown(surface, frame)["positions"], points, atol=1e-5)

@@ -23,6 +23,7 @@ def inventory():
 
 def select(*objects):
     """Only these, with the first active."""
+    bpy.context.view_layer.update()  # until then it may not list a new object
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in objects)
     bpy.context.view_layer.objects.active = objects[0]

@@ -73,16 +73,25 @@ def test_no_data_that_float32_cannot_hold(tmp_path, dtype, marker):
     np.testing.assert_array_equal(np.isnan(read_elevation(path).heights), HEIGHTS > 600)
 
 
-@pytest.mark.parametrize("form", ["mask", "mask file", "alpha"])
+@pytest.mark.parametrize("form", ["mask", "mask file", "mask file by band", "alpha"])
 def test_a_mask_or_an_alpha_band_makes_holes(tmp_path, form):
     path, is_known = tmp_path / "a.tif", HEIGHTS < 600
     samples = (HEIGHTS * is_known).astype("u2")
     if form == "mask":
         write_geotiff(path, samples)
         tifffile.imwrite(path, is_known, append=True, subfiletype=4, photometric="mask")
-    elif form == "mask file":
+    elif form.startswith("mask file"):
         write_geotiff(path, samples)
-        tifffile.imwrite(tmp_path / "a.tif.msk", is_known * np.uint8(255), compression="zlib")
+        masks = np.uint8(255) * (
+            is_known if form == "mask file" else np.stack([is_known, ~is_known])
+        )
+        tifffile.imwrite(
+            f"{path}.msk",
+            masks,
+            photometric="minisblack",
+            planarconfig=2 if masks.ndim == 3 else None,
+            compression="zlib",
+        )
     else:
         bands = np.dstack([samples, is_known * np.uint16(65535)])
         write_geotiff(path, bands, photometric="minisblack", extrasamples=["unassalpha"])
@@ -93,7 +102,7 @@ def test_a_mask_file_that_does_not_fit_is_named(tmp_path):
     path, mask = write_geotiff(tmp_path / "a.tif", HEIGHTS), tmp_path / "a.tif.msk"
     tifffile.imwrite(mask, np.ones(HEIGHTS.shape[::-1], "u1"), compression="zlib")
     whole = mask.read_bytes()
-    for content in whole, whole[:-5], whole[:8], b"":
+    for content in whole, whole[:-5], whole[:8], whole[:5], b"":
         mask.write_bytes(content)
         with pytest.raises(GridformError, match=r"a\.tif\.msk is damaged, or the mask of another"):
             read_elevation(path)

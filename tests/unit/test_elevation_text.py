@@ -117,6 +117,8 @@ MATRICES = {
     "named corner": "row,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
     "named corner, trailing commas": ("row,1,2,3,4,5,6,7\n" + indexed(CSV, 1)).replace("\n", ",\n"),
     "named corner over labels": "row,1,2,3,4,5,6,7\n" + indexed(CSV, label="r{}"),
+    "numbered header from column b": indexed("0,1,2,3,4,5,6\n" + CSV, label=""),
+    "index from column c": indexed(indexed(CSV, 1), label=","),
     "trailing commas": CSV.replace("\n", ",\n"),
     "spreadsheet": "Heights,,,,,,\n,,,,,,\n" + CSV + ",,,,,,\nSource: a survey,,,,,,\n",
     "quoted decimal commas": re.sub(r"(\d+)\.25", r'"\1,25"', CSV),
@@ -195,6 +197,16 @@ def test_an_empty_sea_keeps_islands_in_their_places(read, header, separator):
     elevation = read((header + rows_of(heights, ",")).replace("nan", "").replace(",", separator))
     np.testing.assert_array_equal(elevation.heights, heights)
     assert not elevation.warnings
+
+
+@pytest.mark.parametrize("habit", ["trailing commas", "empty rows"])
+def test_only_a_row_or_column_with_a_coordinate_is_sea(read, habit):
+    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 6.5, hills(21, 21), np.nan)
+    x = 30 * np.arange(21)
+    text = rows_of([[np.nan, *x], *np.column_stack([x[::-1], heights])], ",").replace("nan", "")
+    elevation = read(text.replace("\n", f"\n{',' * 21}\n" if habit == "empty rows" else ",\n"))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == (30, 30)
 
 
 def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):

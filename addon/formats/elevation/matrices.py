@@ -17,17 +17,17 @@ _LONG_ROW, _LONG_COUNT = 16, 8
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
-    table = _with_empty_sea(table)
-    values = table.values
-    gaps = sum(0 < above < len(values) for above in table.empty_rows)
-    top, left = margins(table, request)
-    heights = values[int(top) :, int(left) :]
+    table = _without_indent(table, request)
+    values, (top, left) = table.values, margins(table, request)
+    heights, gaps = _with_empty_sea(table, top, left)
     request.check_size(*heights.shape[::-1])
-    skipped = ["a header row"] * top + ["an index column"] * left
+    assumed = ["a header row"] * top + ["an index column"] * left
+    if heights.size > values[int(top) :, int(left) :].size:
+        assumed.append("that empty rows and columns are no-data")
     elevation = Elevation(
         as_heights(heights),
         "Table of heights",
-        notes=(f"Assumed {' and '.join(skipped)}",) if skipped else (),
+        notes=(f"Assumed {' and '.join(assumed)}",) if assumed else (),
         warnings=(f"Empty rows skipped: {gaps:,}",) if gaps else (),
     )
     x, y = values[0, int(left) :], values[int(top) :, 0]
@@ -40,19 +40,35 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     return elevation
 
 
-def _with_empty_sea(table: Table) -> Table:
-    """Empty rows and an empty last column are no-data if those beside them are mostly empty too."""
-    if not (table.empty_rows or table.has_empty_end):
+def _without_indent(table: Table, request: Request) -> Table:
+    """Empty columns before a table that has labels are where a spreadsheet placed it."""
+    if not np.isnan(table.values[:, 0]).all():
         return table
-    is_empty, rows = np.isnan(table.values), np.array(table.empty_rows, int)
-    is_framed = table.has_empty_end and is_empty[:, 0].all()
+    first = int(np.isnan(table.values).all(axis=0).argmin())
+    moved = table._replace(values=table.values[:, first:], names=table.names[first:])
+    return moved if any(margins(moved, request)) else table
+
+
+def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int]:
+    """The heights, and how many empty rows between them are left out.
+
+    Empty rows and an empty last column are no-data if those beside them are mostly empty too, or
+    if they frame the table. Where the others have labels, one with no label is not.
+    """
+    heights = table.values[int(top) :, int(left) :]
+    rows = np.array([above - top for above in table.empty_rows if above >= top], int)
+    has_end = table.has_empty_end and not (top or table.names)
+    if not (len(rows) or has_end):
+        return heights, 0
+    is_empty, is_inner = np.isnan(heights), (rows > 0) & (rows < len(heights))
+    is_framed = has_end and is_empty[:, 0].all()
     is_coast = np.pad(is_empty.mean(axis=1) > 0.5, 1)
-    is_sea = is_coast[rows] | is_coast[rows + 1] | is_framed
-    values = np.insert(table.values, rows[is_sea], np.nan, axis=0)
-    if table.has_empty_end and (is_framed or is_empty[:, -1].mean() > 0.5):
-        values = np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan)
-    moved = rows + np.cumsum(is_sea)
-    return table._replace(values=values, empty_rows=moved[~is_sea].tolist())
+    is_sea = is_coast[rows] | is_coast[rows + 1] | (is_framed & ~is_inner)
+    is_sea &= not (left or table.places[0])
+    heights = np.insert(heights, rows[is_sea], np.nan, axis=0)
+    if has_end and (is_framed or is_empty[:, -1].mean() > 0.5):
+        heights = np.pad(heights, ((0, 0), (0, 1)), constant_values=np.nan)
+    return heights, int(np.count_nonzero(is_inner & ~is_sea))
 
 
 def margins(table: Table, request: Request) -> tuple[bool, bool]:

@@ -12,18 +12,20 @@ from .point_lists import grid_lines, holds_points
 from .request import Request
 
 _WORTH_A_GLANCE = 16 * BLOCK_CHARACTERS
+_NARROWEST_MATRIX = 50  # a narrower table may yet turn out to hold points
 _MOST_CELLS_A_POINT = 4  # a sparser grid may come of taking the wrong columns
 
 
 def glanced_size(path: Path, request: Request) -> tuple[int, int] | None:
-    """(columns, rows), which reading all of it may enlarge. None for a small or an odd table."""
+    """(columns, rows), exact for a plain table and close for others. None if small or odd."""
     if (size := path.stat().st_size) < _WORTH_A_GLANCE:
         return None
     start = _lines_from(path, 0)
     try:
         table = with_commented_names(read_delimited("".join(start)))
         if not holds_points(table, path, request):
-            return _matrix_size(table, start, path, request)
+            is_wide = table.values.shape[1] >= _NARROWEST_MATRIX
+            return _matrix_size(table, start, path, request) if is_wide else None
         points = len(table.values) * size / sum(map(len, start))
         # The middle has the full width of an island, and the end has the last line of the grid.
         others = (_lines_from(path, at)[1:] for at in (size // 2, size - BLOCK_CHARACTERS // 2))

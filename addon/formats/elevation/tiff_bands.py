@@ -1,7 +1,6 @@
 """The heights in a TIFF. Blender decodes whatever compression `tifffile` alone cannot."""
 
 import contextlib
-import zlib
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -45,8 +44,9 @@ def _masks(page: Any, path: Path) -> list[Array]:
     size = page.imagelength, page.imagewidth
     masks = [p.asarray(maxworkers=1) for p in page.parent.pages if p.is_mask and p.shape == size]
     if beside := mask_file(path):
-        with contextlib.suppress(ValueError, IndexError, zlib.error):
-            if (mask := tifffile.imread(beside, key=0, maxworkers=1)).shape == size:
+        with contextlib.suppress(Exception), tifffile.TiffFile(beside) as tiff:  # of any type
+            mask = tiff.pages.first.asarray(squeeze=False, maxworkers=1)[0, 0, :, :, 0]
+            if mask.shape == size:
                 return [*masks, mask]
         raise GridformError(f"{beside.name} is damaged, or the mask of another file")
     return masks
