@@ -182,6 +182,13 @@ def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
     assert positions(obj, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
 
 
+def test_a_figure_saved_before_bases_were_kept_leaves_them_as_they_are():
+    obj = api.add_height_field(formula="100 x^2", solid=True)
+    del api.make_figure(obj)["gridform_figure_keeps_base"]
+    api.rebuild(obj)
+    assert positions(obj)[:, 2].min() == pytest.approx(-0.1)
+
+
 def test_labels_stand_out_against_a_dark_studio():
     api.set_up_studio([obj := api.add_height_field(formula="x y")], background=(0, 0, 0))
     labels = [part for part in api.make_figure(obj, studio=True).children if part.type == "FONT"]
