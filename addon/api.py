@@ -23,7 +23,6 @@ from mathutils import Euler, Matrix
 from . import registration
 from .blender import studio
 from .blender.bmeshes import scratch_mesh
-from .blender.modes import object_mode
 from .core.errors import GridformError
 from .core.mesh import MeshData
 from .exporters import BufferExport, Exporter, PatchExport, PrintExport
@@ -143,9 +142,8 @@ def rebuild(obj: bpy.types.Object) -> None:
 
 
 def is_edited(obj: bpy.types.Object) -> bool:
-    """Whether the mesh has been changed since Gridform built it."""
-    with object_mode(_live(obj)):
-        return hand_edits.would_lose_work(obj, None, in_handler=False)
+    """Whether the mesh has been changed since Gridform built it. In Edit Mode, always True."""
+    return hand_edits.would_lose_work(_live(obj), None, in_handler=False)
 
 
 def detach(obj: bpy.types.Object) -> None:

@@ -16,14 +16,13 @@ from ..core.grid import DIAGONAL
 from ..core.mesh import Attribute
 from ..core.vertex_layout import Field
 from .layers import is_numeric, read_field, read_layer
-from .modes import object_mode
 
 
 @contextlib.contextmanager
 def evaluate(obj: Any) -> Iterator["Evaluated"]:
     if not isinstance(obj, bpy.types.Object) or obj.type != "MESH":
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
-    with object_mode(obj) if _may_differ_in_object_mode(obj) else contextlib.nullcontext():
+    with _object_mode(obj):
         depsgraph = bpy.context.evaluated_depsgraph_get()
         shown: Any = obj.evaluated_get(depsgraph)
         is_derived = obj.modifiers or obj.data.shape_keys or obj.parent or obj.constraints
@@ -44,9 +43,21 @@ def evaluate(obj: Any) -> Iterator["Evaluated"]:
             shown.to_mesh_clear()
 
 
-def _may_differ_in_object_mode(obj: Any) -> bool:
+@contextlib.contextmanager
+def _object_mode(obj: Any) -> Iterator[None]:
     """Other modes leave modifiers out, as Edit Mode does a Boolean, or hold sculpting back."""
-    return bool(obj.modifiers or obj.data.shape_keys or obj.mode == "SCULPT")
+    mode, objects = obj.mode, bpy.context.view_layer.objects
+    may_differ = obj.modifiers or obj.data.shape_keys or mode == "SCULPT"
+    if mode == "OBJECT" or not may_differ or not obj.visible_get():
+        yield
+        return
+    active, objects.active = objects.active, obj
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode=mode)
+        objects.active = active
 
 
 @dataclass

@@ -38,7 +38,7 @@ class BuildContext:
     figure_scales: tuple[float, ...] = ()
     """From true values of x, y and z to lengths in the owner's figure, if it is in one."""
     base_scales: tuple[float, ...] = ()
-    """The same, unless the figure's box was made around a base that is stretched with the rest."""
+    """Those that the base of a solid makes up for. Linked duplicates have the same."""
     frame: float | None = None
     """To build for another frame than the scene's."""
 

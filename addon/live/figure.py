@@ -100,7 +100,8 @@ def _fit_surfaces(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
         with contextlib.suppress(GridformError):  # a duplicate may have lost its file
             generator = storage.load(surface)
             framing.fit(surface, generator, objects.context_for(surface))
-            objects.refresh(surface, generator)  # for its lines
+            framing.adapt_base(surface)
+            objects.refresh(surface, generator)  # for its lines and its base
 
 
 def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) -> list[PlotAxis]:
@@ -182,7 +183,7 @@ def _emptied_root(obj: LiveObject, floor_depth: float) -> Any:
     """The empty over `obj`, with the parts of any earlier figure removed."""
     shared = framing.root_of(obj)
     if shared and (_surfaces(shared) == [obj] or not framing.displacement(obj, shared).length):
-        if not shared.users_collection:  # it was deleted, but something still refers to it
+        if not shared.users_collection:  # it was deleted, but its camera still refers to it
             obj.users_collection[0].objects.link(shared)
         remove_with_data([child for child in shared.children if _PART in child])
         return shared

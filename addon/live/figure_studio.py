@@ -9,12 +9,12 @@ _VIEW = "gridform_figure_view"  # the camera as it was framed
 
 def set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
     collection = root.users_collection[0]
-    cameras = (obj for obj in (scene.camera, *scene.objects) if obj and obj.type == "CAMERA")
-    if camera := next((obj for obj in cameras if obj.get(studio.MARK) == root.name), None):
+    cameras = (obj for obj in (scene.camera, *scene.objects) if obj and _VIEW in obj)
+    if camera := next((obj for obj in cameras if obj.get(studio.MARK) == root), None):
         scene.camera, is_ours = camera, _is_as_framed(camera)
     else:
         camera, is_ours = studio.add_camera(scene, collection), True
-        camera[studio.MARK] = root.name  # a pointer would keep the empty from being deleted
+        camera[studio.MARK] = root
     if is_ours:
         studio.frame(scene, studio.world_points(parts))
         camera[_VIEW] = _view(camera)
@@ -30,4 +30,4 @@ def _view(camera: Any) -> list[float]:
 
 def _is_as_framed(camera: Any) -> bool:
     is_led = camera.parent or camera.constraints or camera.animation_data
-    return not is_led and list(camera.get(_VIEW, ())) == _view(camera)
+    return not is_led and list(camera[_VIEW]) == _view(camera)

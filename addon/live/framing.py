@@ -12,12 +12,11 @@ from .storage import LiveObject
 if TYPE_CHECKING:
     from ..core.plot import PlotAxis
 
-# Custom properties of the empty.
-_BOX = "gridform_figure_box"  # for each axis, its middle value and its scale
-_REST = "gridform_figure_rest"  # the surface's own transform, which the fit cancels
-_KEEPS_BASE = "gridform_figure_keeps_base"  # saved figures may lack it, and must stay as they are
-# And of the surface.
-_AXES = "gridform_figure_axes"  # its `_Axes` when it was last fitted
+# Custom properties.
+_BOX = "gridform_figure_box"  # on the empty: for each axis, its middle value and its scale
+_REST = "gridform_figure_rest"  # on the empty: the surface's own transform, which the fit cancels
+_FITTED = "gridform_figure_fitted"  # on a surface: its last `_Axes`, then those of its box
+_BASE_SCALES = "base_scales"  # in the record of a mesh, which linked duplicates share
 
 _Axes = list[list[float]]
 """Scale and offset of x, y and z, where true value = offset + scale * coordinate."""
@@ -34,15 +33,26 @@ def scales(obj: LiveObject) -> tuple[float, ...]:
     return tuple(scale for _, scale in root[_BOX]) if root else ()
 
 
-def keeps_base(obj: LiveObject) -> bool:
-    """Whether its figure has room for a base that keeps its share of the width."""
-    root = root_of(obj)
-    return bool(root and _KEEPS_BASE in root)
+def base_scales(obj: LiveObject) -> tuple[float, ...]:
+    """The `scales` that its base makes up for. A figure that was saved with none keeps its look."""
+    return tuple(obj.data.gridform.get(_BASE_SCALES, ()))
+
+
+def adapt_base(obj: LiveObject) -> None:
+    """A linked duplicate leaves the base as it suits the figure of its twin."""
+    if obj.data.users == 1 or not base_scales(obj):
+        obj.data.gridform[_BASE_SCALES] = scales(obj)
 
 
 def has_left(obj: LiveObject) -> bool:
-    """Whether it was last built in a figure, and is now in none."""
-    return _AXES in obj and not root_of(obj)
+    """Whether it was in a figure, and is now in none."""
+    return _FITTED in obj and not root_of(obj)
+
+
+def forget(obj: LiveObject) -> None:
+    del obj[_FITTED]
+    if obj.data.users == 1:
+        obj.data.gridform.pop(_BASE_SCALES, None)
 
 
 def displacement(obj: LiveObject, root: Any) -> Vector:
@@ -54,30 +64,36 @@ def displacement(obj: LiveObject, root: Any) -> Vector:
 def set_box(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
     root[_BOX] = [[(axis.low + axis.high) / 2, axis.scale] for axis in box]
     root[_REST] = [row[:] for row in obj.matrix_basis]
-    root[_KEEPS_BASE] = True
 
 
 def fit(obj: LiveObject, generator: Generator, context: BuildContext) -> None:
     """Put a surface on the ticks of its figure."""
     root, axes = root_of(obj), _axes(generator, context)
-    box = [[1 / scale, middle] for middle, scale in root[_BOX]]
-    obj.matrix_parent_inverse = _between(axes, box) @ Matrix(root[_REST]).inverted_safe()
-    obj[_AXES] = axes
+    obj.matrix_parent_inverse, obj[_FITTED] = _fit_for(root, axes), axes + _box_axes(root)
 
 
 def keep_fit(obj: LiveObject, generator: Generator, context: BuildContext) -> None:
-    """Needed after every build: a terrain's settings change what its coordinates stand for.
-
-    It makes up for that change alone, since applying the empty's transform alters the fit too.
-    """
-    if not root_of(obj):
-        obj.pop(_AXES, None)
-    elif _AXES not in obj:
+    """Needed after every build: a terrain's settings change what its coordinates stand for."""
+    if not (root := root_of(obj)):
+        return
+    axes, fitted = _axes(generator, context), [list(axis) for axis in obj.get(_FITTED, ())]
+    last, box = fitted[:3], _box_axes(root)
+    if fitted == axes + box:
+        return
+    if fitted[3:] != box or obj.matrix_parent_inverse == _fit_for(root, last):
         fit(obj, generator, context)
-    elif (axes := _axes(generator, context)) != (last := [list(axis) for axis in obj[_AXES]]):
+    else:  # applying the empty's transform has moved the fit into the surface's own
         basis = obj.matrix_basis
         change = basis @ _between(axes, last) @ basis.inverted_safe()
-        obj.matrix_parent_inverse, obj[_AXES] = obj.matrix_parent_inverse @ change, axes
+        obj.matrix_parent_inverse, obj[_FITTED] = obj.matrix_parent_inverse @ change, axes + box
+
+
+def _fit_for(root: Any, axes: _Axes) -> Matrix:
+    return _between(axes, _box_axes(root)) @ Matrix(root[_REST]).inverted_safe()
+
+
+def _box_axes(root: Any) -> _Axes:
+    return [[1 / scale, middle] for middle, scale in root[_BOX]]
 
 
 def _axes(generator: Generator, context: BuildContext) -> _Axes:

@@ -25,15 +25,14 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
     scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
     if not obj:
         return BuildContext(scene, depsgraph, max_vertices())
-    scales = framing.scales(obj)
     return BuildContext(
         scene,
         depsgraph,
         max_vertices(),
         obj,
         obj.gridform.home,
-        figure_scales=scales,
-        base_scales=scales if framing.keeps_base(obj) else (),
+        figure_scales=framing.scales(obj),
+        base_scales=framing.base_scales(obj),
     )
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
-from ..blender.modes import object_mode
 from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
@@ -17,7 +16,6 @@ from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
 _POLL_SECONDS = 0.25
-_during_render = contextlib.ExitStack()
 _units: dict[int, float] = {}  # by the session_uid of a scene
 
 
@@ -96,6 +94,8 @@ def _may_be_stale(obj: LiveObject, update: Any) -> bool:
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
+    if framing.has_left(obj):
+        framing.forget(obj)
     # During a render only the evaluated copy has this frame's animated values.
     evaluated = obj.evaluated_get(depsgraph)
     if not evaluated.is_evaluated or not (generator := _load(obj, evaluated)):
@@ -141,11 +141,8 @@ def _on_data_replaced(*_: Any) -> None:
 
 
 def _on_render_start(scene: Any, *_: Any) -> None:
+    """Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing."""
     watching.forget()  # a script may have added keyframes that no depsgraph has seen yet
-    # The file may have been saved in Edit Mode. With an interface, this is not the main thread.
-    if bpy.app.background and any(objects.is_busy(watch.obj) for watch in watching.watches()):
-        _during_render.enter_context(object_mode(bpy.context.view_layer.objects.active))
-    # Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing.
     if scene.render.use_motion_blur:
         for watch in watching.watches():
             if storage.is_editable(watch.obj):
@@ -154,7 +151,6 @@ def _on_render_start(scene: Any, *_: Any) -> None:
 
 
 def _on_render_end(*_: Any) -> None:
-    _during_render.close()
     hand_edits.forget_verdicts()  # the viewport's updates have gone unheard
     for watch in watching.watches():
         if modifier := watch.obj.modifiers.get(BLUR_MODIFIER):
@@ -164,6 +160,17 @@ def _on_render_end(*_: Any) -> None:
 def _on_load(*_: Any) -> None:
     _on_data_replaced()
     _start_polling()  # typing in a text block may be the first thing that the user does
+    if bpy.app.background:
+        _leave_other_modes()
+
+
+def _leave_other_modes() -> None:
+    """An object that was saved in Edit Mode would stand still through a whole render."""
+    active = bpy.context.view_layer.objects.active
+    if any(objects.is_busy(watch.obj) for watch in watching.watches()):
+        # A file from the command line has no active object in its context. A hidden one is refused.
+        with bpy.context.temp_override(active_object=active), contextlib.suppress(RuntimeError):
+            bpy.ops.object.mode_set(mode="OBJECT")
 
 
 def _start_polling() -> None:

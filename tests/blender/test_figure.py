@@ -84,14 +84,42 @@ def test_a_linked_duplicate_stays_on_its_own_ticks(tmp_path):
     np.testing.assert_allclose(read_off(second), before, rtol=1e-5, atol=1e-3)
 
 
-@pytest.mark.parametrize("is_referred_to", [False, True])
-def test_a_figure_can_be_made_again_after_its_empty_is_deleted(is_referred_to):
+def test_a_terrain_that_was_moved_and_put_back_is_on_its_ticks(tmp_path):
+    api.make_figure(obj := add("terrain", tmp_path))
+    before, obj.location.z = read_off(obj), 1
+    api.update(obj, exaggeration=3)
+    obj.location.z = 0
+    np.testing.assert_allclose(read_off(obj), before, rtol=1e-5, atol=1e-3)
+
+
+@pytest.mark.parametrize("goes_back", [False, True])
+def test_a_surface_that_is_parented_into_a_figure_is_fitted(goes_back):
+    obj, other = (api.add_height_field(formula=f"{size} x y") for size in (100, 7))
+    own, others = api.make_figure(obj), api.make_figure(other)
+    if goes_back:
+        obj.parent = None
+        bpy.context.view_layer.update()
+    obj.parent = own if goes_back else others
+    api.update(obj, formula="5 x y")
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+def test_a_linked_duplicate_leaves_the_base_of_a_solid_as_it_is():
+    select(first := api.add_height_field(formula="100 x^2", solid=True))
+    api.make_figure(first)
+    before = world_points(first)
+    bpy.ops.object.duplicate(linked=True)
+    (second := bpy.context.object).location.x += 3
+    api.make_figure(second, height=0.15)
+    np.testing.assert_allclose(world_points(first), before, atol=1e-6)
+    assert_in_box(second)
+
+
+@pytest.mark.parametrize("studio", [False, True])
+def test_a_figure_can_be_made_again_after_its_empty_is_deleted(studio):
     obj = api.add_height_field(formula="x y")
-    select(root := api.make_figure(obj, studio=True))
-    if is_referred_to:
-        bpy.context.scene["figure"] = root
-    bpy.ops.object.delete()
-    assert bool(obj.parent) == is_referred_to
+    select(api.make_figure(obj, studio=studio))
+    assert bpy.ops.object.delete() == {"FINISHED"}
     assert api.make_figure(obj, studio=True).name in bpy.context.scene.objects
     np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
 
@@ -146,7 +174,7 @@ def test_the_camera_is_framed_again_unless_the_user_has_changed_it(change):
         camera.data.lens = 35
     elif change:
         camera.keyframe_insert("location")
-    place = camera.location.copy()
+    place, obj.parent.name = camera.location.copy(), "Renamed"
     api.make_figure(obj, size=4, studio=True)
     assert (scene.camera, scene.world) == (camera, world)
     assert (sun.data.energy, sun.rotation_euler.z) == (7, 2)
@@ -184,7 +212,8 @@ def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
 
 def test_a_figure_saved_before_bases_were_kept_leaves_them_as_they_are():
     obj = api.add_height_field(formula="100 x^2", solid=True)
-    del api.make_figure(obj)["gridform_figure_keeps_base"]
+    api.make_figure(obj)
+    del obj.data.gridform["base_scales"]
     api.rebuild(obj)
     assert positions(obj)[:, 2].min() == pytest.approx(-0.1)
 

@@ -215,6 +215,12 @@ def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
     assert elevation.warnings == ("Empty rows skipped: 4",)
 
 
+def test_a_column_of_y_is_seen_beside_an_empty_one(read):
+    heights = np.column_stack([np.full(5, np.nan), HEIGHTS])
+    text = rows_of(np.column_stack([NORTHINGS, heights]), ",").replace("nan", "")
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
 def test_coordinates_are_seen_around_an_island(read):
     heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
     x = 30 * np.arange(21)

@@ -103,9 +103,11 @@ def _placed(elevation: Elevation, x: Floats, y: Floats) -> Elevation:
 def _starts_with_labels(rows: Floats) -> bool:
     """Ground may be evenly spaced too, but then its next row lies close by."""
     first, second = rows[:2]
+    if np.isnan(_ground(second)).all():
+        return is_even(first)
     if counts(first):
         is_bordered = len(first) >= _LONG_COUNT and not np.ptp(second)
-        return is_bordered or bool(np.isnan(_ground(second)).all()) or _stands_apart(rows, 3)
+        return is_bordered or _stands_apart(rows, 3)
     if len(first) < 4 or not is_even(first) or is_even(second):
         return False
     return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
