@@ -11,7 +11,7 @@ from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from . import framing, hand_edits, objects, sources, storage, watching
+from . import edit_mode_undo, framing, hand_edits, objects, sources, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
@@ -60,6 +60,7 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
         changed.add(block.session_uid)
         if isinstance(block, bpy.types.Mesh):
             hand_edits.note_update(block)
+            edit_mode_undo.note_update(block)
         elif isinstance(block, bpy.types.Object) and _may_be_stale(block, update):
             due[block.session_uid] = block
     for watch in watching.watches():
@@ -159,6 +160,7 @@ def _on_render_end(*_: Any) -> None:
 
 def _on_load(*_: Any) -> None:
     _on_data_replaced()
+    edit_mode_undo.forget()
     _start_polling()  # typing in a text block may be the first thing that the user does
     if bpy.app.background:
         _leave_other_modes()

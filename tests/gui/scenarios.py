@@ -81,6 +81,26 @@ def play(user, folder):
     assert not api.is_edited(active())
 
 
+def undoing_into_edit_mode(user, folder):
+    yield from user.search("Height Field")
+    for key in ("RIGHT_ARROW", "TAB", "TAB"):
+        yield from user.press(key)
+    yield from user.press("Z", ctrl=True)
+    assert active().mode == "EDIT"
+    yield from user.press("TAB")
+    assert not api.is_edited(active())
+
+    for key in ("TAB", "A", "S"):
+        yield from user.press(key)
+    yield from user.press("TWO", unicode="2")
+    for key in ("RET", "TAB"):
+        yield from user.press(key)
+    yield from user.press("Z", ctrl=True)
+    for key in ("TAB", "RIGHT_ARROW"):
+        yield from user.press(key)
+    assert np.isclose(positions(active())[:, 0].max(), 2, atol=0.01)
+
+
 def sculpt(user, folder):
     def pick_brush():
         with inside("WINDOW"), contextlib.suppress(RuntimeError):  # until the assets are listed
