@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..core.errors import GridformError
-from .settings import Holder, Setting
+from .settings import Datablock, Holder, Setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +37,15 @@ class Declared:
         return str(cls.__doc__).splitlines()[0].removesuffix(".")
 
     @classmethod
-    def read(cls, holder: Holder) -> Self:
-        return cls(**{name: setting.read(holder, name) for name, setting in cls.settings().items()})
+    def read(cls, holder: Holder, original: Holder = None) -> Self:
+        """An evaluated `holder` may point to a datablock just freed, so give its `original` too."""
+        pointers = holder if original is None else original
+        return cls(
+            **{
+                name: setting.read(pointers if isinstance(setting, Datablock) else holder, name)
+                for name, setting in cls.settings().items()
+            }
+        )
 
     def write(self, holder: Holder) -> None:
         """Store every value, defaults too, so that a later change of default alters no object."""

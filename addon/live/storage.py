@@ -100,7 +100,7 @@ def load(obj: LiveObject) -> Generator:
     stored = obj.gridform
     if stored.version > FORMAT_VERSION or stored.kind not in GENERATORS:
         raise GridformError("A newer Gridform made this object. Update the add-on to change it")
-    return GENERATORS[stored.kind].read(holder_of(obj))
+    return GENERATORS[stored.kind].read(holder_of(obj), holder_of(obj.original))
 
 
 def store(obj: LiveObject, generator: Generator) -> None:

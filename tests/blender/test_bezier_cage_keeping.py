@@ -216,6 +216,20 @@ def test_a_detached_surface_stops_following(square):
     assert top(square) == 1
 
 
+def test_a_shape_chosen_in_edit_mode_gives_linked_duplicates_one_new_cage():
+    bpy.ops.gridform.add_bezier(shape="CUSHION", samples=4)
+    first = bpy.context.object
+    bpy.ops.object.duplicate(linked=True)
+    second = bpy.context.object
+    bpy.ops.object.mode_set(mode="EDIT")
+    second.gridform.bezier.shape = "SPHERE"
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert len(bpy.data.objects) == 3
+    assert first.gridform.bezier.cage == second.gridform.bezier.cage
+    wanted = api.build(api.Bezier(shape="SPHERE", samples=4)).positions
+    np.testing.assert_allclose(positions(first, evaluated=True), wanted, atol=1e-6)
+
+
 def test_a_linked_surface_keeps_its_shape(square, tmp_path):
     lift(square)
     name, blend = square.name, str(tmp_path / "a.blend")
