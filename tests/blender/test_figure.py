@@ -34,6 +34,12 @@ def assert_in_box(obj):
     assert (points.max(0) < corners.max(0)).all()
 
 
+def duplicate(obj, *, linked=False):
+    select(obj)
+    bpy.ops.object.duplicate(linked=linked)
+    return bpy.context.object
+
+
 def test_ticks_give_true_values_however_steep_and_far_off():
     bpy.ops.gridform.add_height_field(
         formula="1000(x-101)^2+y",
@@ -76,8 +82,7 @@ def test_ticks_stay_true_after_the_transform_of_the_figure_is_applied(kind, tmp_
 
 def test_a_linked_duplicate_stays_on_its_own_ticks(tmp_path):
     api.make_figure(first := add("terrain", tmp_path))
-    bpy.ops.object.duplicate(linked=True)
-    (second := bpy.context.object).location.x += 3
+    (second := duplicate(first, linked=True)).location.x += 3
     api.make_figure(second)
     before = read_off(second)
     api.update(first, exaggeration=3)
@@ -105,11 +110,10 @@ def test_a_surface_that_is_parented_into_a_figure_is_fitted(goes_back):
 
 
 def test_a_linked_duplicate_leaves_the_base_of_a_solid_as_it_is():
-    select(first := api.add_height_field(formula="100 x^2", solid=True))
+    first = api.add_height_field(formula="100 x^2", solid=True)
     api.make_figure(first)
     before = world_points(first)
-    bpy.ops.object.duplicate(linked=True)
-    (second := bpy.context.object).location.x += 3
+    (second := duplicate(first, linked=True)).location.x += 3
     api.make_figure(second, height=0.15)
     np.testing.assert_allclose(world_points(first), before, atol=1e-6)
     assert_in_box(second)
@@ -286,12 +290,6 @@ def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
     before = inventory()
     api.make_figure(first)
     assert inventory() == before
-
-
-def duplicate(obj):
-    select(obj)
-    bpy.ops.object.duplicate()
-    return bpy.context.object
 
 
 def test_a_duplicate_that_was_moved_aside_gets_its_own_figure():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from support.samples import KINDS, add
-from support.scenes import inventory, positions
+from support.scenes import inventory, positions, save
 
 FRAMES = 1, 10, 4
 ANIMATED = {
@@ -29,7 +29,7 @@ def animated(kind, folder):
 
 def linked(obj, folder, how):
     name, library = obj.name, str(folder / "library.blend")
-    bpy.ops.wm.save_as_mainfile(filepath=library)
+    save(library)
     bpy.ops.wm.read_homefile(use_empty=True)
     with bpy.data.libraries.load(library, link=True) as (_, wanted):
         wanted.objects = [name]

@@ -1,8 +1,9 @@
-"""Makes the checkout importable as `gridform`, as pip would install it."""
+"""Makes the checkout importable as `gridform`, as pip would install it, and shares a fixture."""
 
 import importlib.util
 import sys
 
+import pytest
 from hypothesis import settings
 from support.paths import ROOT
 
@@ -12,3 +13,15 @@ _spec.loader.exec_module(sys.modules["gridform"])
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Reads text as an elevation file."""
+    from gridform.formats.elevation import Request, read_elevation
+
+    def read(text, name="ground.txt", **request):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_elevation(tmp_path / name, Request(**request))
+
+    return read

@@ -6,29 +6,12 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
-from gridform.formats.elevation import Request, read_elevation
 from support.elevations import damaged, esri, hills, points, rows_of
+from support.tables import CSV, HEIGHTS, NORTHINGS, XYZ, indexed
 
-HEIGHTS = hills() + 0.25
 ESRI, BODY = esri(HEIGHTS), rows_of(HEIGHTS)
-XYZ, CSV = rows_of(points(HEIGHTS)), rows_of(HEIGHTS, ",")
 GRASS = "north: 4000150\nsouth: 4000000\neast: 500210\nwest: 500000\nrows: 5\ncols: 7\n"
-NORTHINGS = 4_000_135 - 30 * np.arange(5)
 SURFER = "DSAA\n7 5\n500015 500195\n4000015 4000135\n0 900\n" + rows_of(HEIGHTS[::-1])
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, name="ground.txt", **request):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_elevation(tmp_path / name, Request(**request))
-
-    return read
-
-
-def indexed(text, first=0, label="{}"):
-    lines = enumerate(text.splitlines(), first)
-    return "".join(f"{label.format(number)},{line}\n" for number, line in lines)
 
 
 def european(text):
@@ -147,115 +130,6 @@ def test_surfer_starts_in_the_south(read):
     assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
 
 
-@pytest.mark.parametrize(
-    "heights",
-    [
-        np.arange(1, 31).reshape(5, 6),
-        np.add.outer(np.arange(5), np.arange(6)),
-        np.zeros((9, 3)),
-        np.hypot(*np.indices((20, 20))).astype("f4"),
-        np.maximum(*np.indices((20, 20))),
-        abs(np.subtract(*np.indices((20, 20)))),
-    ],
-    ids=["counting", "plane", "flat", "cone", "pyramid", "valley"],
-)
-def test_heights_that_count_up_are_not_taken_for_an_index(read, heights):
-    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
-
-
-@pytest.mark.parametrize("ground", ["voids", "island", "coast"])
-def test_a_numbered_header_is_seen_above_any_ground(read, ground):
-    heights = hills(20, 6)
-    if ground == "voids":
-        heights[1, 3:6] = -9999
-    elif ground == "island":
-        heights[:2] = -9999
-    else:
-        heights[:2, :12] = 0
-        heights[0] = 0
-    text = rows_of([range(20)], ",") + rows_of(heights, ",")
-    np.testing.assert_array_equal(read(text).heights, heights)
-
-
-@pytest.mark.parametrize("separator", ",\t")
-@pytest.mark.parametrize("sea", ["", "-9999", "0"])
-@pytest.mark.parametrize("labels", ["header", "index"])
-def test_a_header_or_an_index_alone_is_seen_beside_a_border_of_sea(read, labels, sea, separator):
-    land = hills(8, 6)
-    text = rows_of(np.pad(land, 1, constant_values=np.nan), ",").replace("nan", sea)
-    text = indexed(text) if labels == "index" else rows_of([range(10)], ",") + text
-    heights = read(text.replace(",", separator)).heights
-    np.testing.assert_array_equal(heights[heights > 0], land.ravel())
-
-
-@pytest.mark.parametrize("separator", ",;\t")
-@pytest.mark.parametrize("header", ["", rows_of([range(21)], ",")])
-def test_an_empty_sea_keeps_islands_in_their_places(read, header, separator):
-    y, x = np.ogrid[:30, :21]
-    is_land = (np.hypot(x - 6, y - 7) < 4.5) | (np.hypot(x - 15, y - 21) < 4.5)
-    heights = np.where(is_land, hills(21, 30), np.nan)
-    elevation = read((header + rows_of(heights, ",")).replace("nan", "").replace(",", separator))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert not elevation.warnings
-
-
-@pytest.mark.parametrize("habit", ["trailing commas", "empty rows"])
-def test_only_a_row_or_column_with_a_coordinate_is_sea(read, habit):
-    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 6.5, hills(21, 21), np.nan)
-    x = 30 * np.arange(21)
-    text = rows_of([[np.nan, *x], *np.column_stack([x[::-1], heights])], ",").replace("nan", "")
-    elevation = read(text.replace("\n", f"\n{',' * 21}\n" if habit == "empty rows" else ",\n"))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert elevation.cell == (30, 30)
-
-
-def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
-    elevation = read(CSV.replace("\n", "\n,,,,,,\n"))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert elevation.warnings == ("Empty rows skipped: 4",)
-
-
-def test_a_column_of_y_is_seen_beside_an_empty_one(read):
-    heights = np.column_stack([np.full(5, np.nan), HEIGHTS])
-    text = rows_of(np.column_stack([NORTHINGS, heights]), ",").replace("nan", "")
-    np.testing.assert_array_equal(read(text).heights, heights)
-
-
-def test_coordinates_are_seen_around_an_island(read):
-    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
-    x = 30 * np.arange(21)
-    elevation = read(rows_of([[0, *x]]) + rows_of(np.column_stack([x[::-1], heights])))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert elevation.cell == (30, 30)
-
-
-def test_rounded_degrees_head_a_matrix(read):
-    x, y = (-72 + np.arange(7) / 3600).round(5), (45 - np.arange(5) / 3600).round(5)
-    elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert elevation.north_west == (-72, 45)
-
-
-def test_points_run_on_across_the_date_line(read):
-    listed = points(HEIGHTS, 179.7, -17, 0.125)
-    listed[listed[:, 0] > 180, 0] -= 360
-    elevation = read(rows_of(listed))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert elevation.north_west == pytest.approx((179.7, -16.5))
-
-
-def test_the_columns_setting_overrides_the_guess(read):
-    listed = np.insert(points(HEIGHTS)[:, [1, 0, 2]], 2, 5, 1)
-    text = indexed(rows_of(listed, ","), label="P{}")
-    np.testing.assert_array_equal(read(text, point_columns=(3, 2, 5)).heights, HEIGHTS)
-    np.testing.assert_array_equal(
-        read("id,y,x,z,dsm\n" + text, point_columns=(0, 0, 5)).heights, HEIGHTS
-    )
-    assert read(text).notes == ("Assumed that the heights are in column 4",)
-    with pytest.raises(GridformError, match="no numbers in column 1"):
-        read(text, point_columns=(1, 0, 0))
-
-
 def test_the_table_setting_overrides_the_guess(read):
     assert read(XYZ, table="MATRIX").heights.shape == (35, 3)
     assert read(MATRICES["numbered header"], table="MATRIX").heights.shape == (6, 7)
@@ -285,66 +159,11 @@ def test_no_data_is_a_hole(read, text, marker, place):
     np.testing.assert_array_equal(read(text.replace(str(value), marker)).heights, wanted)
 
 
-def test_missing_points_are_holes_and_rounded_coordinates_are_a_grid(read):
-    heights = hills(40, 30)
-    heights[3, 4] = heights[:, 20] = np.nan
-    listed = points(heights, -72, 44, 1 / 1200).round(4)
-    elevation = read(rows_of(listed[~np.isnan(listed[:, 2])]))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert elevation.cell == pytest.approx((1 / 1200, 1 / 1200), rel=0.005)
-
-
 def test_grass_angles_are_degrees(read):
     header = "north: 44:30N\nsouth: 44N\neast: 71:18W\nwest: 72:00:00W\nrows: 5\ncols: 7\n"
     elevation = read(header + BODY)
     assert elevation.unit == DEGREES
     assert (*elevation.cell, *elevation.north_west) == pytest.approx((0.1, 0.1, -71.95, 44.45))
-
-
-def test_column_names_give_units(read):
-    elevation = read("x_m,y_m,Elevation (ft)\n" + XYZ.replace(" ", ","))
-    assert (elevation.unit, elevation.height_unit) == (METRES, FEET)
-
-
-@pytest.mark.parametrize(("name", "metres"), [("ElevFt", 0.3048), ("z [cm]", 0.01), ("h_km", 1000)])
-def test_the_name_of_the_heights_gives_their_unit(read, name, metres):
-    assert read(f"# x y {name}\n" + XYZ).height_unit.metres == metres
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        "x y elevation_1km other",
-        "x y ground canopy_height",
-        "x y top thickness",
-        "col row value other",
-        "# Lat Lon grid file",
-        "# SRTM DEM 1km km",
-    ],
-)
-def test_names_and_prose_that_only_resemble_a_clue_change_nothing(read, header):
-    elevation = read(f"{header}\n" + XYZ.replace("\n", " 5\n"), "ground.xyz")
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert elevation.height_unit is None
-
-
-def test_a_word_with_ft_in_it_is_no_unit(read):
-    assert read("x y z_after\n" + XYZ).height_unit is None
-
-
-def test_latitudes_are_degrees_however_coarse(read):
-    assert read("lon lat z\n" + rows_of(points(HEIGHTS, 5, 40, 2))).unit == DEGREES
-    assert read("lon lat z\n" + XYZ).unit is None
-
-
-def test_the_choice_of_a_height_column_is_noted(read):
-    elevation = read("x y bedrock slope\n" + XYZ.replace("\n", " 5\n"))
-    assert elevation.notes == ("Assumed that the heights are 'bedrock'",)
-
-
-def test_a_prj_file_keeps_the_unit_of_a_column(read, tmp_path):
-    (tmp_path / "ground.prj").write_text("Projection UTM\nUnits METERS\n")
-    assert read("x y z_ft\n" + XYZ).height_unit == FEET
 
 
 GEOGCS = 'GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]'

@@ -46,9 +46,9 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     delimiter = _delimiter(lines)
     top, bottom = _data_span(lines, delimiter)
     body = lines[top : bottom + 1]
-    body[0], first = _first_row(body, delimiter)
-    last = _split(body[-1], delimiter)[: len(first)]
-    columns = enumerate(itertools.zip_longest(first, last, fillvalue="0"))
+    last = _split(body[-1], delimiter)
+    body[0], first = _first_row(body, delimiter, len(last))
+    columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
     _refuse_grouped_thousands(body, delimiter)
 
@@ -65,7 +65,7 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     if has_empty_end:
         values, names, kept = values[:, :-1], names[:-1], kept[:-1]  # lines end with the delimiter
     comment = comment and [comment[column] for column in kept]
-    empty = delimiter * (len(first) - 1) if delimiter else None
+    empty = (delimiter or "") * (len(first) - 1)
     empty_rows = _places_of(empty, lines, top, bottom) if empty else []
     return Table(values, kept, names, comment, stated_rows, empty_rows, bool(has_empty_end))
 
@@ -85,9 +85,9 @@ def _places_of(empty: str, lines: list[str], top: int, bottom: int) -> list[int]
     return [int(above) for line, above in zip(span, rows, strict=True) if line == empty]
 
 
-def _first_row(body: list[str], delimiter: str | None) -> tuple[str, list[str]]:
+def _first_row(body: list[str], delimiter: str | None, width: int) -> tuple[str, list[str]]:
     """The line and its cells. If it holds coordinates, it is given a corner that can be parsed."""
-    line, width = body[0], len(_split(body[-1], delimiter))
+    line = body[0]
     cells = _split(line, delimiter)
     if delimiter == "\t":
         cells = _trimmed(cells, width)

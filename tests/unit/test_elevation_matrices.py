@@ -1,0 +1,95 @@
+"""Which rows and columns of a matrix are labels, ground or an empty sea."""
+
+import numpy as np
+import pytest
+from support.elevations import hills, rows_of
+from support.tables import CSV, HEIGHTS, NORTHINGS, indexed
+
+
+@pytest.mark.parametrize(
+    "heights",
+    [
+        np.arange(1, 31).reshape(5, 6),
+        np.add.outer(np.arange(5), np.arange(6)),
+        np.zeros((9, 3)),
+        np.hypot(*np.indices((20, 20))).astype("f4"),
+        np.maximum(*np.indices((20, 20))),
+        abs(np.subtract(*np.indices((20, 20)))),
+    ],
+    ids=["counting", "plane", "flat", "cone", "pyramid", "valley"],
+)
+def test_heights_that_count_up_are_not_taken_for_an_index(read, heights):
+    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
+
+
+@pytest.mark.parametrize("ground", ["voids", "island", "coast"])
+def test_a_numbered_header_is_seen_above_any_ground(read, ground):
+    heights = hills(20, 6)
+    if ground == "voids":
+        heights[1, 3:6] = -9999
+    elif ground == "island":
+        heights[:2] = -9999
+    else:
+        heights[:2, :12] = 0
+        heights[0] = 0
+    text = rows_of([range(20)], ",") + rows_of(heights, ",")
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("sea", ["", "-9999", "0"])
+@pytest.mark.parametrize("labels", ["header", "index"])
+def test_a_header_or_an_index_alone_is_seen_beside_a_border_of_sea(read, labels, sea, separator):
+    land = hills(8, 6)
+    text = rows_of(np.pad(land, 1, constant_values=np.nan), ",").replace("nan", sea)
+    text = indexed(text) if labels == "index" else rows_of([range(10)], ",") + text
+    heights = read(text.replace(",", separator)).heights
+    np.testing.assert_array_equal(heights[heights > 0], land.ravel())
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("header", ["", rows_of([range(21)], ",")])
+def test_an_empty_sea_keeps_islands_in_their_places(read, header, separator):
+    y, x = np.ogrid[:30, :21]
+    is_land = (np.hypot(x - 6, y - 7) < 4.5) | (np.hypot(x - 15, y - 21) < 4.5)
+    heights = np.where(is_land, hills(21, 30), np.nan)
+    elevation = read((header + rows_of(heights, ",")).replace("nan", "").replace(",", separator))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert not elevation.warnings
+
+
+@pytest.mark.parametrize("habit", ["trailing commas", "empty rows"])
+def test_only_a_row_or_column_with_a_coordinate_is_sea(read, habit):
+    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 6.5, hills(21, 21), np.nan)
+    x = 30 * np.arange(21)
+    text = rows_of([[np.nan, *x], *np.column_stack([x[::-1], heights])], ",").replace("nan", "")
+    elevation = read(text.replace("\n", f"\n{',' * 21}\n" if habit == "empty rows" else ",\n"))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == (30, 30)
+
+
+def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
+    elevation = read(CSV.replace("\n", "\n,,,,,,\n"))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.warnings == ("Empty rows skipped: 4",)
+
+
+def test_a_column_of_y_is_seen_beside_an_empty_one(read):
+    heights = np.column_stack([np.full(5, np.nan), HEIGHTS])
+    text = rows_of(np.column_stack([NORTHINGS, heights]), ",").replace("nan", "")
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
+def test_coordinates_are_seen_around_an_island(read):
+    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
+    x = 30 * np.arange(21)
+    elevation = read(rows_of([[0, *x]]) + rows_of(np.column_stack([x[::-1], heights])))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == (30, 30)
+
+
+def test_rounded_degrees_head_a_matrix(read):
+    x, y = (-72 + np.arange(7) / 3600).round(5), (45 - np.arange(5) / 3600).round(5)
+    elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert elevation.north_west == (-72, 45)
