@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .adaptive.joining import Triangles
 from .arrays import Floats, Ints, blocks
 from .lattice import Lattice, UVBox
 from .mesh import Topology, given
@@ -13,7 +14,9 @@ _RUN = 2**15  # UVs at a time. Broadcasting one pair over them would be many tim
 
 def draped(topology: Topology, box: UVBox) -> Topology:
     """With its UVs of 0 and 1 at the sides of `box`."""
-    if isinstance(topology, Lattice):  # it can make them in place, which saves a copy
+    if isinstance(
+        topology, Lattice | Triangles
+    ):  # these can make them in place, which saves a copy
         return replace(topology, uv_box=box)
     return _Draped(topology, *box)
 

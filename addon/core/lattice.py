@@ -66,14 +66,19 @@ class Lattice:
 
     @property
     def uvs(self) -> Floats:
-        (left, bottom), (right, top) = self.uv_box
-        u = np.linspace(left, right, self.columns, dtype=np.float32)
-        v = np.linspace(bottom, top, self.rows, dtype=np.float32)
+        u, v = uv_axes(self.uv_box, self.columns, self.rows)
         of_column = np.zeros((self.columns - 1, 4, 2), np.float32)
         of_column[..., 0] = np.stack([u[:-1], u[1:], u[1:], u[:-1]], axis=1)
         of_row = np.zeros((self.rows - 1, 4, 2), np.float32)
         of_row[..., 1] = np.stack([v[:-1], v[:-1], v[1:], v[1:]], axis=1)
         return _outer_sum(of_row.reshape(-1, 8), of_column.ravel()).reshape(-1, 2)
+
+
+def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
+    """u of each column and v of each row."""
+    (left, bottom), (right, top) = box
+    u = np.linspace(left, right, columns, dtype=np.float32)
+    return u, np.linspace(bottom, top, rows, dtype=np.float32)
 
 
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:

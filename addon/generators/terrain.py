@@ -198,7 +198,9 @@ class Terrain(ElevationFile, Looks):
         z = placement.z.after(height)
         if not (self.max_error or self.max_triangles):
             return relief(x, y, z.of_heights(piece.heights)), [], []
-        mesh, error = remember(("mesher", reading.key), lambda: Mesher(piece.heights)).mesh(
+        for_budget = bool(self.max_triangles)
+        key = "mesher", reading.key, for_budget
+        mesh, error = remember(key, lambda: Mesher(piece.heights, for_budget=for_budget)).mesh(
             x,
             y,
             max_error=self.max_error / abs(height.scale),

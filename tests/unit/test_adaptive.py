@@ -127,3 +127,11 @@ def test_the_bound_holds_on_a_real_tile():
     mesh, error = meshed(heights, max_error=20)
     assert abs(drawn(mesh, heights.shape) - heights).max() == pytest.approx(error, abs=1e-3)
     assert error <= 20
+
+
+def test_only_a_budget_pays_for_the_largest_triangles():
+    slope, xy = np.add.outer(np.arange(1025.0), np.arange(1025)), np.arange(1025)
+    usual = Mesher(slope).mesh(xy, xy, max_error=0.01).mesh
+    assert len(usual.topology.face_starts) == 2 * (1024 // 256) ** 2
+    budgeted = Mesher(slope, for_budget=True).mesh(xy, xy, max_triangles=2).mesh
+    assert len(budgeted.topology.face_starts) == 2

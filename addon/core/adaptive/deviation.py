@@ -85,6 +85,7 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
     (row_samples, v), (column_samples, u) = rows.samples(), columns.samples()
     column_samples, u = column_samples.ravel(), u.ravel()
     row_share, column_share = rows.share[:, None], columns.share
+    repeats, has_only_corners = columns.longest + 1, max(rows.longest, columns.longest) == 1
     for band in row_blocks(len(rows.outer), len(u) * len(v)):
         outer_row, inner_row, far_row = (heights[side[band]] for side in rows)
         origin = outer_row.take(columns.outer, 1)
@@ -98,10 +99,10 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
                 (far_row.take(columns.outer, 1) - origin) * row_share[band],
             ]
         )
-        if max(rows.longest, columns.longest) == 1:  # the only samples are the corners
+        if has_only_corners:
             errors[2:, band] = np.abs(rises[1:3] - rises[3:])
             continue
-        origin, rises = (np.tile(values, columns.longest + 1) for values in (origin, rises))
+        origin, rises = (np.tile(values, repeats) for values in (origin, rises))
         worst = np.zeros((4, *origin.shape), heights.dtype)
         for part in row_blocks(len(v), origin.size):
             above = heights[row_samples[part, band]].take(column_samples, 2) - origin
@@ -114,12 +115,18 @@ def _measure(heights: Floats, rows: _Axis, columns: _Axis) -> Floats:
 
 
 def _misses(above: Floats, rises: Floats, u: Floats, v: Floats) -> Iterator[Floats]:
-    """The four errors of `_measure` at samples that are `above` the outer corner, at (u, v)."""
+    """The four errors of `_measure` at samples that are `above` the outer corner, at (u, v).
+
+    To stay in the cache, it works in `above` itself, and each result overwrites the last.
+    """
     diagonal = np.minimum(u, v)
     past_u, past_v = u - diagonal, v - diagonal
     in_row_half = (past_v == 0).astype(np.float32)
-    above = above - rises[0] * diagonal
+    above -= rises[0] * diagonal
+    miss, part = np.empty((2, *above.shape), above.dtype)
     for on_row, on_column in rises[1:3], rises[3:]:
-        miss = np.abs(above - on_row * past_u - on_column * past_v)
-        yield (of_row_half := miss * in_row_half)
-        yield miss - of_row_half
+        np.subtract(above, np.multiply(on_row, past_u, out=part), out=miss)
+        miss -= np.multiply(on_column, past_v, out=part)
+        np.abs(miss, out=miss)
+        yield np.multiply(miss, in_row_half, out=part)
+        yield np.subtract(miss, part, out=part)

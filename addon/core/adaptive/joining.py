@@ -1,15 +1,40 @@
 """Triangles between samples as a topology, with its edges and UVs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
-from ..mesh import Faces
+from ..arrays import Floats, Ints, gather
+from ..lattice import UVBox, uv_axes
 
 
-def join_triangles(blocks: Sequence[Ints], shape: tuple[int, ...]) -> tuple[Faces, Ints, Ints]:
-    """From blocks of (3, n) samples: the faces, and the row and column of each vertex."""
+@dataclass(frozen=True, eq=False)
+class Triangles:
+    """A `Topology` over some of the (rows, columns) samples, with UVs across `uv_box`."""
+
+    shape: tuple[int, ...]
+    row: Ints
+    column: Ints
+    """Of each vertex."""
+    corner_verts: Ints
+    edges: Ints
+    corner_edges: Ints
+    uv_box: UVBox = ((0, 0), (1, 1))
+    key: str = ""
+
+    @property
+    def face_starts(self) -> Ints:
+        return np.arange(0, len(self.corner_verts), 3, dtype=np.uint32)
+
+    @property
+    def uvs(self) -> Floats:
+        u, v = uv_axes(self.uv_box, *self.shape[::-1])
+        return gather(np.column_stack([u[self.column], v[self.row]]), self.corner_verts)
+
+
+def join_triangles(blocks: Sequence[Ints], shape: tuple[int, ...]) -> Triangles:
+    """From blocks of (3, n) samples."""
     rows, columns = shape
     used = np.zeros(rows * columns, bool)
     for block in blocks:
@@ -19,24 +44,17 @@ def join_triangles(blocks: Sequence[Ints], shape: tuple[int, ...]) -> tuple[Face
     vertex_at[samples] = np.arange(len(samples))
     row = samples // columns
     column = samples - row * columns
-    vertex_uvs = np.empty((len(samples), 2), np.float32)
-    vertex_uvs[:, 0], vertex_uvs[:, 1] = column / (columns - 1), row / (rows - 1)
 
     corner_count = sum(block.size for block in blocks)
     corner_verts, corner_edges = np.empty((2, corner_count), np.int32)
-    uvs, edges = (
-        np.empty((corner_count, 2), np.float32),
-        _Edges(row, column, shape, corner_count),
-    )
+    edges = _Edges(row, column, shape, corner_count)
     done = 0
     for block in blocks:
         these = slice(done, done := done + block.size)
         a, b, c = vertex_at.take(block)
         starts, ends = np.column_stack([a, b, c]).ravel(), np.column_stack([b, c, a]).ravel()
         corner_verts[these], corner_edges[these] = starts, edges.number(starts, ends)
-        uvs[these] = vertex_uvs.take(starts, axis=0)
-    face_starts = np.arange(0, corner_count, 3, dtype=np.uint32)
-    return Faces(corner_verts, face_starts, uvs, edges.found, corner_edges), row, column
+    return Triangles(shape, row, column, corner_verts, edges.found, corner_edges)
 
 
 class _Edges:
@@ -47,7 +65,7 @@ class _Edges:
 
     def __init__(self, row: Ints, column: Ints, shape: tuple[int, ...], most: int) -> None:
         self._places = row * 2 * shape[1] + column  # two of these add up to their midpoint
-        self._at_midpoint = np.zeros(4 * shape[0] * shape[1], np.int32)  # from 1, so 0 is none yet
+        self._at_midpoint = np.full(4 * shape[0] * shape[1], -1, np.int32)
         self._vertices = np.empty((most, 2), np.int32)
         self._count = 0
 
@@ -61,12 +79,12 @@ class _Edges:
         rising = starts < ends
         # An edge is run once each way, so neither way brings it up twice.
         for way in rising, ~rising:
-            new = np.flatnonzero(way & (numbers == 0))
+            new = np.flatnonzero(way & (numbers < 0))
             added = slice(self._count, self._count + len(new))
             self._at_midpoint[midpoints.take(new)] = np.arange(
-                added.start + 1, added.stop + 1, dtype=np.int32
+                added.start, added.stop, dtype=np.int32
             )
             self._vertices[added, 0], self._vertices[added, 1] = starts.take(new), ends.take(new)
             self._count = added.stop
             numbers = self._at_midpoint.take(midpoints)
-        return numbers - 1
+        return numbers

@@ -14,6 +14,7 @@ from .joining import join_triangles
 from .nodes import Nodes, corners_along
 
 _BLOCK = 2**14  # triangles at a time, so that the intermediates stay in the processor's cache
+_USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare few triangles
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
 
 
@@ -26,10 +27,11 @@ class Approximation(NamedTuple):
 class Mesher:
     """Meshes of evenly spaced (rows, columns) heights, which cover the cells that `relief` does."""
 
-    def __init__(self, heights: Floats) -> None:
+    def __init__(self, heights: Floats, *, for_budget: bool = False) -> None:
+        """A budget may be tiny, so `for_budget` lets triangles be as large as the grid allows."""
         known = np.isfinite(heights)
         complete = complete_cells(known)
-        self._nodes = nodes = Nodes.over(heights.shape)
+        self._nodes = nodes = Nodes.over(heights.shape, np.inf if for_budget else _USUAL_TILE)
         self._complete = complete[nodes.rows[:-1]].take(nodes.columns[:-1], 1)
         self._heights = np.zeros(heights.shape, np.result_type(heights, np.float32))
         np.copyto(self._heights, heights, where=known)
@@ -58,7 +60,8 @@ class Mesher:
         if max_triangles:
             max_error = max(max_error, self._error_for(max_triangles))
         blocks, errors = zip(*self._triangles(max_error), strict=True)
-        topology, row, column = join_triangles(blocks, self._heights.shape)
+        topology = join_triangles(blocks, self._heights.shape)
+        row, column = topology.row, topology.column
         z = self._heights[row, column].astype(float) * z_scale + z_offset
         positions = lattice_positions(x[column], y[row], z)
         return Approximation(MeshData(positions, topology, smooth=True), max(errors))

@@ -22,10 +22,10 @@ class Nodes(NamedTuple):
     """Cells along a tile's side: a power of two."""
 
     @classmethod
-    def over(cls, shape: tuple[int, ...]) -> "Nodes":
+    def over(cls, shape: tuple[int, ...], largest_tile: float) -> "Nodes":
         cells = np.array(shape) - 1
         tile = 2
-        while (cells + -cells % (2 * tile) <= _MOST_STRETCH * cells).all():
+        while tile < largest_tile and (cells + -cells % (2 * tile) <= _MOST_STRETCH * cells).all():
             tile *= 2
         rows, columns = (_spread(count, count + -count % tile) for count in cells)
         return cls(rows, columns, tile)
