@@ -7,14 +7,17 @@ import struct
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...core.elevation import HIGHEST_GROUND, Elevation
 from ...core.errors import GridformError
 from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, globe_of, length_unit
+from .auxiliary import Auxiliary, read_auxiliary
 from .epsg import foot_of, is_depth, unit_of
 from .pictures import from_pixels
-from .projections import is_web_mercator, unit_named, with_projection
+from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
-from .sidecars import WORLD_FILE, find_sidecar, with_world_file
+from .sidecars import WORLD_FILE, find_sidecar, placed, with_world_file
 from .tiff_bands import GDAL_NO_DATA, read_band
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -55,26 +58,31 @@ def _read(path: Path, request: Request) -> Elevation:
             raise GridformError(f"cut off: expected {expected:,} bytes, found {found:,}")
         if not all(page.databytecounts):
             raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
-        is_geotiff = any(code in page.tags for code in _GEO_TAGS)
-        is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
-        is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
-        if not is_unsigned or (is_geotiff and not is_colored):
-            return _georeferenced(read_band(page, path, request), page, path)
-        if not is_colored and (elevation := _heights_on_a_map(page, path, request)):
-            return elevation
-        elevation = from_pixels(request.decode(path), request.encoding)
-        # Brightness has no true proportion to the cells of a world file.
-        return _georeferenced(elevation, page, path) if is_geotiff else elevation
+        beside = read_auxiliary(path)
+        elevation = _heights_or_brightness(page, path, request, beside)
+        return dataclasses.replace(elevation, warnings=(*elevation.warnings, *beside.warnings))
 
 
-def _heights_on_a_map(page: Any, path: Path, request: Request) -> Elevation | None:
-    """Of plain unsigned samples that have a world file, and are far too dark to be brightness."""
-    if page.bitspersample != 16 or request.encoding != "AUTO" or not find_sidecar(path, WORLD_FILE):
-        return None
-    elevation = _georeferenced(read_band(page, path, request), page, path)
-    if not (elevation.cell and elevation.range[1] < HIGHEST_GROUND):
-        return None
-    return elevation.noting("Assumed that the samples are heights, not brightness")
+def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxiliary) -> Elevation:
+    def heights() -> Elevation:
+        return _georeferenced(read_band(page, path, request, beside.band), page, path, beside)
+
+    is_geotiff = any(code in page.tags for code in _GEO_TAGS)
+    is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
+    is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
+    if not is_unsigned or ((is_geotiff or beside.band.scaling) and not is_colored):
+        return heights()
+    may_be_heights = page.bitspersample == 16 and request.encoding == "AUTO" and not is_colored
+    if may_be_heights and (beside.world or find_sidecar(path, WORLD_FILE)):
+        elevation = heights()
+        if elevation.cell and elevation.range[1] < HIGHEST_GROUND:  # far too dark for brightness
+            return elevation.noting("Assumed that the samples are heights, not brightness")
+    elevation = from_pixels(request.decode(path), request.encoding)
+    if elevation.is_brightness and beside.band.no_data is not None:
+        stored = np.rint(elevation.heights * (2**page.bitspersample - 1))
+        elevation.heights[stored == beside.band.no_data] = np.nan
+    # Brightness has no true proportion to the cells of a world file.
+    return _georeferenced(elevation, page, path, beside) if is_geotiff else elevation
 
 
 def _tag_codes(path: Path) -> set[int]:
@@ -89,9 +97,19 @@ def _tag_codes(path: Path) -> set[int]:
     return {code for (code,) in struct.iter_unpack(order + entry, entries)}
 
 
-def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:
-    """By its own tags, or else by the world file and the .prj file beside it."""
-    keys = page.geotiff_tags or {}
+def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:
+    """As in GDAL, the .aux.xml file overrides the tags, and those a world file and a .prj file."""
+    if beside.world:
+        elevation = placed(elevation, beside.world, "The place in its .aux.xml file")
+    if not elevation.cell:
+        elevation = _placed_by_tags(elevation, page) or with_world_file(elevation, path)
+    if not elevation.cell:
+        return elevation
+    elevation = _with_keys(elevation, page.geotiff_tags or {})
+    return with_crs(elevation if elevation.crs else with_projection(elevation, path), beside.crs)
+
+
+def _placed_by_tags(elevation: Elevation, page: Any) -> Elevation | None:
     scale, tie = page.tags.valueof(_PIXEL_SCALE), page.tags.valueof(_TIE_POINTS)
     if scale and tie:
         east, south = scale[:2]
@@ -101,20 +119,21 @@ def _georeferenced(elevation: Elevation, page: Any, path: Path) -> Elevation:
             raise GridformError("the grid is rotated. Warp it so that north is up")
         east, south, x, y = matrix[0], -matrix[5], matrix[3], matrix[7]
     else:
-        placed = with_world_file(elevation, path)
-        return with_projection(placed, path) if placed.cell else placed
-    if keys.get("GTRasterTypeGeoKey") != 2:  # the coordinates are of a corner, not a sample
+        return None
+    if (page.geotiff_tags or {}).get("GTRasterTypeGeoKey") != 2:  # of a corner, not a sample
         x, y = x + east / 2, y - south / 2
     heights = elevation.heights
     if south < 0:
         heights, y = heights[::-1], y - south * (len(heights) - 1)
+    return dataclasses.replace(
+        elevation, heights=heights, format="GeoTIFF", cell=(east, abs(south)), north_west=(x, y)
+    )
+
+
+def _with_keys(elevation: Elevation, keys: dict[str, Any]) -> Elevation:
     crs, unit = _coordinate_system(keys)
     return dataclasses.replace(
         elevation,
-        heights=heights,
-        format="GeoTIFF",
-        cell=(east, abs(south)),
-        north_west=(x, y),
         unit=unit,
         height_unit=elevation.height_unit or _height_unit(keys),
         crs=crs,

@@ -13,8 +13,8 @@ from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import DEGREES
 from ..text import as_number, not_a_number, open_text
+from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
-from .projections import with_projection
 from .request import Request
 
 _SYNONYMS = {
@@ -69,7 +69,7 @@ def read_grid(path: Path, request: Request) -> Elevation | None:
         (west, south + (header.rows - 1) * header.cell[1]) if header.cell else (0, 0),
         DEGREES if header.is_in_degrees else None,
     )
-    return with_projection(elevation, path)
+    return with_sidecars(elevation, path, has_no_data=not math.isnan(header.no_data))
 
 
 def _surfer_header(file: TextIO) -> _Header:

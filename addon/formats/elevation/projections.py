@@ -47,9 +47,14 @@ def unit_named(name: str) -> Unit | None:
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:
     """With the coordinate system of the .prj file that goes with `path`, if there is one."""
-    if not (prj := find_sidecar(path, PROJECTION)):
+    prj = find_sidecar(path, PROJECTION)
+    return with_crs(elevation, read_text(prj)) if prj else elevation
+
+
+def with_crs(elevation: Elevation, description: str) -> Elevation:
+    """From WKT, or from ArcInfo's older form."""
+    if not (text := " ".join(description.split())):
         return elevation
-    text = " ".join(read_text(prj).split())
     horizontal, *vertical = re.split("VERT_?CR?S", text, maxsplit=1)
     if is_web_mercator(horizontal):
         unit: Unit | None = WEB_MERCATOR
@@ -60,7 +65,7 @@ def with_projection(elevation: Elevation, path: Path) -> Elevation:
     height_unit = _wkt_unit("".join(vertical)) or _arcinfo_unit(text, "Zunits")
     return dataclasses.replace(
         elevation,
-        unit=unit or elevation.unit,
+        unit=unit or (None if elevation.crs else elevation.unit),  # not that of a replaced system
         height_unit=elevation.height_unit or height_unit,
         crs=text,
         globe=_wkt_globe(horizontal),

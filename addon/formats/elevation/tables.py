@@ -5,11 +5,11 @@ from pathlib import Path
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from ..text import read_text
+from .auxiliary import with_sidecars
 from .columns import with_commented_names
 from .delimited import read_delimited
 from .matrices import from_matrix
 from .point_lists import from_points, holds_points
-from .projections import with_projection
 from .request import Request
 from .table_sizes import glanced_size
 
@@ -27,4 +27,4 @@ def read_table(path: Path, request: Request) -> Elevation:
         request.check_size(*size)
     table = with_commented_names(read_delimited(read_text(path), request.progress))
     elevation = (from_points if holds_points(table, path, request) else from_matrix)(table, request)
-    return with_projection(elevation, path) if elevation.cell else elevation
+    return with_sidecars(elevation, path)

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.elevation import Elevation, as_heights
+from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from .projections import unit_named
+from .auxiliary import Band
 from .request import Request
 from .sidecars import mask_file
 
@@ -19,22 +19,22 @@ _STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
 _WHITE_IS_ZERO, _PALETTE, _ALPHAS = 0, 3, (1, 2)
 
 
-def read_band(page: Any, path: Path, request: Request) -> Elevation:
-    """The first band of a `tifffile.TiffPage`, as GDAL reads it."""
-    bands = _bands(page, path, request)
-    no_data = page.tags.valueof(GDAL_NO_DATA, "nan")  # page.nodata is 0 for the largest float32
-    heights = as_heights(bands[0], float(no_data.replace(",", ".")))
+def read_band(page: Any, path: Path, request: Request, beside: Band) -> Elevation:
+    """The first band of a `tifffile.TiffPage`, as GDAL reads it: what is said `beside` it wins."""
+    bands, meaning = _bands(page, path, request), beside.over(_own_meaning(page))
+    heights = meaning.heights(bands[0])
     if page.samplesperpixel == 2 and page.extrasamples and page.extrasamples[0] in _ALPHAS:
         heights[bands[-1] == 0] = np.nan
     for mask in _masks(page, path):
         heights[mask == 0] = np.nan
+    return Elevation(heights, "TIFF", height_unit=meaning.unit)
 
+
+def _own_meaning(page: Any) -> Band:
     items = ElementTree.fromstring(page.tags.valueof(_GDAL_METADATA, "<none/>"))
-    band = {item.get("role"): item.text or "" for item in items if item.get("sample") == "0"}
-    if "scale" in band or "offset" in band:
-        scale, offset = float(band.get("scale", 1)), float(band.get("offset", 0))
-        heights = as_heights(heights.astype(float) * scale + offset)
-    return Elevation(heights, "TIFF", height_unit=unit_named(band.get("unittype", "")))
+    texts = {item.get("role", ""): item.text or "" for item in items if item.get("sample") == "0"}
+    no_data = page.tags.valueof(GDAL_NO_DATA, "nan")  # page.nodata is 0 for the largest float32
+    return Band.of(texts | {"nodatavalue": no_data})
 
 
 def _masks(page: Any, path: Path) -> list[Array]:
