@@ -38,6 +38,7 @@ class Terrain(ElevationFile, Looks):
     icon = "RNDCURVE"
     file_label = "Terrain (.tif, .asc, .hgt, .png, .xyz...)"
     file_extensions = (*IMAGE_EXTENSIONS, *RAW_EXTENSIONS, *TEXT_EXTENSIONS, ".hgt")
+    tools = (("gridform.show_in_view", "VIEWZOOM"),)
 
     filepath: str = declare(
         FilePath("File", "Elevation file or height-map image", "", when=lambda h: not h.image)

@@ -6,6 +6,7 @@ from ..generators.properties import blender_class, operator_properties
 from ..live import figure
 from .drawing import draw_settings
 from .live import LiveOperator
+from .viewing import look_at
 
 
 class MakeFigure(LiveOperator):
@@ -24,19 +25,13 @@ class MakeFigure(LiveOperator):
             # Every label would trail one dashed line to the empty and another to the camera.
             context.space_data.overlay.show_relationship_lines = False
             if not options.studio and not self.options.is_repeat:
-                _look_at(context, options.size)
+                context.view_layer.update()  # the surface may just have shrunk from kilometres
+                centre = context.active_object.parent.matrix_world.translation
+                look_at(context.space_data, centre, options.size)
 
     def draw(self, context: Any) -> None:
         self.layout.use_property_decorate = False
         draw_settings(self.layout, figure.Figure, self)
-
-
-def _look_at(context: Any, size: float) -> None:
-    """The surface may just have shrunk from kilometres to that size."""
-    view = context.space_data.region_3d
-    context.view_layer.update()
-    view.view_location = context.active_object.parent.matrix_world.translation
-    view.view_distance = 2.2 * size
 
 
 classes = (
