@@ -9,7 +9,8 @@ import bpy
 
 from . import cage as cages
 from .cage import Blueprint
-from .cage_links import Object, is_borrowed, is_cage, keeper_of, required_cage
+from .cage_links import Object, is_borrowed, is_cage, is_surface, keeper_of, required_cage
+from .duplicates import users_of_mesh
 from .removal import remove_with_data
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
@@ -51,10 +52,12 @@ class Plan(NamedTuple):
             cage.name = cage.data.name = f"{surface.name} Cage"
             cages.hang(cage, surface, self.cage and keeper_of(self.cage))
             link_beside(cage, surface)
-        elif cages.is_adrift(cage):
+        elif _needs_hanging(cage, surface):
             cages.hang(cage, surface)
-        if _needs_tether(cage, surface):
-            _tether(cage, surface)
+        # Left to a later update, this would undo any unkeyed change to an animated setting.
+        for user in users_of_mesh(surface):
+            if is_surface(user) and not _is_tethered(cage, user):
+                _tether(cage, user)
 
         if cage != self.cage or self.replaced is not None or last_source(surface) != self.source:
             for other in (cage, *filter(is_cage, surface.children)):
@@ -81,7 +84,7 @@ def switch(surface: Object, cage: Object, blueprint: Blueprint, source: str) -> 
         plan = Plan(blueprint, source)
     if surface is None or not is_cage(cage) or cage == plan.cage or is_borrowed(cage, surface):
         return plan
-    return plan._replace(replaced=cage, keeps_replaced=cages.is_edited(cage, surface))
+    return plan._replace(replaced=cage, keeps_replaced=cages.is_edited(cage, keeper_of(cage)))
 
 
 def source_of(cage: Object) -> str:
@@ -94,8 +97,8 @@ def last_source(surface: Object) -> str | None:
 
 def is_ready(cage: Object, surface: Object) -> bool:
     """Whether keeping it would leave nothing to carry out."""
-    is_away = is_borrowed(cage, surface) or cages.is_adrift(cage)
-    return not (is_away or (surface and _needs_tether(cage, surface)))
+    is_away = is_borrowed(cage, surface) or _needs_hanging(cage, surface)
+    return not is_away and (not surface or _is_tethered(cage, surface))
 
 
 def link_beside(cage: Object, surface: Object) -> None:
@@ -110,11 +113,13 @@ def _kept(surface: Object, key: str) -> Object:
     return bpy.data.objects.get(cage) if owner == surface.name else None  # not for a duplicate
 
 
-def _needs_tether(cage: Object, surface: Object) -> bool:
-    driver = surface.animation_data and surface.animation_data.drivers.find(_TETHER_PATH)
-    if driver:
-        return [variable.targets[0].id for variable in driver.driver.variables] != [cage]
-    return cages.is_rigged(cage)
+def _needs_hanging(cage: Object, surface: Object) -> bool:
+    return cages.is_adrift(cage) and surface not in cage.children_recursive  # or it would loop
+
+
+def _is_tethered(cage: Object, surface: Object) -> bool:
+    curve = surface.animation_data and surface.animation_data.drivers.find(_TETHER_PATH)
+    return bool(curve) and [each.targets[0].id for each in curve.driver.variables] == [cage]
 
 
 def _tether(cage: Object, surface: Object) -> None:

@@ -19,11 +19,11 @@ def is_cage(obj: Object) -> bool:
 
 def cage_of(obj: Object) -> Object:
     """None unless `obj` is a Bezier surface that has one."""
-    return obj.gridform.bezier.cage if _is_surface(obj) else None
+    return obj.gridform.bezier.cage if is_surface(obj) else None
 
 
 def required_cage(obj: Object) -> Object:
-    if not _is_surface(obj):
+    if not is_surface(obj):
         raise GridformError(f"{obj.name} is not a Bezier surface")
     if (cage := obj.gridform.bezier.cage) is None:
         raise GridformError("The cage was deleted. Undo that, or Rebuild to make a new one")
@@ -34,7 +34,8 @@ def keeper_of(cage: Object) -> Object:
     """The surface that it belongs to. A fresh duplicate of that surface only borrows it."""
     if cage_of(cage.parent) == cage:
         return cage.parent
-    return next((obj for obj in bpy.data.objects if cage_of(obj) == cage), None)
+    users = (obj for obj in bpy.data.objects if cage_of(obj) == cage)
+    return min(users, key=lambda obj: obj.session_uid, default=None)  # the oldest
 
 
 def is_borrowed(cage: Object, surface: Object) -> bool:
@@ -42,6 +43,6 @@ def is_borrowed(cage: Object, surface: Object) -> bool:
     return keeper is not None and (surface is None or keeper.data != surface.data)
 
 
-def _is_surface(obj: Object) -> bool:
+def is_surface(obj: Object) -> bool:
     # Reading obj.gridform would create it, on any object.
     return bool(obj and obj.is_property_set("gridform") and obj.gridform.kind == "bezier")

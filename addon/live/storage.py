@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, PointerProperty, StringProperty
 
+from ..blender.duplicates import users_of_mesh
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
 from ..generators.properties import blender_class, slider_group, stored_properties
@@ -118,9 +119,7 @@ def share(obj: LiveObject, generator: Generator) -> None:
 
 def sharers(obj: LiveObject) -> list[LiveObject]:
     """`obj` and its linked duplicates."""
-    if obj.data.users == 1:
-        return [obj]
-    return [other for other in bpy.data.objects if other.data == obj.data and is_live(other)]
+    return [user for user in users_of_mesh(obj) if user == obj or is_live(user)]
 
 
 def detach(obj: LiveObject) -> None:

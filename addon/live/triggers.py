@@ -164,6 +164,15 @@ def _on_load(*_: Any) -> None:
     _start_polling()  # typing in a text block may be the first thing that the user does
     if bpy.app.background:
         _leave_other_modes()
+    else:
+        timers.register(_catch_up)
+
+
+def _catch_up() -> None:
+    """Opening a file drops unkeyed changes to animated settings, and tells no handler."""
+    for watch in watching.watches():
+        if storage.has_animated_settings(watch.obj):
+            watch.obj.update_tag(refresh={"OBJECT"})
 
 
 def _leave_other_modes() -> None:
@@ -209,8 +218,8 @@ def register() -> None:
 def unregister() -> None:
     for event, handler in _HANDLERS.items():
         getattr(handlers, event).remove(handler)
-    if timers.is_registered(_poll_texts):
-        timers.unregister(_poll_texts)
+    for timer in filter(timers.is_registered, (_poll_texts, _catch_up)):
+        timers.unregister(timer)
     storage.unregister()
     _on_data_replaced()
     cache.clear()

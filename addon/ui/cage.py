@@ -41,10 +41,9 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
     def run(self, context: Any) -> None:
         from ..blender.cage_keeping import link_beside
 
-        cage = required_cage(context.active_object)
-        link_beside(cage, context.active_object)  # Delete only takes it out of the scene
-        context.view_layer.update()
-        _select_alone(context, cage)
+        link_beside(required_cage(context.active_object), context.active_object)  # after Delete
+        context.view_layer.update()  # which may rebuild the surface, with another cage
+        _select_alone(context, cage := required_cage(context.active_object))
         cage.show_in_front = True  # many control points lie under the surface
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_mode(type="VERT")

@@ -271,3 +271,42 @@ def test_reset_undoes_a_change_of_parent(square):
     bpy.ops.gridform.reset_cage()
     bpy.context.view_layer.update()
     np.testing.assert_allclose(positions(square), before, atol=1e-6)
+
+
+@pytest.mark.parametrize("edited", [0, 1])
+def test_linked_duplicates_follow_an_unkeyed_change_of_patches(edited):
+    bpy.ops.gridform.add_bezier(shape="SHEET", patches=(1, 1), samples=4)
+    first = bpy.context.object
+    bpy.ops.object.duplicate(linked=True)
+    twins = first, bpy.context.object
+    twins[1].location.x = 3
+    first.keyframe_insert("gridform.bezier.patches")
+    bpy.context.view_layer.update()
+    twins[edited].gridform.bezier.patches = 2, 1
+    select(first)
+    bpy.context.view_layer.update()
+    # A new cage is a new object, upon which Blender 5 goes back to the keyed value.
+    (columns,) = {twin.gridform.bezier.patches[0] for twin in twins}
+    assert len(first.data.vertices) == (3 * columns + 1) * 4
+    assert len(bpy.data.objects) == 3  # the old cage was not edited, so it has gone
+    bpy.ops.gridform.edit_cage()
+    assert bpy.context.edit_object == cage_of(first)
+
+
+def test_a_duplicate_of_a_surface_that_hangs_from_its_cage_gets_its_own(square):
+    cage = cage_of(square)
+    cage.parent = None
+    square.parent = cage
+    select(square)
+    bpy.ops.object.duplicate()
+    bpy.context.view_layer.update()
+    assert cage_of(square) == cage != cage_of(bpy.context.object)
+
+
+def test_a_rigged_cage_stays_with_the_older_surface_whatever_the_names(square):
+    put_on_armature(cage := cage_of(square))
+    copy = square.copy()
+    copy.data, copy.name = square.data.copy(), "A copy"
+    bpy.context.collection.objects.link(copy)
+    bpy.context.view_layer.update()
+    assert cage_of(square) == cage != cage_of(copy)

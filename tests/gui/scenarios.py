@@ -214,6 +214,32 @@ def printing_a_mountain_and_then_a_plate(user, folder):
     assert np.isclose(stl_width(folder / "plate.stl"), 60)
 
 
+def showing_terrain_of_any_size(user, folder):
+    terrain = api.add_terrain(filepath=write_hill(folder / "hill.asc"))
+    window().view_layer.objects.active = terrain
+    view = viewport().spaces.active
+    for settings in {"fit": False, "cell_size": (3000, 3000)}, {"print_width": 8}:
+        api.update(terrain, **settings)
+        yield from user.search("Show in View")
+        corners = [view.region_3d.perspective_matrix @ v.co.to_4d() for v in terrain.data.vertices]
+        on_screen = np.array([corner.xyz / corner.w for corner in corners])
+        assert abs(on_screen).max() < 1  # in depth too
+        assert np.ptp(on_screen[:, 0]) > 0.5
+
+
+def reopening_with_an_unkeyed_change(user, folder):
+    grid = api.add_grid(style="QUADS", cells=(2, 2))
+    grid.keyframe_insert("gridform.grid.cells")
+    yield from user.wait()
+    grid.gridform.grid.cells = 5, 5
+    yield from user.wait()
+    name = grid.name
+    assert len(grid.data.polygons) == 25
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    yield from user.wait(lambda: len(bpy.data.objects[name].data.polygons) == 4, seconds=5)
+
+
 def exporting_buffers_and_patches(user, folder):
     window().view_layer.objects.active = api.add_bezier(shape="SPHERE", name="Ball")
     yield from user.open_dialog("Export Buffers")
