@@ -84,7 +84,9 @@ def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
     positions = np.empty((*np.broadcast(x, y, z).shape, 3), np.float32)
-    positions[..., 0], positions[..., 1], positions[..., 2] = x, y, z
+    for axis, values in enumerate((x, y, z)):
+        is_repeated = np.size(values) < positions[..., axis].size  # so convert it only once
+        positions[..., axis] = np.asarray(values, np.float32) if is_repeated else values
     return positions.reshape(-1, 3)
 
 
