@@ -3,6 +3,7 @@
 A source is text that names the file or built-in shape from which a cage was made.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import bpy
@@ -75,8 +76,7 @@ def keep(surface: Object, cage: Object) -> Plan:
 
 def switch(surface: Object, cage: Object, blueprint: Blueprint, source: str) -> Plan:
     """Change from `cage` to these patches. A cage that was made from them before is used again."""
-    others = (_kept(surface, blueprint.model.key), *surface.children) if surface else ()
-    for found in filter(is_cage, (cage, *others)):
+    for found in filter(is_cage, (cage, *_given_up(surface, blueprint.model.key))):
         if cages.store_of(found)["key"] == blueprint.model.key:
             plan = keep(surface, found)._replace(source=source)
             break
@@ -107,10 +107,16 @@ def link_beside(cage: Object, surface: Object) -> None:
             collection.objects.link(cage)
 
 
-def _kept(surface: Object, key: str) -> Object:
-    """The cage that it last gave up for these patches, which may now hang from an armature."""
+def _given_up(surface: Object, key: str) -> Iterator[Object]:
+    """Where to look for a cage of these patches. The last one may now hang from an armature."""
+    if surface is None:
+        return
+    users = users_of_mesh(surface)
     cage, owner = surface.data.gridform.get(_KEPT, {}).get(key, ("", ""))
-    return bpy.data.objects.get(cage) if owner == surface.name else None  # not for a duplicate
+    if any(user.name == owner for user in users):  # a Shift+D copy has the record too
+        yield bpy.data.objects.get(cage)
+    for user in users:
+        yield from user.children
 
 
 def _needs_hanging(cage: Object, surface: Object) -> bool:

@@ -35,7 +35,7 @@ def keeper_of(cage: Object) -> Object:
     if cage_of(cage.parent) == cage:
         return cage.parent
     users = (obj for obj in bpy.data.objects if cage_of(obj) == cage)
-    return min(users, key=lambda obj: obj.session_uid, default=None)  # the oldest
+    return min(users, key=lambda obj: obj.data.session_uid, default=None)  # a copy's mesh is newer
 
 
 def is_borrowed(cage: Object, surface: Object) -> bool:

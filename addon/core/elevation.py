@@ -76,8 +76,9 @@ def as_heights(samples: Array, no_data: float = math.nan) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         heights = samples.astype(np.float32)
         if not math.isnan(no_data):
-            is_single = samples.dtype.kind == "f" and samples.itemsize == 4
-            heights[samples == (np.float32(no_data) if is_single else no_data)] = np.nan
+            # GDAL writes the no-data of float32 samples with other last digits than they have.
+            is_float = samples.dtype.kind == "f"
+            heights[heights == np.float32(no_data) if is_float else samples == no_data] = np.nan
         if samples.dtype.kind == "f" and max(map(abs, height_range(heights))) > _HUGE:
             heights[abs(heights) > _HUGE] = np.nan
     return heights

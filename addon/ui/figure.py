@@ -24,7 +24,7 @@ class MakeFigure(LiveOperator):
         if self.options.is_invoke and context.area and context.area.type == "VIEW_3D":
             # Every label would trail one dashed line to the empty and another to the camera.
             context.space_data.overlay.show_relationship_lines = False
-            if not options.studio and not self.options.is_repeat:
+            if not self.options.is_repeat:
                 context.view_layer.update()  # the surface may just have shrunk from kilometres
                 centre = context.active_object.parent.matrix_world.translation
                 look_at(context.space_data, centre, options.size)

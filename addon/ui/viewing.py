@@ -10,9 +10,10 @@ from .reporting import ReportingOperator
 
 
 def look_at(space: Any, centre: Vector, size: float) -> None:
-    view = space.region_3d
-    view.view_location, view.view_distance = centre, 2.2 * size
-    if not 50 * space.clip_start < view.view_distance < space.clip_end / 2:
+    distance = 2.2 * size
+    for view in space.region_quadviews or [space.region_3d]:
+        view.view_location, view.view_distance = centre, distance
+    if not 50 * space.clip_start < distance < space.clip_end / 2:
         space.clip_start, space.clip_end = size / 200, 500 * size  # as Blender's are for its cube
 
 

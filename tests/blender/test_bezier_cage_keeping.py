@@ -310,3 +310,16 @@ def test_a_rigged_cage_stays_with_the_older_surface_whatever_the_names(square):
     bpy.context.collection.objects.link(copy)
     bpy.context.view_layer.update()
     assert cage_of(square) == cage != cage_of(copy)
+
+
+def test_an_edited_cage_comes_back_through_a_linked_duplicate(square):
+    lift(square)
+    cage, path = cage_of(square), square.gridform.bezier.filepath
+    bpy.ops.object.duplicate(linked=True)
+    twin = bpy.context.object
+    twin.location.y = 4
+    square.gridform.bezier.filepath = ""
+    bpy.context.view_layer.update()
+    twin.gridform.bezier.filepath = path
+    assert (top(twin), cage_of(twin), cage_of(square)) == (1, cage, cage)
+    assert_cage_fits(square)

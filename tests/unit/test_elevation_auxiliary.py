@@ -8,7 +8,16 @@ import tifffile
 from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET, METRES, US_FEET
 from gridform.formats.elevation import Request, read_elevation
-from support.elevations import damaged, esri, hills, pixels, points, rows_of, write_geotiff
+from support.elevations import (
+    damaged,
+    esri,
+    hills,
+    pixels,
+    points,
+    rows_of,
+    tile_colors,
+    write_geotiff,
+)
 
 HEIGHTS = hills()
 MARKER = HEIGHTS[1, 2]
@@ -23,7 +32,8 @@ def write_beside(path, whole="", **band):
     beside = path.with_name(f"{path.name}.aux.xml")
     beside.write_text(
         f'<PAMDataset>\n{whole}{other_band}<PAMRasterBand band="1">{items}</PAMRasterBand>\n'
-        "</PAMDataset>\n"
+        "</PAMDataset>\n",
+        "latin-1",  # as ArcGIS may, with no declaration
     )
     return beside
 
@@ -53,7 +63,44 @@ def test_it_overrides_the_tags(tmp_path):
     write_beside(path, '<SRS>GEOGCS["WGS 84"]</SRS>')
     assert read_elevation(path).unit == DEGREES
     write_beside(path, "<SRS>EPSG:4326</SRS>")
-    assert read_elevation(path).unit is None
+    assert read_elevation(path).unit is None  # to be guessed, and no longer the tags' metres
+    write_beside(path, "<SRS>EPSG:32633</SRS>")
+    assert read_elevation(path).unit == METRES
+
+
+METRE, FOOT = 'LENGTHUNIT["metre",1]', 'LENGTHUNIT["foot",0.3048]'
+FLAT = f'PROJCRS["A",CS[Cartesian,2],AXIS["(E)",east,{FOOT}],AXIS["(N)",north,{FOOT}]]'
+
+
+@pytest.mark.parametrize(
+    ("whole", "units"),
+    [
+        (f'<SRS>{FLAT[:-1]},AXIS["height (h)",up,ORDER[3],{METRE}]]</SRS>', (FEET, METRES)),
+        (
+            f'<SRS>BOUNDCRS[SOURCECRS[{FLAT}],TARGETCRS[GEOGCRS["B",ANGLEUNIT["°",0.017]]]]</SRS>',
+            (FEET, None),
+        ),
+        (
+            f"<Metadata><GeodataXform><SpatialReference><WKT>{FLAT}</WKT></SpatialReference>"
+            "</GeodataXform></Metadata>",
+            (FEET, None),
+        ),
+    ],
+    ids=["three axes", "bound", "ArcGIS"],
+)
+def test_the_units_of_its_system(tmp_path, whole, units):
+    write_beside(path := write_geotiff(tmp_path / "dem.tif", HEIGHTS), whole)
+    elevation = read_elevation(path)
+    assert (elevation.unit, elevation.height_unit) == units
+
+
+def test_it_places_an_encoded_tile_that_starts_in_the_south(tmp_path):
+    colors = tile_colors(HEIGHTS, "TERRAIN_RGB")
+    tifffile.imwrite(path := tmp_path / "tile.tif", colors.astype("u1"))
+    write_beside(path, "<GeoTransform>1000, 3, 1e-12, 2000, 0, 4</GeoTransform>")
+    elevation = read_elevation(path, Request(decode=lambda _: pixels(colors)))
+    np.testing.assert_allclose(elevation.heights, HEIGHTS[::-1], atol=1e-3)
+    assert (elevation.cell, elevation.north_west) == ((3, 4), (1001.5, 2018))
 
 
 def test_statistics_alone_change_nothing(tmp_path):

@@ -212,3 +212,9 @@ def test_a_damaged_geotiff_gives_a_grid_or_a_message(tmp_path, options):
             continue
         assert heights.size
         assert not np.isinf(heights).any()
+
+
+def test_the_projection_of_a_shapefile_of_the_same_name_is_passed_over(tmp_path):
+    path = write_geotiff(tmp_path / "site.tif", HEIGHTS, keys={1025: 1})
+    path.with_suffix(".prj").write_text('GEOGCS["WGS 84"]')
+    assert read_elevation(path).unit is None

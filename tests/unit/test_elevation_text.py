@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
+from gridform.formats.elevation import read_elevation
 from support.elevations import damaged, esri, hills, points, rows_of
 from support.tables import CSV, HEIGHTS, NORTHINGS, XYZ, indexed
 
@@ -253,3 +254,9 @@ def test_damage_gives_a_grid_or_a_message(read, form):
             continue
         assert heights.size
         assert not np.isinf(heights).any()
+
+
+def test_no_data_that_gdal_spells_in_two_ways(tmp_path):
+    header = "ncols 2\nnrows 2\ncellsize 1\nNODATA_value -9999.8999999999996362\n"
+    (path := tmp_path / "a.asc").write_text(header + "1 -9999.900390625\n3 4\n")
+    np.testing.assert_array_equal(read_elevation(path).heights, [[1, np.nan], [3, 4]])

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from ...core.arrays import Array
 from ...core.elevation import Elevation, as_heights
 from ...core.units import Unit
+from ..text import read_text
 from .projections import unit_named, with_crs, with_projection
 from .sidecars import auxiliary_file
 
@@ -55,12 +56,13 @@ def read_auxiliary(path: Path) -> Auxiliary:
     if not (file := auxiliary_file(path)):
         return Auxiliary()
     try:
-        root = ElementTree.parse(file).getroot()
+        root = ElementTree.fromstring(read_text(file))
         items = root.iterfind("PAMRasterBand[@band='1']/*")
         band = Band.of({item.tag.lower(): item.text for item in items if item.text})
         transform = root.findtext("GeoTransform")
-        return Auxiliary(band, _as_world(transform) if transform else (), root.findtext("SRS", ""))
-    except (ElementTree.ParseError, LookupError, OSError, ValueError) as error:
+        crs = root.findtext("SRS") or root.findtext(".//GeodataXform/SpatialReference/WKT", "")
+        return Auxiliary(band, _as_world(transform) if transform else (), crs)
+    except (ElementTree.ParseError, OSError, ValueError) as error:
         return Auxiliary(warnings=(f"{file.name} was not used: it is damaged ({error})",))
 
 
@@ -81,4 +83,4 @@ def with_sidecars(elevation: Elevation, path: Path, *, has_no_data: bool = False
 def _as_world(transform: str) -> tuple[float, ...]:
     """GDAL's six numbers are in another order, and start from a corner of the first cell."""
     west, east, x_skew, north, y_skew, down = map(float, transform.split(","))
-    return east, y_skew, x_skew, down, west + (east + x_skew) / 2, north + (y_skew + down) / 2
+    return east, y_skew, x_skew, down, west + east / 2, north + down / 2

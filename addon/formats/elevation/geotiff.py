@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import math
 import struct
 from pathlib import Path
 from typing import Any
@@ -15,9 +14,10 @@ from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, glo
 from .auxiliary import Auxiliary, read_auxiliary
 from .epsg import foot_of, is_depth, unit_of
 from .pictures import from_pixels
+from .placing import placed, placed_by_sidecar, with_world_file
 from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
-from .sidecars import WORLD_FILE, find_sidecar, placed, with_world_file
+from .sidecars import WORLD_FILE, find_sidecar
 from .tiff_bands import GDAL_NO_DATA, read_band
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -81,8 +81,9 @@ def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxi
     if elevation.is_brightness and beside.band.no_data is not None:
         stored = np.rint(elevation.heights * (2**page.bitspersample - 1))
         elevation.heights[stored == beside.band.no_data] = np.nan
-    # Brightness has no true proportion to the cells of a world file.
-    return _georeferenced(elevation, page, path, beside) if is_geotiff else elevation
+    if elevation.is_brightness and not is_geotiff:  # it has no true proportion to its cells
+        return elevation
+    return _georeferenced(elevation, page, path, beside)
 
 
 def _tag_codes(path: Path) -> set[int]:
@@ -98,36 +99,35 @@ def _tag_codes(path: Path) -> set[int]:
 
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:
-    """As in GDAL, the .aux.xml file overrides the tags, and those a world file and a .prj file."""
+    """As in GDAL, the .aux.xml file overrides the tags, and those a world file."""
     if beside.world:
-        elevation = placed(elevation, beside.world, "The place in its .aux.xml file")
-    if not elevation.cell:
-        elevation = _placed_by_tags(elevation, page) or with_world_file(elevation, path)
+        elevation = placed_by_sidecar(elevation, beside.world, "The place in its .aux.xml file")
+    if tagged := _world_in_tags(page):
+        elevation = elevation if elevation.cell else placed(elevation, tagged)
+        elevation = dataclasses.replace(elevation, format="GeoTIFF")
+    elif not elevation.cell:
+        elevation = with_world_file(elevation, path)
     if not elevation.cell:
         return elevation
     elevation = _with_keys(elevation, page.geotiff_tags or {})
-    return with_crs(elevation if elevation.crs else with_projection(elevation, path), beside.crs)
+    if not (tagged or elevation.crs):  # beside a GeoTIFF, a .prj file is that of a shapefile
+        elevation = with_projection(elevation, path)
+    return with_crs(elevation, beside.crs)
 
 
-def _placed_by_tags(elevation: Elevation, page: Any) -> Elevation | None:
+def _world_in_tags(page: Any) -> tuple[float, ...]:
+    """The numbers that `placed` takes, or none."""
     scale, tie = page.tags.valueof(_PIXEL_SCALE), page.tags.valueof(_TIE_POINTS)
     if scale and tie:
-        east, south = scale[:2]
-        x, y = tie[3] - tie[0] * east, tie[4] + tie[1] * south
+        steps = scale[0], 0, 0, -scale[1]
+        x, y = tie[3] - tie[0] * scale[0], tie[4] + tie[1] * scale[1]
     elif matrix := page.tags.valueof(_TRANSFORMATION):
-        if math.hypot(matrix[1], matrix[4]) > 1e-6 * abs(matrix[0]):
-            raise GridformError("the grid is rotated. Warp it so that north is up")
-        east, south, x, y = matrix[0], -matrix[5], matrix[3], matrix[7]
+        steps, x, y = (matrix[0], matrix[4], matrix[1], matrix[5]), matrix[3], matrix[7]
     else:
-        return None
+        return ()
     if (page.geotiff_tags or {}).get("GTRasterTypeGeoKey") != 2:  # of a corner, not a sample
-        x, y = x + east / 2, y - south / 2
-    heights = elevation.heights
-    if south < 0:
-        heights, y = heights[::-1], y - south * (len(heights) - 1)
-    return dataclasses.replace(
-        elevation, heights=heights, format="GeoTIFF", cell=(east, abs(south)), north_west=(x, y)
-    )
+        x, y = x + steps[0] / 2, y + steps[3] / 2
+    return *steps, x, y
 
 
 def _with_keys(elevation: Elevation, keys: dict[str, Any]) -> Elevation:

@@ -24,6 +24,7 @@ from .sidecars import PROJECTION, find_sidecar
 _WEB_MERCATOR = re.compile(
     r"(pseudo|web).mercator|mercator.auxiliary.sphere|EPSG:(3857|3785|900913)\b", re.IGNORECASE
 )
+_WKT_VERTICAL = re.compile(r'VERT_?CR?S|AXIS\s*\[\s*"[^"]*"\s*,\s*(?:up|down)')
 _WKT_UNIT = re.compile(r'UNIT\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)')
 _WKT_GLOBE = re.compile(
     r'(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\s*,\s*(\d+\.?\d*)\s*,\s*(\d+\.?\d*)'
@@ -53,9 +54,10 @@ def with_projection(elevation: Elevation, path: Path) -> Elevation:
 
 def with_crs(elevation: Elevation, description: str) -> Elevation:
     """From WKT, or from ArcInfo's older form."""
-    if not (text := " ".join(description.split())):
+    if (text := " ".join(description.split())) in ("", elevation.crs):
         return elevation
-    horizontal, *vertical = re.split("VERT_?CR?S", text, maxsplit=1)
+    # What follows TARGETCRS only tells how to reach another system.
+    horizontal, *vertical = (part.split("TARGETCRS")[0] for part in _WKT_VERTICAL.split(text, 1))
     if is_web_mercator(horizontal):
         unit: Unit | None = WEB_MERCATOR
     elif re.search("GEOGCR?S|GEOGRAPHIC", horizontal) and not re.search("PROJCR?S", horizontal):
