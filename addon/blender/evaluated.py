@@ -92,6 +92,10 @@ class Evaluated:
         """(edges,) how many faces meet at each."""
         return np.bincount(self._corner_edges, minlength=len(self.mesh.edges))
 
+    @property
+    def is_closed(self) -> bool:
+        return not np.bitwise_or.reduce(self.faces_at_edges) % 2
+
     def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
         """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
         mesh, name = self.mesh, self.obj.name

@@ -19,6 +19,7 @@ MARK = "gridform_figure_studio"
 _LENS, _SENSOR = 70, 36  # millimetres
 _MARGIN = 1.1
 _WORLD = "Gridform Studio"
+_STARTUP_LAMP_PLACE = 4.0762, 1.0055, 5.9039
 _SUN_TILT = math.radians(45)
 # Sky and sun add up to 1 on a level face, which therefore shows its own color.
 _SKY = 0.5
@@ -57,6 +58,9 @@ def add_camera(
 
 
 def add_sun(scene: Any, collection: Any) -> Any:
+    """It takes over from the lamp of Blender's startup file, which would wash the colors out."""
+    for lamp in filter(_is_startup_lamp, scene.objects):
+        lamp.hide_render = lamp.hide_viewport = True
     sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.angle = _SUN, math.radians(10)
     sun.location, sun[MARK] = scene.camera.location, True
@@ -121,6 +125,14 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
             points = np.array(obj.bound_box)
         matrix = np.array(obj.matrix_world)
         yield points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def _is_startup_lamp(obj: Any) -> bool:
+    if obj.type != "LIGHT" or obj.animation_data or obj.library:
+        return False
+    is_in_place = math.dist(obj.location, _STARTUP_LAMP_PLACE) < 1e-3
+    light = obj.data
+    return is_in_place and (light.type, light.energy, light.color[:]) == ("POINT", 1000, WHITE)
 
 
 def _aim(sun: Any, azimuth: float) -> None:

@@ -1,16 +1,44 @@
 """Putting a mesh on a printer's bed."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .arrays import Floats, Ints, last_places
 from .errors import GridformError
 
 
+class Base(NamedTuple):
+    """The lowest layer of a print, which has a thickness of its own whatever the width."""
+
+    bottom: float
+    top: float
+    """Both are a z of the mesh."""
+    millimetres: float
+
+    def lack(self, linear: Floats) -> float:
+        """How much too thin it is, once transformed by the (3, 3) `linear`."""
+        return float(self.millimetres - linear[2, 2] * (self.top - self.bottom))
+
+    def is_on_bed(self, positions: Floats, linear: Floats) -> bool:
+        """Whether the mesh still has it, and stands on it once transformed."""
+        is_upright = abs(linear[2, :2]).max() < 1e-6 * linear[2, 2]
+        return is_upright and all((positions[:, 2] == np.float32(z)).any() for z in self[:2])
+
+
+def printed_size(size: Floats, linear: Floats, width: float, base: Base | None) -> Floats:
+    """From the (3,) `size` that `linear` gives it, scaled to `width` along X unless that is 0."""
+    if not (width and size[0]):
+        return size
+    scale = width / size[0]
+    return size * scale + (0, 0, base.lack(scale * linear) if base else 0)
+
+
 def place_on_bed(
-    positions: Floats, corner_verts: Ints, linear: Floats, width: float = 0
+    positions: Floats, corner_verts: Ints, linear: Floats, width: float, base: Base | None
 ) -> tuple[Floats, Floats]:
-    """Transform by the (3, 3) `linear`, scale to `width` along X unless that is 0, centre in X and
-    Y, and stand on z = 0. Returns the (n, 3) points and the (3,) size.
+    """Transform by the (3, 3) `linear`, scale to its `printed_size`, centre in X and Y, and stand
+    on z = 0. Returns the (n, 3) points and the (3,) size.
     """
     axes = linear.astype(float) @ positions.T
     used = last_places(corner_verts, len(positions)) >= 0  # a stray vertex is not printed
@@ -26,4 +54,6 @@ def place_on_bed(
         raise GridformError("The object is too large for an STL file. State a width")
     axes -= (low + size * (0.5, 0.5, 0))[:, None]
     axes *= scale
-    return axes.T, size * scale
+    if width and base:
+        axes[2] += np.interp(positions[:, 2], base[:2], (0, base.lack(scale * linear)))
+    return axes.T, printed_size(size, linear, width, base)

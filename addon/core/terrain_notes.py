@@ -23,6 +23,8 @@ def describe(
     lines.append(
         f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"
     )
+    summit = piece.extreme_places[measures.height.scale > 0]
+    lines.append("Highest sample: column {}, row {}".format(*summit))
     if elevation.cell:
         lines += _whereabouts(piece, measures)
     cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
@@ -44,15 +46,12 @@ def describe(
 
 
 def _whereabouts(piece: Piece, measures: Survey) -> list[str]:
-    """What it takes to find a place on the map, and to crop to it."""
+    """What it takes to find a place on the map."""
     columns, rows = piece.window
     west, east = (_rounded(measures.east.at(columns[end]), 6) for end in (0, -1))
     south, north = (_rounded(measures.north.at(rows[end]), 6) for end in (-1, 0))
     x, y = ("Longitude", "Latitude") if measures.unit == DEGREES else "XY"
-    summit = "Highest sample: column {}, row {}".format(
-        *piece.extreme_places[measures.height.scale > 0]
-    )
-    return [summit, f"{x} {west} to {east}", f"{y} {south} to {north}"]
+    return [f"{x} {west} to {east}", f"{y} {south} to {north}"]
 
 
 def _rounded(number: float, digits: int = 4) -> str:

@@ -1,14 +1,24 @@
 """An STL file for a slicer."""
 
+from __future__ import annotations
+
+import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
 
 from ..blender.units import millimetres_per_unit
 from ..core.errors import GridformError
 from ..generators.settings import Number, declare
+from ..live import storage
 from .base import Exported, Exporter
+
+if TYPE_CHECKING:
+    from ..blender.evaluated import Evaluated
+    from ..core.arrays import Floats
+    from ..core.printing import Base
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,15 +50,30 @@ class PrintExport(Exporter):
                 raise GridformError(
                     ". ".join([f"{obj.name} has no faces to print", *shown.warnings])
                 )
-            linear = shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
-            points, size = place_on_bed(shown.positions, shown.corner_verts, linear, self.width_mm)
+            positions, linear, base = shown.positions, to_millimetres(shown), stated_base(obj)
+            if self.width_mm and base and not base.is_on_bed(positions, linear):
+                shown.warnings.append(f"{obj.name} is tilted or changed, so its base is scaled")
+                base = None
+            points, size = place_on_bed(positions, shown.corner_verts, linear, self.width_mm, base)
             triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
             volume = write_stl(path, points, shown.corner_verts, triangles)
-            if np.bitwise_or.reduce(shown.faces_at_edges) % 2:
+            if not shown.is_closed:
                 shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
             elif volume < 0:  # inside out, which is too rare to be worth a pass of its own
                 write_stl(path, points, shown.corner_verts, triangles[:, ::-1])
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
+
+
+def to_millimetres(shown: Evaluated) -> Floats:
+    """(3, 3) from the coordinates of its mesh."""
+    return shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
+
+
+def stated_base(obj: storage.LiveObject) -> Base | None:
+    from ..core.printing import Base
+
+    record = storage.is_live(obj) and obj.data.gridform.base
+    return Base(*json.loads(record)) if record else None
 
 
 def describe_size(size: list[float]) -> str:

@@ -71,6 +71,8 @@ class Built:
     notes: tuple[str, ...] = ()
     """What was read and what was assumed, for the panel."""
     warnings: tuple[str, ...] = ()
+    base: tuple[float, ...] = ()
+    """Of a base with a stated thickness: the z of its bottom and top, and its millimetres."""
     attach: Callable[[bpy.types.Object], None] | None = None
     """Gives the object what it needs besides the mesh, after every build. It may change the stored
     settings to ones that give the same mesh, which does not start another build."""

@@ -70,7 +70,7 @@ class ElevationFile(Generator):
             (0, 0),
             min=0,
             soft_max=4096,
-            parts=("Width", "Height"),
+            parts=("Columns", "Rows"),
             section="Crop",
         )
     )

@@ -38,7 +38,6 @@ class Terrain(ElevationFile, Looks):
     icon = "RNDCURVE"
     file_label = "Terrain (.tif, .asc, .hgt, .png, .xyz...)"
     file_extensions = (*IMAGE_EXTENSIONS, *RAW_EXTENSIONS, *TEXT_EXTENSIONS, ".hgt")
-    tools = (("gridform.show_in_view", "VIEWZOOM"),)
 
     filepath: str = declare(
         FilePath("File", "Elevation file or height-map image", "", when=lambda h: not h.image)
@@ -117,15 +116,15 @@ class Terrain(ElevationFile, Looks):
     base_thickness: float = declare(
         Number(
             "Base (mm)",
-            "Thickness below the lowest point, in millimetres of the scene's units. "
+            "Printed thickness below the lowest point, whatever the width. "
             "Zero makes it a fortieth of the longer side",
             0.0,
             min=0,
             soft_max=50,
             precision=1,
             section="Print",
-            # Without a width, the export would scale the millimetres.
-            when=lambda holder: holder.solid and bool(holder.print_width or holder.base_thickness),
+            when=lambda holder: holder.solid,
+            caption=lambda holder: "" if holder.base_thickness else "A fortieth of the longer side",
         )
     )
 
@@ -151,8 +150,9 @@ class Terrain(ElevationFile, Looks):
 
         reading, placement = self._locate(context)
         mesh, notes, warnings = self._surface(reading, placement)
+        mesh, base = self._closed(mesh, placement, context) if self.solid else (mesh, ())
         built = self.dress(
-            self._closed(mesh, placement, context) if self.solid else mesh,
+            mesh,
             context=context,
             z_scale=placement.z.scale,
             z_offset=placement.z.offset,
@@ -168,7 +168,7 @@ class Terrain(ElevationFile, Looks):
         def record_origin(obj: bpy.types.Object) -> None:
             obj["crs"], obj["crs_origin"] = crs, (x[2], y[2])  # doubles, unlike a location
 
-        return dataclasses.replace(built, mesh=mesh, attach=record_origin)
+        return dataclasses.replace(built, mesh=mesh, base=base, attach=record_origin)
 
     def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
         reading, placement = self._locate(context)
@@ -214,13 +214,18 @@ class Terrain(ElevationFile, Looks):
         warning = f"The outline and holes alone need {count:,} triangles"
         return mesh, [note], [warning] if 0 < self.max_triangles < count else []
 
-    def _closed(self, mesh: MeshData, placement: Placement, context: BuildContext) -> MeshData:
+    def _closed(
+        self, mesh: MeshData, placement: Placement, context: BuildContext
+    ) -> tuple[MeshData, tuple[float, ...]]:
+        """The solid, and its `Built.base`."""
         from ..core.solid import solidify
 
         thickness = self.base_thickness * _millimetre(context)
         thickness = thickness or _AUTOMATIC_BASE * placement.longer_side
         lowest = float(mesh.positions[:, 2].min())
-        return solidify(mesh, lowest - self.upright(thickness, context))
+        solid = solidify(mesh, lowest - self.upright(thickness, context))
+        base = float(solid.positions[-1, 2]), lowest, self.base_thickness
+        return solid, base if self.base_thickness else ()
 
 
 def _millimetre(context: BuildContext) -> float:

@@ -140,7 +140,7 @@ class VoxelBody(Generator):
         from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
 
         if _has_plate(self):
-            stencil = stencil.padded(self.plate_margin)
+            stencil = stencil.on_plate(self.plate_margin)
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
         placement = Placement(voxel_size, anchor, self.standing)

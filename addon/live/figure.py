@@ -47,6 +47,7 @@ class Figure(Declared):
             min=0,
             max=10,
             soft_max=1,
+            caption=lambda holder: "" if holder.height else "Chosen to suit the surface",
         )
     )
     ticks: int = declare(Number("Ticks", "About how many ticks each axis has", 5, min=3, max=12))

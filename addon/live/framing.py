@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # Custom properties.
 _BOX = "gridform_figure_box"  # on the empty: for each axis, its middle value and its scale
+_LENGTHS = "gridform_figure_lengths"  # on the empty: the sides of the box
 _REST = "gridform_figure_rest"  # on the empty: the surface's own transform, which the fit cancels
 _FITTED = "gridform_figure_fitted"  # on a surface: its last `_Axes`, then those of its box
 _BASE_SCALES = "base_scales"  # in the record of a mesh, which linked duplicates share
@@ -61,8 +62,20 @@ def displacement(obj: LiveObject, root: Any) -> Vector:
     return obj.matrix_parent_inverse.to_3x3() @ moved
 
 
+def has_outgrown(obj: LiveObject) -> bool:
+    """Whether it reaches well outside the box of its figure."""
+    if not (root := root_of(obj)) or _LENGTHS not in root or not obj.data.vertices:
+        return False
+    to_box = obj.matrix_parent_inverse @ obj.matrix_basis
+    corners = (to_box @ Vector(corner) for corner in obj.bound_box)
+    lengths = root[_LENGTHS]
+    slack = max(lengths) / 20  # for lines, which stand out
+    return any(abs(c[axis]) > lengths[axis] / 2 + slack for c in corners for axis in range(3))
+
+
 def set_box(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
     root[_BOX] = [[(axis.low + axis.high) / 2, axis.scale] for axis in box]
+    root[_LENGTHS] = [axis.length for axis in box]
     root[_REST] = [row[:] for row in obj.matrix_basis]
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import json
 import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -182,6 +183,7 @@ def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> 
         layout=_layout(generator, built),
         materials="\n".join(materials),
         sources=sources.describe(generator),
+        base=json.dumps(built.base) if built.base else "",
         notes="\n".join(built.notes),
         warnings="\n".join(built.warnings),
         error="",

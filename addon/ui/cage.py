@@ -11,6 +11,8 @@ from .live import LiveOperator
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
+_x_rayed: set[int] = set()  # the viewports in which Edit Cage has switched X-ray on
+
 
 def active_surface(context: Any) -> Any:
     """The active Bezier surface, or the one whose cage is active."""
@@ -45,6 +47,11 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
         context.view_layer.update()  # which may rebuild the surface, with another cage
         _select_alone(context, cage := required_cage(context.active_object))
         cage.show_in_front = True  # many control points lie under the surface
+        # Without X-ray, a box selects only the first of the points that lie behind each other.
+        view = context.space_data
+        if isinstance(view, bpy.types.SpaceView3D) and not view.shading.show_xray:
+            view.shading.show_xray = True
+            _x_rayed.add(view.as_pointer())
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_mode(type="VERT")
 
@@ -67,6 +74,9 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
             bpy.ops.object.mode_set(mode="OBJECT")
         context.active_object.show_in_front = False
         _select_alone(context, active_surface(context))
+        if (view := context.space_data) and view.as_pointer() in _x_rayed:
+            view.shading.show_xray = False
+            _x_rayed.remove(view.as_pointer())
 
 
 class GRIDFORM_OT_reset_cage(LiveOperator):

@@ -6,9 +6,10 @@ import bpy
 
 from ..blender.cage_links import is_cage
 from ..generators import GENERATORS, Generator
-from ..live import figure, hand_edits, objects, storage
+from ..live import figure, framing, hand_edits, objects, storage
 from .add import draw_add_buttons
 from .drawing import draw_error, draw_settings, draw_text, sub_panel
+from .viewing import is_out_of_sight
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -44,6 +45,7 @@ class GRIDFORM_PT_object(SidebarPanel):
     def draw(self, context: Any) -> None:
         obj, layout = context.active_object, self.layout
         _draw_status(layout, obj)
+        _draw_remedies(layout, obj, context.space_data)
         if not (generator := GENERATORS.get(obj.gridform.kind)):
             return
         draw_settings(layout, generator, storage.holder_of(obj))
@@ -66,6 +68,7 @@ class GRIDFORM_MT_object(bpy.types.Menu):
         layout.operator_context = "INVOKE_REGION_WIN"  # so that they ask before discarding edits
         if generator := GENERATORS.get(context.active_object.gridform.kind):
             _draw_tools(layout, generator)
+        layout.operator("gridform.show_in_view", icon="VIEWZOOM")
         _draw_rebuild_and_detach(layout)
 
 
@@ -97,6 +100,17 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
         draw_error(layout, error)
     if warnings := mesh.gridform.warnings:
         draw_text(layout.box(), warnings, "ERROR")
+
+
+def _draw_remedies(layout: Any, obj: storage.LiveObject, space: Any) -> None:
+    if is_out_of_sight(obj, space):
+        box = layout.box()
+        draw_text(box, "Its size does not suit the view", "INFO")
+        box.operator("gridform.show_in_view", icon="VIEWZOOM")
+    elif framing.has_outgrown(obj):
+        box = layout.box()
+        draw_text(box, "It reaches outside its figure", "INFO")
+        box.operator("gridform.make_figure", text="Refit Figure", icon="AXIS_SIDE")
 
 
 def _draw_rebuild_and_detach(layout: Any) -> None:

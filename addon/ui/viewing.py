@@ -9,6 +9,12 @@ from ..live import storage
 from .reporting import ReportingOperator
 
 
+def is_out_of_sight(obj: Any, space: Any) -> bool:
+    """Whether it is too large for the clipping, or a speck that Frame Selected would clip."""
+    size, distance = max(obj.dimensions), space.region_3d.view_distance
+    return bool(size > space.clip_end or 0 < size < min(20 * space.clip_start, distance / 40))
+
+
 def look_at(space: Any, centre: Vector, size: float) -> None:
     distance = 2.2 * size
     for view in space.region_quadviews or [space.region_3d]:

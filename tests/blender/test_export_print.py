@@ -6,6 +6,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from support.buffers import read_stl
 from support.geometry import Shape
+from support.samples import write_hill
 
 UNITS = [("METRIC", 1), ("METRIC", 0.001), ("IMPERIAL", 0.3048)]
 
@@ -137,3 +138,29 @@ def test_normals_are_right_at_any_size(tmp_path, scale):
     api.export_for_print(ball, tmp_path / "a.stl")
     expected = np.array([face.normal for face in ball.data.polygons])
     assert np.abs(read_stl(tmp_path / "a.stl")[0] - expected).max() < 1e-4
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"fit": False}, {"print_width": 30}, {"max_error": 5, "contours": True}],
+    ids=["fitted", "in metres", "enlarged", "with contours"],
+)
+def test_a_stated_base_keeps_its_thickness_at_any_width(tmp_path, settings):
+    path = write_hill(tmp_path / "hill.asc")
+    terrain = api.add_terrain(filepath=path, solid=True, base_thickness=3, **settings)
+    terrain.rotation_euler.z, terrain.scale = math.pi / 2, (2, 2, 2)
+    api.export_for_print(terrain, tmp_path / "a.stl", width_mm=115)
+    heights = np.loadtxt(path, skiprows=5)
+    relief = np.ptp(heights) * 115 / 230  # 23 cells of 10 m
+    assert read_back(tmp_path / "a.stl") == pytest.approx([115, 115, 3 + relief], abs=0.2)
+    levels = np.unique(read_stl(tmp_path / "a.stl")[1][..., 2])
+    assert "contours" in settings or levels[1] == pytest.approx(3)
+
+
+def test_a_base_that_no_longer_lies_on_the_bed_is_scaled_with_a_warning(tmp_path):
+    terrain = api.add_terrain(filepath=write_hill(tmp_path / "a.asc"), solid=True, base_thickness=3)
+    terrain.rotation_euler.x = math.pi / 2
+    with pytest.warns(UserWarning, match="its base is scaled"):
+        api.export_for_print(terrain, tmp_path / "a.stl", width_mm=100)
+    wanted = np.array(terrain.dimensions.xzy) * 50
+    assert read_back(tmp_path / "a.stl") == pytest.approx(wanted, rel=1e-5)

@@ -2,6 +2,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.live import framing
 from support.samples import add
 from support.scenes import inventory, positions, render, select
 
@@ -336,3 +337,27 @@ def test_other_objects_are_refused():
     bpy.ops.gridform.add_grid()
     with pytest.raises(RuntimeError, match="Needs a Gridform height field"):
         bpy.ops.gridform.make_figure()
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_the_sun_takes_over_from_an_untouched_startup_lamp(is_changed):
+    bpy.ops.wm.read_homefile()
+    lamp = bpy.data.objects["Light"]
+    lamp.data.energy += is_changed
+    api.make_figure(api.add_height_field(), studio=True)
+    assert lamp.hide_render != is_changed
+
+
+@pytest.mark.parametrize("kind", ["height_field", "parametric", "terrain"])
+def test_only_a_surface_outside_its_box_has_outgrown_it(kind, tmp_path):
+    obj = add(kind, tmp_path, contours=True)
+    for is_fitted in (True, False, True):
+        if is_fitted:
+            api.make_figure(obj)
+        else:
+            taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "exaggeration": 9}
+            stored = getattr(obj.gridform, kind)
+            api.update(obj, **{name: v for name, v in taller.items() if hasattr(stored, name)})
+            obj.scale.z *= 3 if kind == "terrain" else 1  # its ticks follow an exaggeration
+        bpy.context.view_layer.update()
+        assert framing.has_outgrown(obj) != is_fitted

@@ -201,3 +201,14 @@ def test_the_flying_cubes_land_after_the_text_is_retyped():
     assert not has_landed(1).any()
     assert has_landed(48)[[0, -1]].tolist() == [True, False]
     assert has_landed(73).all()
+
+
+@each_style
+@pytest.mark.parametrize("plate", ["RAISED", "ENGRAVED"])
+def test_letters_are_lighter_than_their_plate(style, plate):
+    text = api.add_voxel_text(text="Ada", style=style, plate=plate)
+    colors = text.data.attributes["Color"].data
+    reds = np.array([colors[face.loop_start].color[0] for face in text.data.polygons])
+    is_letter = values(text, "character") >= 0
+    assert reds[is_letter].min() > 5 * reds[~is_letter].max()
+    assert text.data.materials[0].name == "Gridform Color"

@@ -10,6 +10,7 @@ import numpy as np
 sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
 from support.samples import KINDS, required_settings, write_hill
 from support.scenes import positions, read_picture, set_up_camera
@@ -220,7 +221,10 @@ def showing_terrain_of_any_size(user, folder):
     view = viewport().spaces.active
     for settings in {"fit": False, "cell_size": (3000, 3000)}, {"print_width": 8}:
         api.update(terrain, **settings)
+        yield from user.wait()
+        assert is_out_of_sight(terrain, view)
         yield from user.search("Show in View")
+        assert not is_out_of_sight(terrain, view)
         corners = [view.region_3d.perspective_matrix @ v.co.to_4d() for v in terrain.data.vertices]
         on_screen = np.array([corner.xyz / corner.w for corner in corners])
         assert abs(on_screen).max() < 1  # in depth too
@@ -290,6 +294,7 @@ def reshaping_through_the_cage(user, folder):
     yield from user.search("Bezier Patches")
     name, top = active().name, active().dimensions.z
     yield from user.search("Edit Cage")
+    assert viewport().spaces.active.shading.show_xray
     yield from user.point_at_viewport()
     for key in ("A", "S", "Z"):
         yield from user.press(key)
@@ -298,6 +303,8 @@ def reshaping_through_the_cage(user, folder):
     assert np.isclose(bpy.data.objects[name].dimensions.z, 2 * top)
     yield from user.press("Z", ctrl=True)
     assert np.isclose(bpy.data.objects[name].dimensions.z, top)
+    yield from user.search("Back to Surface")
+    assert (active().name, viewport().spaces.active.shading.show_xray) == (name, False)
 
 
 def editing_the_cage_in_local_view(user, folder):

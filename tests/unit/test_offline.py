@@ -141,18 +141,19 @@ def test_everything_has_a_tooltip_in_blenders_style(addon):
 @each_kind
 def test_the_sidebar_draws_its_settings(addon, kind, monkeypatch):
     monkeypatch.setattr("gridform.live.hand_edits.is_edited", lambda obj: False)
-    obj = MagicMock(type="MESH", mode="OBJECT", library=None)
+    obj = MagicMock(type="MESH", mode="OBJECT", library=None, parent=None, dimensions=(2e3, 1, 1))
     obj.gridform = with_defaults(addon.classes["GridformSettings"])
     obj.gridform.kind = kind
     obj.data.configure_mock(library=None, is_editmode=False)
     obj.data.gridform = with_defaults(addon.classes["GridformRecord"])
     panel = addon.classes["GRIDFORM_PT_object"]()
-    panel.layout, context = Layout(addon), SimpleNamespace(active_object=obj)
+    space = MagicMock(clip_start=0.01, clip_end=1000)
+    panel.layout, context = Layout(addon), SimpleNamespace(active_object=obj, space_data=space)
 
     assert panel.poll(context)
     panel.draw(context)
     assert PUBLIC_SETTINGS[kind].split()[0] in panel.layout.settings
-    assert "gridform.rebuild" in panel.layout.operators
+    assert {"gridform.rebuild", "gridform.show_in_view"} <= set(panel.layout.operators)
     assert set(panel.layout.operators) <= operator_ids(addon)
 
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..errors import GridformError
+from ..mesh import COLOR
 
 MAX_AREA = 50_000_000
+_LETTER_COLOR, _PLATE_COLOR = (0.8, 0.8, 0.8, 1), (0.06, 0.11, 0.2, 1)
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,13 @@ class Stencil:
     def voxel_count(self, heights: Heights) -> int:
         return self.ink_count * heights.ink + (self.regions.size - self.ink_count) * heights.ground
 
-    def padded(self, margin: int) -> "Stencil":
+    def on_plate(self, margin: int) -> "Stencil":
+        """Letters get colors, since from straight ahead they are shaded just as the plate is."""
         check_area(math.prod(side + 2 * margin for side in self.regions.shape))
-        return replace(self, regions=np.pad(self.regions, margin))
+        colors = np.full((int(self.regions.max()) + 1, 4), _LETTER_COLOR, np.float32)
+        colors[0] = _PLATE_COLOR
+        attributes = {COLOR: colors} | self.attributes
+        return replace(self, regions=np.pad(self.regions, margin), attributes=attributes)
 
 
 def check_area(area: float) -> None:

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-import bpy
 from bpy.props import StringProperty
 
-from ...blender.units import millimetres_per_unit
-from ...exporters.printing import PrintExport, describe_size
+from ...exporters.printing import PrintExport, describe_size, stated_base, to_millimetres
+from ...generators import GENERATORS
+from ...live import storage
 from ..drawing import draw_text
 from .dialog import ExportOperator
 
 _LARGE_BED_MM = 500
+_SOLIDS = [kind for kind, generator in GENERATORS.items() if "solid" in generator.settings()]
 
 
 class PrintOperator(ExportOperator):
@@ -22,23 +23,32 @@ class PrintOperator(ExportOperator):
     last_object: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
 
     def prepare(self, obj: Any) -> None:
-        from ...blender.studio import world_points
+        import numpy as np
+
+        from ...blender.evaluated import evaluate
 
         # Blender refills the last width, which would resize an object that was made to measure.
         if self.last_object != obj.name and not self.properties.is_property_set("width_mm"):
             self.properties.property_unset("width_mm")
         self.last_object = obj.name
-        (points,) = world_points([obj])
-        scale = millimetres_per_unit(bpy.context.scene)
-        self._own_size = [float(axis.max() - axis.min()) * scale for axis in points.T]
+        with evaluate(obj) as shown:
+            self._linear, self._is_closed = to_millimetres(shown), shown.is_closed
+            points = shown.positions if shown.mesh.vertices else np.zeros((1, 3))
+        self._own_size, base = np.ptp(self._linear @ points.T, axis=1), stated_base(obj)
+        self._base = base if base and base.is_on_bed(points, self._linear) else None
+        self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
+        from ...core.printing import printed_size
+
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "width_mm")
-        size, width = self._own_size, PrintExport.read(self).width_mm
-        if width and size[0]:
-            size = [length * width / size[0] for length in size]
+        width = PrintExport.read(self).width_mm
+        size = printed_size(self._own_size, self._linear, width, self._base).tolist()
         draw_text(layout.box(), f"It will print at\n{describe_size(size)}")
         if max(size) > _LARGE_BED_MM and not width:
             draw_text(layout.box(), "That is too large for most printers. Give it a width", "INFO")
+        if not self._is_closed:
+            advice = ". Tick Print > Solid in the sidebar" if self._can_be_solid else ""
+            draw_text(layout.box(), f"It is not closed, so it may not print{advice}", "ERROR")
