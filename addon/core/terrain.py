@@ -1,6 +1,5 @@
 """From a grid as it was read to the part that is meshed, its true measures, and its place."""
 
-import functools
 import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -93,12 +92,10 @@ class Piece:
     def nbytes(self) -> int:
         return self.heights.nbytes
 
-    @functools.cached_property
-    def extreme_places(self) -> list[tuple[int, int]]:
-        """The file's column and row of each end of `range`."""
-        firsts = (int((self.heights[::-1] == value).argmax()) for value in self.range)
-        places = (divmod(first, self.heights.shape[1]) for first in firsts)
-        return [(self.window.columns[column], self.window.rows[row]) for row, column in places]
+    def place_of(self, value: float) -> tuple[int, int]:
+        """The file's column and row of the first sample that has it."""
+        row, column = divmod(int((self.heights[::-1] == value).argmax()), self.heights.shape[1])
+        return self.window.columns[column], self.window.rows[row]
 
 
 class Line(NamedTuple):

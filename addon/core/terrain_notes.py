@@ -23,7 +23,7 @@ def describe(
     lines.append(
         f"Heights {_rounded(low)} to {_rounded(high)}{' m' if measures.is_in_metres else ''}"
     )
-    summit = piece.extreme_places[measures.height.scale > 0]
+    summit = piece.place_of(piece.range[measures.height.scale > 0])
     lines.append("Highest sample: column {}, row {}".format(*summit))
     if elevation.cell:
         lines += _whereabouts(piece, measures)
