@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import scratch
-from .arrays import Array, Floats, Ints
+from .arrays import Array, Floats, Ints, row_blocks
 
 UVBox = tuple[tuple[float, float], tuple[float, float]]
 """The lowest (u, v) and the highest."""
@@ -83,10 +83,18 @@ def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
 
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
-    positions = np.empty((*np.broadcast(x, y, z).shape, 3), np.float32)
-    for axis, values in enumerate((x, y, z)):
-        is_repeated = np.size(values) < positions[..., axis].size  # so convert it only once
-        positions[..., axis] = np.asarray(values, np.float32) if is_repeated else values
+    singles = (np.atleast_2d(np.asarray(values, np.float32)) for values in (x, y, z))
+    coordinates = np.broadcast_arrays(*singles)
+    rows, columns = coordinates[0].shape
+    positions = np.empty((rows, columns, 3), np.float32)
+    # Copying whole rows is far quicker than writing every third number.
+    first_row = np.column_stack([values[0] for values in coordinates])
+    changing = [(axis, values) for axis, values in enumerate(coordinates) if values.strides[0]]
+    for band in row_blocks(rows, columns):
+        if len(changing) < 3:
+            positions[band] = first_row
+        for axis, values in changing:
+            positions[band, :, axis] = values[band]
     return positions.reshape(-1, 3)
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..lattice import lattice_positions
 from ..mesh import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
@@ -63,7 +62,7 @@ class Mesher:
         topology = join_triangles(blocks, self._heights.shape)
         row, column = topology.row, topology.column
         z = self._heights[row, column].astype(float) * z_scale + z_offset
-        positions = lattice_positions(x[column], y[row], z)
+        positions = np.stack([x[column], y[row], z], axis=1, dtype=np.float32)
         return Approximation(MeshData(positions, topology, smooth=True), max(errors))
 
     def _triangles(self, max_error: float) -> Iterator[tuple[Ints, float]]:
