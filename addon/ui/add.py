@@ -47,7 +47,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         return self.execute(context)
 
     def run(self, context: Any) -> None:
-        generator = self.generator.read(self)
+        generator = self.generator.read(self.properties)  # quicker than through the operator
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
             generator = dataclasses.replace(generator, filepath=relative_path(self.filepath))  # type: ignore[call-arg]
         self._settle_alignment(context)
