@@ -34,8 +34,10 @@ def keeper_of(cage: Object) -> Object:
     """The surface that it belongs to. A fresh duplicate of that surface only borrows it."""
     if cage_of(cage.parent) == cage:
         return cage.parent
-    users = (obj for obj in bpy.data.objects if cage_of(obj) == cage)
-    return min(users, key=lambda obj: obj.data.session_uid, default=None)  # a copy's mesh is newer
+    users = [obj for obj in bpy.data.objects if cage_of(obj) == cage]
+    oldest: Object = min(users, key=lambda obj: obj.session_uid, default=None)
+    # Among linked duplicates the first by name, since their ages are not saved.
+    return next((obj for obj in users if obj.data == oldest.data), None)
 
 
 def is_borrowed(cage: Object, surface: Object) -> bool:

@@ -128,11 +128,12 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
 
 
 def _is_startup_lamp(obj: Any) -> bool:
-    if obj.type != "LIGHT" or obj.animation_data or obj.library:
+    if obj.type != "LIGHT" or obj.parent or obj.animation_data or obj.library:
         return False
     is_in_place = math.dist(obj.location, _STARTUP_LAMP_PLACE) < 1e-3
     light = obj.data
-    return is_in_place and (light.type, light.energy, light.color[:]) == ("POINT", 1000, WHITE)
+    looks = light.type, light.energy, light.color[:], round(light.shadow_soft_size, 3)
+    return is_in_place and looks == ("POINT", 1000, WHITE, 0.1)
 
 
 def _aim(sun: Any, azimuth: float) -> None:

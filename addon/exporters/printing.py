@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ..core.arrays import Floats
     from ..core.printing import Base
 
+BASE_IS_SCALED = "It is tilted or was changed, so its base is scaled with the rest"
+
 
 @dataclass(frozen=True, kw_only=True)
 class PrintExport(Exporter):
@@ -52,7 +54,7 @@ class PrintExport(Exporter):
                 )
             positions, linear, base = shown.positions, to_millimetres(shown), stated_base(obj)
             if self.width_mm and base and not base.is_on_bed(positions, linear):
-                shown.warnings.append(f"{obj.name} is tilted or changed, so its base is scaled")
+                shown.warnings.append(BASE_IS_SCALED)
                 base = None
             points, size = place_on_bed(positions, shown.corner_verts, linear, self.width_mm, base)
             triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]

@@ -116,14 +116,15 @@ class Terrain(ElevationFile, Looks):
     base_thickness: float = declare(
         Number(
             "Base (mm)",
-            "Printed thickness below the lowest point, whatever the width. "
-            "Zero makes it a fortieth of the longer side",
+            "Thickness below the lowest point, in millimetres of the scene's units, which a width "
+            "given at export does not scale. Zero makes it a fortieth of the longer side",
             0.0,
             min=0,
             soft_max=50,
             precision=1,
             section="Print",
-            when=lambda holder: holder.solid,
+            # Under a terrain of metres, the mesh itself would have a base as thin as paper.
+            when=lambda holder: holder.solid and bool(holder.print_width or holder.base_thickness),
             caption=lambda holder: "" if holder.base_thickness else "A fortieth of the longer side",
         )
     )

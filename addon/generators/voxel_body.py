@@ -108,6 +108,15 @@ class VoxelBody(Generator):
             section="Plate",
         )
     )
+    dark_plate: bool = declare(
+        Flag(
+            "Dark Plate",
+            "Color the plate, so that the letters show from straight ahead",
+            False,
+            section="Plate",
+            when=_has_plate,
+        )
+    )
     plate_margin: int = declare(
         Number(
             "Margin",
@@ -140,7 +149,7 @@ class VoxelBody(Generator):
         from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
 
         if _has_plate(self):
-            stencil = stencil.on_plate(self.plate_margin)
+            stencil = (stencil.on_dark() if self.dark_plate else stencil).padded(self.plate_margin)
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
         placement = Placement(voxel_size, anchor, self.standing)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 KINDS = ("height_field", "parametric", "terrain")
 _PART = "gridform_figure_part"  # marks what a redraw replaces
+_OPTIONS = "gridform_figure_options"  # on the empty
 _MAX_FRAMES = 1000
 _Extents = list[tuple[float, float]]
 
@@ -78,6 +79,7 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
         _, scale, offset = true_axes[2]
         box[2] = box[2].down_to(offset + scale * _bottom(obj))
         _fit_surfaces(obj, root, box)
+    root[_OPTIONS] = dataclasses.asdict(options)
     collection = root.users_collection[0]
     scene: Any = context.scene
     gets_white = options.studio and not studio.is_plain(scene.world)
@@ -93,6 +95,12 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     if scene.camera:
         plot_parts.face_camera(parts, scene.camera)
     return root
+
+
+def last_options(obj: LiveObject) -> dict[str, Any]:
+    """Those with which its figure was made, by name."""
+    root = framing.root_of(obj)
+    return dict(root.get(_OPTIONS, {})) if root else {}
 
 
 def _fit_surfaces(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:

@@ -64,11 +64,11 @@ def displacement(obj: LiveObject, root: Any) -> Vector:
 
 def has_outgrown(obj: LiveObject) -> bool:
     """Whether it reaches well outside the box of its figure."""
-    if not (root := root_of(obj)) or _LENGTHS not in root or not obj.data.vertices:
+    root = root_of(obj)
+    if not (root and _LENGTHS in root and _FITTED in obj and obj.data.vertices):
         return False
-    to_box = obj.matrix_parent_inverse @ obj.matrix_basis
-    corners = (to_box @ Vector(corner) for corner in obj.bound_box)
-    lengths = root[_LENGTHS]
+    to_box = _between([list(axis) for axis in obj[_FITTED][:3]], _box_axes(root))
+    corners, lengths = (to_box @ Vector(corner) for corner in obj.bound_box), root[_LENGTHS]
     slack = max(lengths) / 20  # for lines, which stand out
     return any(abs(c[axis]) > lengths[axis] / 2 + slack for c in corners for axis in range(3))
 

@@ -11,7 +11,7 @@ from .live import LiveOperator
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
-_x_rayed: set[int] = set()  # the viewports in which Edit Cage has switched X-ray on
+_X_RAYED = "gridform_x_rayed"  # on a cage for which Edit Cage has switched X-ray on
 
 
 def active_surface(context: Any) -> Any:
@@ -50,8 +50,7 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
         # Without X-ray, a box selects only the first of the points that lie behind each other.
         view = context.space_data
         if isinstance(view, bpy.types.SpaceView3D) and not view.shading.show_xray:
-            view.shading.show_xray = True
-            _x_rayed.add(view.as_pointer())
+            view.shading.show_xray = cage[_X_RAYED] = True
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_mode(type="VERT")
 
@@ -72,11 +71,11 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
     def run(self, context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        context.active_object.show_in_front = False
-        _select_alone(context, active_surface(context))
-        if (view := context.space_data) and view.as_pointer() in _x_rayed:
+        cage, view = context.active_object, context.space_data
+        cage.show_in_front = False
+        if cage.pop(_X_RAYED, False) and isinstance(view, bpy.types.SpaceView3D):
             view.shading.show_xray = False
-            _x_rayed.remove(view.as_pointer())
+        _select_alone(context, active_surface(context))
 
 
 class GRIDFORM_OT_reset_cage(LiveOperator):

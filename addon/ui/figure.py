@@ -16,6 +16,9 @@ class MakeFigure(LiveOperator):
     kinds = figure.KINDS
 
     def invoke(self, context: Any, event: Any) -> Any:
+        for name, value in figure.last_options(context.active_object).items():
+            if not self.properties.is_property_set(name):
+                setattr(self, name, value)
         return context.window_manager.invoke_props_dialog(self, confirm_text=self.bl_label)
 
     def run(self, context: Any) -> None:

@@ -107,7 +107,7 @@ def _draw_remedies(layout: Any, obj: storage.LiveObject, space: Any) -> None:
         box = layout.box()
         draw_text(box, "Its size does not suit the view", "INFO")
         box.operator("gridform.show_in_view", icon="VIEWZOOM")
-    elif framing.has_outgrown(obj):
+    elif framing.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
         box = layout.box()
         draw_text(box, "It reaches outside its figure", "INFO")
         box.operator("gridform.make_figure", text="Refit Figure", icon="AXIS_SIDE")

@@ -323,3 +323,14 @@ def test_an_edited_cage_comes_back_through_a_linked_duplicate(square):
     twin.gridform.bezier.filepath = path
     assert (top(twin), cage_of(twin), cage_of(square)) == (1, cage, cage)
     assert_cage_fits(square)
+
+
+def test_a_surface_that_is_made_single_user_keeps_its_rigged_cage(square):
+    put_on_armature(cage := cage_of(square))
+    select(square)
+    bpy.ops.object.duplicate(linked=True)
+    twin = bpy.context.object
+    select(square)
+    bpy.ops.object.make_single_user(obdata=True)
+    lift(square)
+    assert cage_of(square) == cage != cage_of(twin)

@@ -355,9 +355,17 @@ def test_only_a_surface_outside_its_box_has_outgrown_it(kind, tmp_path):
         if is_fitted:
             api.make_figure(obj)
         else:
-            taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "exaggeration": 9}
+            taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "height_range": (0, 900)}
             stored = getattr(obj.gridform, kind)
             api.update(obj, **{name: v for name, v in taller.items() if hasattr(stored, name)})
-            obj.scale.z *= 3 if kind == "terrain" else 1  # its ticks follow an exaggeration
         bpy.context.view_layer.update()
         assert framing.has_outgrown(obj) != is_fitted
+
+
+def test_applying_the_transform_of_a_figure_is_not_outgrowing_it():
+    root = api.make_figure(obj := api.add_height_field())
+    root.location.x, root.scale = 3, (2, 2, 2)
+    select(root)
+    bpy.ops.object.transform_apply()
+    bpy.context.view_layer.update()
+    assert not framing.has_outgrown(obj)

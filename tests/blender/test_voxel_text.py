@@ -205,8 +205,10 @@ def test_the_flying_cubes_land_after_the_text_is_retyped():
 
 @each_style
 @pytest.mark.parametrize("plate", ["RAISED", "ENGRAVED"])
-def test_letters_are_lighter_than_their_plate(style, plate):
+def test_letters_are_lighter_than_a_dark_plate(style, plate):
     text = api.add_voxel_text(text="Ada", style=style, plate=plate)
+    assert not text.data.color_attributes
+    api.update(text, dark_plate=True)
     colors = text.data.attributes["Color"].data
     reds = np.array([colors[face.loop_start].color[0] for face in text.data.polygons])
     is_letter = values(text, "character") >= 0

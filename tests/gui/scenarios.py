@@ -194,6 +194,15 @@ def typing_pi_and_making_a_figure(user, folder):
     assert not viewport().spaces.active.overlay.show_relationship_lines
 
 
+def refitting_a_figure(user, folder):
+    surface = window().view_layer.objects.active = api.add_height_field()
+    api.make_figure(surface, size=10, height=0.3)
+    api.update(surface, formula="x^2 + y^2")
+    yield from user.search("Make Figure")
+    yield from user.press("RET")
+    assert np.allclose(surface.dimensions, (10, 10, 3), rtol=0.1)
+
+
 def printing_a_mountain_and_then_a_plate(user, folder):
     write_hill(folder / "hill.asc")
     yield from user.open_dialog("Gridform Terrain")

@@ -25,7 +25,7 @@ def check_size(count):
 def stencil_of(regions, heights):
     regions = np.array(regions, np.int32)
     stencil = Stencil(regions, {"region": np.arange(regions.max() + 1)})
-    return stencil.on_plate(1) if heights.ground else stencil
+    return stencil.padded(1) if heights.ground else stencil
 
 
 def random_regions(seed):

@@ -11,7 +11,7 @@ from ..errors import GridformError
 from ..mesh import COLOR
 
 MAX_AREA = 50_000_000
-_LETTER_COLOR, _PLATE_COLOR = (0.8, 0.8, 0.8, 1), (0.06, 0.11, 0.2, 1)
+_LIGHT, _DARK = (0.8, 0.8, 0.8, 1), (0.06, 0.11, 0.2, 1)
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,16 @@ class Stencil:
     def voxel_count(self, heights: Heights) -> int:
         return self.ink_count * heights.ink + (self.regions.size - self.ink_count) * heights.ground
 
-    def on_plate(self, margin: int) -> "Stencil":
-        """Letters get colors, since from straight ahead they are shaded just as the plate is."""
+    def padded(self, margin: int) -> "Stencil":
         check_area(math.prod(side + 2 * margin for side in self.regions.shape))
-        colors = np.full((int(self.regions.max()) + 1, 4), _LETTER_COLOR, np.float32)
-        colors[0] = _PLATE_COLOR
-        attributes = {COLOR: colors} | self.attributes
-        return replace(self, regions=np.pad(self.regions, margin), attributes=attributes)
+        return replace(self, regions=np.pad(self.regions, margin))
+
+    def on_dark(self) -> "Stencil":
+        """With a dark plate, and light ink unless that has colors of its own."""
+        light = np.full((int(self.regions.max()) + 1, 4), _LIGHT, np.float32)
+        colors = self.attributes.get(COLOR, light).copy()
+        colors[0] = _DARK
+        return replace(self, attributes=self.attributes | {COLOR: colors})
 
 
 def check_area(area: float) -> None:
