@@ -14,9 +14,7 @@ _RUN = 2**15  # UVs at a time. Broadcasting one pair over them would be many tim
 
 def draped(topology: Topology, box: UVBox) -> Topology:
     """With its UVs of 0 and 1 at the sides of `box`."""
-    if isinstance(
-        topology, Lattice | Triangles
-    ):  # these can make them in place, which saves a copy
+    if isinstance(topology, Lattice | Triangles):  # these make them in place, which saves a copy
         return replace(topology, uv_box=box)
     return _Draped(topology, *box)
 

@@ -65,7 +65,8 @@ class _Edges:
 
     def __init__(self, row: Ints, column: Ints, shape: tuple[int, ...], most: int) -> None:
         self._places = row * 2 * shape[1] + column  # two of these add up to their midpoint
-        self._at_midpoint = np.full(4 * shape[0] * shape[1], -1, np.int32)
+        # From 1, so 0 is none yet. Zeros that a light mesh never touches take no memory.
+        self._at_midpoint = np.zeros(4 * shape[0] * shape[1], np.int32)
         self._vertices = np.empty((most, 2), np.int32)
         self._count = 0
 
@@ -79,12 +80,12 @@ class _Edges:
         rising = starts < ends
         # An edge is run once each way, so neither way brings it up twice.
         for way in rising, ~rising:
-            new = np.flatnonzero(way & (numbers < 0))
+            new = np.flatnonzero(way & (numbers == 0))
             added = slice(self._count, self._count + len(new))
             self._at_midpoint[midpoints.take(new)] = np.arange(
-                added.start, added.stop, dtype=np.int32
+                added.start + 1, added.stop + 1, dtype=np.int32
             )
             self._vertices[added, 0], self._vertices[added, 1] = starts.take(new), ends.take(new)
             self._count = added.stop
             numbers = self._at_midpoint.take(midpoints)
-        return numbers
+        return numbers - 1
