@@ -70,6 +70,9 @@ class Elevation:
     def noting(self, *notes: str) -> "Elevation":
         return dataclasses.replace(self, notes=(*self.notes, *notes))
 
+    def warning(self, *warnings: str) -> "Elevation":
+        return dataclasses.replace(self, warnings=(*self.warnings, *warnings))
+
 
 def as_heights(samples: Array, no_data: float = math.nan) -> Floats:
     """A float32 copy, with NaN for `no_data` and for values too large to be heights."""

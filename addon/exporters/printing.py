@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..core.arrays import Floats
     from ..core.printing import Base
 
-BASE_IS_SCALED = "It is tilted or was changed, so its base is scaled with the rest"
+_BASE_IS_SCALED = "It is tilted or was changed, so its base is scaled with the rest"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +52,9 @@ class PrintExport(Exporter):
                 raise GridformError(
                     ". ".join([f"{obj.name} has no faces to print", *shown.warnings])
                 )
-            positions, linear, base = shown.positions, to_millimetres(shown), stated_base(obj)
-            if self.width_mm and base and not base.is_on_bed(positions, linear):
-                shown.warnings.append(BASE_IS_SCALED)
-                base = None
+            positions, linear = shown.positions, to_millimetres(shown)
+            base, base_warnings = kept_base(obj, positions, linear) if self.width_mm else (None, ())
+            shown.warnings += base_warnings
             points, size = place_on_bed(positions, shown.corner_verts, linear, self.width_mm, base)
             triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
             volume = write_stl(path, points, shown.corner_verts, triangles)
@@ -71,11 +70,16 @@ def to_millimetres(shown: Evaluated) -> Floats:
     return shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
 
 
-def stated_base(obj: storage.LiveObject) -> Base | None:
+def kept_base(
+    obj: storage.LiveObject, positions: Floats, linear: Floats
+) -> tuple[Base | None, tuple[str, ...]]:
+    """The stated base that a width leaves at its thickness, or a warning if it cannot."""
     from ..core.printing import Base
 
-    record = storage.is_live(obj) and obj.data.gridform.base
-    return Base(*json.loads(record)) if record else None
+    if not (record := storage.is_live(obj) and obj.data.gridform.base):
+        return None, ()
+    base = Base(*json.loads(record))
+    return (base, ()) if base.is_on_bed(positions, linear) else (None, (_BASE_IS_SCALED,))
 
 
 def describe_size(size: list[float]) -> str:

@@ -75,8 +75,7 @@ def with_sidecars(elevation: Elevation, path: Path, *, has_no_data: bool = False
         elevation,
         heights=band.heights(elevation.heights) if is_changed else elevation.heights,
         height_unit=elevation.height_unit or band.unit,
-        warnings=(*elevation.warnings, *warnings),
-    )
+    ).warning(*warnings)
     return with_projection(with_crs(elevation, crs), path) if elevation.cell else elevation
 
 

@@ -59,8 +59,7 @@ def _read(path: Path, request: Request) -> Elevation:
         if not all(page.databytecounts):
             raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
         beside = read_auxiliary(path)
-        elevation = _heights_or_brightness(page, path, request, beside)
-        return dataclasses.replace(elevation, warnings=(*elevation.warnings, *beside.warnings))
+        return _heights_or_brightness(page, path, request, beside).warning(*beside.warnings)
 
 
 def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxiliary) -> Elevation:

@@ -1,6 +1,5 @@
 """Height-map images: brightness, or heights encoded in the three colors of a map tile."""
 
-import dataclasses
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +38,7 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
         return _from_tile(rgba, encoding).noting("Recognised the encoding from the colors")
     channel = next((c for c in range(3) if (rgba[..., c] != rgba[0, 0, c]).any()), 0)
     warning = f"The image is colored. Its {_CHANNELS[channel]} channel was taken as the height"
-    return dataclasses.replace(_from_channel(rgba, channel), warnings=(warning,))
+    return _from_channel(rgba, channel).warning(warning)
 
 
 def _from_channel(rgba: Floats, channel: int) -> Elevation:

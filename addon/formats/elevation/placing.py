@@ -34,7 +34,7 @@ def placed_by_sidecar(elevation: Elevation, world: Sequence[float], source: str)
             with contextlib.suppress(GridformError):
                 return placed(elevation, world)
     warning = f"{source} was not used: it must be six numbers, for a grid that is not rotated"
-    return dataclasses.replace(elevation, warnings=(*elevation.warnings, warning))
+    return elevation.warning(warning)
 
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:

@@ -4,13 +4,7 @@ from typing import Any
 
 from bpy.props import StringProperty
 
-from ...exporters.printing import (
-    BASE_IS_SCALED,
-    PrintExport,
-    describe_size,
-    stated_base,
-    to_millimetres,
-)
+from ...exporters.printing import PrintExport, describe_size, kept_base, to_millimetres
 from ...generators import GENERATORS
 from ...live import storage
 from ..drawing import draw_text
@@ -40,9 +34,8 @@ class PrintOperator(ExportOperator):
         with evaluate(obj) as shown:
             self._linear, self._is_closed = to_millimetres(shown), shown.is_closed
             points = shown.positions if shown.mesh.vertices else np.zeros((1, 3))
-        self._own_size, base = np.ptp(self._linear @ points.T, axis=1), stated_base(obj)
-        self._base = base if base and base.is_on_bed(points, self._linear) else None
-        self._loses_base = base != self._base
+        self._own_size = np.ptp(self._linear @ points.T, axis=1)
+        self._base, self._base_warnings = kept_base(obj, points, self._linear)
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
@@ -56,8 +49,8 @@ class PrintOperator(ExportOperator):
         draw_text(layout.box(), f"It will print at\n{describe_size(size)}")
         if max(size) > _LARGE_BED_MM and not width:
             draw_text(layout.box(), "That is too large for most printers. Give it a width", "INFO")
-        if width and self._loses_base:
-            draw_text(layout.box(), BASE_IS_SCALED, "ERROR")
+        for warning in self._base_warnings if width else ():
+            draw_text(layout.box(), warning, "ERROR")
         if not self._is_closed:
             advice = ". Tick Print > Solid in the sidebar" if self._can_be_solid else ""
             draw_text(layout.box(), f"It is not closed, so it may not print{advice}", "ERROR")

@@ -1,0 +1,169 @@
+"""A figure through later changes: settings, transforms, parents, duplicates and redraws."""
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.live import framing
+from support.figures import assert_in_box, read_off, world_points
+from support.samples import add
+from support.scenes import inventory, positions, select
+
+
+def duplicate(obj, *, linked=False):
+    select(obj)
+    bpy.ops.object.duplicate(linked=linked)
+    return bpy.context.object
+
+
+def test_terrain_ticks_stay_true_when_its_scale_changes(tmp_path):
+    obj = add("terrain", tmp_path)
+    bpy.ops.gridform.make_figure()
+    highest = np.loadtxt(tmp_path / "hill.asc", skiprows=5).max()
+    for exaggeration in (1, 7):
+        obj.gridform.terrain.exaggeration = exaggeration
+        assert read_off(obj).max(0) == pytest.approx([5235, 5235, highest], abs=0.05)
+        assert_in_box(obj)
+
+
+@pytest.mark.parametrize("kind", ["height_field", "terrain"])
+def test_ticks_stay_true_after_the_transform_of_the_figure_is_applied(kind, tmp_path):
+    obj = add(kind, tmp_path)
+    select(root := api.make_figure(obj))
+    before = read_off(obj)
+    root.scale, root.location = (2, 2, 2), (1, 2, 3)
+    bpy.context.view_layer.update()
+    bpy.ops.object.transform_apply()
+    assert root.scale[:] == (1, 1, 1)
+    api.update(obj, **{"exaggeration": 3} if kind == "terrain" else {"colormap": "NONE"})
+    np.testing.assert_allclose(read_off(obj), before, rtol=1e-5, atol=1e-3)
+
+
+def test_a_linked_duplicate_stays_on_its_own_ticks(tmp_path):
+    api.make_figure(first := add("terrain", tmp_path))
+    (second := duplicate(first, linked=True)).location.x += 3
+    api.make_figure(second)
+    before = read_off(second)
+    api.update(first, exaggeration=3)
+    np.testing.assert_allclose(read_off(second), before, rtol=1e-5, atol=1e-3)
+
+
+def test_a_terrain_that_was_moved_and_put_back_is_on_its_ticks(tmp_path):
+    api.make_figure(obj := add("terrain", tmp_path))
+    before, obj.location.z = read_off(obj), 1
+    api.update(obj, exaggeration=3)
+    obj.location.z = 0
+    np.testing.assert_allclose(read_off(obj), before, rtol=1e-5, atol=1e-3)
+
+
+@pytest.mark.parametrize("goes_back", [False, True])
+def test_a_surface_that_is_parented_into_a_figure_is_fitted(goes_back):
+    obj, other = (api.add_height_field(formula=f"{size} x y") for size in (100, 7))
+    own, others = api.make_figure(obj), api.make_figure(other)
+    if goes_back:
+        obj.parent = None
+        bpy.context.view_layer.update()
+    obj.parent = own if goes_back else others
+    api.update(obj, formula="5 x y")
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+def test_a_linked_duplicate_leaves_the_base_of_a_solid_as_it_is():
+    first = api.add_height_field(formula="100 x^2", solid=True)
+    api.make_figure(first)
+    before = world_points(first)
+    (second := duplicate(first, linked=True)).location.x += 3
+    api.make_figure(second, height=0.15)
+    np.testing.assert_allclose(world_points(first), before, atol=1e-6)
+    assert_in_box(second)
+
+
+@pytest.mark.parametrize("studio", [False, True])
+def test_a_figure_can_be_made_again_after_its_empty_is_deleted(studio):
+    obj = api.add_height_field(formula="x y")
+    select(api.make_figure(obj, studio=studio))
+    assert bpy.ops.object.delete() == {"FINISHED"}
+    assert api.make_figure(obj, studio=True).name in bpy.context.scene.objects
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+def test_making_it_again_replaces_it():
+    bpy.ops.gridform.add_height_field(formula="x y")
+    bpy.ops.gridform.make_figure(studio=True)
+    before = inventory(), len(bpy.data.worlds)
+    for studio in (True, False):
+        bpy.ops.gridform.make_figure(studio=studio)
+        assert (inventory(), len(bpy.data.worlds)) == before
+
+
+def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
+    obj = api.add_height_field(formula="100 x^2", solid=True)
+    api.make_figure(obj)
+    obj.parent = None
+    assert positions(obj, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
+
+
+def test_a_figure_saved_before_bases_were_kept_leaves_them_as_they_are():
+    obj = api.add_height_field(formula="100 x^2", solid=True)
+    api.make_figure(obj)
+    del obj.data.gridform["base_scales"]
+    api.rebuild(obj)
+    assert positions(obj)[:, 2].min() == pytest.approx(-0.1)
+
+
+def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
+    first = add("terrain", tmp_path)
+    api.make_figure(first)
+    duplicate(first).gridform.terrain.filepath = "absent.asc"
+    before = inventory()
+    api.make_figure(first)
+    assert inventory() == before
+
+
+def test_a_duplicate_that_was_moved_aside_gets_its_own_figure():
+    first = api.add_height_field(formula="x^2 - y^2", location=(0, 1, 0))
+    api.make_figure(first)
+    before, second = world_points(first), duplicate(first)
+    second.location.x += 3
+    api.update(second, formula="10xy")
+    middle = world_points(second)[:, :2].mean(axis=0)
+    api.make_figure(second)
+    api.rebuild(first)
+    np.testing.assert_allclose(world_points(first), before, atol=1e-6)
+    assert world_points(second)[:, :2].mean(axis=0) == pytest.approx(middle, abs=1e-3)
+    for obj in first, second:
+        np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+        assert_in_box(obj)
+
+
+def test_a_duplicate_that_stays_shares_true_ticks():
+    first = api.add_height_field(formula="x^2 - y^2")
+    root = api.make_figure(first)
+    second = duplicate(first)
+    api.update(second, formula="10xy")
+    assert api.make_figure(second) == root
+    for obj in first, second:
+        np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["height_field", "parametric", "terrain"])
+def test_only_a_surface_outside_its_box_has_outgrown_it(kind, tmp_path):
+    obj = add(kind, tmp_path, contours=True)
+    for is_fitted in (True, False, True):
+        if is_fitted:
+            api.make_figure(obj)
+        else:
+            taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "height_range": (0, 900)}
+            stored = getattr(obj.gridform, kind)
+            api.update(obj, **{name: v for name, v in taller.items() if hasattr(stored, name)})
+        bpy.context.view_layer.update()
+        assert framing.has_outgrown(obj) != is_fitted
+
+
+def test_applying_the_transform_of_a_figure_is_not_outgrowing_it():
+    root = api.make_figure(obj := api.add_height_field())
+    root.location.x, root.scale = 3, (2, 2, 2)
+    select(root)
+    bpy.ops.object.transform_apply()
+    bpy.context.view_layer.update()
+    assert not framing.has_outgrown(obj)

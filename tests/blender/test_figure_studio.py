@@ -1,0 +1,62 @@
+"""The camera, sun and background of a figure."""
+
+import bpy
+import pytest
+from bl_ext.user_default.gridform import api
+from support.scenes import render
+
+
+@pytest.mark.parametrize("change", [None, "move", "zoom", "keyframe"])
+def test_the_camera_is_framed_again_unless_the_user_has_changed_it(change):
+    obj, scene = api.add_height_field(formula="x y"), bpy.context.scene
+    api.make_figure(obj, studio=True)
+    camera, sun, world = scene.camera, bpy.data.objects["Sun"], scene.world
+    sun.data.energy, sun.rotation_euler.z = 7, 2
+    if change == "move":
+        camera.location.z += 1
+    elif change == "zoom":
+        camera.data.lens = 35
+    elif change:
+        camera.keyframe_insert("location")
+    place, obj.parent.name = camera.location.copy(), "Renamed"
+    api.make_figure(obj, size=4, studio=True)
+    assert (scene.camera, scene.world) == (camera, world)
+    assert (sun.data.energy, sun.rotation_euler.z) == (7, 2)
+    assert camera.location[:] == pytest.approx((place if change else 2 * place)[:], rel=1e-3)
+
+
+def test_a_scene_gets_one_sun_however_many_studios():
+    surfaces = [api.add_height_field(formula="x y") for _ in range(2)]
+    for obj in surfaces:
+        api.make_figure(obj, studio=True)
+    api.set_up_studio(surfaces)
+    assert (len(bpy.data.lights), len(bpy.data.cameras)) == (1, 3)
+
+
+def test_labels_stand_out_against_a_dark_studio():
+    api.set_up_studio([obj := api.add_height_field(formula="x y")], background=(0, 0, 0))
+    labels = [part for part in api.make_figure(obj, studio=True).children if part.type == "FONT"]
+    assert min(label.color[0] for label in labels) > 0.5 + bpy.context.scene.world.color[0]
+
+
+def test_the_studio_frames_it_on_true_white_and_keeps_the_old_world(tmp_path):
+    scene = bpy.context.scene
+    scene.world = mine = bpy.data.worlds.new("Mine")
+    scene.render.resolution_x, scene.render.resolution_y = 160, 120
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 4, False
+    bpy.ops.gridform.add_height_field(formula="x y")
+    bpy.ops.gridform.make_figure(studio=True)
+    is_white = (render(tmp_path / "figure.png") > 0.995).all(axis=2)
+    assert is_white[[0, -1]].all()
+    assert is_white[:, [0, -1]].all()
+    assert 0.2 < 1 - is_white.mean() < 0.7
+    assert mine.users
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_the_sun_takes_over_from_an_untouched_startup_lamp(is_changed):
+    bpy.ops.wm.read_homefile()
+    lamp = bpy.data.objects["Light"]
+    lamp.data.energy += is_changed
+    api.make_figure(api.add_height_field(), studio=True)
+    assert lamp.hide_render != is_changed
