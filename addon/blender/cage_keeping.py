@@ -112,9 +112,11 @@ def _given_up(surface: Object, key: str) -> Iterator[Object]:
     if surface is None:
         return
     users = users_of_mesh(surface)
-    cage, owner = surface.data.gridform.get(_KEPT, {}).get(key, ("", ""))
-    if any(user.name == owner for user in users):  # a Shift+D copy has the record too
-        yield bpy.data.objects.get(cage)
+    names = surface.data.gridform.get(_KEPT, {}).get(key, ("", ""))
+    cage, owner = map(bpy.data.objects.get, names)
+    # A Shift+D copy has the record too. An owner may have been renamed or deleted.
+    if cage and next(filter(is_surface, (cage.parent, owner)), surface) in users:
+        yield cage
     for user in users:
         yield from user.children
 

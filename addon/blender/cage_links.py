@@ -11,6 +11,7 @@ Object = Any
 
 STORE = "gridform_cage"
 """The custom property of a cage's mesh."""
+_GUEST = "is_cage_guest"  # among the settings of a linked duplicate
 
 
 def is_cage(obj: Object) -> bool:
@@ -34,10 +35,20 @@ def keeper_of(cage: Object) -> Object:
     """The surface that it belongs to. A fresh duplicate of that surface only borrows it."""
     if cage_of(cage.parent) == cage:
         return cage.parent
-    users = [obj for obj in bpy.data.objects if cage_of(obj) == cage]
-    oldest: Object = min(users, key=lambda obj: obj.session_uid, default=None)
-    # Among linked duplicates the first by name, since their ages are not saved.
-    return next((obj for obj in users if obj.data == oldest.data), None)
+    users: list[Object] = [obj for obj in bpy.data.objects if cage_of(obj) == cage]
+    return min(users, key=lambda obj: (_GUEST in obj.gridform, obj.session_uid), default=None)
+
+
+def mark_guests() -> None:
+    """Before saving: a file does not keep the ages by which `keeper_of` goes."""
+    cages = {obj: cage for obj in bpy.data.objects if (cage := cage_of(obj)) and not obj.library}
+    keepers = set(map(keeper_of, set(cages.values())))
+    surface: Object
+    for surface in cages:
+        if surface in keepers:
+            surface.gridform.pop(_GUEST, None)
+        else:
+            surface.gridform[_GUEST] = True
 
 
 def is_borrowed(cage: Object, surface: Object) -> bool:

@@ -12,7 +12,7 @@ from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
 from ..generators.declared import Declared
-from ..live import objects, sources, storage, triggers
+from ..live.triggers import bring_up_to_date
 
 
 class Exported(NamedTuple):
@@ -33,34 +33,12 @@ class Exporter(Declared):
         if path.suffix.lower() not in self.extensions:
             wanted = " or ".join(self.extensions)
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
-        _catch_up(obj)
+        bring_up_to_date(obj)
         with replacing(path) as draft:
             return self.write_file(obj, draft)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         raise NotImplementedError
-
-
-def _catch_up(obj: bpy.types.Object) -> None:
-    """The depsgraph does not report typing in a text block, and leaves out a disabled object."""
-    is_live = isinstance(obj, bpy.types.Object) and storage.is_live(obj)
-    if not is_live or bpy.context.scene not in obj.users_scene:
-        return
-    try:
-        generator = storage.load(obj)
-    except GridformError:  # the mesh of a newer Gridform is written as it is
-        return
-    if isinstance(sources.in_use(generator)[1], bpy.types.Text):
-        triggers.follow_text(obj)
-    if obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
-        return
-    if storage.has_animated_settings(obj):
-        raise GridformError(
-            f"{obj.name} is disabled in viewports or outside the view layer, "
-            "so Blender does not animate its settings"
-        )
-    if generator.uses_time:
-        objects.refresh(obj, generator)
 
 
 def call_writer(operator: Callable[..., object], **options: object) -> None:

@@ -36,9 +36,9 @@ class BuildContext:
     afresh: bool = False
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
     figure_scales: tuple[float, ...] = ()
-    """From true values of x, y and z to lengths in the owner's figure, if it is in one."""
+    """From true values of x, y and z to lengths in the figure that the mesh is in, if any."""
     base_scales: tuple[float, ...] = ()
-    """Those that the base of a solid makes up for. Linked duplicates have the same."""
+    """Those that the base of a solid makes up for."""
     frame: float | None = None
     """To build for another frame than the scene's."""
 

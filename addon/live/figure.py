@@ -18,6 +18,7 @@ from mathutils import Matrix
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
+from ..generators import FORMULA_KINDS
 from ..generators.declared import Declared
 from ..generators.settings import Flag, Number, declare
 from . import framing, hand_edits, objects, storage
@@ -26,7 +27,7 @@ from .storage import LiveObject
 if TYPE_CHECKING:
     from ..core.plot import PlotAxis
 
-KINDS = ("height_field", "parametric", "terrain")
+KINDS = *FORMULA_KINDS, "terrain"
 _PART = "gridform_figure_part"  # marks what a redraw replaces
 _OPTIONS = "gridform_figure_options"  # on the empty
 _MAX_FRAMES = 1000
@@ -109,7 +110,7 @@ def _fit_surfaces(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
         with contextlib.suppress(GridformError):  # a duplicate may have lost its file
             generator = storage.load(surface)
             framing.fit(surface, generator, objects.context_for(surface))
-            framing.adapt_base(surface)
+            framing.adapt_mesh(surface)
             objects.refresh(surface, generator)  # for its lines and its base
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mathutils import Matrix, Vector
 
+from ..blender.duplicates import users_of_mesh
 from ..generators.base import BuildContext, Generator
 from .storage import LiveObject
 
@@ -29,9 +30,8 @@ def root_of(obj: LiveObject) -> Any:
 
 
 def scales(obj: LiveObject) -> tuple[float, ...]:
-    """From true values to lengths in the box. Empty outside a figure."""
-    root = root_of(obj)
-    return tuple(scale for _, scale in root[_BOX]) if root else ()
+    """Those that its lines make up for. Linked duplicates have the same."""
+    return (obj.data.users > 1 and base_scales(obj)) or _box_scales(obj)
 
 
 def base_scales(obj: LiveObject) -> tuple[float, ...]:
@@ -39,10 +39,12 @@ def base_scales(obj: LiveObject) -> tuple[float, ...]:
     return tuple(obj.data.gridform.get(_BASE_SCALES, ()))
 
 
-def adapt_base(obj: LiveObject) -> None:
-    """A linked duplicate leaves the base as it suits the figure of its twin."""
-    if obj.data.users == 1 or not base_scales(obj):
-        obj.data.gridform[_BASE_SCALES] = scales(obj)
+def adapt_mesh(obj: LiveObject) -> None:
+    """Have it suit the figure of `obj`, unless it suits another that a linked duplicate is in."""
+    elsewhere = (twin for twin in users_of_mesh(obj) if root_of(twin) not in (None, root_of(obj)))
+    others = list(map(_box_scales, elsewhere))
+    if base_scales(obj) not in others:
+        obj.data.gridform[_BASE_SCALES] = _box_scales(obj) or next(iter(others), ())
 
 
 def has_left(obj: LiveObject) -> bool:
@@ -52,8 +54,7 @@ def has_left(obj: LiveObject) -> bool:
 
 def forget(obj: LiveObject) -> None:
     del obj[_FITTED]
-    if obj.data.users == 1:
-        obj.data.gridform.pop(_BASE_SCALES, None)
+    adapt_mesh(obj)
 
 
 def displacement(obj: LiveObject, root: Any) -> Vector:
@@ -103,6 +104,12 @@ def keep_fit(obj: LiveObject, generator: Generator, context: BuildContext) -> No
 
 def _fit_for(root: Any, axes: _Axes) -> Matrix:
     return _between(axes, _box_axes(root)) @ Matrix(root[_REST]).inverted_safe()
+
+
+def _box_scales(obj: LiveObject) -> tuple[float, ...]:
+    """From true values to lengths in the box. Empty outside a figure."""
+    root = root_of(obj)
+    return tuple(scale for _, scale in root[_BOX]) if root else ()
 
 
 def _box_axes(root: Any) -> _Axes:

@@ -1,4 +1,4 @@
-"""When live objects are refreshed: on an edit, a depsgraph update or a new frame."""
+"""When live objects are refreshed: on an edit, a depsgraph update, a new frame or an export."""
 
 import contextlib
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
+from ..blender.cage_links import mark_guests
 from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
@@ -27,7 +28,29 @@ def on_edit(obj: LiveObject) -> None:
         objects.refresh(obj, generator)
 
 
-def follow_text(obj: LiveObject) -> None:
+def bring_up_to_date(obj: LiveObject) -> None:
+    """The depsgraph does not report typing in a text block, and leaves out a disabled object."""
+    is_live = isinstance(obj, bpy.types.Object) and storage.is_live(obj)
+    if not is_live or bpy.context.scene not in obj.users_scene:
+        return
+    try:
+        generator = storage.load(obj)
+    except GridformError:  # the mesh of a newer Gridform is written as it is
+        return
+    if isinstance(sources.in_use(generator)[1], bpy.types.Text):
+        _follow_text(obj)
+    if obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
+        return
+    if storage.has_animated_settings(obj):
+        raise GridformError(
+            f"{obj.name} is disabled in viewports or outside the view layer, "
+            "so Blender does not animate its settings"
+        )
+    if generator.uses_time:
+        objects.refresh(obj, generator)
+
+
+def _follow_text(obj: LiveObject) -> None:
     """Catch up with any typing in its text block, which the depsgraph does not report."""
     generator = _load(obj, obj) if storage.is_editable(obj) else None
     if generator and not isinstance(sources.in_use(generator)[1], bpy.types.Image):
@@ -168,6 +191,10 @@ def _on_load(*_: Any) -> None:
         timers.register(_catch_up)
 
 
+def _on_save(*_: Any) -> None:
+    mark_guests()
+
+
 def _catch_up() -> None:
     """Opening a file drops unkeyed changes to animated settings, and tells no handler."""
     for watch in watching.watches():
@@ -193,7 +220,7 @@ def _poll_texts() -> float | None:
     readers = [watch.obj for watch in watching.watches() if watch.reads_text]
     if not bpy.app.is_job_running("RENDER"):
         for obj in readers:
-            follow_text(obj)
+            _follow_text(obj)
     return _POLL_SECONDS if readers else None
 
 
@@ -201,6 +228,7 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "depsgraph_update_post": _on_depsgraph_update,
     "frame_change_post": _on_frame_change,
     "load_post": _on_load,
+    "save_pre": _on_save,
     "undo_post": _on_data_replaced,
     "redo_post": _on_data_replaced,
     "render_init": _on_render_start,

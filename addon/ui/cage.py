@@ -11,7 +11,7 @@ from .live import LiveOperator
 from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
-_X_RAYED = "gridform_x_rayed"  # on a cage for which Edit Cage has switched X-ray on
+_POLL_SECONDS = 0.1
 
 
 def active_surface(context: Any) -> Any:
@@ -33,6 +33,23 @@ def _select_alone(context: Any, obj: Any) -> None:
     context.view_layer.objects.active = obj
 
 
+def _x_ray_while_a_cage_is_active(view: Any) -> None:
+    """A timer ends it, since a click or an undo leaves the cage as well as the button does."""
+    address, view.shading.show_xray = view.as_pointer(), True  # the view may be closed meanwhile
+
+    def check() -> float | None:
+        manager: Any = bpy.context.window_manager
+        if any(is_cage(window.view_layer.objects.active) for window in manager.windows):
+            return _POLL_SECONDS
+        spaces = (s for screen in bpy.data.screens for area in screen.areas for s in area.spaces)
+        for space in spaces:
+            if isinstance(space, bpy.types.SpaceView3D) and space.as_pointer() == address:
+                space.shading.show_xray = False
+        return None
+
+    bpy.app.timers.register(check)
+
+
 class GRIDFORM_OT_edit_cage(LiveOperator):
     """Move the control points in Edit Mode. The surface follows"""
 
@@ -50,7 +67,7 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
         # Without X-ray, a box selects only the first of the points that lie behind each other.
         view = context.space_data
         if isinstance(view, bpy.types.SpaceView3D) and not view.shading.show_xray:
-            view.shading.show_xray = cage[_X_RAYED] = True
+            _x_ray_while_a_cage_is_active(view)
         bpy.ops.object.mode_set(mode="EDIT")
         bpy.ops.mesh.select_mode(type="VERT")
 
@@ -71,10 +88,7 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
     def run(self, context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        cage, view = context.active_object, context.space_data
-        cage.show_in_front = False
-        if cage.pop(_X_RAYED, False) and isinstance(view, bpy.types.SpaceView3D):
-            view.shading.show_xray = False
+        context.active_object.show_in_front = False
         _select_alone(context, active_surface(context))
 
 

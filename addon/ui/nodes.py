@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..generators import FORMULA_KINDS
 from ..live.conversion import convert_to_nodes
 from .live import LiveOperator
 
@@ -11,7 +12,7 @@ class GRIDFORM_OT_convert_to_nodes(LiveOperator):
 
     bl_idname = "gridform.convert_to_nodes"
     bl_label = "Convert to Nodes"
-    kinds = ("height_field", "parametric")
+    kinds = FORMULA_KINDS
 
     def run(self, context: Any) -> None:
         self.warn(convert_to_nodes(context.active_object))

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..core.errors import GridformError
+from ..generators import FORMULA_KINDS
 from ..generators.presets import PRESETS, SHAPE_SETTINGS
 from ..live import objects, storage
 from .live import LiveOperator
@@ -22,7 +23,7 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
 
     bl_idname = "gridform.formula_preset"
     bl_label = "Formula Preset"
-    kinds = ("height_field", "parametric")
+    kinds = FORMULA_KINDS
 
     preset: EnumProperty(
         name="Preset", description="The preset to use", items=[(name, name, "") for name in PRESETS]

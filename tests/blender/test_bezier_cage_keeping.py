@@ -334,3 +334,40 @@ def test_a_surface_that_is_made_single_user_keeps_its_rigged_cage(square):
     bpy.ops.object.make_single_user(obdata=True)
     lift(square)
     assert cage_of(square) == cage != cage_of(twin)
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_names_do_not_decide_which_linked_duplicate_holds_a_rigged_cage(
+    square, tmp_path, is_reopened
+):
+    put_on_armature(cage_of(square))
+    select(square)
+    bpy.ops.object.duplicate_move_linked(TRANSFORM_OT_translate={"value": (0, 3, 0)})
+    bpy.context.object.name, square.name = "A twin", "The original"
+    if is_reopened:
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    original = bpy.data.objects["The original"]
+    original.gridform.bezier.samples = 4
+    assert_cage_fits(original)
+
+
+def test_an_edited_cage_comes_back_after_its_original_is_deleted(square):
+    lift(square)
+    cage, path = cage_of(square), square.gridform.bezier.filepath
+    bpy.ops.object.duplicate(linked=True)
+    twin = bpy.context.object
+    square.gridform.bezier.filepath = ""
+    select(square)
+    bpy.ops.object.delete()
+    twin.gridform.bezier.filepath = path
+    assert (top(twin), cage_of(twin), cage.parent) == (1, cage, twin)
+
+
+def test_a_rigged_cage_comes_back_to_a_surface_that_was_renamed(square):
+    put_on_armature(cage := cage_of(square))
+    lift(square)
+    settings, path = square.gridform.bezier, square.gridform.bezier.filepath
+    settings.filepath, square.name = "", "Renamed"
+    settings.filepath = path
+    assert (cage_of(square), top(square)) == (cage, 1)

@@ -78,6 +78,30 @@ def test_a_linked_duplicate_leaves_the_base_of_a_solid_as_it_is():
     assert_in_box(second)
 
 
+def test_lines_suit_the_figure_whichever_linked_duplicate_is_edited():
+    framed = api.add_height_field(formula="100 x^2", look="GRID", wires=4)
+    outside = duplicate(framed, linked=True)
+    api.make_figure(framed)
+    before = positions(framed)
+    for count in (5, 4):
+        api.update(outside, wires=count)
+    np.testing.assert_array_equal(positions(framed), before)
+
+
+@pytest.mark.parametrize("change", ["refit", "leave"])
+def test_a_mesh_that_is_shared_follows_the_only_figure_that_it_is_in(change):
+    settings = {"formula": "100 x^2", "solid": True, "look": "GRID", "wires": 4}
+    alone, shared = api.add_height_field(**settings), api.add_height_field(**settings)
+    duplicate(shared, linked=True)
+    for obj in alone, shared:
+        api.make_figure(obj)
+        if change == "refit":
+            api.make_figure(obj, height=0.15)
+        else:
+            obj.parent = None
+    np.testing.assert_array_equal(*(positions(obj, evaluated=True) for obj in (alone, shared)))
+
+
 @pytest.mark.parametrize("studio", [False, True])
 def test_a_figure_can_be_made_again_after_its_empty_is_deleted(studio):
     obj = api.add_height_field(formula="x y")

@@ -313,7 +313,19 @@ def reshaping_through_the_cage(user, folder):
     yield from user.press("Z", ctrl=True)
     assert np.isclose(bpy.data.objects[name].dimensions.z, top)
     yield from user.search("Back to Surface")
-    assert (active().name, viewport().spaces.active.shading.show_xray) == (name, False)
+    assert active().name == name
+    yield from user.wait(lambda: not viewport().spaces.active.shading.show_xray, seconds=5)
+
+
+def leaving_the_cage_without_the_button(user, folder):
+    yield from user.search("Bezier Patches")
+    name = active().name
+    yield from user.search("Edit Cage")
+    assert viewport().spaces.active.shading.show_xray
+    yield from user.point_at_viewport()
+    yield from user.press("TAB")
+    bpy.context.view_layer.objects.active = bpy.data.objects[name]
+    yield from user.wait(lambda: not viewport().spaces.active.shading.show_xray, seconds=5)
 
 
 def editing_the_cage_in_local_view(user, folder):
