@@ -46,8 +46,10 @@ def _decode(path: Path) -> Floats:
 
 def _read_image(image: Any, request: Request) -> Elevation:
     path = image_file(image)
-    # Blender drops the tags of a GeoTIFF, and scales its integers, so go back to the file.
-    if path.suffix.lower() not in (".tif", ".tiff") or image.is_dirty:
+    # Blender drops tags, scales integers and reads nothing beside a file, so go back to that.
+    suffix = path.suffix.lower()
+    says_more = suffix in (".tif", ".tiff") or (suffix == ".png" and any(sidecars(path)))
+    if not says_more or image.is_dirty:
         return from_pixels(image_pixels(image).rgba, request.encoding)
     if not image.packed_file:
         return _read_file(path, request)

@@ -25,10 +25,6 @@ class Pixels(NamedTuple):
     is_grey: bool = False
     """Whether it is known to have one channel and no alpha."""
 
-    @property
-    def nbytes(self) -> int:
-        return self.rgba.nbytes
-
 
 def file_pixels(path: Path) -> Pixels:
     """The samples that the file stores. No image is left in the .blend."""
@@ -42,15 +38,15 @@ def file_pixels(path: Path) -> Pixels:
 
 
 def whole_file_pixels(path: Path) -> Pixels:
-    """`file_pixels`, refusing a cut-off file, which Blender might pad or hang on."""
-    with naming(path):
-        image_size(path.read_bytes())
+    """`file_pixels` of a file whose size nothing has checked yet."""
+    _check_whole(path)
     return file_pixels(path)
 
 
 def image_pixels(image: bpy.types.Image) -> Pixels:
     """The samples of an image in the .blend, unsaved painting included. It is left as it was."""
     if not _is_in_memory(image):
+        _check_whole(image_file(image), image.packed_file)
         _check_channels(image_file(image), image.packed_file)
         copy = image.copy()
         with _as_data(copy) as is_srgb:
@@ -87,12 +83,18 @@ def image_file(image: bpy.types.Image) -> Path:
     return Path(bpy.path.abspath(image.filepath, library=image.library))
 
 
+def _check_whole(path: Path, packed: Any = None) -> None:
+    """Blender might pad a cut-off file, or hang on it."""
+    with naming(path):
+        image_size(_stored(path, packed))
+
+
 def _check_channels(path: Path, packed: Any = None) -> None:
     """Blender leaves the pixels of an EXR uninitialised if it knows none of the channels."""
-    if path.suffix.lower() != ".exr" or not (packed or path.is_file()):
+    if path.suffix.lower() != ".exr":
         return
     with naming(path):
-        names = exr_channels(packed.data if packed else path.read_bytes())
+        names = exr_channels(_stored(path, packed))
     if any("." in name for name in names):
         raise GridformError(f"{path.name} has layers. Save the one that you want as a plain EXR")
     is_vector = {"x", "y", "z"} <= {name.lower() for name in names}
@@ -101,6 +103,11 @@ def _check_channels(path: Path, packed: Any = None) -> None:
         raise GridformError(
             f"Blender knows no channel of {path.name} ({', '.join(names[:8])}). Name one R or Y"
         )
+
+
+def _stored(path: Path, packed: Any) -> bytes:
+    """Nothing if the file is missing, which decoding it reports."""
+    return packed.data if packed else path.read_bytes() if path.is_file() else b""
 
 
 def _is_in_memory(image: bpy.types.Image) -> bool:

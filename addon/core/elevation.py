@@ -12,7 +12,7 @@ from .errors import GridformError
 from .units import EARTH, Globe, Unit
 
 DEEPEST_GROUND, HIGHEST_GROUND = -11_000, 9_000  # metres, on Earth
-USUAL_NO_DATA = (-9999.0, -32767.0, -32768.0, -99999.0)
+USUAL_NO_DATA = (-9999.0, -32767.0, -32768.0, -99999.0, -(2.0**31))
 _HUGE = 1e30  # the largest float32 and Surfer's 1.70141e38 also mean no-data
 _NEARBY = 50
 

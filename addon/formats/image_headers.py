@@ -10,6 +10,7 @@ import struct
 from ..core.errors import GridformError
 
 _PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
+_PNG_GREYS, _PNG_PALETTE = (0, 4), 3
 _JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
 _EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
 
@@ -43,6 +44,14 @@ def _png_size(data: bytes) -> tuple[int, int]:
         chunk += 12 + _fields(">I", data, chunk)[0]
     columns, rows = _fields(">II", data, 16)
     return columns, rows
+
+
+def png_samples(data: bytes) -> tuple[int, bool] | None:
+    """The bits in each, and whether they are colors. None if it is no PNG."""
+    if not data.startswith(_PNG):
+        return None
+    bits, color_type = _fields("BB", data, 24)
+    return 8 if color_type == _PNG_PALETTE else bits, color_type not in _PNG_GREYS
 
 
 def _jpeg_size(data: bytes) -> tuple[int, int]:

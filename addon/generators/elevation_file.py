@@ -12,16 +12,13 @@ import bpy
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.units import UNITS
+from ..formats.elevation_suffixes import IMAGES, RAW, SRTM
 from .base import BuildContext, Generator
 from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
     from ..core.elevation import Elevation
     from ..core.terrain import Piece, Survey, Window
-
-IMAGE_EXTENSIONS = (".png", ".exr", ".tif", ".tiff", ".jpg", ".jpeg", ".webp")
-RAW_EXTENSIONS = (".raw", ".r16")
-TEXT_EXTENSIONS = (".asc", ".grd", ".xyz", ".csv", ".tsv", ".txt")
 
 _AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
 _LENGTHS = {
@@ -39,7 +36,8 @@ def _is_file(holder: Holder, *extensions: str) -> bool:
 
 
 def _is_table(holder: Holder) -> bool:
-    return _is_file(holder, *TEXT_EXTENSIONS, ".dat")
+    """Text may have any name."""
+    return not (holder.image or holder.filepath.lower().endswith((*IMAGES, *RAW, *SRTM)))
 
 
 class Reading(NamedTuple):
@@ -167,7 +165,7 @@ class ElevationFile(Generator):
                 "TERRARIUM": ("Terrarium", "In three colors, as Terrarium tiles do"),
             },
             section="Reading",
-            when=lambda holder: bool(holder.image) or _is_file(holder, *IMAGE_EXTENSIONS),
+            when=lambda holder: bool(holder.image) or _is_file(holder, *IMAGES),
         )
     )
     table: str = declare(
@@ -204,7 +202,7 @@ class ElevationFile(Generator):
             min=0,
             soft_max=8193,
             section="Reading",
-            when=lambda holder: _is_file(holder, *RAW_EXTENSIONS),
+            when=lambda holder: _is_file(holder, *RAW),
         )
     )
     byte_order: str = declare(
@@ -218,7 +216,7 @@ class ElevationFile(Generator):
                 "BIG": ("Big-Endian", "High byte first, which Unity calls Mac"),
             },
             section="Reading",
-            when=lambda holder: _is_file(holder, *RAW_EXTENSIONS),
+            when=lambda holder: _is_file(holder, *RAW),
         )
     )
 

@@ -11,14 +11,9 @@ import bpy
 from ..blender.units import millimetres_per_unit
 from ..core.cache import remember
 from ..core.errors import GridformError
+from ..formats.elevation_suffixes import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
 from .base import BuildContext, Built
-from .elevation_file import (
-    IMAGE_EXTENSIONS,
-    RAW_EXTENSIONS,
-    TEXT_EXTENSIONS,
-    ElevationFile,
-    Reading,
-)
+from .elevation_file import ElevationFile, Reading
 from .looks import Looks, colormap_setting
 from .settings import Choice, Datablock, FilePath, Flag, Number, declare
 
@@ -37,7 +32,7 @@ class Terrain(ElevationFile, Looks):
     label = "Terrain"
     icon = "RNDCURVE"
     file_label = "Terrain (.tif, .asc, .hgt, .png, .xyz...)"
-    file_extensions = (*IMAGE_EXTENSIONS, *RAW_EXTENSIONS, *TEXT_EXTENSIONS, ".hgt")
+    file_extensions = (*USUAL_IMAGES, *RAW, *USUAL_TEXT, *SRTM)
 
     filepath: str = declare(
         FilePath("File", "Elevation file or height-map image", "", when=lambda h: not h.image)

@@ -18,6 +18,7 @@ from support.elevations import (
     hills,
     png,
     tile_colors,
+    write_geotiff,
 )
 from support.paths import DATA, needs_data
 from support.scenes import inventory, positions
@@ -105,8 +106,6 @@ def test_other_images(tmp_path, name, file_format, values, tolerance):
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"])
 def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
-    import tifffile
-
     heights = (HEIGHTS // 8 - (50 if dtype[0] != "u" else 0)).astype(dtype)
     packed = b"".join(bytes([row.nbytes - 1]) + row.tobytes() for row in heights)
     tags = [(33550, "d", 3, (30, 30, 0)), (33922, "d", 6, (0, 0, 0, 5e5, 4e6, 0))]
@@ -125,6 +124,46 @@ def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
     image.pack()
     path.unlink()
     np.testing.assert_array_equal(heights_of(api.add_terrain(image=image, fit=False)), heights)
+
+
+@pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])
+def test_compressed_tiles_of_doubles(tmp_path, options):
+    heights, padded = hills(40, 21), np.zeros((32, 48), f"{options.get('byteorder', '<')}f8")
+    padded[:21, :40] = heights
+    tiles = (tile for band in np.vsplit(padded, 2) for tile in np.hsplit(band, 3))
+    packed = (b"".join(b"\x7f" + row.tobytes() for row in tile) for tile in tiles)
+    layout = {"shape": heights.shape, "dtype": "f8", "tile": (16, 16), "compression": "zlib"}
+    path = write_geotiff(tmp_path / "a.tif", packed, **layout, **options)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    before, obj = path.read_bytes(), api.add_terrain(filepath=path, fit=False)
+    np.testing.assert_array_equal(heights_of(obj, heights.shape), heights)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("source", ["file", "image", "packed image"])
+def test_a_png_with_a_world_file_has_true_proportions(tmp_path, source):
+    (path := tmp_path / "a.png").write_bytes(png(HEIGHTS // 1))
+    path.with_suffix(".pgw").write_text("30 0 0 -20 500015 4000135")
+    image = None if source == "file" else bpy.data.images.load(str(path))
+    if source == "packed image":
+        image.pack()
+    obj = api.add_terrain(filepath=path, image=image, fit=False)
+    np.testing.assert_array_equal(heights_of(obj), HEIGHTS // 1)
+    assert np.ptp(positions(obj), 0)[:2].tolist() == [180, 80]
+
+
+@pytest.mark.parametrize("add", [api.add_terrain, api.add_voxel_text])
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_cut_off_image_of_the_blend_is_refused(tmp_path, add, is_packed):
+    path = saved_by_blender(tmp_path / "a.jpg", "JPEG", hills(256, 256) / 1000)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    image = bpy.data.images.load(str(path))
+    if is_packed:
+        image.pack()
+        path.unlink()
+    with pytest.raises(api.GridformError, match=r"a\.jpg: cut off"):
+        add(image=image)
 
 
 @pytest.mark.parametrize("encoding", ["TERRAIN_RGB", "TERRARIUM"])

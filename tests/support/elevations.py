@@ -87,7 +87,7 @@ def write_geotiff(path, samples, *, keys=None, corner=(500_000, 4_000_150), cell
     tags = [(code, "s", 0, text) for code, text in options.pop("tags", {}).items()]
     if citation := options.pop("citation", None):
         directory[3] += 1
-        directory += [1026, 34737, len(citation) + 1, 0]
+        directory += [options.pop("citation_key", 1026), 34737, len(citation) + 1, 0]
         tags.append((34737, "s", 0, f"{citation}|"))
     if numbers := options.pop("numbers", None):
         directory[3] += len(numbers)

@@ -13,6 +13,7 @@ from support.elevations import (
     esri,
     hills,
     pixels,
+    png,
     points,
     rows_of,
     tile_colors,
@@ -101,6 +102,44 @@ def test_it_places_an_encoded_tile_that_starts_in_the_south(tmp_path):
     elevation = read_elevation(path, Request(decode=lambda _: pixels(colors)))
     np.testing.assert_allclose(elevation.heights, HEIGHTS[::-1], atol=1e-3)
     assert (elevation.cell, elevation.north_west) == ((3, 4), (1001.5, 2018))
+
+
+def read_png(path, samples, bits, **choices):
+    path.write_bytes(png(samples, bits))
+    decoded = pixels(np.atleast_3d(samples) * 255 / (2**bits - 1))
+    return read_elevation(path, Request(decode=lambda _: decoded, **choices))
+
+
+@pytest.mark.parametrize(
+    ("samples", "bits", "band", "heights"),
+    [
+        (HEIGHTS // 1, 16, {"NoDataValue": MARKER // 1}, WITH_HOLES // 1),
+        (HEIGHTS // 4, 8, {"Scale": 4, "Offset": -9}, HEIGHTS // 4 * 4 - 9),
+        (tile_colors(HEIGHTS, "TERRARIUM"), 8, {}, HEIGHTS),
+    ],
+    ids=["dark", "scaled", "tile"],
+)
+def test_it_places_a_png_of_heights(tmp_path, samples, bits, band, heights):
+    write_beside(path := tmp_path / "dem.png", IN_FEET + PLACE, **band)
+    elevation = read_png(path, samples, bits)
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert (elevation.cell, elevation.north_west, elevation.unit) == (
+        (3, 4),
+        (1001.5, 1998),
+        US_FEET,
+    )
+    assert not elevation.is_brightness
+
+
+@pytest.mark.parametrize(
+    ("samples", "bits", "encoding"),
+    [(HEIGHTS * 70 // 1, 16, "AUTO"), (HEIGHTS // 4, 8, "AUTO"), (HEIGHTS // 1, 16, "GRAY")],
+)
+def test_it_leaves_a_png_of_brightness_off_the_map(tmp_path, samples, bits, encoding):
+    write_beside(path := tmp_path / "map.png", PLACE)
+    elevation = read_png(path, samples, bits, encoding=encoding)
+    np.testing.assert_allclose(elevation.heights, samples / (2**bits - 1), rtol=1e-6)
+    assert (elevation.is_brightness, elevation.cell) == (True, None)
 
 
 def test_statistics_alone_change_nothing(tmp_path):

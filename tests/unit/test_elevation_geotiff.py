@@ -199,6 +199,25 @@ def test_only_geotiff_needs_tifffile(tmp_path, monkeypatch, options):
         read_elevation(tmp_path / "plain.tif")
     with pytest.raises(GridformError, match="needs the tifffile package"):
         read_elevation(tmp_path / "geo.tif")
+    (tmp_path / "plain.tfw").write_text("30 0 0 -30 500015 4000135")
+    with pytest.raises(GridformError, match="needs the tifffile package"):
+        read_elevation(tmp_path / "plain.tif")
+
+
+@pytest.mark.parametrize(
+    ("keys", "system", "found"),
+    [
+        ({3072: 26918}, 'PROJCS["UTM",GEOGCS["A",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', METRES),
+        ({2048: 4269}, 'GEOGCS["A",UNIT["Degree",0.017]]', DEGREES),
+    ],
+)
+def test_a_system_spelt_out_for_arcgis_keeps_its_two_units_apart(tmp_path, keys, system, found):
+    vertical = 'VERTCS["NAVD88_height_(ftUS)",UNIT["US survey foot",0.304800609601219]]'
+    citation = {"citation": f"ESRI PE String = {system},{vertical}", "citation_key": 3073}
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 32767, **keys}, **citation)
+    elevation = read_elevation(path)
+    assert (elevation.unit, elevation.height_unit) == (found, US_FEET)
+    assert elevation.crs == f"EPSG:{max(keys.values())}"
 
 
 @pytest.mark.parametrize("options", [{}, {"compression": "zlib"}])

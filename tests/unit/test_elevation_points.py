@@ -64,6 +64,14 @@ def test_names_and_prose_that_only_resemble_a_clue_change_nothing(read, header):
     assert elevation.height_unit is None
 
 
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [("Elevation (ft NAVD88)", FEET), ("elev_ft_msl", FEET), ("dem_1_km_v2", None)],
+)
+def test_a_unit_may_be_followed_by_a_datum(read, name, unit):
+    assert read(f"x,y,{name}\n" + XYZ.replace(" ", ",")).height_unit == unit
+
+
 def test_a_word_with_ft_in_it_is_no_unit(read):
     assert read("x y z_after\n" + XYZ).height_unit is None
 

@@ -68,6 +68,7 @@ PLACED = {
     "xyz named at the end": "dem,utm_y,utm_x\n" + rows_of(points(HEIGHTS)[:, ::-1], ","),
     "xyz spaced units": "Z (m) Northing (m) Easting (m)\n" + rows_of(points(HEIGHTS)[:, ::-1]),
     "xyz surveyed": "P,N,E,Z\n" + indexed(rows_of(points(HEIGHTS)[:, [1, 0, 2]], ","), 1),
+    "xyz surveyed heights": "N (m),E (m),H\n" + rows_of(points(HEIGHTS)[:, [1, 0, 2]], ","),
     "xyz index with gaps": ",x,y,band_data\n" + indexed(XYZ.replace(" ", ","), label="{}7"),
     "xyz bare index with gaps": indexed(XYZ.replace(" ", ","), label="{}7"),
     "xyz index over units": ",x,y,v\nno,m,m,m\n" + indexed(XYZ.replace(" ", ","), label="{}7"),
@@ -105,6 +106,8 @@ MATRICES = {
     "index from column c": indexed(indexed(CSV, 1), label=","),
     "trailing commas": CSV.replace("\n", ",\n"),
     "spreadsheet": "Heights,,,,,,\n,,,,,,\n" + CSV + ",,,,,,\nSource: a survey,,,,,,\n",
+    "facts above": "Cell size,30,30\nOrigin,500000,4900000,,,,\n" + CSV,
+    "numbers in the title": "DEM 30 2021\n" + BODY,
     "quoted decimal commas": re.sub(r"(\d+)\.25", r'"\1,25"', CSV),
 }
 
@@ -123,6 +126,21 @@ def test_matrices_keep_their_heights(read, form, habit):
     elevation = read(HABITS[habit](MATRICES[form]))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert elevation.cell is None
+
+
+def test_decimal_commas_are_not_thousands_if_any_one_cannot_be(read):
+    heights = read("ncols 2\nnrows 2\n1,250 2,125\n0,500 3\n").heights
+    assert heights.tolist() == [[1.25, 2.125], [0.5, 3]]
+
+
+def test_the_letters_of_a_spreadsheet_are_not_east_and_north(read):
+    text = ",".join("ABCDEFGHIJKLMNOP") + "\n" + rows_of(hills(16, 5), ",")
+    np.testing.assert_array_equal(read(text).heights, hills(16, 5))
+
+
+def test_the_lowest_32_bit_number_is_no_data(read):
+    heights = read(XYZ.replace(str(HEIGHTS[2, 3]), "-2147483648")).without_usual_no_data().heights
+    np.testing.assert_array_equal(heights, np.where(HEIGHTS[2, 3] == HEIGHTS, np.nan, HEIGHTS))
 
 
 def test_surfer_starts_in_the_south(read):
@@ -218,6 +236,8 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
+        ("987 990\n" * 50 + "987 1,012\n" + "990 987\n" * 50, "'1,012' could be a decimal"),
+        ("ncols 3\nnrows 2\n985 990 970\n985 1,250 1,020\n", "'1,250' could be a decimal"),
     ],
 )
 def test_a_bad_file_names_the_cause(read, text, message):

@@ -6,13 +6,13 @@ from pathlib import Path
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from .. import image_headers
+from ..elevation_suffixes import RAW, SRTM, UNMARKED_IMAGES
 from ..files import naming
 from . import geotiff, grids, headerless, pictures, tables
 from .request import Request
 
 __all__ = ["Request", "read_elevation"]
 
-_OTHER_IMAGES = (".webp", ".tga", ".bmp", ".hdr")
 _UNREAD = {
     (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
     (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
@@ -32,13 +32,13 @@ def _read(path: Path, request: Request) -> Elevation:
         start = file.read(4096)
     if not start:
         raise GridformError("the file is empty")
-    if path.suffix.lower() == ".hgt":
+    if path.suffix.lower() in SRTM:
         return headerless.read_hgt(path, request)
-    if path.suffix.lower() in (".raw", ".r16"):
+    if path.suffix.lower() in RAW:
         return headerless.read_raw(path, request)
     if start.startswith(geotiff.SIGNATURES):
         return geotiff.read_tiff(path, request)
-    if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in _OTHER_IMAGES:
+    if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in UNMARKED_IMAGES:
         return pictures.read_picture(path, request)
     for signatures, reason in _UNREAD.items():
         if start.startswith(signatures):

@@ -10,6 +10,7 @@ from ...core.arrays import Array
 from ...core.elevation import Elevation, as_heights
 from ...core.units import Unit
 from ..text import read_text
+from .placing import placed_by_sidecar
 from .projections import unit_named, with_crs, with_projection
 from .sidecars import auxiliary_file
 
@@ -49,6 +50,11 @@ class Auxiliary(NamedTuple):
     """Its place, as a world file gives it."""
     crs: str = ""
     warnings: tuple[str, ...] = ()
+
+    def place(self, elevation: Elevation) -> Elevation:
+        if not self.world:
+            return elevation
+        return placed_by_sidecar(elevation, self.world, "The place in its .aux.xml file")
 
 
 def read_auxiliary(path: Path) -> Auxiliary:

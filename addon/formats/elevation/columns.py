@@ -1,6 +1,7 @@
 """Which columns of a list of points are x, y and z."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from .projections import unit_named
 _X_NAMES = "x|lon|long|lng|longitude|east|easting"
 Y_NAMES = "y|lat|latitude|north|northing"
 _Z_NAMES = "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm"
-_SURVEYED = ("e", "n", "z")
 _IDENTIFIER = re.compile(r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0")
 _BESIDE_COORDINATES = {"cell", "row", "col", "column", "band", "spatial_ref"}
 _CELL_SIDES = {"left", "top", "right", "bottom"}
@@ -32,7 +32,12 @@ def words_of(name: str) -> list[str]:
 
 
 def unit_in(name: str) -> Unit | None:
-    return unit_named(words_of(name)[-1])
+    """From the last word that names one, as in "Elevation (ft NAVD88)"."""
+    words = pairwise(["", *words_of(name)])
+    units = [
+        unit_named(word) for before, word in words if not before.isdecimal()
+    ]  # "30 m" is a cell
+    return next(filter(None, reversed(units)), None)
 
 
 def named_columns(names: list[str]) -> list[int | None]:
@@ -43,8 +48,9 @@ def named_columns(names: list[str]) -> list[int | None]:
         for pattern in (_X_NAMES, Y_NAMES, _Z_NAMES)
     ]
     found = [columns[0] if columns else None for columns in matches]
-    if None in found[:2] and set(_SURVEYED) <= set(names):
-        found = [names.index(letter) for letter in _SURVEYED]
+    is_surveyed = {"e", "n"} <= set(words) and not {"f", "g"} <= set(words)
+    if None in found[:2] and found[2] is not None and is_surveyed:
+        found[:2] = words.index("e"), words.index("n")
     # A title may hold one such word, and a spreadsheet's letters run on through x, y and z.
     is_matrix = "w" in names or (len(matches[0]) > _MOST_OF_A_NAME and "x" not in names)
     return [None] * 3 if None in found[:2] or is_matrix else found

@@ -12,7 +12,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.errors import GridformError
 from .axes import is_even
-from .cells import BLOCK_CHARACTERS, cell_value, cell_values
+from .cells import BLOCK_CHARACTERS, cell_value, cell_values, refuse_grouped_thousands, some_marked
 
 _BLANK_OR_COMMENT = re.compile(
     r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A|[A-Z/0]+[!?])|%|//)"""
@@ -20,8 +20,8 @@ _BLANK_OR_COMMENT = re.compile(
 _TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
 _SPACED_NUMBERS = re.compile(r"""(\d"?|nan) +"?([-+−]?[.,]?\d|nan)""", re.IGNORECASE)
 _DIGITS_AND_MARKS = re.compile(r"[-+\s]*\d[\d\s.,']*")
+_FACT_WIDTH = 3  # cells
 _BEFORE_UNIT = re.compile(r"(?<=\w)\s+(?=[(\[])")
-_GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 
 
 class Table(NamedTuple):
@@ -50,7 +50,8 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     body[0], first = _first_row(body, delimiter, len(last))
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
-    _refuse_grouped_thousands(body, delimiter)
+    some = [*some_marked(body, delimiter), body[0]]
+    refuse_grouped_thousands([cell for line in some for cell in _split(line, delimiter)], delimiter)
 
     layout, blocks = _Layout(delimiter, len(first), kept), []
     lines_a_block = 1 + BLOCK_CHARACTERS * len(lines) // len(text)
@@ -177,9 +178,23 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
         """Unlike the first index of a row of empty cells."""
         return line.strip().isdecimal() and not line.startswith(("0\t\t", "1\t\t"))
 
+    def is_fact(line: str) -> bool:
+        """As "Cell size,30,30" is, above longer rows that have no labels."""
+        label, *numbers = _trimmed(_split(line, delimiter), _FACT_WIDTH)
+        is_short = len(numbers) < min(_FACT_WIDTH, len(last) - 2)
+        return (
+            is_short and label.lstrip()[:1].isalpha() and _is_text(label) and not _is_text(last[0])
+        )
+
+    bottom = _find(lines, range(len(lines))[::-1], is_data)
+    last = _split(lines[bottom], delimiter)
     # A lone number is a count above the rows, but a row that was cut off below them.
-    top = _find(lines, range(len(lines)), lambda line: is_data(line) and not is_count(line))
-    return top, _find(lines, range(top, len(lines))[::-1], is_data)
+    top = _find(
+        lines,
+        range(bottom + 1),
+        lambda line: is_data(line) and not (is_count(line) or is_fact(line)),
+    )
+    return top, bottom
 
 
 def _is_text(cell: str) -> bool:
@@ -223,17 +238,3 @@ def _last_comment(lines: list[str]) -> list[str]:
     line = next(filter(str.strip, reversed(lines)), "").strip()
     words = re.split(r"[\s,;|]+", _BEFORE_UNIT.sub("", line.lstrip("#%/ \t").lower()))
     return words if line.startswith(("#", "%", "//")) else []
-
-
-def _refuse_grouped_thousands(lines: list[str], delimiter: str | None) -> None:
-    """1,012 may be a thousand where commas need not be decimal, and so may 1.012 beside 987."""
-    some = lines[:: 1 + len(lines) // 20]
-    cells = [cell.strip() for line in some for cell in _split(line, delimiter)[:500]]
-    marked = [cell for cell in cells if re.search(r"\d[.,]\d", cell)]
-    if not (marked and all(map(_GROUPED.fullmatch, marked))):
-        return
-    has_hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in cells)
-    if has_hundreds if delimiter == ";" else "," in marked[0]:
-        raise GridformError(
-            f"{marked[0]!r} could be a decimal or a thousand. Save it with plain numbers"
-        )

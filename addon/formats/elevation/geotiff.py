@@ -3,27 +3,27 @@
 import dataclasses
 import logging
 import struct
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...core.elevation import HIGHEST_GROUND, Elevation
+from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, globe_of, length_unit
 from .auxiliary import Auxiliary, read_auxiliary
 from .epsg import foot_of, is_depth, unit_of
 from .pictures import from_pixels
-from .placing import placed, placed_by_sidecar, with_world_file
+from .placing import placed, with_world_file
 from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
-from .sidecars import WORLD_FILE, find_sidecar
+from .sidecars import sidecars
 from .tiff_bands import GDAL_NO_DATA, read_band
+from .unsigned import Unsigned
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS = 33550, 33922, 34264, 34735
 _GEO_TAGS = {_PIXEL_SCALE, _TIE_POINTS, _TRANSFORMATION, _GEO_KEYS, GDAL_NO_DATA}
-_USER_DEFINED = 32767
+_USER_DEFINED, _ESRI_WKT = 32767, "ESRI PE String = "
 _MERE_DATUMS = range(5001, 5107)  # in GeoTIFF 1.0, these vertical codes imply no unit
 
 
@@ -44,8 +44,8 @@ def _read(path: Path, request: Request) -> Elevation:
     try:
         import tifffile
     except ImportError:
-        if _GEO_TAGS.isdisjoint(_tag_codes(path)):
-            return from_pixels(request.decode(path), request.encoding)
+        if _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path)):
+            return _picture(path, request)
         raise GridformError(
             "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
             "Install a zip made by `make build`"
@@ -63,26 +63,22 @@ def _read(path: Path, request: Request) -> Elevation:
 
 
 def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxiliary) -> Elevation:
-    def heights() -> Elevation:
-        return _georeferenced(read_band(page, path, request, beside.band), page, path, beside)
-
+    numbers = partial(read_band, page, path, request, beside.band)
+    locate = partial(_georeferenced, page=page, path=path, beside=beside)
     is_geotiff = any(code in page.tags for code in _GEO_TAGS)
     is_unsigned = page.sampleformat == 1 and page.bitspersample <= 16
     is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
-    if not is_unsigned or ((is_geotiff or beside.band.scaling) and not is_colored):
-        return heights()
-    may_be_heights = page.bitspersample == 16 and request.encoding == "AUTO" and not is_colored
-    if may_be_heights and (beside.world or find_sidecar(path, WORLD_FILE)):
-        elevation = heights()
-        if elevation.cell and elevation.range[1] < HIGHEST_GROUND:  # far too dark for brightness
-            return elevation.noting("Assumed that the samples are heights, not brightness")
-    elevation = from_pixels(request.decode(path), request.encoding)
-    if elevation.is_brightness and beside.band.no_data is not None:
-        stored = np.rint(elevation.heights * (2**page.bitspersample - 1))
-        elevation.heights[stored == beside.band.no_data] = np.nan
-    if elevation.is_brightness and not is_geotiff:  # it has no true proportion to its cells
-        return elevation
-    return _georeferenced(elevation, page, path, beside)
+    if not is_unsigned or (is_geotiff and not is_colored):
+        return locate(numbers())
+    image = Unsigned(
+        page.bitspersample, is_colored, numbers, lambda: _picture(path, request), locate
+    )
+    elevation = image.read(path, beside, request.encoding)
+    return locate(elevation) if elevation.is_brightness and is_geotiff else elevation
+
+
+def _picture(path: Path, request: Request) -> Elevation:
+    return from_pixels(request.decode(path), request.encoding)
 
 
 def _tag_codes(path: Path) -> set[int]:
@@ -99,8 +95,7 @@ def _tag_codes(path: Path) -> set[int]:
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:
     """As in GDAL, the .aux.xml file overrides the tags, and those a world file."""
-    if beside.world:
-        elevation = placed_by_sidecar(elevation, beside.world, "The place in its .aux.xml file")
+    elevation = beside.place(elevation)
     if tagged := _world_in_tags(page):
         elevation = elevation if elevation.cell else placed(elevation, tagged)
         elevation = dataclasses.replace(elevation, format="GeoTIFF")
@@ -131,7 +126,7 @@ def _world_in_tags(page: Any) -> tuple[float, ...]:
 
 def _with_keys(elevation: Elevation, keys: dict[str, Any]) -> Elevation:
     crs, unit = _coordinate_system(keys)
-    return dataclasses.replace(
+    elevation = dataclasses.replace(
         elevation,
         unit=unit,
         height_unit=elevation.height_unit or _height_unit(keys),
@@ -139,13 +134,16 @@ def _with_keys(elevation: Elevation, keys: dict[str, Any]) -> Elevation:
         globe=_globe(keys),
         says_depth=is_depth(keys.get("VerticalCSTypeGeoKey", 0)),
     )
+    # For ArcGIS the whole system is spelt out, and the keys may leave out its units.
+    spelt_out = str(keys.get("PCSCitationGeoKey", "")).partition(_ESRI_WKT)[2]
+    return dataclasses.replace(with_crs(elevation, spelt_out), crs=crs)
 
 
 def _coordinate_system(keys: dict[str, Any]) -> tuple[str, Unit | None]:
     """Its name, and its unit if the keys give one."""
     citations = (keys.get(f"{kind}CitationGeoKey") for kind in ("PCS", "GT", "Geog"))
     citation = str(next(filter(None, citations), ""))
-    is_geographic = keys.get("GTModelTypeGeoKey") == 2
+    is_geographic = keys.get("GTModelTypeGeoKey") == 2 or citation.startswith(f"{_ESRI_WKT}GEOGCS")
     code = keys.get("GeographicTypeGeoKey" if is_geographic else "ProjectedCSTypeGeoKey")
     crs = f"EPSG:{int(code)}" if code and code != _USER_DEFINED else citation
     if is_geographic:

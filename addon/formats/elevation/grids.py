@@ -14,7 +14,7 @@ from ...core.errors import GridformError
 from ...core.units import DEGREES
 from ..text import as_number, not_a_number, open_text
 from .auxiliary import with_sidecars
-from .cells import BLOCK_CHARACTERS, cell_value, cell_values
+from .cells import BLOCK_CHARACTERS, cell_value, cell_values, refuse_grouped_thousands, some_marked
 from .request import Request
 
 _SYNONYMS = {
@@ -153,14 +153,17 @@ def _count(number: float, noun: str) -> int:
 def _read_heights(file: TextIO, header: _Header, separator: str, request: Request) -> Floats:
     """Line breaks mean nothing here, since rows may be wrapped."""
     heights = np.empty(header.columns * header.rows, np.float32)
-    found, line_number = 0, header.line_count + 1
+    found, line_number, marked = 0, header.line_count + 1, []
     while block := file.read(BLOCK_CHARACTERS) + file.readline():
+        marked += some_marked(block.split("\n"), separator)
         if len(values := _parse(block.replace(separator, " "), line_number)):
             if found + len(values) <= len(heights):
                 heights[found : found + len(values)] = as_heights(values, header.no_data)
             found += len(values)
         line_number += block.count("\n")
         request.progress(found / len(heights))
+    some = " ".join(some_marked(marked, separator))
+    refuse_grouped_thousands(some.replace(separator, " ").split(), separator)
     if found != len(heights):
         raise GridformError(
             f"{'cut off: ' if found < len(heights) else ''}expected {len(heights):,} heights "

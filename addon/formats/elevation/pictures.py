@@ -8,8 +8,12 @@ from ...core.arrays import Floats, Ints
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import METRES
-from ..image_headers import image_size
+from ..image_headers import image_size, png_samples
+from .auxiliary import read_auxiliary
+from .placing import with_world_file
+from .projections import with_crs, with_projection
 from .request import Request
+from .unsigned import Unsigned, stored_numbers
 
 _CHANNELS = "red", "green", "blue"
 _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
@@ -19,9 +23,26 @@ _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
 
 
 def read_picture(path: Path, request: Request) -> Elevation:
-    if size := image_size(path.read_bytes()):
+    if size := image_size(data := path.read_bytes()):
         request.check_size(*size)
-    return from_pixels(request.decode(path), request.encoding)
+    rgba = request.decode(path)
+    if not (samples := png_samples(data)):
+        return from_pixels(rgba, request.encoding)
+    (bits, is_colored), beside = samples, read_auxiliary(path)
+
+    def numbers() -> Elevation:
+        stored = stored_numbers(from_pixels(rgba, "GRAY"), bits)
+        return Elevation(beside.band.heights(stored), "PNG", height_unit=beside.band.unit)
+
+    def locate(elevation: Elevation) -> Elevation:
+        elevation = beside.place(elevation)
+        elevation = elevation if elevation.cell else with_world_file(elevation, path)
+        return (
+            with_crs(with_projection(elevation, path), beside.crs) if elevation.cell else elevation
+        )
+
+    image = Unsigned(bits, is_colored, numbers, lambda: from_pixels(rgba, request.encoding), locate)
+    return image.read(path, beside, request.encoding).warning(*beside.warnings)
 
 
 def from_pixels(rgba: Floats, encoding: str) -> Elevation:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.elevation import Elevation
 from ...core.errors import GridformError
 from ..text import as_number, read_text
-from .sidecars import WORLD_FILE, find_sidecar
+from .sidecars import world_file
 
 
 def placed(elevation: Elevation, world: Sequence[float]) -> Elevation:
@@ -39,7 +39,7 @@ def placed_by_sidecar(elevation: Elevation, world: Sequence[float], source: str)
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:
     """Placed by the world file that goes with `path`, if there is one that says anything."""
-    if not (world := find_sidecar(path, WORLD_FILE)):
+    if not (world := world_file(path)):
         return elevation
     numbers = [n for n in map(as_number, read_text(world).split()) if n is not None]
     return placed_by_sidecar(elevation, numbers, world.name)

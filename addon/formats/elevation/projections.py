@@ -19,7 +19,7 @@ from ...core.units import (
     length_unit,
 )
 from ..text import read_text
-from .sidecars import PROJECTION, find_sidecar
+from .sidecars import projection_file
 
 _WEB_MERCATOR = re.compile(
     r"(pseudo|web).mercator|mercator.auxiliary.sphere|EPSG:(3857|3785|900913)\b", re.IGNORECASE
@@ -48,7 +48,7 @@ def unit_named(name: str) -> Unit | None:
 
 def with_projection(elevation: Elevation, path: Path) -> Elevation:
     """With the coordinate system of the .prj file that goes with `path`, if there is one."""
-    prj = find_sidecar(path, PROJECTION)
+    prj = projection_file(path)
     return with_crs(elevation, read_text(prj)) if prj else elevation
 
 

@@ -1,6 +1,9 @@
 """The heights in a TIFF. Blender decodes whatever compression `tifffile` alone cannot."""
 
 import contextlib
+import shutil
+import struct
+import tempfile
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -17,6 +20,8 @@ from .sidecars import mask_file
 _GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
 _STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
 _WHITE_IS_ZERO, _PALETTE, _ALPHAS = 0, 3, (1, 2)
+# RowsPerStrip, StripOffsets, StripByteCounts, and a private tag that means nothing
+_AS_STRIPS = {"TileLength": 278, "TileOffsets": 273, "TileByteCounts": 279, "TileWidth": 65000}
 
 
 def read_band(page: Any, path: Path, request: Request, beside: Band) -> Elevation:
@@ -62,11 +67,33 @@ def _bands(page: Any, path: Path, request: Request) -> tuple[Array, Array]:
         return stored[0, 0, :, :, 0], stored[-1, 0, :, :, -1]
     if kind := _misread_by_blender(page):
         raise GridformError(f"{kind} need Deflate compression, or none")
-    rgba = request.decode(path)[::-1]
+    is_misread = page.is_tiled and page.bitspersample == 64
+    rgba = _decoded_as_strips(page, path, request) if is_misread else request.decode(path)[::-1]
     samples = rgba[..., 0]
     if page.dtype.kind != "f":
         samples = np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
     return samples, rgba[..., -1]
+
+
+def _decoded_as_strips(page: Any, path: Path, request: Request) -> Array:
+    """For tiles of 64-bit floats Blender gives stale memory. A copy calls each tile a strip."""
+    import tifffile
+
+    down, across = -(-page.imagelength // page.tilelength), -(-page.imagewidth // page.tilewidth)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copyfile(path, Path(folder, path.name))
+        with tifffile.TiffFile(copy, mode="r+") as tiff:
+            tags = tiff.pages.first.tags
+            tags["ImageWidth"].overwrite(page.tilewidth, dtype="I")
+            tags["ImageLength"].overwrite(down * across * page.tilelength, dtype="I")
+            for name, code in _AS_STRIPS.items():
+                tiff.filehandle.seek(tags[name].offset)
+                tiff.filehandle.write(struct.pack(f"{tiff.byteorder}H", code))
+        tiles = request.decode(copy)[::-1].reshape(
+            down, across, page.tilelength, page.tilewidth, -1
+        )
+    rows = tiles.swapaxes(1, 2).reshape(down * page.tilelength, across * page.tilewidth, -1)
+    return rows[: page.imagelength, : page.imagewidth]
 
 
 def _misread_by_blender(page: Any) -> str:
