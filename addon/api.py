@@ -37,6 +37,7 @@ from .generators import (
     VoxelText,
 )
 from .generators.presets import PRESETS as FORMULA_PRESETS
+from .generators.settings import Number, Text
 from .live import conversion, figure, hand_edits, objects, storage
 
 __all__ = [
@@ -72,8 +73,9 @@ __all__ = [
     "update",
 ]
 
-if not hasattr(bpy.types.Object, "gridform"):  # installed with pip, so nothing has enabled it
-    registration.register()
+_NAME, _VECTOR = Text("", "", ""), Number("", "", (0.0, 0.0, 0.0), min=-1e30, max=1e30)
+
+registration.register()  # installed with pip, nothing has enabled it
 
 
 def add(
@@ -85,16 +87,17 @@ def add(
     collection: bpy.types.Collection | None = None,
 ) -> bpy.types.Object:
     """Make a live object, in the active collection by default. The selection is left alone."""
-    for label, vector in (("location", location), ("rotation", rotation)):
-        if len(vector) != 3:
-            raise GridformError(f"{label} needs 3 numbers, not {vector!r}")
-    placement = Matrix.LocRotScale(location, Euler(rotation), None)
+    placement = _VECTOR.checked("location", location), Euler(_VECTOR.checked("rotation", rotation))
+    name = _NAME.checked("name", name or "")
+    collection = collection or bpy.context.collection
+    if not (isinstance(collection, bpy.types.Collection) and storage.is_own(collection)):
+        raise GridformError(f"collection must be a Collection of this file, not {collection!r}")
 
     def link(mesh: bpy.types.Mesh) -> bpy.types.Object:
         mesh.name = name or mesh.name
         obj = bpy.data.objects.new(name or settings.label, mesh)
-        obj.matrix_world = placement
-        (collection or bpy.context.collection).objects.link(obj)
+        obj.matrix_world = Matrix.LocRotScale(*placement, None)
+        collection.objects.link(obj)
         return obj
 
     obj, built = objects.create(settings, link)
@@ -153,7 +156,7 @@ def detach(obj: bpy.types.Object) -> None:
 
 def convert_to_nodes(obj: bpy.types.Object) -> None:
     """Turn a formula surface into a mesh with a Geometry Nodes modifier, which needs no add-on."""
-    _warn(conversion.convert_to_nodes(obj))
+    _warn(conversion.convert_to_nodes(_live(obj)))
 
 
 def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
@@ -161,7 +164,7 @@ def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
 
     The options are `size`, `height`, `ticks` and `studio`.
     """
-    return figure.make_figure(obj, figure.Figure(**options))
+    return figure.make_figure(_live(obj), figure.Figure(**options))
 
 
 def set_up_studio(
@@ -181,7 +184,7 @@ def set_up_studio(
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
     """Write a Bezier object's control points: as .bpt or .bez, or else in the format opened."""
-    _warn(PatchExport().export(obj, filepath).warnings)
+    _warn(PatchExport().export(_live(obj), filepath).warnings)
 
 
 def _live(obj: bpy.types.Object) -> bpy.types.Object:

@@ -15,6 +15,8 @@ _commands: list[Any] = []
 
 
 def register() -> None:
+    if hasattr(bpy.types.Object, "gridform"):  # importing `api` registers too
+        return
     bpy.utils.register_class(GridformPreferences)
     triggers.register()
     ui.register()

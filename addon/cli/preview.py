@@ -19,8 +19,8 @@ from ..exporters.base import call_writer
 from ..generators.settings import Number, declare
 from ..live import objects, storage
 from ..live.storage import LiveObject
+from .frames import spread
 
-_FRAMES_LOOKED_AT = 24
 _LINE_RADIUS = 0.003  # of the object's size
 
 
@@ -91,7 +91,7 @@ def show_frame(obj: LiveObject, frame: int) -> None:
 
 
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
-    for frame in (*frames[:: math.ceil(len(frames) / _FRAMES_LOOKED_AT)], frames[-1]):
+    for frame in spread(frames):
         bpy.context.scene.frame_set(frame)
         yield from studio.world_points([obj])
 

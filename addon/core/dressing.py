@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats
-from .errors import GridformError
+from .errors import GridformError, NothingToDraw
 from .lines import Curves, Pen, contour_curves, joined, tubes, wire_curves
 from .mesh import COLOR, Attribute, MeshData
 from .round_numbers import round_step
@@ -80,7 +80,7 @@ class Dresser:
         elif lines:
             mesh = self._painted(lines, None)
         else:
-            raise GridformError("The wires are thicker than the surface. Use a smaller line width")
+            raise NothingToDraw("The wires are thicker than the surface. Use a smaller line width")
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
         return dataclasses.replace(mesh, attributes=attributes, smooth=smooth)
 

@@ -43,7 +43,7 @@ def replacing(path: Path) -> Iterator[Path]:
         raise GridformError(f"Cannot write {str(path)!r}: Its name has a null character")
     try:
         _check_replaceable(path)
-        beside = path.absolute().parent  # Blender takes a relative path from $PWD, which may lag
+        beside = path.resolve().parent  # on the disk of a link's target, and free of a stale $PWD
         with tempfile.TemporaryDirectory(prefix=".gridform-", dir=beside) as folder:
             yield Path(folder, path.name)
             moves = {file: path.with_name(file.name) for file in Path(folder).iterdir()}

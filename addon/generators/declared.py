@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..core.errors import GridformError
 from .settings import Datablock, Holder, Setting
 
 
@@ -17,10 +16,7 @@ class Declared:
 
     def __post_init__(self) -> None:
         for name, setting in self.settings().items():
-            try:
-                object.__setattr__(self, name, setting.clean(getattr(self, name)))
-            except GridformError as error:
-                raise GridformError(f"{name} {error}") from None
+            object.__setattr__(self, name, setting.checked(name, getattr(self, name)))
 
     @classmethod
     @functools.cache

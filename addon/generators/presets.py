@@ -14,8 +14,8 @@ SHAPE_SETTINGS = (
 )
 
 
-def _graph(formula: str, reach: float = 1, **others: Any) -> HeightField:
-    return HeightField(formula=formula, x_range=(-reach, reach), y_range=(-reach, reach), **others)
+def _graph(formula: str, **others: Any) -> HeightField:
+    return HeightField(formula=formula, **others)
 
 
 def _patch(x: str, y: str, z: str, **others: Any) -> Parametric:

@@ -14,6 +14,7 @@ from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError, NothingToDraw
 from ..generators.base import BuildContext, Built, Generator
+from ..generators.settings import FilePath
 from . import framing, hand_edits, sources, storage
 from .storage import LiveObject
 
@@ -208,8 +209,9 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
 
 
 def _remember_home(obj: LiveObject, generator: Generator) -> None:
-    values = generator.changed_values.values()
-    relative = [value for value in values if isinstance(value, str) and value.startswith("//")]
+    settings, values = generator.settings(), generator.changed_values.items()
+    paths = (value for name, value in values if isinstance(settings[name], FilePath))
+    relative = [path for path in paths if path.startswith("//")]
     if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
         storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))
 

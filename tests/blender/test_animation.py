@@ -208,6 +208,16 @@ def test_a_frame_with_no_surface_is_empty_and_the_next_is_whole(time):
         assert dome.data.materials[:] == materials
 
 
+@pytest.mark.parametrize("formula", ["sqrt(1 - t - r^2)", "1/(1 - t - r) if r < 1 - t"])
+@pytest.mark.parametrize("look", ["SURFACE", "WIRE"])
+def test_a_surface_that_shrinks_to_a_point_ends_empty(formula, look):
+    obj = api.add_height_field(formula=formula, look=look)
+    for frame, subframe in (23, 0), (23, 0.5), (23, 0.999), (24, 0), (25, 0):
+        bpy.context.scene.frame_set(frame, subframe=subframe)
+        assert not obj.gridform.error
+    assert not obj.data.vertices
+
+
 def test_a_bad_edit_keeps_its_error_and_the_last_mesh_on_later_frames():
     wave = api.add_height_field(formula="sin(x + t)", resolution=(9, 9))
     wave.gridform.height_field.z_range = 5, 6

@@ -1,10 +1,13 @@
-"""What `api` tells of itself to `help` and to Blender's console."""
+"""What `api` tells of itself to `help` and to Blender's console, and the arguments that it checks."""
 
 import inspect
 
+import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from mathutils import Euler
 from support.samples import KINDS
+from support.scenes import inventory
 
 
 @pytest.mark.parametrize("name", [f"add_{kind}" for kind in KINDS])
@@ -19,3 +22,34 @@ def test_signatures_list_the_keywords_and_their_defaults():
     assert str(inspect.signature(api.export_for_print)) == "(obj, filepath, *, width_mm=0.0)"
     keywords = inspect.signature(api.add_grid).parameters
     assert (keywords["cells"].default, keywords["location"].default) == ((10, 10), (0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"collection": "Collection"},
+        {"name": 5},
+        {"location": (0, 0, float("nan"))},
+        {"rotation": 1},
+    ],
+)
+def test_a_bad_placement_is_named_and_leaves_nothing(bad):
+    before = inventory()
+    with pytest.raises(api.GridformError, match=f"^{next(iter(bad))} "):
+        api.add_grid(**bad)
+    assert inventory() == before
+
+
+def test_a_placement_may_be_given_in_blenders_types_or_numpys():
+    obj = api.add_grid(location=np.array([1, 2, 3]), rotation=Euler((0, 0, 1)))
+    twin = api.add_grid(location=obj.location, rotation=np.float32([0, 0, 1]))
+    assert twin.location[:] == (1, 2, 3)
+    assert twin.rotation_euler[:] == obj.rotation_euler[:] == pytest.approx((0, 0, 1))
+
+
+@pytest.mark.parametrize(
+    "call", [api.make_figure, api.convert_to_nodes, lambda obj: api.export_patches(obj, "a.bpt")]
+)
+def test_no_object_is_no_gridform_object(call):
+    with pytest.raises(api.GridformError, match="None is not a Gridform object"):
+        call(None)

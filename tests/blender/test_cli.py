@@ -129,6 +129,19 @@ def test_frames_are_numbered_and_follow_the_time():
     assert [points(name)[0, 2] for name in files()[:3]] == pytest.approx([0.9, 1, 1.1])
 
 
+@pytest.mark.parametrize("frames", ["1-2", "2-30"])
+def test_a_range_may_start_on_an_empty_frame(frames):
+    gridform(f"height-field --formula sqrt(t-0.5-r^2) --resolution 9 --frames {frames} -o a.ply")
+    assert b"element vertex 0\n" in Path("a_0002.ply").read_bytes()
+    assert frames == "1-2" or b"element vertex 0\n" not in Path("a_0030.ply").read_bytes()
+
+
+def test_a_table_may_have_any_name(capfd):
+    Path("hill.csv").rename("hill.pts")
+    gridform("terrain --filepath hill.pts --table matrix -o a.glb")
+    assert (len(points("a.glb")), capfd.readouterr().err) == (9, "")
+
+
 @pytest.mark.parametrize("extension", ["glb", "ply", "stl"])
 @pytest.mark.parametrize("flags", ["--loop", "--solid", "--formula sqrt(t*9-r)"])
 def test_a_split_range_gives_the_same_bytes(extension, flags):

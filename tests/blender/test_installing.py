@@ -49,6 +49,16 @@ def test_the_pip_package_enables_itself(tmp_path):
     assert_succeeds("--factory-startup", "--python-expr", script + ADD_A_GRID)
 
 
+def test_it_can_be_enabled_after_a_script_has_imported_it():
+    script = f"""
+import addon_utils, bpy
+addon_utils.disable({ADDON!r})
+from {ADDON} import api
+assert bpy.ops.preferences.addon_enable(module={ADDON!r}) == {{"FINISHED"}}
+"""
+    assert_succeeds("--python-expr", script + ADD_A_GRID)
+
+
 def test_enabling_does_not_import_numpy():
     check = f"import sys; assert {ADDON!r} in sys.modules and 'numpy' not in sys.modules"
     assert_succeeds("--python-expr", check)

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from support.elevations import png
 from support.samples import KINDS, add, write_hill
 from support.scenes import inventory, positions, reopen, run_blender, save
 
@@ -175,6 +176,16 @@ def test_relative_paths_keep_working(how, tmp_path):
     change(obj := bpy.data.objects["Hill"])
     assert obj.gridform.error == ""
     assert len(obj.data.vertices) < 24 * 24
+
+
+def test_text_that_looks_like_a_relative_path_is_none(tmp_path):
+    (project := tmp_path / "project").mkdir()
+    (project / "logo.png").write_bytes(png(np.eye(4) * 255, 8))
+    save(project / "scene.blend")
+    api.add_voxel_text(text="// a comment", image_path="//logo.png", name="Logo")
+    reopen(tmp_path / "elsewhere.blend")
+    (obj := bpy.data.objects["Logo"]).gridform.voxel_text.depth = 5
+    assert obj.gridform.error == ""
 
 
 def test_without_the_addon_the_file_keeps_its_mesh_and_settings(tmp_path):

@@ -65,9 +65,11 @@ def test_a_null_character_is_named(tmp_path):
 
 
 def test_a_link_is_written_through(tmp_path):
-    (tmp_path / "real.h").write_text("old")
-    (tmp_path / "link.h").symlink_to("real.h")
+    (disk := tmp_path / "disk").mkdir()
+    (disk / "real.h").write_text("old")
+    (tmp_path / "link.h").symlink_to("disk/real.h")
     with replacing(tmp_path / "link.h") as draft:
         draft.write_text("new")
+        assert draft.is_relative_to(disk.resolve())  # a rename cannot cross to another disk
     assert (tmp_path / "link.h").is_symlink()
-    assert (tmp_path / "real.h").read_text() == "new"
+    assert (disk / "real.h").read_text() == "new"

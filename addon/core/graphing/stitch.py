@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, by_cell, numbered
 from ..cut_lattice import CutLattice
-from ..errors import GridformError
+from ..errors import NothingToDraw
 from ..mesh import Attribute, Faces, Topology
 from ..rim import edge_keys
 from .crossings import Crossings, concatenated
@@ -60,7 +60,7 @@ def stitch(
     triangles = _triangles(sides, side_sizes, places_of(merged[sides]))
     points, sizes = np.append(tops, triangles), np.append(top_sizes, np.full(len(triangles), 3))
     if not (len(sizes) or whole.any()):
-        raise GridformError("The formula has a value at too few points to make a face")
+        raise NothingToDraw("The formula has a value at too few points to make a face")
 
     uvs = (places_of(points) - domain.first) / (domain.last - domain.first)
     others = Faces(merged[points], np.cumsum(sizes) - sizes, uvs)

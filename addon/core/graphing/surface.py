@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..checksum import digest
-from ..errors import GridformError, NothingToDraw
+from ..errors import NothingToDraw
 from ..formula import Formula
 from ..formula.program import TIME, Scalars
 from ..latest import Latest
@@ -154,7 +154,7 @@ class Plot:
         kept.put(gaps.filled, within(points[gaps.filled].T, box))
         if not kept.any():
             if survey.is_cut_short:
-                raise GridformError("Every vertex is too near a pole. Use more vertices")
+                raise NothingToDraw("Every vertex is too near a pole. Use more vertices")
             raise NothingToDraw("No vertex lies within the z range. Widen it, or use more vertices")
 
         inner, outer = changing_edges(kept)

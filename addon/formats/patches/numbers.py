@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.errors import GridformError
+from ..files import naming
 from ..text import as_number, read_text
 
 MAX_BYTES = 64 * 2**20
@@ -70,12 +71,10 @@ class Numbers:
 
 def read_numbers(path: Path) -> Numbers:
     """Comments, empty lines and any title above the first number are left out."""
-    try:
+    with naming(path):
         if path.stat().st_size > MAX_BYTES:
-            raise GridformError(f"{path.name} is over the limit of {MAX_BYTES >> 20} MB")
+            raise GridformError(f"it is over the limit of {MAX_BYTES >> 20} MB")
         text = read_text(path)
-    except OSError as error:
-        raise GridformError(f"Cannot read {path}: {error.strerror}") from None
     if any(mark in text for mark in "#/%"):
         text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if "\0" in text:
