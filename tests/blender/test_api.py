@@ -1,4 +1,4 @@
-"""What `api` tells of itself to `help` and to Blender's console, and the arguments that it checks."""
+"""What `api` tells of itself to `help` and to the console, and the arguments that it checks."""
 
 import inspect
 
