@@ -18,7 +18,7 @@ from bl_ext.user_default.gridform.core.mesh import Faces
 from .inputs import mountains
 from .timing import Comparison, best_time, clear_scene
 
-IMAGE_SIDE, TEXT_SIDE, TILE_SIDES = 1024, 601, (1201, 3601)
+IMAGE_SIDE, TEXT_SIDE, TILE_SIDES = 1024, 601, (1201, 2401, 3601)
 
 
 def run() -> Iterator[Comparison]:
@@ -100,10 +100,12 @@ def _tiles(path: Path) -> Iterator[Comparison]:
     for side in TILE_SIDES:
         (2000 * mountains(side)).astype(">i2").tofile(path)
         times.append(best_time(partial(_add, path), repeats=3))
-    small, large = TILE_SIDES
+    *smaller, large = TILE_SIDES
     job = f"Terrain, SRTM tile, {large}²{_peak_memory(path)}"
     clear_scene()
-    yield Comparison(job, times[1], f"{small}², scaled up by area", times[0] * (large / small) ** 2)
+    # Blender's allocator may keep the memory of the smallest mesh from one run to the next.
+    for side, time in zip(smaller, times, strict=False):
+        yield Comparison(job, times[-1], f"{side}², scaled up by area", time * (large / side) ** 2)
 
 
 def _peak_memory(path: Path) -> str:

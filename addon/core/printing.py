@@ -26,6 +26,17 @@ class Base(NamedTuple):
         return is_upright and all((positions[:, 2] == np.float32(z)).any() for z in self[:2])
 
 
+def measure(positions: Floats, corner_verts: Ints, linear: Floats) -> tuple[Floats, Floats, Floats]:
+    """The (3, n) transformed points, and the (3,) lowest corner and size of those in a face."""
+    axes = linear.astype(float) @ positions.T
+    used = last_places(corner_verts, len(positions)) >= 0
+    printed = axes if used.all() else axes[:, used]
+    low, high = printed.min(axis=1), printed.max(axis=1)
+    if not np.isfinite([low, high]).all():
+        raise GridformError("A vertex has a position that is not a finite number")
+    return axes, low, high - low
+
+
 def printed_size(size: Floats, linear: Floats, width: float, base: Base | None) -> Floats:
     """From the (3,) `size` that `linear` gives it, scaled to `width` along X unless that is 0."""
     if not (width and size[0]):
@@ -40,13 +51,7 @@ def place_on_bed(
     """Transform by the (3, 3) `linear`, scale to its `printed_size`, centre in X and Y, and stand
     on z = 0. Returns the (n, 3) points and the (3,) size.
     """
-    axes = linear.astype(float) @ positions.T
-    used = last_places(corner_verts, len(positions)) >= 0  # a stray vertex is not printed
-    printed = axes if used.all() else axes[:, used]
-    low, high = printed.min(axis=1), printed.max(axis=1)
-    if not np.isfinite([low, high]).all():
-        raise GridformError("A vertex has a position that is not a finite number")
-    size = high - low
+    axes, low, size = measure(positions, corner_verts, linear)
     if width and size[0] <= 1e-6 * size.max():
         raise GridformError("The object has no width along X to scale. Turn it, or state no width")
     scale = width / size[0] if width else 1

@@ -48,10 +48,7 @@ class PrintExport(Exporter):
         from ..formats.stl import write_stl
 
         with evaluate(obj) as shown:
-            if not shown.mesh.polygons:
-                raise GridformError(
-                    ". ".join([f"{obj.name} has no faces to print", *shown.warnings])
-                )
+            require_faces(obj, shown)
             positions, linear = shown.positions, to_millimetres(shown)
             base, base_warnings = kept_base(obj, positions, linear) if self.width_mm else (None, ())
             shown.warnings += base_warnings
@@ -63,6 +60,11 @@ class PrintExport(Exporter):
             elif volume < 0:  # inside out, which is too rare to be worth a pass of its own
                 write_stl(path, points, shown.corner_verts, triangles[:, ::-1])
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
+
+
+def require_faces(obj: bpy.types.Object, shown: Evaluated) -> None:
+    if not shown.mesh.polygons:
+        raise GridformError(". ".join([f"{obj.name} has no faces to print", *shown.warnings]))
 
 
 def to_millimetres(shown: Evaluated) -> Floats:

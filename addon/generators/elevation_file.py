@@ -72,6 +72,18 @@ class ElevationFile(Generator):
             section="Crop",
         )
     )
+    uv_span: str = declare(
+        Choice(
+            "UVs",
+            "What an image that is draped over the terrain covers",
+            "FILE",
+            options={
+                "FILE": ("Whole File", "The file out to the edges of its cells, whatever the crop"),
+                "MESH": ("Mesh", "The crop, from its first sample to its last"),
+            },
+            section="Crop",
+        )
+    )
     step: int = declare(
         Number("Step", "Use every nth column and row", 1, min=1, soft_max=32, section="Detail")
     )

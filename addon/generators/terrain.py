@@ -15,7 +15,7 @@ from ..formats.elevation_suffixes import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
 from .base import BuildContext, Built
 from .elevation_file import ElevationFile, Reading
 from .looks import Looks, colormap_setting
-from .settings import Choice, Datablock, FilePath, Flag, Number, declare
+from .settings import Datablock, FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
     from ..core.mesh import MeshData
@@ -81,18 +81,6 @@ class Terrain(ElevationFile, Looks):
             min=0,
             soft_max=1_000_000,
             section="Detail",
-        )
-    )
-    uv_span: str = declare(
-        Choice(
-            "UVs",
-            "What an image that is draped over the terrain covers",
-            "FILE",
-            options={
-                "FILE": ("Whole File", "The file out to the edges of its cells, whatever the crop"),
-                "MESH": ("Mesh", "The crop, from its first sample to its last"),
-            },
-            section="Crop",
         )
     )
     colormap: str = declare(colormap_setting("TERRAIN"))

@@ -1,7 +1,7 @@
 """Notices that the image or text block of a mesh is gone, when the mesh may be all that is left.
 
-Deleting one empties its setting, and opening a file blanks an image that was never saved. Either
-would otherwise pass for an ordinary change.
+Deleting one empties its setting, and opening a file drops the paint on an image that was not saved.
+Either would otherwise pass for an ordinary change.
 """
 
 import json
@@ -16,7 +16,7 @@ from ..generators.settings import Datablock, FilePath, Text
 from .storage import LiveObject, assign
 
 _DELETED = "The image or text block that it was made from has been deleted"
-_BLANKED = "The image that it was made from was not saved, and is now blank"
+_UNSAVED = "The image that it was made from was not saved, and has lost its paint"
 _WAY_ON = "Choose another, or press Rebuild"
 _THIS_RUN = os.urandom(4).hex()  # a session_uid may come again in another run of Blender
 
@@ -36,8 +36,10 @@ def describe(generator: Generator) -> str:
     name, block = in_use(generator)
     if block is None:
         return ""
-    unsaved = _identity(block) if _is_generated(block) and block.is_dirty else ""
-    return json.dumps({"setting": name, "unsaved": unsaved, "others": _others(generator, name)})
+    record = {"setting": name, "unsaved": "", "others": _others(generator, name)}
+    if isinstance(block, bpy.types.Image) and block.is_dirty:
+        record |= {"unsaved": _identity(block), "under": _under_paint(block)}
+    return json.dumps(record)
 
 
 def check(obj: LiveObject, generator: Generator) -> None:
@@ -48,9 +50,10 @@ def check(obj: LiveObject, generator: Generator) -> None:
     block = getattr(generator, last["setting"], None)
     if block is None and _others(generator, last["setting"]) == last["others"]:
         raise GridformError(f"{_DELETED}. {_WAY_ON}")
-    is_blank = last["unsaved"] and _is_generated(block) and not block.is_dirty
-    if is_blank and last["unsaved"] not in map(_identity, bpy.data.images):
-        raise GridformError(f"{_BLANKED}. {_WAY_ON}")
+    is_reopened = last["unsaved"] and last["unsaved"] not in map(_identity, bpy.data.images)
+    is_bare = is_reopened and isinstance(block, bpy.types.Image) and not block.is_dirty
+    if is_bare and _under_paint(block) == last.get("under", ""):
+        raise GridformError(f"{_UNSAVED}. {_WAY_ON}")
 
 
 def accept_choice(obj: LiveObject, generator: Generator) -> None:
@@ -65,8 +68,11 @@ def accept_choice(obj: LiveObject, generator: Generator) -> None:
         assign(record, sources="")
 
 
-def _is_generated(block: Any) -> bool:
-    return isinstance(block, bpy.types.Image) and block.source == "GENERATED"
+def _under_paint(image: Any) -> str:
+    """Stands for what it would go back to. Saving the image changes that."""
+    from ..blender.images import saved_state
+
+    return "" if image.source == "GENERATED" else ascii(saved_state(image))
 
 
 def _identity(image: bpy.types.Image) -> str:

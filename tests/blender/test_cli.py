@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import cli
+from bl_ext.user_default.gridform.cli.console import quiet
 from bl_ext.user_default.gridform.generators import GENERATORS
 from support.buffers import Gltf, read_stl
 from support.scenes import read_picture, run_blender
@@ -26,7 +27,8 @@ SMALL = "--image-size 64 48 --render-samples 4"
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    with quiet():  # flushes what Blender wrote before, which a test would take for its own
+        monkeypatch.chdir(tmp_path)
     Path("hill.csv").write_text("0,0,0\n0,9,1\n0,2,0\n")
 
 

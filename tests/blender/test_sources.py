@@ -6,6 +6,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.live import triggers
 from support.buffers import read_stl
+from support.elevations import png
 from support.scenes import positions, reopen
 
 
@@ -74,6 +75,23 @@ def test_an_image_that_was_never_saved_does_not_blank_its_mesh(add, tmp_path):
     np.testing.assert_array_equal(positions(obj), before)
     api.rebuild(obj)
     assert not obj.gridform.error
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_paint_on_an_image_file_stays_in_the_mesh(tmp_path, is_packed, is_saved):
+    (path := tmp_path / "flat.png").write_bytes(png(np.zeros((2, 2)), 8))
+    image = bpy.data.images.load(str(path))
+    if is_packed:
+        image.pack()
+    image.pixels[:4] = 1, 1, 1, 1
+    obj = api.add_terrain(image=image, fit=False)
+    if is_saved:
+        image.pack() if is_packed else image.save()
+    obj = reopened(obj, tmp_path)
+    obj.gridform.terrain.exaggeration = 2
+    assert ("was not saved" in obj.gridform.error) != is_saved
+    assert positions(obj)[:, 2].max() == (2 if is_saved else 1)
 
 
 def test_typing_is_followed_from_the_moment_a_file_is_open(sign, tmp_path):

@@ -4,7 +4,13 @@ from typing import Any
 
 from bpy.props import StringProperty
 
-from ...exporters.printing import PrintExport, describe_size, kept_base, to_millimetres
+from ...exporters.printing import (
+    PrintExport,
+    describe_size,
+    kept_base,
+    require_faces,
+    to_millimetres,
+)
 from ...generators import GENERATORS
 from ...live import storage
 from ..drawing import draw_text
@@ -23,19 +29,18 @@ class PrintOperator(ExportOperator):
     last_object: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
 
     def prepare(self, obj: Any) -> None:
-        import numpy as np
-
         from ...blender.evaluated import evaluate
+        from ...core.printing import measure
 
         # Blender refills the last width, which would resize an object that was made to measure.
         if self.last_object != obj.name and not self.properties.is_property_set("width_mm"):
             self.properties.property_unset("width_mm")
         self.last_object = obj.name
         with evaluate(obj) as shown:
+            require_faces(obj, shown)
             self._linear, self._is_closed = to_millimetres(shown), shown.is_closed
-            points = shown.positions if shown.mesh.vertices else np.zeros((1, 3))
-        self._own_size = np.ptp(self._linear @ points.T, axis=1)
-        self._base, self._base_warnings = kept_base(obj, points, self._linear)
+            *_, self._own_size = measure(shown.positions, shown.corner_verts, self._linear)
+            self._base, self._base_warnings = kept_base(obj, shown.positions, self._linear)
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
