@@ -24,9 +24,10 @@ _LONG_READ_BYTES = 8 * 2**20
 
 def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Hashable, Elevation]:
     """The grid, and a key that stands for it in the cache."""
-    key: tuple[Hashable, ...] = "elevation", source_key(source), request
+    path = source if isinstance(source, Path) else image_file(source)
+    beside = sidecars(path) if path.name else ()  # a generated image has no file
+    key = "elevation", source_key(source), request, *(each and stamp(each) for each in beside)
     if isinstance(source, Path):
-        key = *key, *(sidecar and stamp(sidecar) for sidecar in sidecars(source))
         elevation = remember(key, lambda: _read_file(source, request))
     else:
         elevation = remember(key, lambda: _read_image(source, request))

@@ -52,7 +52,7 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
         with _as_data(copy) as is_srgb:
             return Pixels(_rgba(copy, image.name), is_srgb)
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
-    if image.is_float and image.source != "FILE":
+    if image.is_float and image.source in ("GENERATED", "VIEWER"):
         return Pixels(rgba, is_srgb=False)
     if image.is_float and is_srgb:  # Blender made it linear, and will undo that when it saves
         rgb = rgba[..., :3]
@@ -85,7 +85,13 @@ def source_key(source: Path | bpy.types.Image) -> Hashable:
 
 
 def image_file(image: bpy.types.Image) -> Path:
-    return Path(bpy.path.abspath(image.filepath, library=image.library))
+    """Image > Open takes a name such as dem_1024.png for a UDIM tile, and stores a pattern."""
+    filepath = image.filepath
+    if image.source == "TILED":
+        row, column = divmod((number := image.tiles[0].number) - 1001, 10)
+        tile = f"u{column + 1}_v{row + 1}"
+        filepath = filepath.replace("<UDIM>", str(number)).replace("<UVTILE>", tile)
+    return Path(bpy.path.abspath(filepath, library=image.library))
 
 
 def _check_whole(path: Path, packed: Any = None) -> None:
@@ -117,7 +123,7 @@ def _stored(path: Path, packed: Any) -> bytes:
 
 def _is_in_memory(image: bpy.types.Image) -> bool:
     """Whether there is no file, packed or not, to read the same pixels from again."""
-    return image.is_dirty or image.source != "FILE"
+    return image.is_dirty or image.source not in ("FILE", "TILED")
 
 
 def _is_srgb(image: Any) -> bool:

@@ -5,13 +5,14 @@ that ends inside its header.
 """
 
 import math
+import re
 import struct
 
 from ..core.errors import GridformError
 
 _PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _PNG_GREYS, _PNG_PALETTE = (0, 4), 3
-_JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
+_JPEG_MARKER, _JPEG_FRAMES = re.compile(rb"\xff[^\xff\0]"), (0xC0, 0xC1, 0xC2)
 _EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
 
 
@@ -57,6 +58,8 @@ def png_samples(data: bytes) -> tuple[int, bool] | None:
 def _jpeg_size(data: bytes) -> tuple[int, int]:
     segment = 2
     while True:
+        marker = _JPEG_MARKER.search(data, segment)  # padding may come first
+        segment = marker.start() if marker else max(segment, len(data))
         kind, length, rows, columns = _fields(">xBHxHH", data, segment)
         if kind in _JPEG_FRAMES:
             break

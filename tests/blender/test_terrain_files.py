@@ -151,6 +151,27 @@ def test_a_png_with_a_world_file_has_true_proportions(tmp_path, source):
     obj = api.add_terrain(filepath=path, image=image, fit=False)
     np.testing.assert_array_equal(heights_of(obj), HEIGHTS // 1)
     assert np.ptp(positions(obj), 0)[:2].tolist() == [180, 80]
+    path.with_suffix(".pgw").write_text("5 0 0 -5 500015 4000135")
+    api.update(obj, exaggeration=2)
+    assert np.ptp(positions(obj), 0)[:2].tolist() == [30, 20]
+
+
+@pytest.mark.parametrize("name", ["a_1024.png", "a_u2_v3.png", "a_1024.tif"])
+def test_an_image_that_blender_takes_for_a_udim_tile(tmp_path, name):
+    path, samples = tmp_path / name, (HEIGHTS * 70).astype("u2")
+    path.write_bytes(png(samples)) if name.endswith("png") else tifffile.imwrite(path, samples)
+    bpy.ops.image.open(filepath=str(path), directory=str(tmp_path), files=[{"name": name}])
+    (image,) = bpy.data.images
+    assert image.source == "TILED"
+    heights = heights_of(api.add_terrain(image=image, fit=False))
+    np.testing.assert_allclose(heights * 65535, samples, atol=0.01)
+
+
+def test_a_jpeg_may_have_padding_between_its_segments(tmp_path):
+    path = saved_by_blender(tmp_path / "a.jpg", "JPEG", HEIGHTS / 1000)
+    path.write_bytes(path.read_bytes().replace(b"\xff\xdb", b"\xff\xff\xff\xdb", 1))
+    heights = heights_of(api.add_terrain(filepath=path, fit=False))
+    np.testing.assert_allclose(heights, HEIGHTS / 1000, atol=0.08)
 
 
 @pytest.mark.parametrize("add", [api.add_terrain, api.add_voxel_text])

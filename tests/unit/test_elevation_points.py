@@ -66,7 +66,14 @@ def test_names_and_prose_that_only_resemble_a_clue_change_nothing(read, header):
 
 @pytest.mark.parametrize(
     ("name", "unit"),
-    [("Elevation (ft NAVD88)", FEET), ("elev_ft_msl", FEET), ("dem_1_km_v2", None)],
+    [
+        ("Elevation (ft NAVD88)", FEET),
+        ("elev_ft_msl", FEET),
+        ("elev_2019_ft", FEET),
+        ("Elevation (ft a.m.s.l.)", FEET),
+        ("z (M.S.L.)", None),
+        ("dem_1_km_v2", None),
+    ],
 )
 def test_a_unit_may_be_followed_by_a_datum(read, name, unit):
     assert read(f"x,y,{name}\n" + XYZ.replace(" ", ",")).height_unit == unit

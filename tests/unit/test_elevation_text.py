@@ -131,6 +131,8 @@ def test_matrices_keep_their_heights(read, form, habit):
 def test_decimal_commas_are_not_thousands_if_any_one_cannot_be(read):
     heights = read("ncols 2\nnrows 2\n1,250 2,125\n0,500 3\n").heights
     assert heights.tolist() == [[1.25, 2.125], [0.5, 3]]
+    heights = read("ncols 2\nnrows 2\ncellsize 0,5\n1,250 2,125\n1,500 3\n").heights
+    assert heights.tolist() == [[1.25, 2.125], [1.5, 3]]
 
 
 def test_the_letters_of_a_spreadsheet_are_not_east_and_north(read):
@@ -236,6 +238,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
+        ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("987 990\n" * 50 + "987 1,012\n" + "990 987\n" * 50, "'1,012' could be a decimal"),
         ("ncols 3\nnrows 2\n985 990 970\n985 1,250 1,020\n", "'1,250' could be a decimal"),
     ],

@@ -32,12 +32,12 @@ def words_of(name: str) -> list[str]:
 
 
 def unit_in(name: str) -> Unit | None:
-    """From the last word that names one, as in "Elevation (ft NAVD88)"."""
-    words = pairwise(["", *words_of(name)])
-    units = [
-        unit_named(word) for before, word in words if not before.isdecimal()
-    ]  # "30 m" is a cell
-    return next(filter(None, reversed(units)), None)
+    """From its last word, or from one before a datum as in "Elevation (ft NAVD88)"."""
+    *words, last = words_of(name.replace("m.s.l", "msl"))
+    inner = (
+        word for before, word in pairwise(words) if not before.isdecimal()
+    )  # not "dem_30_m_v2"
+    return next(filter(None, map(unit_named, (last, *inner))), None)
 
 
 def named_columns(names: list[str]) -> list[int | None]:

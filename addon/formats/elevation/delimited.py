@@ -12,7 +12,8 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.errors import GridformError
 from .axes import is_even
-from .cells import BLOCK_CHARACTERS, cell_value, cell_values, refuse_grouped_thousands, some_marked
+from .cells import BLOCK_CHARACTERS, cell_value, cell_values
+from .thousands import Thousands
 
 _BLANK_OR_COMMENT = re.compile(
     r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A|[A-Z/0]+[!?])|%|//)"""
@@ -50,14 +51,13 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     body[0], first = _first_row(body, delimiter, len(last))
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
     kept = [column for column, ends in columns if not all(map(_is_text, ends))]
-    some = [*some_marked(body, delimiter), body[0]]
-    refuse_grouped_thousands([cell for line in some for cell in _split(line, delimiter)], delimiter)
 
-    layout, blocks = _Layout(delimiter, len(first), kept), []
+    layout, blocks = _Layout(delimiter, len(first), kept, Thousands(delimiter)), []
     lines_a_block = 1 + BLOCK_CHARACTERS * len(lines) // len(text)
     for index in range(0, len(body), lines_a_block):
         blocks.append(layout.parse(body[index : index + lines_a_block], top + index + 1))
         progress(index / len(body))
+    layout.thousands.refuse()
     values = np.concatenate(blocks)
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
@@ -119,9 +119,11 @@ class _Layout(NamedTuple):
     delimiter: str | None
     width: int
     kept: list[int]
+    thousands: Thousands
 
     def parse(self, lines: list[str], line_number: int) -> Floats:
-        has_decimal_commas = self.delimiter != "," and "," in "".join(lines)
+        self.thousands.see(text := "\n".join(lines))
+        has_decimal_commas = self.delimiter != "," and "," in text
         plain = [line.replace(",", ".") for line in lines] if has_decimal_commas else lines
         if any(map(str.strip, lines)):
             with contextlib.suppress(ValueError):

@@ -14,8 +14,9 @@ from ...core.errors import GridformError
 from ...core.units import DEGREES
 from ..text import as_number, not_a_number, open_text
 from .auxiliary import with_sidecars
-from .cells import BLOCK_CHARACTERS, cell_value, cell_values, refuse_grouped_thousands, some_marked
+from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 from .request import Request
+from .thousands import Thousands
 
 _SYNONYMS = {
     "cols": "ncols",
@@ -58,7 +59,9 @@ def read_grid(path: Path, request: Request) -> Elevation | None:
         if not (header := _surfer_header(file) if is_surfer else _keyed_header(file, separator)):
             return None
         request.check_size(header.columns, header.rows)
-        heights = _read_heights(file, header, separator, request)
+        thousands = Thousands(separator)
+        thousands.see("\n".join(start.split("\n")[: header.line_count]))  # as in "cellsize 0,5"
+        heights = _read_heights(file, header, separator, thousands, request)
     if header.multiplier != 1:
         heights = as_heights(heights.astype(float) * header.multiplier)
     west, south = header.south_west
@@ -150,20 +153,21 @@ def _count(number: float, noun: str) -> int:
     return int(number)
 
 
-def _read_heights(file: TextIO, header: _Header, separator: str, request: Request) -> Floats:
+def _read_heights(
+    file: TextIO, header: _Header, separator: str, thousands: Thousands, request: Request
+) -> Floats:
     """Line breaks mean nothing here, since rows may be wrapped."""
     heights = np.empty(header.columns * header.rows, np.float32)
-    found, line_number, marked = 0, header.line_count + 1, []
+    found, line_number = 0, header.line_count + 1
     while block := file.read(BLOCK_CHARACTERS) + file.readline():
-        marked += some_marked(block.split("\n"), separator)
+        thousands.see(block)
         if len(values := _parse(block.replace(separator, " "), line_number)):
             if found + len(values) <= len(heights):
                 heights[found : found + len(values)] = as_heights(values, header.no_data)
             found += len(values)
         line_number += block.count("\n")
         request.progress(found / len(heights))
-    some = " ".join(some_marked(marked, separator))
-    refuse_grouped_thousands(some.replace(separator, " ").split(), separator)
+    thousands.refuse()
     if found != len(heights):
         raise GridformError(
             f"{'cut off: ' if found < len(heights) else ''}expected {len(heights):,} heights "

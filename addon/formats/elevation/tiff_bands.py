@@ -20,6 +20,7 @@ from .sidecars import mask_file
 _GDAL_METADATA, GDAL_NO_DATA = 42112, 42113
 _STORED_OR_DEFLATED, _DIFFERENCES, _FLOAT_PREDICTOR = (1, 8, 32946), 2, 3
 _WHITE_IS_ZERO, _PALETTE, _ALPHAS = 0, 3, (1, 2)
+_MOST_ROWS = 2**20  # that Blender decodes
 # RowsPerStrip, StripOffsets, StripByteCounts, and a private tag that means nothing
 _AS_STRIPS = {"TileLength": 278, "TileOffsets": 273, "TileByteCounts": 279, "TileWidth": 65000}
 
@@ -80,6 +81,8 @@ def _decoded_as_strips(page: Any, path: Path, request: Request) -> Array:
     import tifffile
 
     down, across = -(-page.imagelength // page.tilelength), -(-page.imagewidth // page.tilewidth)
+    if down * across * page.tilelength > _MOST_ROWS:
+        raise GridformError("its tiles of 64-bit floats are too small. Save it as Float32")
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copyfile(path, Path(folder, path.name))
         with tifffile.TiffFile(copy, mode="r+") as tiff:

@@ -1,0 +1,36 @@
+"""Noticing numbers such as 1,250, in which the mark may group thousands and not start decimals."""
+
+import re
+
+from ...core.errors import GridformError
+
+_GROUPED = re.compile(r"[1-9][.,]\d{3}")
+_HUNDREDS = re.compile(r"(?<![\d.,])[1-9]\d\d(?![\d.,])")
+# By delimiter: what a text must hold to be worth a search, and a number with such a mark.
+_MARKED = {",": ('"', r'"[\s-]*(\d+,\d+)\s*"'), ";": (".,", r"(\d+[.,]\d+)")}
+
+
+class Thousands:
+    """Is shown a whole file, block by block, since only a summit may reach a thousand."""
+
+    def __init__(self, delimiter: str | None) -> None:
+        self._signs, self._pattern = _MARKED.get(delimiter or "", (",", r"(\d+,\d+)"))
+        self._example, self._is_decimal = "", False
+        # Between semicolons decimal commas are usual, so it takes a plain 987 to raise a doubt.
+        self._is_doubtful = delimiter != ";"
+
+    def see(self, text: str) -> None:
+        if not self._is_decimal and any(sign in text for sign in self._signs):
+            for found in re.finditer(self._pattern, text):
+                if not _GROUPED.fullmatch(found[1]):
+                    self._is_decimal = True
+                    break
+                self._example = self._example or found[1]
+        if not (self._is_decimal or self._is_doubtful):
+            self._is_doubtful = bool(_HUNDREDS.search(text))
+
+    def refuse(self) -> None:
+        if self._example and self._is_doubtful and not self._is_decimal:
+            raise GridformError(
+                f"{self._example!r} could be a decimal or a thousand. Save it with plain numbers"
+            )
