@@ -6,7 +6,9 @@ surface = api.add_height_field(formula="sin(a*r)/r", sliders={"a": 3})
 api.update(surface, solid=True)
 """
 
+import contextlib
 import dataclasses
+import math
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +20,7 @@ import bpy
 
 # isort: split
 import bmesh  # with the bpy wheel, these exist only once bpy is imported
-from mathutils import Euler, Matrix
+from mathutils import Euler, Matrix, Vector
 
 from . import registration
 from .blender import studio
@@ -37,7 +39,6 @@ from .generators import (
     VoxelText,
 )
 from .generators.presets import PRESETS as FORMULA_PRESETS
-from .generators.settings import Number, Text
 from .live import conversion, figure, hand_edits, objects, storage
 
 __all__ = [
@@ -73,8 +74,6 @@ __all__ = [
     "update",
 ]
 
-_NAME, _VECTOR = Text("", "", ""), Number("", "", (0.0, 0.0, 0.0), min=-1e30, max=1e30)
-
 registration.register()  # installed with pip, nothing has enabled it
 
 
@@ -87,8 +86,9 @@ def add(
     collection: bpy.types.Collection | None = None,
 ) -> bpy.types.Object:
     """Make a live object, in the active collection by default. The selection is left alone."""
-    placement = _VECTOR.checked("location", location), Euler(_VECTOR.checked("rotation", rotation))
-    name = _NAME.checked("name", name or "")
+    placement = _vector("location", location), Euler(_vector("rotation", rotation)[:])
+    if not isinstance(name or "", str):
+        raise GridformError(f"name must be text, not {name!r}")
     collection = collection or bpy.context.collection
     if not (isinstance(collection, bpy.types.Collection) and storage.is_own(collection)):
         raise GridformError(f"collection must be a Collection of this file, not {collection!r}")
@@ -191,6 +191,13 @@ def _live(obj: bpy.types.Object) -> bpy.types.Object:
     if not storage.is_live(obj):
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
     return obj
+
+
+def _vector(label: str, numbers: Sequence[float]) -> Vector:
+    with contextlib.suppress(TypeError, ValueError):
+        if len(vector := Vector(numbers)) == 3 and math.isfinite(vector.length):
+            return vector
+    raise GridformError(f"{label} needs 3 numbers, not {numbers!r}")
 
 
 def _slider_warnings(settings: Generator) -> list[str]:

@@ -23,6 +23,8 @@ Checksums = dict[str, int]
 def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
     """Replace the geometry of `mesh`, which keeps its materials."""
     mesh.clear_geometry()
+    if not len(data.positions):
+        return {}
     mesh.vertices.add(len(data.positions))
     sums = _write_topology(mesh, data.topology)
     if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces

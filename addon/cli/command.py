@@ -12,14 +12,14 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..core.errors import GridformError, NothingToDraw
+from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
 from ..generators.declared import Declared
 from ..generators.settings import Number, Text, declare
 from ..live.storage import LiveObject
 from .console import quiet
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
-from .frames import LAST_FRAME, numbered, parse_frames, spread
+from .frames import LAST_FRAME, numbered, parse_frames
 from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
 
@@ -59,15 +59,15 @@ def run(arguments: list[str]) -> None:
         settings = from_flags(GENERATORS[kind], given)
         if settings.needs_file and "filepath" not in given:
             raise GridformError(f"{dashed(kind)} needs --filepath FILE")
-        is_sequence = bool(job.frames) or is_movie
-        others = [*spread(timeline), *spread(frames)] if is_sequence and settings.uses_time else []
-        obj = _add(settings, job.name, [frames[0], *others])
+        scene.frame_set(frames[0])
+        with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
+            obj = api.add(settings, name=job.name)
         for letter in settings.unused_sliders:
             raise GridformError(f"--set: the formula has no slider {letter}")
         obj.select_set(True)
         bpy.context.view_layer.objects.active = obj
         if isinstance(exporter, Preview):
-            exporter.stage(obj, timeline if is_sequence else frames)
+            exporter.stage(obj, timeline if job.frames or is_movie else frames)
         if is_movie:
             scene.frame_start, scene.frame_end = frames[0], frames[-1]
 
@@ -76,6 +76,10 @@ def run(arguments: list[str]) -> None:
         target = numbered(path, frame) if job.frames and not is_movie else path
         with quiet():
             show_frame(obj, frame)
+        if job.frames and exporter.needs_geometry and not obj.data.vertices:
+            print(f"Skipped {target}: the frame is empty", flush=True)
+            continue
+        with quiet():
             exported = exporter.export(obj, target)
         print(f"Wrote {target}: {exported.summary}", flush=True)
         for warning in (*_warnings(obj, settings), *exported.warnings):
@@ -131,19 +135,6 @@ def _empty_scene(fps: int, timeline: range) -> bpy.types.Scene:
     scene: Any = bpy.context.scene
     scene.render.fps, scene.frame_start, scene.frame_end = fps, timeline[0], timeline[-1]
     return scene
-
-
-def _add(settings: Generator, name: str, frames: list[int]) -> LiveObject:
-    """At the first of `frames` that is not empty, as the start of a growing surface may be."""
-    failures = []
-    for frame in frames:
-        bpy.context.scene.frame_set(frame)
-        try:
-            with warnings.catch_warnings(action="ignore"):  # they are read from the mesh later
-                return api.add(settings, name=name)
-        except NothingToDraw as error:
-            failures.append(error)
-    raise failures[0]
 
 
 def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:

@@ -1,13 +1,11 @@
 """Ranges of frames, and the names of their files."""
 
-import math
 import re
 from pathlib import Path
 
 from ..core.errors import GridformError
 
 LAST_FRAME = 1_048_574  # Blender's own limit
-_FRAMES_LOOKED_AT = 24
 
 
 def parse_frames(flag: str, text: str) -> range:
@@ -19,11 +17,6 @@ def parse_frames(flag: str, text: str) -> range:
     raise GridformError(
         f"{flag}: needs FIRST-LAST, rising and from 0 to {LAST_FRAME}, as in 1-48, not {text!r}"
     )
-
-
-def spread(frames: range) -> list[int]:
-    """A few of them, from the first to the last."""
-    return [*frames[:: math.ceil(len(frames) / _FRAMES_LOOKED_AT)], frames[-1]]
 
 
 def numbered(path: Path, frame: int) -> Path:

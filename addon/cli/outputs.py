@@ -19,6 +19,7 @@ class BlenderFile(Exporter):
     """A .blend of the scene, or a mesh file of the selection."""
 
     extensions = (".blend", ".obj", ".ply")
+    needs_geometry = False
 
     def write_file(self, obj: Any, path: Path) -> Exported:
         wm, selection = bpy.ops.wm, {"filepath": str(path), "export_selected_objects": True}

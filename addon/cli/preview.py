@@ -19,8 +19,8 @@ from ..exporters.base import call_writer
 from ..generators.settings import Number, declare
 from ..live import objects, storage
 from ..live.storage import LiveObject
-from .frames import spread
 
+_FRAMES_LOOKED_AT = 24
 _LINE_RADIUS = 0.003  # of the object's size
 
 
@@ -29,6 +29,7 @@ class Preview(Exporter):
     """Rendered by Cycles on the CPU, the one engine that needs no display or graphics card."""
 
     extensions = (".png", ".mp4")
+    needs_geometry = False
 
     image_size: tuple[int, int] = declare(
         Number("Size", "Width and height in pixels", (960, 720), min=4, max=16384)
@@ -59,7 +60,7 @@ class Preview(Exporter):
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
         if not obj.data.materials:  # Blender's default is too pale against white
             swap_materials(obj.data, (), [MaterialRecipe("Clay", _wire_clay)])
-        if not obj.data.polygons:
+        if obj.data.edges and not obj.data.polygons:
             _thicken_edges(obj)
         if storage.load(obj).uses_time:
             studio.frame(scene, _poses(obj, frames))
@@ -91,9 +92,10 @@ def show_frame(obj: LiveObject, frame: int) -> None:
 
 
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
-    for frame in spread(frames):
+    for frame in (*frames[:: math.ceil(len(frames) / _FRAMES_LOOKED_AT)], frames[-1]):
         bpy.context.scene.frame_set(frame)
-        yield from studio.world_points([obj])
+        if obj.data.vertices:
+            yield from studio.world_points([obj])
 
 
 def _choose_h264(render: Any) -> None:

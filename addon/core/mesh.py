@@ -83,6 +83,10 @@ class MeshData:
     normals: Attribute | None = None
     """Unit normals, on points or corners, to replace those that Blender works out."""
 
+    @classmethod
+    def empty(cls) -> "MeshData":
+        return cls(np.empty((0, 3), np.float32), Faces.wire(np.empty((0, 2), np.int32)))
+
 
 def given(array: Array | None) -> Array:
     """One of the optional arrays of a `Topology`, where only those that have it will do."""

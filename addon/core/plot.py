@@ -70,7 +70,7 @@ def wall(box: list[PlotAxis], axes: tuple[int, int]) -> MeshData:
         return Lines(np.array(at), np.array([MAJOR, *[MINOR] * len(axis.ticks), MAJOR]))
 
     lengths = [axis.length for axis in box]
-    width = min(max(lengths) / 500, min(lengths) / 80)
-    return GridPlan(lines(box[axes[0]]), lines(box[axes[1]]), axes, ON_PAPER).strips(
-        width, filled=True
-    )
+    u, v = (lines(box[axis]) for axis in axes)
+    closest = min(np.diff(u.at).min(), np.diff(v.at).min())  # a deep base crowds the ticks
+    width = min(max(lengths) / 500, min(lengths) / 80, closest / 2)
+    return GridPlan(u, v, axes, ON_PAPER).strips(width, filled=True)

@@ -26,6 +26,8 @@ class Exporter(Declared):
     """Like generators, subclasses `declare` their options and import numpy only in methods."""
 
     extensions: ClassVar[tuple[str, ...]]
+    needs_geometry: ClassVar[bool] = True
+    """Whether it refuses an empty mesh."""
 
     def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
         """Write the file, or raise `GridformError` and leave any old one as it was."""

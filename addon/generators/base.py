@@ -41,6 +41,8 @@ class BuildContext:
     """Those that the base of a solid makes up for."""
     frame: float | None = None
     """To build for another frame than the scene's."""
+    may_be_empty: bool = False
+    """It is one frame of an animation, so having nothing to draw is no mistake."""
 
     @property
     def seconds(self) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from ..core.errors import GridformError
 from .settings import Datablock, Holder, Setting
 
 
@@ -16,7 +17,10 @@ class Declared:
 
     def __post_init__(self) -> None:
         for name, setting in self.settings().items():
-            object.__setattr__(self, name, setting.checked(name, getattr(self, name)))
+            try:
+                object.__setattr__(self, name, setting.clean(getattr(self, name)))
+            except GridformError as error:
+                raise GridformError(f"{name} {error}") from None
 
     @classmethod
     @functools.cache

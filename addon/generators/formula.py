@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import re
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..core.errors import GridformError
+from ..core.errors import GridformError, NothingToDraw
 from .base import BuildContext, Built
 from .looks import Looks, colormap_setting
 from .settings import Flag, Holder, Number, Sliders, declare
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
     from ..core.mesh import MeshData
 
 Range = tuple[float, float]
+_SHARES_TRIED = (
+    0,
+    1,
+    *(n * 0.618034 % 1 for n in range(1, 15)),
+)  # of the frame range, out of any beat
 
 
 def read_formula(holder: Holder) -> Formula:
@@ -135,6 +141,23 @@ class FormulaSurface(Looks):
 
     def build(self, context: BuildContext) -> Built:
         context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
+        try:
+            return self._draw(context)
+        except NothingToDraw as error:
+            if context.may_be_empty or self._draws_at_another_frame(context):
+                return self.blank(f"This frame is empty. {error}")
+            raise
+
+    def _draws_at_another_frame(self, context: BuildContext) -> bool:
+        """As a surface that grows from nothing does, and a mistake does not."""
+        first, last = context.scene.frame_start, context.scene.frame_end
+        for share in _SHARES_TRIED if self.uses_time else ():
+            with contextlib.suppress(NothingToDraw):
+                self._draw(dataclasses.replace(context, frame=first + share * (last - first)))
+                return True
+        return False
+
+    def _draw(self, context: BuildContext) -> Built:
         plot = self.plot(context.owner.session_uid if context.owner else None)
         inputs, clock = self.values(), self.clock(plot, context)
         if self.uses_time:
@@ -159,6 +182,10 @@ class FormulaSurface(Looks):
         """Of the formula's inputs, other than its coordinates and t."""
         sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
         return sliders | {"seed": self.seed}
+
+    def with_slider(self, name: str, value: float) -> FormulaSurface:
+        changes: dict[str, Any] = {"sliders": {**self.sliders, name: value}}
+        return dataclasses.replace(self, **changes)
 
     def clock(self, plot: Plot, context: BuildContext) -> Clock:
         from ..core.formula.clock import Clock

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from ..blender.materials import UNLIT_COLORS, VERTEX_COLORS
+from ..blender.materials import UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
 from ..core.colormaps import COLORMAPS
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Flag, Holder, Number, declare
@@ -169,5 +169,15 @@ class Looks(Generator):
             dresser.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
         mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=self.smooth)
-        material = UNLIT_COLORS if is_drawing else VERTEX_COLORS
-        return Built(mesh, (material,) if COLOR in mesh.attributes else (), notes, warnings)
+        return Built(mesh, self._materials if COLOR in mesh.attributes else (), notes, warnings)
+
+    def blank(self, warning: str) -> Built:
+        """No vertices, and the material that other frames have."""
+        from ..core.mesh import MeshData
+
+        is_colored = _has_colormap(self) or self.has_lines
+        return Built(MeshData.empty(), self._materials if is_colored else (), warnings=(warning,))
+
+    @property
+    def _materials(self) -> tuple[MaterialRecipe, ...]:
+        return (UNLIT_COLORS if self.look == "HIDDEN_LINE" else VERTEX_COLORS,)

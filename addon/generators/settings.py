@@ -44,13 +44,6 @@ class Setting:
         """`value` as a .blend will give it back, or a `GridformError` that says what is wanted."""
         raise NotImplementedError
 
-    def checked(self, name: str, value: Any) -> Any:
-        """`clean`, with `name` in the error."""
-        try:
-            return self.clean(value)
-        except GridformError as error:
-            raise GridformError(f"{name} {error}") from None
-
     def bpy_property(self, **options: Any) -> Any:
         """The Blender property. Only one that is stored on an object has an `update` option."""
         raise NotImplementedError

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import math
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
+
+import bpy
 
 from ..core.colormaps import COLORMAPS
 from ..core.errors import GridformError
+from ..generators.base import BuildContext
 from ..generators.formula import FormulaSurface, Range, read_formula
 from ..generators.height_field import HeightField
 from . import objects, storage
@@ -14,11 +19,13 @@ from .storage import LiveObject
 
 if TYPE_CHECKING:
     from ..blender.formula_nodes import Design
+    from ..core.graphing import Plot
     from ..core.graphing.rehearsal import NodePlan
     from ..core.mesh import MeshData
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
 _NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
+_DRIVEN_FRAMES, _VALUES_TRIED = 24, 6
 
 
 def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
@@ -26,21 +33,17 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     from ..blender.formula_nodes import formula_tree
     from ..core.graphing.rehearsal import plan_nodes
 
+    keyed = _animated_values(obj, _convertible(obj))
     generator, context = _convertible(obj), objects.context_for(obj)
     built = generator.build(context)
     plot = generator.plot(obj.session_uid)
     clock, scene = generator.clock(plot, context), context.scene
     count = scene.frame_end - scene.frame_start + 1
     times = [context.seconds, *(clock.start + clock.duration * n / count for n in range(count))]
-    keyed = {
-        _setting_of(curve): [point.co.y for point in curve.keyframe_points]
-        for sharer in storage.sharers(obj)
-        for curve in storage.settings_curves(sharer)
-    }
     plan = plan_nodes(plot, generator.values(), generator.clipping, clock, times, keyed)
 
-    heights = generator.heights(plot, clock)
-    stored = _stored_mesh(generator, plan, built.mesh, heights)
+    stored = _stored_mesh(generator, plan, built.mesh, generator.heights(plot, clock))
+    heights = _heights_reached(generator, plot, context, keyed)
     objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
     group = formula_tree(plan.lowered, _design(generator, plan, heights))
     objects.fill_mesh(obj.data, generator, stored)
@@ -68,6 +71,42 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
         if storage.strips_animate_settings(sharer):
             raise GridformError("Settings that are animated in NLA strips cannot move to nodes")
     return generator
+
+
+def _animated_values(obj: LiveObject, generator: FormulaSurface) -> dict[str, list[float]]:
+    """For each slider, a few of the values that keys or a driver give it, with their extremes."""
+    from ..core.graphing.rehearsal import evenly
+
+    scene, sliders = bpy.context.scene, read_formula(generator).sliders
+    values: dict[str, list[float]] = defaultdict(list)
+    driven = []
+    for sharer in storage.sharers(obj):
+        for curve in storage.settings_curves(sharer):
+            values[_setting_of(curve)] += [point.co.y for point in curve.keyframe_points]
+            driven += [(sharer, curve)] if curve.driver else []
+    if driven:  # only the depsgraph can work those out
+        now = scene.frame_current, scene.frame_subframe
+        for frame in evenly(range(scene.frame_start, scene.frame_end + 1), _DRIVEN_FRAMES):
+            scene.frame_set(int(frame))
+            for sharer, curve in driven:
+                values[_setting_of(curve)].append(sharer.path_resolve(curve.data_path))
+        scene.frame_set(now[0], subframe=now[1])
+    return {name: evenly(sorted({*values[name]}), _VALUES_TRIED) for name in sliders}
+
+
+def _heights_reached(
+    generator: FormulaSurface, plot: Plot, context: BuildContext, keyed: dict[str, list[float]]
+) -> Range | None:
+    """Over time and with each animated slider, since nodes have one color range and one base."""
+    clock = generator.clock(plot, context)
+    ends = [*(generator.heights(plot, clock) or ())]
+    for name, values in keyed.items():
+        for value in values:
+            other = generator.with_slider(name, value)
+            if not math.isclose(other.clock(plot, context).span[1], clock.span[1], rel_tol=1e-6):
+                raise GridformError(f"Nodes cannot fit a Loop to the animated slider {name}")
+            ends += other.heights(plot, clock) or ()
+    return (min(ends), max(ends)) if ends else None
 
 
 def _setting_of(curve: Any) -> str:

@@ -175,10 +175,12 @@ def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:
 
 def _bare_corners(obj: LiveObject, looks: Any, frame: int | None = None) -> list[list[float]]:
     """Of the surface with no lines and no base. Empty if it cannot be built."""
-    context = dataclasses.replace(objects.context_for(obj), frame=frame)
+    context = dataclasses.replace(objects.context_for(obj), frame=frame, may_be_empty=True)
     try:
         axes = looks.bare().build(context).mesh.positions.T
     except GridformError:
+        return []
+    if not axes.size:
         return []
     return [[float(axis.min()) for axis in axes], [float(axis.max()) for axis in axes]]
 

@@ -36,7 +36,8 @@ def scales(obj: LiveObject) -> tuple[float, ...]:
 
 def base_scales(obj: LiveObject) -> tuple[float, ...]:
     """The `scales` that its base makes up for. A figure that was saved with none keeps its look."""
-    return tuple(obj.data.gridform.get(_BASE_SCALES, ()))
+    may_be_framed = obj.data.users > 1 or root_of(obj)
+    return tuple(obj.data.gridform.get(_BASE_SCALES, ())) if may_be_framed else ()
 
 
 def adapt_mesh(obj: LiveObject) -> None:

@@ -35,6 +35,7 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
         obj.gridform.home,
         figure_scales=framing.scales(obj),
         base_scales=framing.base_scales(obj),
+        may_be_empty=storage.has_animated_settings(obj),
     )
 
 
@@ -116,13 +117,12 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
         if wanted == record.signature:
             return
         sources.check(obj, generator)
+        if depsgraph and generator.uses_time and not record.error:  # a new frame, and no bad edit
+            context = dataclasses.replace(context, may_be_empty=True)
         built = generator.build(context)
     except GridformError as error:
-        is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
-        if is_a_frame and isinstance(error, NothingToDraw) and not record.error:  # no bad edit
-            _empty_unless_edited(obj, str(error), wanted)
-        else:
-            storage.record_error(obj, error, wanted)
+        # The same settings give an empty frame once one of them is keyed, so those are tried again.
+        storage.record_error(obj, error, "" if isinstance(error, NothingToDraw) else wanted)
         return
     if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)
@@ -157,17 +157,6 @@ def _write_unless_edited(
     _write(obj.data, generator, built, in_place=in_place)
     hand_edits.note_write(obj.data, in_handler=in_handler)
     return True
-
-
-def _empty_unless_edited(obj: LiveObject, reason: str, signature: str) -> None:
-    """The last good mesh would depend on which frame came before."""
-    if hand_edits.would_lose_work(obj, None, in_handler=True):
-        return
-    obj.data.clear_geometry()
-    hand_edits.record(obj.data, {}, in_place=False)
-    hand_edits.note_write(obj.data, in_handler=True)
-    notes = f"This frame is empty. {reason}"
-    storage.assign(obj.data.gridform, signature=signature, layout="", notes=notes, error="")
 
 
 def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> None:

@@ -3,6 +3,7 @@
 import gc
 import resource
 import tracemalloc
+import warnings
 
 import bpy
 import numpy as np
@@ -216,6 +217,36 @@ def test_a_surface_that_shrinks_to_a_point_ends_empty(formula, look):
         bpy.context.scene.frame_set(frame, subframe=subframe)
         assert not obj.gridform.error
     assert not obj.data.vertices
+
+
+@pytest.mark.parametrize("way", ["add", "sidebar", "update"])
+def test_a_surface_that_grows_from_nothing_starts_empty(way):
+    growing = "sqrt(t - 1 - r^2)"
+    with warnings.catch_warnings(action="ignore"):
+        obj = api.add_height_field(formula=growing if way == "add" else "x", resolution=(9, 9))
+        if way == "update":
+            api.update(obj, formula=growing)
+    obj.gridform.height_field.formula = growing
+    assert (len(obj.data.vertices), obj.gridform.error, len(obj.data.materials)) == (0, "", 1)
+    assert "This frame is empty" in obj.data.gridform.warnings
+    bpy.context.scene.frame_set(48)
+    assert positions(obj)[:, 2].max() == pytest.approx(1)
+    assert not obj.data.gridform.warnings
+
+
+def test_a_slider_that_is_keyed_where_nothing_is_left_empties_its_frame():
+    dome = api.add_height_field(formula="sqrt(a - r^2)", resolution=(9, 9))
+    sliders = dome.gridform.height_field.sliders
+    sliders.a = -1
+    assert "no value at any vertex" in dome.gridform.error
+    sliders.keyframe_insert("a")
+    bpy.context.scene.frame_set(1)
+    assert (len(dome.data.vertices), dome.gridform.error) == (0, "")
+
+
+def test_a_formula_that_is_empty_at_every_frame_is_refused():
+    with pytest.raises(api.GridformError, match="no value at any vertex"):
+        api.add_height_field(formula="sqrt(-1 - t - r)")
 
 
 def test_a_bad_edit_keeps_its_error_and_the_last_mesh_on_later_frames():

@@ -138,6 +138,19 @@ def test_a_range_may_start_on_an_empty_frame(frames):
     assert frames == "1-2" or b"element vertex 0\n" not in Path("a_0030.ply").read_bytes()
 
 
+def test_a_format_that_cannot_be_empty_skips_the_frame(capfd):
+    gridform("height-field --formula sqrt(t-1.5-r^2) --solid --fps 1 --frames 1-2 -o a.stl")
+    assert files() == ["a_0002.stl"]
+    assert "Skipped a_0001.stl: the frame is empty" in capfd.readouterr().out
+
+
+def test_a_preview_of_a_growing_surface_is_framed_on_it():
+    growing = "--formula 9+sqrt(t-1.5-r^2) --fps 1 --timeline 1-2 --frames 1-2"
+    gridform(f"height-field {growing} {SMALL} -o a.png")
+    assert not covered("a_0001.png").any()
+    assert covered("a_0002.png").mean() > 0.3
+
+
 def test_a_table_may_have_any_name(capfd):
     Path("hill.csv").rename("hill.pts")
     gridform("terrain --filepath hill.pts --table matrix -o a.glb")

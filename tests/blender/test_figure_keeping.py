@@ -127,6 +127,19 @@ def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
     assert positions(obj, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
 
 
+def test_a_copy_of_a_twin_outside_the_figure_has_its_own_base():
+    obj = api.add_height_field(formula="100 x^2", solid=True)
+    twin = duplicate(obj, linked=True)
+    api.make_figure(obj)
+    assert positions(duplicate(twin), evaluated=True)[:, 2].min() == pytest.approx(-0.1)
+
+
+def test_a_deep_base_under_a_low_box_still_gets_its_walls():
+    obj = api.add_height_field(formula="x^2", solid=True, base=3)
+    root = api.make_figure(obj, height=0.05)
+    assert {"Floor", "Back Wall", "Side Wall"} <= {child.name for child in root.children}
+
+
 def test_a_figure_saved_before_bases_were_kept_leaves_them_as_they_are():
     obj = api.add_height_field(formula="100 x^2", solid=True)
     api.make_figure(obj)

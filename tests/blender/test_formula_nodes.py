@@ -211,3 +211,53 @@ def test_it_plays_without_the_add_on(tmp_path):
     )
     result = run_blender("--factory-startup", tmp_path / "farm.blend", "--python-expr", script)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+def key(obj, name, *values):
+    """At the first frame and the last."""
+    sliders = getattr(obj.gridform, obj.gridform.kind).sliders
+    for frame, value in zip((1, 40), values, strict=True):
+        setattr(sliders, name, value)
+        sliders.keyframe_insert(name, frame=frame)
+    bpy.context.scene.frame_set(1)
+    return obj
+
+
+def test_a_sweep_converts_only_while_its_seam_is_open():
+    ring = {"x_formula": "(2 + cos(v)) cos(au)", "y_formula": "(2 + cos(v)) sin(au)"}
+    sweep = key(api.add_parametric(**ring, z_formula="sin(v)", resolution=SMALL), "a", 0.5, 1)
+    bpy.context.scene.frame_set(40)
+    with pytest.raises(api.GridformError, match="at a frame where the seam is open"):
+        api.convert_to_nodes(sweep)
+    bpy.context.scene.frame_set(1)
+    assert convert(sweep).modifiers
+
+
+def test_a_rim_that_a_driver_moves_is_refused():
+    bowl = api.add_height_field(formula="a(x^2 + y^2)", z_range=(-3, 3), resolution=SMALL)
+    bowl.driver_add("gridform.height_field.sliders.a").driver.expression = "frame / 12"
+    bpy.context.scene.frame_set(2)
+    with pytest.raises(api.GridformError, match="moving rim: it moves with the slider a"):
+        api.convert_to_nodes(bowl)
+    assert bpy.context.scene.frame_current == 2
+
+
+def test_a_loop_whose_speed_is_keyed_is_refused():
+    wave = key(api.add_height_field(formula="sin(6r - wt)", loop=True, resolution=SMALL), "w", 3, 9)
+    with pytest.raises(api.GridformError, match="Loop to the animated slider w"):
+        api.convert_to_nodes(wave)
+
+
+def test_a_loop_whose_wavelength_is_keyed_is_converted():
+    settings = {"formula": "sin(kr - 4t)", "loop": True, "resolution": SMALL}
+    live, converted = (key(api.add_height_field(**settings), "k", 3, 17.3) for _ in range(2))
+    assert_alike(live, convert(converted))
+
+
+def test_colors_and_base_suit_every_height_that_a_keyed_slider_reaches():
+    settings = {"formula": "a sin(6x - 4t)", "solid": True, "loop": True, "resolution": SMALL}
+    live = api.add_height_field(**settings, sliders={"a": 3})
+    converted = convert(key(api.add_height_field(**settings), "a", 1, 3))
+    assert positions(converted, evaluated=True)[:, 2].min() == pytest.approx(-3.1, abs=0.01)
+    assert_alike(live, converted, frames=[40])
+    np.testing.assert_allclose(colors(converted), colors(live), atol=0.01)

@@ -19,7 +19,6 @@ _ROUNDING = 2 * float(np.finfo(np.float32).eps)
 _VERTEX_FRAMES = 2 * 10**7  # the work spent on looking for a moving rim
 _COMPARED_VERTEX_FRAMES = 4 * 10**6
 _LEAST_FRAMES, _MOST_FRAMES = 6, 1000
-_KEYFRAMES = 6
 _COMPARED_VERTICES = 2**15
 _JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
 _SHARE_ON_JUMPS = 0.02
@@ -86,7 +85,7 @@ def plan_nodes(
     times: Sequence[float],
     keyed: Mapping[str, Collection[float]],
 ) -> NodePlan:
-    """`times` are the present and then each frame, in seconds. `keyed` has keyframed values."""
+    """`times` are the present and then each frame, in seconds. `keyed` has animated values."""
     formula, domain = plot.formula, plot.domain
     lowerings = [lower(formula, clock, store_fixed_terms=store) for store in (False, True)]
     now = {**inputs, SECONDS: times[0], TIME: clock.time(times[0])}
@@ -95,7 +94,7 @@ def plan_nodes(
     outputs = slice(2, 3) if domain.is_graph else slice(3)
     warnings: set[str] = set()
 
-    def trial(cause: str, changes: Scalars) -> _Trial | None:
+    def trial(cause: str, changes: Scalars, *, is_keyed: bool = False) -> _Trial | None:
         try:
             other = plot.surface({**now, **changes}, z_range, clock.span)
         except GridformError:
@@ -112,6 +111,11 @@ def plan_nodes(
         if len(other.mesh.positions) != len(surface.mesh.positions):
             if cause == TIME:
                 raise GridformError("Geometry Nodes cannot follow a seam that opens or closes")
+            if is_keyed and len(other.mesh.positions) > len(surface.mesh.positions):
+                raise GridformError(
+                    f"Geometry Nodes cannot open the seam that {cause} opens. "
+                    "Convert it at a frame where the seam is open"
+                )
             return None
         return _Trial({**now, **changes}, other.mesh.positions[chosen, outputs].T)
 
@@ -124,8 +128,10 @@ def plan_nodes(
             found += [result] * (seconds in compared)
     for name in formula.sliders:
         nearby = [inputs[name] + change * (inputs[name] or 1) for change in (-0.2, 0.25)]
-        for value in (*nearby, *_evenly(sorted(keyed.get(name, ())), _KEYFRAMES)):
-            found.append(trial(f"the slider {name}", {name: value}))
+        for value in (*nearby, *keyed.get(name, ())):
+            found.append(
+                trial(f"the slider {name}", {name: value}, is_keyed=value in keyed.get(name, ()))
+            )
     trials = [each for each in found if each]
     over_time = [each.points for each in trials if inputs.items() <= each.inputs.items()]
     span = float(np.ptp(np.hstack(over_time), axis=1).max())
@@ -149,10 +155,10 @@ def plan_nodes(
 
 
 def _frames(times: Sequence[float], affordable: int) -> list[float]:
-    return _evenly(times, min(max(affordable, _LEAST_FRAMES), _MOST_FRAMES))
+    return evenly(times, min(max(affordable, _LEAST_FRAMES), _MOST_FRAMES))
 
 
-def _evenly(values: Sequence[float], count: int) -> list[float]:
+def evenly(values: Sequence[float], count: int) -> list[float]:
     places = np.linspace(0, len(values) - 1, min(count, len(values)))
     return [values[round(place)] for place in places]
 
