@@ -66,15 +66,16 @@ def image_state(image: Any) -> tuple[object, ...]:
         return tuple(image.size), checksum(_rgba(image, image.name))
     if _is_in_memory(image):
         return tuple(image.size), image.generated_type, tuple(image.generated_color)
-    return saved_state(image)
-
-
-def saved_state(image: Any) -> tuple[object, ...]:
-    """Changes when the file of an image does, packed or not."""
     if image.packed_file:
-        return (checksum(np.frombuffer(image.packed_file.data, np.uint8)),)
+        return (file_checksum(image),)
     path = image_file(image)
     return path.name, stamp(path)
+
+
+def file_checksum(image: Any) -> int:
+    """Of its file, packed or not."""
+    with naming(path := image_file(image)):
+        return checksum(np.frombuffer(_stored(path, image.packed_file), np.uint8))
 
 
 def source_key(source: Path | bpy.types.Image) -> Hashable:

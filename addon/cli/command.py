@@ -79,6 +79,8 @@ def run(arguments: list[str]) -> None:
         if job.frames and exporter.needs_geometry and not obj.data.vertices:
             print(f"Skipped {target}: the frame is empty", flush=True)
             continue
+        if not (obj.data.vertices or job.frames or is_movie or path.suffix.lower() == ".blend"):
+            raise GridformError(f"Frame {frame}: {obj.data.gridform.warnings}")
         with quiet():
             exported = exporter.export(obj, target)
         print(f"Wrote {target}: {exported.summary}", flush=True)

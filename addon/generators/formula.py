@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..core.errors import GridformError, NothingToDraw
+from ..core.sampling import evenly
 from .base import BuildContext, Built
 from .looks import Looks, colormap_setting
 from .settings import Flag, Holder, Number, Sliders, declare
@@ -151,9 +152,13 @@ class FormulaSurface(Looks):
     def _draws_at_another_frame(self, context: BuildContext) -> bool:
         """As a surface that grows from nothing does, and a mistake does not."""
         first, last = context.scene.frame_start, context.scene.frame_end
-        for share in _SHARES_TRIED if self.uses_time else ():
+        frames = [first + share * (last - first) for share in _SHARES_TRIED if self.uses_time]
+        poses = evenly(context.keyed_sliders(), len(_SHARES_TRIED))
+        trials = [(self, dataclasses.replace(context, frame=frame)) for frame in frames]
+        trials += [(self.with_sliders(pose), context) for pose in poses]
+        for settings, when in trials:
             with contextlib.suppress(NothingToDraw):
-                self._draw(dataclasses.replace(context, frame=first + share * (last - first)))
+                settings._draw(when)
                 return True
         return False
 
@@ -183,8 +188,8 @@ class FormulaSurface(Looks):
         sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
         return sliders | {"seed": self.seed}
 
-    def with_slider(self, name: str, value: float) -> FormulaSurface:
-        changes: dict[str, Any] = {"sliders": {**self.sliders, name: value}}
+    def with_sliders(self, values: dict[str, float]) -> FormulaSurface:
+        changes: dict[str, Any] = {"sliders": self.sliders | values}
         return dataclasses.replace(self, **changes)
 
     def clock(self, plot: Plot, context: BuildContext) -> Clock:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ..core.colormaps import COLORMAPS
 from ..core.errors import GridformError
+from ..core.sampling import evenly
 from ..generators.base import BuildContext
 from ..generators.formula import FormulaSurface, Range, read_formula
 from ..generators.height_field import HeightField
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
 _NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
-_DRIVEN_FRAMES, _VALUES_TRIED = 24, 6
+_DRIVEN_FRAMES, _MOST_KEYFRAMES = 24, 200
 
 
 def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
@@ -33,17 +33,18 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     from ..blender.formula_nodes import formula_tree
     from ..core.graphing.rehearsal import plan_nodes
 
-    keyed = _animated_values(obj, _convertible(obj))
+    _convertible(obj)  # before any frame is changed
+    poses = _poses(obj)
     generator, context = _convertible(obj), objects.context_for(obj)
     built = generator.build(context)
     plot = generator.plot(obj.session_uid)
     clock, scene = generator.clock(plot, context), context.scene
     count = scene.frame_end - scene.frame_start + 1
     times = [context.seconds, *(clock.start + clock.duration * n / count for n in range(count))]
-    plan = plan_nodes(plot, generator.values(), generator.clipping, clock, times, keyed)
+    plan = plan_nodes(plot, generator.values(), generator.clipping, clock, times, poses)
 
     stored = _stored_mesh(generator, plan, built.mesh, generator.heights(plot, clock))
-    heights = _heights_reached(generator, plot, context, keyed)
+    heights = _heights_reached(generator, plot, context, poses)
     objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
     group = formula_tree(plan.lowered, _design(generator, plan, heights))
     objects.fill_mesh(obj.data, generator, stored)
@@ -65,52 +66,40 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
         raise GridformError(f"Geometry Nodes cannot reproduce the {label} setting. Reset it first")
     for sharer in storage.sharers(obj):
         for curve in storage.settings_curves(sharer):
-            if ".sliders." not in curve.data_path:
-                name = _setting_of(curve)
+            if not storage.slider_of(curve):
+                name = curve.data_path.rpartition(".")[2]
                 raise GridformError(f"Only sliders stay animated in nodes, and {name} is animated")
         if storage.strips_animate_settings(sharer):
             raise GridformError("Settings that are animated in NLA strips cannot move to nodes")
     return generator
 
 
-def _animated_values(obj: LiveObject, generator: FormulaSurface) -> dict[str, list[float]]:
-    """For each slider, a few of the values that keys or a driver give it, with their extremes."""
-    from ..core.graphing.rehearsal import evenly
-
-    scene, sliders = bpy.context.scene, read_formula(generator).sliders
-    values: dict[str, list[float]] = defaultdict(list)
-    driven = []
-    for sharer in storage.sharers(obj):
-        for curve in storage.settings_curves(sharer):
-            values[_setting_of(curve)] += [point.co.y for point in curve.keyframe_points]
-            driven += [(sharer, curve)] if curve.driver else []
-    if driven:  # only the depsgraph can work those out
-        now = scene.frame_current, scene.frame_subframe
+def _poses(obj: LiveObject) -> list[dict[str, float]]:
+    """The values of its animated sliders: at its keyframes, and at some frames if any is driven."""
+    scene, poses = bpy.context.scene, evenly(storage.keyed_sliders(obj), _MOST_KEYFRAMES)
+    curves = [(each, c) for each in storage.sharers(obj) for c in storage.settings_curves(each)]
+    if any(curve.driver for _, curve in curves):  # only the depsgraph can work those out
+        now, subframe = scene.frame_current, scene.frame_subframe
         for frame in evenly(range(scene.frame_start, scene.frame_end + 1), _DRIVEN_FRAMES):
-            scene.frame_set(int(frame))
-            for sharer, curve in driven:
-                values[_setting_of(curve)].append(sharer.path_resolve(curve.data_path))
-        scene.frame_set(now[0], subframe=now[1])
-    return {name: evenly(sorted({*values[name]}), _VALUES_TRIED) for name in sliders}
+            scene.frame_set(frame)
+            poses.append(
+                {storage.slider_of(c): each.path_resolve(c.data_path) for each, c in curves}
+            )
+        scene.frame_set(now, subframe=subframe)
+    return poses
 
 
 def _heights_reached(
-    generator: FormulaSurface, plot: Plot, context: BuildContext, keyed: dict[str, list[float]]
+    generator: FormulaSurface, plot: Plot, context: BuildContext, poses: list[dict[str, float]]
 ) -> Range | None:
-    """Over time and with each animated slider, since nodes have one color range and one base."""
+    """Over time and in every pose, since nodes have one color range and one base."""
     clock = generator.clock(plot, context)
     ends = [*(generator.heights(plot, clock) or ())]
-    for name, values in keyed.items():
-        for value in values:
-            other = generator.with_slider(name, value)
-            if not math.isclose(other.clock(plot, context).span[1], clock.span[1], rel_tol=1e-6):
-                raise GridformError(f"Nodes cannot fit a Loop to the animated slider {name}")
-            ends += other.heights(plot, clock) or ()
+    for posed in map(generator.with_sliders, poses):
+        if not math.isclose(posed.clock(plot, context).span[1], clock.span[1], rel_tol=1e-6):
+            raise GridformError("Geometry Nodes cannot fit a Loop to an animated period")
+        ends += posed.heights(plot, clock) or ()
     return (min(ends), max(ends)) if ends else None
-
-
-def _setting_of(curve: Any) -> str:
-    return curve.data_path.rpartition(".")[2]
 
 
 def _stored_mesh(
@@ -162,5 +151,5 @@ def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
     if animation.action and animation.action.users - animation.action.use_fake_user > 1:
         animation.action = animation.action.copy()  # its other users are still live
     for curve in storage.settings_curves(obj):
-        if (name := _setting_of(curve)) in sliders:
+        if (name := storage.slider_of(curve)) in sliders:
             curve.data_path = input_path(modifier, name)

@@ -10,7 +10,7 @@ import contextlib
 import dataclasses
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 from mathutils import Matrix
@@ -18,8 +18,9 @@ from mathutils import Matrix
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
-from ..generators import FORMULA_KINDS
+from ..generators import FORMULA_KINDS, Generator
 from ..generators.declared import Declared
+from ..generators.looks import Looks
 from ..generators.settings import Flag, Number, declare
 from . import framing, hand_edits, objects, storage
 from .storage import LiveObject
@@ -142,9 +143,8 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) ->
 def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
     """Lowest and highest x, y and z of the surface, over the frame range if it moves."""
     scene: Any = bpy.context.scene
-    frames = range(scene.frame_start, scene.frame_end + 1)
-    frames = frames[:: len(frames) // _MAX_FRAMES + 1]
-    generator, corners = storage.load(obj), _shown_corners(obj, bare)
+    frames = _frames()
+    generator, corners = cast(Looks, storage.load(obj)), _shown_corners(obj, bare)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
         for frame in counted(frames):
@@ -153,7 +153,7 @@ def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
         scene.frame_set(now)
     elif generator.uses_time:
         for frame in counted(frames):
-            corners += _bare_corners(obj, generator, frame)
+            corners += _built_corners(obj, generator.bare(), frame)
     if not corners:
         raise GridformError(f"{obj.name} is empty at every frame")
     return [(min(values), max(values)) for values in zip(*corners, strict=True)]
@@ -163,21 +163,30 @@ def _bottom(obj: LiveObject) -> float:
     """The lowest z of a solid. Time alone does not move its base."""
     if storage.has_animated_settings(obj):
         return _extents(obj, bare=False)[2][0]
-    return min((z for _, _, z in _shown_corners(obj, bare=False)), default=math.inf)
+    at_others = (_built_corners(obj, storage.load(obj), frame) for frame in _frames())
+    corners = _shown_corners(obj, bare=False) or next(filter(None, at_others), [])
+    return min((z for _, _, z in corners), default=math.inf)
+
+
+def _frames() -> range:
+    frames = range(bpy.context.scene.frame_start, bpy.context.scene.frame_end + 1)
+    return frames[:: len(frames) // _MAX_FRAMES + 1]
 
 
 def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    if bare and (corners := _bare_corners(obj, storage.load(shown))):
+    if bare and (corners := _built_corners(obj, cast(Looks, storage.load(shown)).bare())):
         return corners
     return [list(corner) for corner in shown.bound_box] if shown.data.vertices else []
 
 
-def _bare_corners(obj: LiveObject, looks: Any, frame: int | None = None) -> list[list[float]]:
-    """Of the surface with no lines and no base. Empty if it cannot be built."""
+def _built_corners(
+    obj: LiveObject, looks: Generator, frame: int | None = None
+) -> list[list[float]]:
+    """Empty if there is nothing to build."""
     context = dataclasses.replace(objects.context_for(obj), frame=frame, may_be_empty=True)
     try:
-        axes = looks.bare().build(context).mesh.positions.T
+        axes = looks.build(context).mesh.positions.T
     except GridformError:
         return []
     if not axes.size:

@@ -12,7 +12,7 @@ import bpy
 from ..blender.materials import swap_materials
 from ..blender.preferences import max_vertices
 from ..core import cache
-from ..core.errors import GridformError, NothingToDraw
+from ..core.errors import GridformError
 from ..generators.base import BuildContext, Built, Generator
 from ..generators.settings import FilePath
 from . import framing, hand_edits, sources, storage
@@ -35,7 +35,8 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
         obj.gridform.home,
         figure_scales=framing.scales(obj),
         base_scales=framing.base_scales(obj),
-        may_be_empty=storage.has_animated_settings(obj),
+        may_be_empty=not obj.data.vertices,
+        keyed_sliders=lambda: storage.keyed_sliders(obj),
     )
 
 
@@ -117,12 +118,12 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
         if wanted == record.signature:
             return
         sources.check(obj, generator)
-        if depsgraph and generator.uses_time and not record.error:  # a new frame, and no bad edit
+        is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
+        if is_a_frame and not record.error:  # no bad edit
             context = dataclasses.replace(context, may_be_empty=True)
         built = generator.build(context)
     except GridformError as error:
-        # The same settings give an empty frame once one of them is keyed, so those are tried again.
-        storage.record_error(obj, error, "" if isinstance(error, NothingToDraw) else wanted)
+        storage.record_error(obj, error, wanted)
         return
     if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)

@@ -70,9 +70,9 @@ def accept_choice(obj: LiveObject, generator: Generator) -> None:
 
 def _under_paint(image: Any) -> str:
     """Stands for what it would go back to. Saving the image changes that."""
-    from ..blender.images import saved_state
+    from ..blender.images import file_checksum
 
-    return "" if image.source == "GENERATED" else ascii(saved_state(image))
+    return "" if image.source == "GENERATED" else str(file_checksum(image))
 
 
 def _identity(image: bpy.types.Image) -> str:

@@ -234,13 +234,15 @@ def test_a_surface_that_grows_from_nothing_starts_empty(way):
     assert not obj.data.gridform.warnings
 
 
-def test_a_slider_that_is_keyed_where_nothing_is_left_empties_its_frame():
+def test_a_keyed_slider_may_empty_a_frame_but_a_bad_edit_may_not():
     dome = api.add_height_field(formula="sqrt(a - r^2)", resolution=(9, 9))
     sliders = dome.gridform.height_field.sliders
+    sliders.keyframe_insert("a", frame=50)
+    with pytest.raises(api.GridformError, match="z range"):
+        api.update(dome, z_range=(50, 60))
     sliders.a = -1
-    assert "no value at any vertex" in dome.gridform.error
-    sliders.keyframe_insert("a")
-    bpy.context.scene.frame_set(1)
+    sliders.keyframe_insert("a", frame=1)
+    bpy.context.scene.frame_set(2)
     assert (len(dome.data.vertices), dome.gridform.error) == (0, "")
 
 

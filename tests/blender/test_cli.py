@@ -240,6 +240,7 @@ def test_a_movie_has_its_frames():
             "height-field --formula 1e5tx --contours --contour-step 1 --frames 0-1 -o a.mp4",
             "Frame 1: ",
         ),
+        ("height-field --formula sqrt(t-1-r) -o a.obj", "Frame 1: This frame is empty"),
         ("terrain --filepath absent.tif -o a.stl", "File not found"),
         ("terrain --image hill.csv -o a.stl", "hill.csv"),
     ],

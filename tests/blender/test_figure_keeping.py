@@ -134,6 +134,15 @@ def test_a_copy_of_a_twin_outside_the_figure_has_its_own_base():
     assert positions(duplicate(twin), evaluated=True)[:, 2].min() == pytest.approx(-0.1)
 
 
+def test_a_figure_that_is_made_on_an_empty_frame_holds_the_base():
+    bpy.context.scene.frame_end = 48
+    with pytest.warns(match="This frame is empty"):
+        obj = api.add_height_field(formula="sqrt(t - 1 - r^2)", solid=True, base=0.5)
+    api.make_figure(obj)
+    bpy.context.scene.frame_set(48)
+    assert_in_box(obj)
+
+
 def test_a_deep_base_under_a_low_box_still_gets_its_walls():
     obj = api.add_height_field(formula="x^2", solid=True, base=3)
     root = api.make_figure(obj, height=0.05)

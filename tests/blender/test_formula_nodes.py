@@ -244,7 +244,7 @@ def test_a_rim_that_a_driver_moves_is_refused():
 
 def test_a_loop_whose_speed_is_keyed_is_refused():
     wave = key(api.add_height_field(formula="sin(6r - wt)", loop=True, resolution=SMALL), "w", 3, 9)
-    with pytest.raises(api.GridformError, match="Loop to the animated slider w"):
+    with pytest.raises(api.GridformError, match="Loop to an animated period"):
         api.convert_to_nodes(wave)
 
 
@@ -254,10 +254,16 @@ def test_a_loop_whose_wavelength_is_keyed_is_converted():
     assert_alike(live, convert(converted))
 
 
-def test_colors_and_base_suit_every_height_that_a_keyed_slider_reaches():
-    settings = {"formula": "a sin(6x - 4t)", "solid": True, "loop": True, "resolution": SMALL}
-    live = api.add_height_field(**settings, sliders={"a": 3})
-    converted = convert(key(api.add_height_field(**settings), "a", 1, 3))
+@pytest.mark.parametrize("is_driven", [False, True])
+def test_colors_and_base_suit_every_height_that_animated_sliders_reach(is_driven):
+    settings = {"formula": "ab sin(6x - 4t)", "solid": True, "loop": True, "resolution": SMALL}
+    live = api.add_height_field(**settings, sliders={"a": 6, "b": 0.5})
+    converted = key(api.add_height_field(**settings), "a", 4, 6)
+    if is_driven:
+        converted.driver_add("gridform.height_field.sliders.b").driver.expression = "frame / 80"
+    else:
+        key(converted, "b", 0.1, 0.5)
+    convert(converted)
     assert positions(converted, evaluated=True)[:, 2].min() == pytest.approx(-3.1, abs=0.01)
     assert_alike(live, converted, frames=[40])
     np.testing.assert_allclose(colors(converted), colors(live), atol=0.01)

@@ -1,5 +1,7 @@
 """A mesh outlives the image or text block that it was made from."""
 
+import os
+
 import bpy
 import numpy as np
 import pytest
@@ -88,6 +90,7 @@ def test_paint_on_an_image_file_stays_in_the_mesh(tmp_path, is_packed, is_saved)
     obj = api.add_terrain(image=image, fit=False)
     if is_saved:
         image.pack() if is_packed else image.save()
+    os.utime(path, (0, 0))  # as a copy of the folder would
     obj = reopened(obj, tmp_path)
     obj.gridform.terrain.exaggeration = 2
     assert ("was not saved" in obj.gridform.error) != is_saved

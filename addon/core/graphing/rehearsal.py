@@ -1,7 +1,7 @@
 """Tries a surface as Geometry Nodes would compute it, and refuses one that they would get wrong."""
 
 import dataclasses
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..errors import GridformError
 from ..formula.clock import Clock
 from ..formula.lowering import SECONDS, Lowered, lower
 from ..formula.program import TIME, Scalars
+from ..sampling import evenly
 from .domain import Range
 from .surface import Plot, Surface
 
@@ -19,6 +20,7 @@ _ROUNDING = 2 * float(np.finfo(np.float32).eps)
 _VERTEX_FRAMES = 2 * 10**7  # the work spent on looking for a moving rim
 _COMPARED_VERTEX_FRAMES = 4 * 10**6
 _LEAST_FRAMES, _MOST_FRAMES = 6, 1000
+_KEYFRAMES = 6
 _COMPARED_VERTICES = 2**15
 _JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
 _SHARE_ON_JUMPS = 0.02
@@ -83,9 +85,9 @@ def plan_nodes(
     z_range: Range | None,
     clock: Clock,
     times: Sequence[float],
-    keyed: Mapping[str, Collection[float]],
+    poses: Sequence[Scalars],
 ) -> NodePlan:
-    """`times` are the present and then each frame, in seconds. `keyed` has animated values."""
+    """`times` are the present and then each frame, in seconds. `poses` have animated sliders."""
     formula, domain = plot.formula, plot.domain
     lowerings = [lower(formula, clock, store_fixed_terms=store) for store in (False, True)]
     now = {**inputs, SECONDS: times[0], TIME: clock.time(times[0])}
@@ -128,10 +130,9 @@ def plan_nodes(
             found += [result] * (seconds in compared)
     for name in formula.sliders:
         nearby = [inputs[name] + change * (inputs[name] or 1) for change in (-0.2, 0.25)]
-        for value in (*nearby, *keyed.get(name, ())):
-            found.append(
-                trial(f"the slider {name}", {name: value}, is_keyed=value in keyed.get(name, ()))
-            )
+        keyed = evenly(sorted({pose[name] for pose in poses if name in pose}), _KEYFRAMES)
+        for value in (*nearby, *keyed):
+            found.append(trial(f"the slider {name}", {name: value}, is_keyed=value in keyed))
     trials = [each for each in found if each]
     over_time = [each.points for each in trials if inputs.items() <= each.inputs.items()]
     span = float(np.ptp(np.hstack(over_time), axis=1).max())
@@ -156,11 +157,6 @@ def plan_nodes(
 
 def _frames(times: Sequence[float], affordable: int) -> list[float]:
     return evenly(times, min(max(affordable, _LEAST_FRAMES), _MOST_FRAMES))
-
-
-def evenly(values: Sequence[float], count: int) -> list[float]:
-    places = np.linspace(0, len(values) - 1, min(count, len(values)))
-    return [values[round(place)] for place in places]
 
 
 def _vertices_to_compare(surface: Surface) -> Ints:

@@ -4,28 +4,35 @@ import re
 
 from ...core.errors import GridformError
 
-_GROUPED = re.compile(r"[1-9][.,]\d{3}")
-_HUNDREDS = re.compile(r"(?<![\d.,])[1-9]\d\d(?![\d.,])")
-# By delimiter: what a text must hold to be worth a search, and a number with such a mark.
-_MARKED = {",": ('"', r'"[\s-]*(\d+,\d+)\s*"'), ";": (".,", r"(\d+[.,]\d+)")}
+_GROUPED = re.compile(r"([1-9]\d{0,2})[.,]\d{3}")
+_COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A)|%|//).*", re.MULTILINE)
+_BETWEEN_SEMICOLONS = r'(?m)(?:^|;)[ "-]*({})[ "]*(?=;|$)'
+_HUNDREDS = re.compile(_BETWEEN_SEMICOLONS.format(r"[1-9]\d\d"))
+# By delimiter: what a text must hold to be worth a search, and a cell with such a mark.
+_MARKED = {
+    ",": ('"', r'"[ -]*(\d+,\d+) *"'),
+    ";": (".,", _BETWEEN_SEMICOLONS.format(r"\d+[.,]\d+")),
+}
+_MARKED_OTHERWISE = ",", r'(?<![^\s"|])-?(\d+,\d+)(?![^\s"|])'
 
 
 class Thousands:
     """Is shown a whole file, block by block, since only a summit may reach a thousand."""
 
     def __init__(self, delimiter: str | None) -> None:
-        self._signs, self._pattern = _MARKED.get(delimiter or "", (",", r"(\d+,\d+)"))
+        self._signs, self._pattern = _MARKED.get(delimiter or "", _MARKED_OTHERWISE)
         self._example, self._is_decimal = "", False
         # Between semicolons decimal commas are usual, so it takes a plain 987 to raise a doubt.
         self._is_doubtful = delimiter != ";"
 
     def see(self, text: str) -> None:
         if not self._is_decimal and any(sign in text for sign in self._signs):
-            for found in re.finditer(self._pattern, text):
-                if not _GROUPED.fullmatch(found[1]):
+            for found in re.finditer(self._pattern, _COMMENT.sub("", text)):
+                if not (grouped := _GROUPED.fullmatch(found[1])):
                     self._is_decimal = True
                     break
-                self._example = self._example or found[1]
+                if len(grouped[1]) == 1:  # ground does not lie wholly above 9,999
+                    self._example = self._example or found[1]
         if not (self._is_decimal or self._is_doubtful):
             self._is_doubtful = bool(_HUNDREDS.search(text))
 
