@@ -46,6 +46,8 @@ def finish(
         return
     bm = bmesh.new()
     bm.from_mesh(mesh)
+    if triangulate and not (merge_distance or dissolve_flat):
+        _split_at_tips(bm, mesh)
     if merge_distance:
         bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
     if dissolve_flat and bm.faces:
@@ -64,17 +66,36 @@ def finish(
         mesh.validate()  # dissolving what a merge has folded over can leave a face twice
 
 
+def _split_at_tips(bm: bmesh.types.BMesh, mesh: bpy.types.Mesh) -> None:
+    """Two quads that share a tip, as at a cushion's corner, must not share a diagonal too."""
+    count = len(mesh.vertices)
+    edges, faces = (
+        np.bincount(read_layer(mesh.attributes[name]).ravel(), minlength=count)
+        for name in (".edge_verts", ".corner_vert")
+    )
+    bm.verts.ensure_lookup_table()
+    for tip in [bm.verts[index] for index in np.flatnonzero((edges == 2) & (faces == 2)).tolist()]:
+        for loop in tip.link_loops[:]:
+            if len(loop.face.verts) == 4:
+                bmesh.utils.face_split(loop.face, tip, loop.link_loop_next.link_loop_next.vert)
+
+
 def _flat_edges(mesh: bpy.types.Mesh) -> Ints:
-    """Those between two faces that lie in one plane. Asking bmesh takes a call for each edge."""
+    """Those between two faces in one plane, with no jump in color. bmesh would take a call each."""
     edges, count = read_layer(mesh.attributes[".corner_edge"]), len(mesh.edges)
     starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
     normals = read_field(mesh.polygon_normals, "vector", np.float32, 3)
     faces = np.arange(len(starts)).repeat(np.diff(starts, append=len(edges)))
     inner = np.flatnonzero(np.bincount(edges, minlength=count) == 2)
-    one = faces[last_places(edges, count)[inner]]
-    other = np.bincount(edges, faces, count)[inner].astype(int) - one
-    bends = gather(normals, one) - gather(normals, other)
-    return inner[squared(bends.T) < _FLAT_ANGLE**2]
+    one = last_places(edges, count)[inner]  # the corners at which each starts in its two faces
+    other = np.bincount(edges, np.arange(len(edges)), count)[inner].astype(int) - one
+    bends = gather(normals, faces[one]) - gather(normals, faces[other])
+    is_flat = squared(bends.T) < _FLAT_ANGLE**2
+    if (layer := mesh.attributes.get(COLOR)) and layer.domain == "CORNER":
+        colors, following = read_layer(layer), np.arange(1, len(edges) + 1)
+        following[np.append(starts[1:], len(edges)).astype(int) - 1] = starts
+        is_flat &= (gather(colors, one) == gather(colors, following[other])).all(axis=1)
+    return inner[is_flat]
 
 
 def _dissolve_flat(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge]) -> None:

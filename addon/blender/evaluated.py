@@ -16,6 +16,9 @@ from ..core.grid import DIAGONAL
 from ..core.mesh import Attribute
 from ..core.vertex_layout import Field
 from .layers import is_numeric, read_field, read_layer
+from .material_colors import base_color, hides_colors
+
+_ROUNDING = 1e-4
 
 
 @contextlib.contextmanager
@@ -96,6 +99,19 @@ class Evaluated:
     def is_closed(self) -> bool:
         return not np.bitwise_or.reduce(self.faces_at_edges) % 2
 
+    @property
+    def is_wound_alike(self) -> bool:
+        """Whether the faces of a closed mesh run along each edge as often one way as the other."""
+        starts = np.bincount(self._corner_edges, self.corner_verts, len(self.mesh.edges))
+        first, second = self._layer(".edge_verts").T
+        return np.array_equal(2 * starts, self.faces_at_edges * (first + second))
+
+    @property
+    def has_hidden_colors(self) -> bool:
+        """Whether it has a color attribute that none of its materials shows."""
+        materials = [slot.material for slot in self.obj.material_slots]
+        return bool(self.mesh.color_attributes and materials and all(map(hides_colors, materials)))
+
     def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
         """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
         mesh, name = self.mesh, self.obj.name
@@ -120,7 +136,7 @@ class Evaluated:
             triangles=self.triangles,
             lines=lines,
             matrix=self.matrix,
-            base_color=_base_color(self.obj.active_material),
+            base_color=base_color(self.obj.active_material),
         )
 
     @cached_property
@@ -149,7 +165,11 @@ class Evaluated:
             return self._normals()
         layer = self._find_layer(field)
         if layer is not None and self._can_export(layer):
-            return Attribute(layer.domain, read_layer(layer))
+            values = read_layer(layer)
+            if field.role in ("color", "uv") and self.obj.modifiers:  # Bevel makes 1.000001 of a 1
+                inside = values.clip(0, 1)
+                values = np.where(abs(values - inside) < _ROUNDING, inside, values)
+            return Attribute(layer.domain, values)
         if field.optional:
             return None
         if field.name == "material_index" and self.mesh.polygons:  # Blender omits it if all 0
@@ -192,18 +212,3 @@ class Evaluated:
             is_usable, normals[wrong] / np.where(is_usable, lengths, 1), (0, 0, 1)
         )
         return Attribute(domain, normals)
-
-
-def _base_color(material: Any) -> tuple[float, ...]:
-    """Linear RGBA. White where nodes or vertex colors decide, since renderers multiply by it."""
-    if material is None:
-        return 1, 1, 1, 1
-    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
-    nodes = material.node_tree.nodes if uses_nodes and material.node_tree else ()
-    shader = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
-    if shader is None:
-        is_painted = any(node.type == "VERTEX_COLOR" for node in nodes)
-        return (1, 1, 1, 1) if is_painted else tuple(material.diffuse_color)
-    color, alpha = shader.inputs["Base Color"], shader.inputs["Alpha"]
-    rgb = (1, 1, 1) if color.is_linked else color.default_value[:3]
-    return *rgb, 1 if alpha.is_linked else alpha.default_value

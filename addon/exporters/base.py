@@ -12,6 +12,7 @@ from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
 from ..generators.declared import Declared
+from ..live.objects import staleness
 from ..live.triggers import bring_up_to_date
 
 
@@ -37,7 +38,8 @@ class Exporter(Declared):
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
         bring_up_to_date(obj)
         with replacing(path) as draft:
-            return self.write_file(obj, draft)
+            summary, warnings = self.write_file(obj, draft)
+        return Exported(summary, (*warnings, *staleness(obj)))
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         raise NotImplementedError

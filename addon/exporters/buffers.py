@@ -9,6 +9,11 @@ from ..core.vertex_layout import PRESETS, parse_layout, preset_for
 from ..generators.settings import Choice, Flag, Text, declare
 from .base import Exported, Exporter
 
+_COLORS_LEFT_OUT = (
+    "Its material does not show its colors, so they are left out. "
+    "To keep them, name color in the layout with no question mark"
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class BufferExport(Exporter):
@@ -62,6 +67,10 @@ class BufferExport(Exporter):
         if is_gltf:
             check_layout(fields)
         with evaluate(obj) as shown:
+            shown_fields = [f for f in fields if not (f.role == "color" and f.optional)]
+            if is_gltf and shown_fields != list(fields) and shown.has_hidden_colors:
+                fields = shown_fields  # a viewer would multiply the material's color by them
+                shown.warnings.append(_COLORS_LEFT_OUT)
             mesh = shown.drawable(fields, wireframe=self.wireframe)
         buffers = pack(
             mesh,

@@ -113,7 +113,12 @@ class Generator(Declared):
         )
     )
     dissolve_flat: bool = declare(
-        Flag("Dissolve Flat", "Join faces that lie in one plane", False, section="Finishing")
+        Flag(
+            "Dissolve Flat",
+            "Join faces that lie in one plane, unless the color jumps between them",
+            False,
+            section="Finishing",
+        )
     )
     triangulate: bool = declare(
         Flag("Triangulate", "Split every face into triangles", False, section="Finishing")

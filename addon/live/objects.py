@@ -1,5 +1,6 @@
 """Making a live object, and bringing its mesh up to date with its settings."""
 
+import contextlib
 import dataclasses
 import hashlib
 import json
@@ -127,6 +128,19 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
         return
     if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)
+
+
+def staleness(obj: LiveObject) -> tuple[str, ...]:
+    """A warning, if the mesh of a live object is that of earlier settings."""
+    if not storage.is_live(obj):
+        return ()
+    if error := obj.data.gridform.error:
+        return (f"{obj.name} has the mesh of earlier settings: {error}",)
+    if is_busy(obj) and not hand_edits.is_known_edited(obj):
+        with contextlib.suppress(GridformError):
+            if signature(storage.load(obj), context_for(obj)) != obj.data.gridform.signature:
+                return (f"{obj.name} has the mesh of earlier settings, until Object Mode",)
+    return ()
 
 
 def is_busy(obj: LiveObject) -> bool:

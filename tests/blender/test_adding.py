@@ -120,6 +120,19 @@ def test_an_operator_takes_sliders_by_their_letters():
     assert api.settings_of(bpy.context.object).sliders == {"a": 3, "B": 0.5}
 
 
+def test_dissolving_keeps_the_stripes_of_a_flag():
+    stripes = [(0, 0, 1, 1), (1, 1, 1, 1), (1, 0, 0, 1)]
+    image = bpy.data.images.new("Flag", 6, 4)
+    image.pixels = np.tile(np.repeat(stripes, 2, axis=0), (4, 1)).ravel()
+    flag = api.add_voxel_text(
+        image=image, remove_background=False, style="SHELL", dissolve_flat=True
+    )
+    colors = flag.data.color_attributes["Color"].data
+    tops = sorted((f for f in flag.data.polygons if f.normal.z > 0.9), key=lambda f: f.center.x)
+    found = [{colors[corner].color[:] for corner in face.loop_indices} for face in tops]
+    assert found == [{stripe} for stripe in stripes]
+
+
 def test_merge_and_dissolve():
     sheet = api.add_grid(style="QUADS", cells=(90, 70), dissolve_flat=True).data
     assert (len(sheet.vertices), len(sheet.polygons)) == (4, 1)

@@ -161,6 +161,25 @@ def test_the_base_color_is_that_of_the_material(cube, export):
     assert base_color() == [0.25, 0.5, 0.75, 1]
 
 
+def test_a_material_of_the_users_replaces_the_colors(export):
+    surface = api.add_height_field(resolution=(9, 9))
+    tree = surface.active_material.node_tree
+    diffuse = tree.nodes.new("ShaderNodeBsdfDiffuse")
+    diffuse.inputs["Color"].default_value = 0, 0, 1, 1
+    tree.links.new(diffuse.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
+    with pytest.warns(match="does not show its colors"):
+        gltf = export(surface)
+    assert gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] == [0, 0, 1, 1]
+    assert "COLOR_0" not in gltf.primitive()["attributes"]
+    assert "COLOR_0" in export(surface, "colored").primitive()["attributes"]
+
+
+def test_the_rounding_of_a_modifier_does_not_stop_the_colors(export):
+    plate = api.add_voxel_text(text="Ada", plate="RAISED", dark_plate=True)
+    plate.modifiers.new("Bevel", "BEVEL")
+    assert export(plate).attribute("COLOR_0").max() == 1
+
+
 def test_vertex_colors_are_not_dimmed_by_the_base_color(export):
     gltf = export(api.add_grid(style="LINES", line_width=0.01, colors="AXES"))
     assert gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] == [1, 1, 1, 1]

@@ -164,3 +164,35 @@ def test_a_base_that_no_longer_lies_on_the_bed_is_scaled_with_a_warning(tmp_path
         api.export_for_print(terrain, tmp_path / "a.stl", width_mm=100)
     wanted = np.array(terrain.dimensions.xzy) * 50
     assert read_back(tmp_path / "a.stl") == pytest.approx(wanted, rel=1e-5)
+
+
+def test_one_flipped_face_is_warned_of_and_does_not_turn_the_rest(tmp_path):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    max(cube.data.polygons, key=lambda face: face.center.z).flip()
+    cube.data.update()
+    with pytest.warns(match="point inwards"):
+        api.export_for_print(cube, tmp_path / "a.stl", width_mm=20)
+    normals, corners = read_stl(tmp_path / "a.stl")
+    assert np.count_nonzero((normals * (corners.mean(axis=1) - (0, 0, 10))).sum(axis=1) > 0) == 10
+
+
+@pytest.mark.parametrize("cause", ["absent.ttf", "until Object Mode"])
+def test_a_mesh_that_is_behind_its_settings_is_warned_of(tmp_path, cause):
+    bpy.ops.gridform.add_voxel_text(text="I")
+    sign = bpy.context.object
+    if cause == "absent.ttf":
+        sign.gridform.voxel_text.font_path = str(tmp_path / cause)
+    else:
+        bpy.ops.object.mode_set(mode="EDIT")
+        sign.gridform.voxel_text.text = "II"
+    with pytest.warns(match=f"earlier settings.*{cause}"):
+        api.export_for_print(sign, tmp_path / "a.stl")
+
+
+@pytest.mark.parametrize("samples", [8, 33])
+def test_a_triangulated_cushion_is_closed(tmp_path, samples):
+    cushion = api.add_bezier(shape="CUSHION", samples=samples, triangulate=True)
+    api.export_for_print(cushion, tmp_path / "a.stl", width_mm=50)
+    assert read_back(tmp_path / "a.stl")[0] == pytest.approx(50)
+    assert len(cushion.data.polygons) == 4 * (samples - 1) ** 2

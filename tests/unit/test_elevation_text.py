@@ -233,6 +233,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (CSV.replace(str(HEIGHTS[2, 0]), "#DIV/0!"), "line 3: '#DIV/0!' is not a number"),
         ('"1,987.5",990,980\n"1,990.5",991,981\n', "line 1: '1,987.5' is not a number"),
         ("1,2,3,4,5,6\n" + CSV, "line 2: expected 6 values, found 7"),
+        ("id,x,y,z\n" + indexed(XYZ.replace(" ", ",")).replace("\n", " m\n"), "z column holds"),
         ("x,y\n1,2\n3,4\n", "needs three columns"),
         (",x,y\n" + indexed(rows_of(points(HEIGHTS)[:, :2], ",")), "needs three columns"),
         (f"y{PLACED['matrix with coordinates']}Total,1,2,3,4,5,6,7", "line 7: 'Total' is not"),

@@ -55,6 +55,7 @@ def test_formats_are_told_apart_by_content(read, form):
     [
         table(POINTS),
         "2\n" + table(POINTS),
+        "Two patches\n2024-05-01\n1.5.2024\n" + bpt_text(NETS),
         table(NETS.reshape(8, 12)),
         bpt_text(NETS).removeprefix("2\n"),
         bpt_text(NETS).replace("3 3\n", "4 4\n"),

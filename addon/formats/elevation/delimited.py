@@ -40,6 +40,8 @@ class Table(NamedTuple):
     """For each row of empty cells that was skipped, how many rows of `values` are above it."""
     has_empty_end: bool
     """Whether a last column of empty cells was skipped."""
+    labels: dict[str, str]
+    """By name, the first cell of each column of text."""
 
 
 def read_delimited(text: str, progress: Callable[[float], object] = lambda _: None) -> Table:
@@ -61,6 +63,7 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     values = np.concatenate(blocks)
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
+    labels = {names[column]: first[column] for column in set(range(len(names))) - set(kept)}
     names = names and [names[column] for column in kept]
     has_empty_end = not (first[-1].strip() or any(names[-1:])) and np.isnan(values[:, -1]).all()
     if has_empty_end:
@@ -68,7 +71,7 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     comment = comment and [comment[column] for column in kept]
     empty = (delimiter or "") * (len(first) - 1)
     empty_rows = _places_of(empty, lines, top, bottom) if empty else []
-    return Table(values, kept, names, comment, stated_rows, empty_rows, bool(has_empty_end))
+    return Table(values, kept, names, comment, stated_rows, empty_rows, bool(has_empty_end), labels)
 
 
 def count_rows(lines: Iterable[str]) -> int:

@@ -20,7 +20,8 @@ _COMMENT = re.compile(
     r"|/\*(?<![\w.]/\*)(?s:.*?)(?:\*/|\Z)"
 )
 _BLANKED = str.maketrans(',;|"\x1a', "     ")  # 1A is the end-of-file mark of DOS
-_NUMBER = r"[-+−]?\.?\d[-+.\deE]*"
+_DATE = r"\d+-\d\d-\d+|\d\d?\.\d\d?\.\d{4}"
+_NUMBER = rf"(?!{_DATE})[-+−]?\.?\d[-+.\deE]*"
 _FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
 
 
