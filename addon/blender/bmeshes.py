@@ -46,8 +46,6 @@ def finish(
         return
     bm = bmesh.new()
     bm.from_mesh(mesh)
-    if triangulate and not (merge_distance or dissolve_flat):
-        _split_at_tips(bm, mesh)
     if merge_distance:
         bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
     if dissolve_flat and bm.faces:
@@ -55,7 +53,10 @@ def finish(
             bm.to_mesh(mesh)
         bm.edges.ensure_lookup_table()
         _dissolve_flat(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()])
-    if triangulate:
+    if triangulate and bm.faces:
+        if merge_distance or dissolve_flat:
+            bm.to_mesh(mesh)
+        _split_at_tips(bm, mesh)
         result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
         if doubles := list(result["face_map_double"]):
@@ -113,10 +114,12 @@ def _dissolve_flat(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge]) -> Non
         places = (centres - centres.min(axis=0)) / (np.ptp(centres, axis=0) * 1.001 + 1e-30)
         block = dict(zip(faces, (places * 4**level).astype(int).tolist(), strict=True))
         edges = [edge for edge in flat if block[edge.link_faces[0]] == block[edge.link_faces[1]]]
-        ends = list(dict.fromkeys(vertex for edge in edges for vertex in edge.verts))
-        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=ends, edges=edges)
+        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=edges)
     flat = [edge for edge in flat if edge.is_valid]
-    bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=list(bm.verts), edges=flat)
+    bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=flat)
+    # Given the others too, Blender would cut the corners of one color in a plane of another.
+    straight = [v for v in bm.verts if v.calc_edge_angle(math.pi) < _FLAT_ANGLE]
+    bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=straight, edges=[])
 
 
 def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:

@@ -59,7 +59,7 @@ class PrintExport(Exporter):
                 shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
             elif not shown.is_wound_alike:
                 shown.warnings.append(
-                    f"Some faces of {obj.name} point inwards. Recalculate its normals"
+                    f"Some faces of {obj.name} point inwards, so it may not print"
                 )
             elif volume < 0:  # inside out, which is too rare to be worth a pass of its own
                 write_stl(path, points, shown.corner_verts, triangles[:, ::-1])

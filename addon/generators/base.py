@@ -43,8 +43,6 @@ class BuildContext:
     """To build for another frame than the scene's."""
     may_be_empty: bool = False
     """It is one frame of an animation, so having nothing to draw is no mistake."""
-    keyed_sliders: Callable[[], list[dict[str, float]]] = list
-    """Gives their values at each of the owner's keyframes."""
 
     @property
     def seconds(self) -> float:

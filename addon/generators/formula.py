@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..core.errors import GridformError, NothingToDraw
-from ..core.sampling import evenly
 from .base import BuildContext, Built
 from .looks import Looks, colormap_setting
 from .settings import Flag, Holder, Number, Sliders, declare
@@ -152,13 +151,9 @@ class FormulaSurface(Looks):
     def _draws_at_another_frame(self, context: BuildContext) -> bool:
         """As a surface that grows from nothing does, and a mistake does not."""
         first, last = context.scene.frame_start, context.scene.frame_end
-        frames = [first + share * (last - first) for share in _SHARES_TRIED if self.uses_time]
-        poses = evenly(context.keyed_sliders(), len(_SHARES_TRIED))
-        trials = [(self, dataclasses.replace(context, frame=frame)) for frame in frames]
-        trials += [(self.with_sliders(pose), context) for pose in poses]
-        for settings, when in trials:
+        for share in _SHARES_TRIED if self.uses_time else ():
             with contextlib.suppress(NothingToDraw):
-                settings._draw(when)
+                self._draw(dataclasses.replace(context, frame=first + share * (last - first)))
                 return True
         return False
 

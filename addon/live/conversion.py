@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
 _NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
-_DRIVEN_FRAMES, _MOST_KEYFRAMES = 24, 200
+_FRAMES_POSED, _MOST_KEYFRAMES = 25, 200
 
 
 def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
@@ -66,7 +66,7 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
         raise GridformError(f"Geometry Nodes cannot reproduce the {label} setting. Reset it first")
     for sharer in storage.sharers(obj):
         for curve in storage.settings_curves(sharer):
-            if not storage.slider_of(curve):
+            if not _slider_of(curve):
                 name = curve.data_path.rpartition(".")[2]
                 raise GridformError(f"Only sliders stay animated in nodes, and {name} is animated")
         if storage.strips_animate_settings(sharer):
@@ -74,17 +74,25 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
     return generator
 
 
+def _slider_of(curve: Any) -> str:
+    """The letter that it animates. Empty if it is another setting's."""
+    return curve.data_path.partition(".sliders.")[2]
+
+
 def _poses(obj: LiveObject) -> list[dict[str, float]]:
-    """The values of its animated sliders: at its keyframes, and at some frames if any is driven."""
-    scene, poses = bpy.context.scene, evenly(storage.keyed_sliders(obj), _MOST_KEYFRAMES)
+    """The values of its animated sliders together, at its keyframes and at some other frames."""
     curves = [(each, c) for each in storage.sharers(obj) for c in storage.settings_curves(each)]
-    if any(curve.driver for _, curve in curves):  # only the depsgraph can work those out
+    keyed = [curve for _, curve in curves if not curve.driver]  # a driver's keys are no frames
+    keyframes = sorted({point.co.x for curve in keyed for point in curve.keyframe_points})
+    scene = bpy.context.scene
+    frames = evenly(range(scene.frame_start, scene.frame_end + 1), _FRAMES_POSED)
+    moments = (*evenly(keyframes, _MOST_KEYFRAMES), *frames) if keyed else ()
+    poses = [{_slider_of(curve): curve.evaluate(at) for curve in keyed} for at in moments]
+    if len(keyed) < len(curves):  # only the depsgraph can work out a driver
         now, subframe = scene.frame_current, scene.frame_subframe
-        for frame in evenly(range(scene.frame_start, scene.frame_end + 1), _DRIVEN_FRAMES):
+        for frame in frames:
             scene.frame_set(frame)
-            poses.append(
-                {storage.slider_of(c): each.path_resolve(c.data_path) for each, c in curves}
-            )
+            poses.append({_slider_of(c): each.path_resolve(c.data_path) for each, c in curves})
         scene.frame_set(now, subframe=subframe)
     return poses
 
@@ -151,5 +159,5 @@ def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
     if animation.action and animation.action.users - animation.action.use_fake_user > 1:
         animation.action = animation.action.copy()  # its other users are still live
     for curve in storage.settings_curves(obj):
-        if (name := storage.slider_of(curve)) in sliders:
+        if (name := _slider_of(curve)) in sliders:
             curve.data_path = input_path(modifier, name)

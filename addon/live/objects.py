@@ -36,8 +36,7 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
         obj.gridform.home,
         figure_scales=framing.scales(obj),
         base_scales=framing.base_scales(obj),
-        may_be_empty=not obj.data.vertices,
-        keyed_sliders=lambda: storage.keyed_sliders(obj),
+        may_be_empty=not obj.data.vertices and storage.has_animated_settings(obj),
     )
 
 
@@ -106,7 +105,9 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
     return built
 
 
-def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> None:
+def refresh(
+    obj: LiveObject, generator: Generator, depsgraph: Any = None, *, is_new_frame: bool = False
+) -> None:
     """Rebuild `obj` if it is out of date and nothing would be lost. Errors go to the panel.
 
     A handler passes its `depsgraph`.
@@ -114,13 +115,15 @@ def refresh(obj: LiveObject, generator: Generator, depsgraph: Any = None) -> Non
     if is_busy(obj) or hand_edits.is_known_edited(obj):
         return
     record, context, wanted = obj.data.gridform, context_for(obj, depsgraph), ""
+    # An edit that left nothing to draw may have been keyed since, which makes it an empty frame.
+    is_retried = is_new_frame and bool(record.error) and storage.has_animated_settings(obj)
     try:
         wanted = signature(generator, context)
-        if wanted == record.signature:
+        if wanted == record.signature and not is_retried:
             return
         sources.check(obj, generator)
         is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
-        if is_a_frame and not record.error:  # no bad edit
+        if is_retried or (is_a_frame and not record.error):  # no bad edit
             context = dataclasses.replace(context, may_be_empty=True)
         built = generator.build(context)
     except GridformError as error:

@@ -70,19 +70,6 @@ def settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
     return _of_settings([*animation.drivers, *_action_curves(animation)]) if animation else []
 
 
-def keyed_sliders(obj: LiveObject) -> list[dict[str, float]]:
-    """The values of those that have keyframes, at each keyframe. A driver's keys are no frames."""
-    curves = [curve for sharer in sharers(obj) for curve in settings_curves(sharer)]
-    keyed = {slider_of(curve): curve for curve in curves if slider_of(curve) and not curve.driver}
-    frames = sorted({point.co.x for curve in keyed.values() for point in curve.keyframe_points})
-    return [{name: curve.evaluate(frame) for name, curve in keyed.items()} for frame in frames]
-
-
-def slider_of(curve: bpy.types.FCurve) -> str:
-    """The letter that it animates. Empty if it is another setting's."""
-    return curve.data_path.partition(".sliders.")[2]
-
-
 def strips_animate_settings(obj: LiveObject) -> bool:
     tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
     strips = [strip for track in tracks for strip in track.strips]

@@ -69,14 +69,15 @@ def _load(obj: LiveObject, source: LiveObject) -> Generator | None:
 def _on_depsgraph_update(_scene: Any, depsgraph: Any) -> None:
     # While a render runs, its own frame decides what the meshes look like.
     if depsgraph.mode == "RENDER" or not bpy.app.is_job_running("RENDER"):
-        _follow(depsgraph, time_changed=depsgraph.id_type_updated("SCENE"))
+        _follow(depsgraph, is_new_frame=False)
 
 
 def _on_frame_change(_scene: Any, depsgraph: Any) -> None:
-    _follow(depsgraph, time_changed=True)
+    _follow(depsgraph, is_new_frame=True)
 
 
-def _follow(depsgraph: Any, *, time_changed: bool) -> None:
+def _follow(depsgraph: Any, *, is_new_frame: bool) -> None:
+    time_changed = is_new_frame or depsgraph.id_type_updated("SCENE")
     due, changed = {}, set()
     for update in depsgraph.updates:
         block = update.id.original
@@ -94,7 +95,7 @@ def _follow(depsgraph: Any, *, time_changed: bool) -> None:
     if time_changed and _unit_has_changed(depsgraph.scene):  # a size may be in millimetres
         due |= {obj.session_uid: obj for obj in filter(storage.is_live, depsgraph.scene.objects)}
     for obj in due.values():
-        _follow_object(obj, depsgraph)
+        _follow_object(obj, depsgraph, is_new_frame=is_new_frame)
 
     watches = watching.watches()
     # Without the lock, changing a mesh between frames can crash a render that the viewport shows.
@@ -117,7 +118,7 @@ def _may_be_stale(obj: LiveObject, update: Any) -> bool:
     return bool(is_changed or framing.has_left(obj)) and storage.is_live(obj)
 
 
-def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
+def _follow_object(obj: LiveObject, depsgraph: Any, *, is_new_frame: bool) -> None:
     if framing.has_left(obj):
         framing.forget(obj)
     # During a render only the evaluated copy has this frame's animated values.
@@ -129,7 +130,7 @@ def _follow_object(obj: LiveObject, depsgraph: Any) -> None:
         return
     if obj.data.users > 1 and not _leads(obj, generator, depsgraph):
         return
-    objects.refresh(obj, generator, depsgraph)
+    objects.refresh(obj, generator, depsgraph, is_new_frame=is_new_frame)
     if generator.datablocks():  # the build may have pointed the settings at another one
         watching.review(obj, storage.load(obj))
 

@@ -1,6 +1,7 @@
 """What all the add operators have in common."""
 
 import math
+from collections import Counter
 
 import bpy
 import numpy as np
@@ -131,6 +132,19 @@ def test_dissolving_keeps_the_stripes_of_a_flag():
     tops = sorted((f for f in flag.data.polygons if f.normal.z > 0.9), key=lambda f: f.center.x)
     found = [{colors[corner].color[:] for corner in face.loop_indices} for face in tops]
     assert found == [{stripe} for stripe in stripes]
+
+
+def test_dissolving_graph_paper_keeps_the_area_of_each_color():
+    def areas(mesh):
+        found = Counter()
+        for face in mesh.polygons:
+            colors = {mesh.color_attributes["Color"].data[i].color[:] for i in face.loop_indices}
+            found[frozenset(colors)] += face.area
+        return found
+
+    plain, light = (api.add_grid(dissolve_flat=flag).data for flag in (False, True))
+    assert len(light.polygons) < len(plain.polygons) / 2
+    assert areas(light) == pytest.approx(areas(plain), rel=1e-4)
 
 
 def test_merge_and_dissolve():

@@ -229,6 +229,8 @@ def test_a_surface_that_grows_from_nothing_starts_empty(way):
     obj.gridform.height_field.formula = growing
     assert (len(obj.data.vertices), obj.gridform.error, len(obj.data.materials)) == (0, "", 1)
     assert "This frame is empty" in obj.data.gridform.warnings
+    with pytest.raises(api.GridformError, match="no value at any vertex"):
+        api.update(obj, formula="sqrt(-1 - r^2)")
     bpy.context.scene.frame_set(48)
     assert positions(obj)[:, 2].max() == pytest.approx(1)
     assert not obj.data.gridform.warnings
@@ -244,6 +246,18 @@ def test_a_keyed_slider_may_empty_a_frame_but_a_bad_edit_may_not():
     sliders.keyframe_insert("a", frame=1)
     bpy.context.scene.frame_set(2)
     assert (len(dome.data.vertices), dome.gridform.error) == (0, "")
+
+
+def test_a_keyed_z_range_may_start_below_the_surface():
+    bowl = api.add_height_field(formula="1 - r^2", z_range=(-3, 2), resolution=(9, 9))
+    settings = bowl.gridform.height_field
+    settings.keyframe_insert("z_range", frame=20)
+    settings.z_range = -3, -2
+    settings.keyframe_insert("z_range", frame=1)
+    bpy.context.view_layer.update()
+    assert (len(bowl.data.vertices), "z range" in bowl.gridform.error) == (81, True)
+    bpy.context.scene.frame_set(1)
+    assert (len(bowl.data.vertices), bowl.gridform.error) == (0, "")
 
 
 def test_a_formula_that_is_empty_at_every_frame_is_refused():

@@ -190,9 +190,11 @@ def test_a_mesh_that_is_behind_its_settings_is_warned_of(tmp_path, cause):
         api.export_for_print(sign, tmp_path / "a.stl")
 
 
-@pytest.mark.parametrize("samples", [8, 33])
-def test_a_triangulated_cushion_is_closed(tmp_path, samples):
-    cushion = api.add_bezier(shape="CUSHION", samples=samples, triangulate=True)
+@pytest.mark.parametrize(("samples", "merge"), [(8, 0), (33, 0), (16, 1e-5)])
+def test_a_triangulated_cushion_is_closed(tmp_path, samples, merge):
+    cushion = api.add_bezier(
+        shape="CUSHION", samples=samples, triangulate=True, merge_distance=merge
+    )
     api.export_for_print(cushion, tmp_path / "a.stl", width_mm=50)
     assert read_back(tmp_path / "a.stl")[0] == pytest.approx(50)
     assert len(cushion.data.polygons) == 4 * (samples - 1) ** 2

@@ -242,6 +242,13 @@ def test_a_rim_that_a_driver_moves_is_refused():
     assert bpy.context.scene.frame_current == 2
 
 
+def test_a_rim_that_two_sliders_move_only_together_is_refused():
+    slope = api.add_height_field(formula="sqrt(3.2 - a - b + 0.9x)", resolution=SMALL)
+    key(key(slope, "a", 0.5, 1.5), "b", 0.5, 1.5)
+    with pytest.raises(api.GridformError, match="it moves with the sliders a and b"):
+        api.convert_to_nodes(slope)
+
+
 def test_a_loop_whose_speed_is_keyed_is_refused():
     wave = key(api.add_height_field(formula="sin(6r - wt)", loop=True, resolution=SMALL), "w", 3, 9)
     with pytest.raises(api.GridformError, match="Loop to an animated period"):

@@ -135,6 +135,16 @@ def test_decimal_commas_are_not_thousands_if_any_one_cannot_be(read):
     assert heights.tolist() == [[1.25, 2.125], [1.5, 3]]
 
 
+def test_low_ground_may_be_given_to_the_millimetre(read):
+    heights = read("3,127\t28,734\n4,500\t12,500\n").heights
+    np.testing.assert_allclose(heights, [[3.127, 28.734], [4.5, 12.5]])
+
+
+def test_a_column_about_the_heights_is_not_the_heights(read):
+    text = "x,y,value,dem_source\n" + XYZ.replace(" ", ",").replace("\n", ",3DEP\n")
+    np.testing.assert_array_equal(read(text).heights, HEIGHTS)
+
+
 def test_labels_and_comments_say_nothing_of_thousands(read):
     assert read("1 2\n# the next 1,000 rows\n3 4\n").heights.tolist() == [[1, 2], [3, 4]]
     labelled = read("P-101;1,250;2,100\nP-102;3,500;4,125\n").heights
@@ -246,7 +256,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
-        ("9,765\t10,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),
+        ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),
         ("987 990\n" * 50 + "987 1,012\n" + "990 987\n" * 50, "'1,012' could be a decimal"),
         ("ncols 3\nnrows 2\n985 990 970\n985 1,250 1,020\n", "'1,250' could be a decimal"),
     ],

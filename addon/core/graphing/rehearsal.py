@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ _ROUNDING = 2 * float(np.finfo(np.float32).eps)
 _VERTEX_FRAMES = 2 * 10**7  # the work spent on looking for a moving rim
 _COMPARED_VERTEX_FRAMES = 4 * 10**6
 _LEAST_FRAMES, _MOST_FRAMES = 6, 1000
-_KEYFRAMES = 6
+_POSES = 8
 _COMPARED_VERTICES = 2**15
 _JUMPS = {"<", ">", "sign", "floor", "ceil", "round", "trunc", "fract", "mod", "fmod", "atan2"}
 _SHARE_ON_JUMPS = 0.02
@@ -115,7 +116,7 @@ def plan_nodes(
                 raise GridformError("Geometry Nodes cannot follow a seam that opens or closes")
             if is_keyed and len(other.mesh.positions) > len(surface.mesh.positions):
                 raise GridformError(
-                    f"Geometry Nodes cannot open the seam that {cause} opens. "
+                    f"Geometry Nodes cannot follow a seam that opens with {cause}. "
                     "Convert it at a frame where the seam is open"
                 )
             return None
@@ -129,10 +130,13 @@ def plan_nodes(
             result = trial(TIME, {SECONDS: seconds, TIME: clock.time(seconds)})
             found += [result] * (seconds in compared)
     for name in formula.sliders:
-        nearby = [inputs[name] + change * (inputs[name] or 1) for change in (-0.2, 0.25)]
-        keyed = evenly(sorted({pose[name] for pose in poses if name in pose}), _KEYFRAMES)
-        for value in (*nearby, *keyed):
-            found.append(trial(f"the slider {name}", {name: value}, is_keyed=value in keyed))
+        for change in (-0.2, 0.25):
+            value = inputs[name] + change * (inputs[name] or 1)
+            found.append(trial(f"the slider {name}", {name: value}))
+    for pose in _telling(poses, formula.sliders):
+        found.append(
+            trial(f"the slider{'s' * (len(pose) > 1)} {' and '.join(pose)}", pose, is_keyed=True)
+        )
     trials = [each for each in found if each]
     over_time = [each.points for each in trials if inputs.items() <= each.inputs.items()]
     span = float(np.ptp(np.hstack(over_time), axis=1).max())
@@ -153,6 +157,16 @@ def plan_nodes(
     raise GridformError(
         "Geometry Nodes cannot match this formula: they compute in float32, with 1/0 as 0"
     )
+
+
+def _telling(poses: Sequence[Scalars], sliders: Sequence[str]) -> list[Scalars]:
+    """A few, and those with the least and the greatest value of each slider."""
+    poses = [{name: pose[name] for name in sliders if name in pose} for pose in poses]
+    chosen = evenly(poses, _POSES)
+    for name in sliders:
+        having = [pose for pose in poses if name in pose]
+        chosen += evenly(sorted(having, key=itemgetter(name)), 2)
+    return [pose for pose in chosen if pose]
 
 
 def _frames(times: Sequence[float], affordable: int) -> list[float]:

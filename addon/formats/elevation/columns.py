@@ -73,7 +73,7 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     """
     values, settled = table.values, _chosen_or_named(table, chosen)
     for name, cell in table.labels.items() if settled[2] is None else ():
-        if re.fullmatch(_Z_NAMES, words_of(name)[0]) and re.match(r"[-+.\s]*\d", cell):
+        if re.fullmatch(_Z_NAMES, name) and re.match(r"[-+.\s]*\d", cell):
             raise GridformError(f"its {name} column holds {cell.strip()!r}, which is not a number")
     free = [
         c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()

@@ -4,16 +4,17 @@ import re
 
 from ...core.errors import GridformError
 
-_GROUPED = re.compile(r"([1-9]\d{0,2})[.,]\d{3}")
+_GROUPED = re.compile(r"[1-9][.,]\d{3}")
+_NO_DATA = re.compile(r"32[.,]76[78]|99[.,]999")
 _COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A)|%|//).*", re.MULTILINE)
-_BETWEEN_SEMICOLONS = r'(?m)(?:^|;)[ "-]*({})[ "]*(?=;|$)'
+_BETWEEN_SEMICOLONS = r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)'
 _HUNDREDS = re.compile(_BETWEEN_SEMICOLONS.format(r"[1-9]\d\d"))
 # By delimiter: what a text must hold to be worth a search, and a cell with such a mark.
 _MARKED = {
-    ",": ('"', r'"[ -]*(\d+,\d+) *"'),
+    ",": ('"', r'"[ +-]*(\d+,\d+) *"'),
     ";": (".,", _BETWEEN_SEMICOLONS.format(r"\d+[.,]\d+")),
 }
-_MARKED_OTHERWISE = ",", r'(?<![^\s"|])-?(\d+,\d+)(?![^\s"|])'
+_MARKED_OTHERWISE = ",", r'(?<![^\s"|])[+-]?(\d+,\d+)(?![^\s"|])'
 
 
 class Thousands:
@@ -28,11 +29,11 @@ class Thousands:
     def see(self, text: str) -> None:
         if not self._is_decimal and any(sign in text for sign in self._signs):
             for found in re.finditer(self._pattern, _COMMENT.sub("", text)):
-                if not (grouped := _GROUPED.fullmatch(found[1])):
+                if _GROUPED.fullmatch(found[1]):
+                    self._example = self._example or found[1]
+                elif not _NO_DATA.fullmatch(found[1]):  # 12,500 is far likelier to be low ground
                     self._is_decimal = True
                     break
-                if len(grouped[1]) == 1:  # ground does not lie wholly above 9,999
-                    self._example = self._example or found[1]
         if not (self._is_decimal or self._is_doubtful):
             self._is_doubtful = bool(_HUNDREDS.search(text))
 
