@@ -165,7 +165,9 @@ def test_a_frame_looks_only_at_what_moves_and_reads_nothing_back(monkeypatch):
     moving = growing_by_time()
     bpy.context.scene.frame_set(2)
     refresh, refreshed, read_back = objects.refresh, [], []
-    monkeypatch.setattr(objects, "refresh", lambda *a: refreshed.append(a[0]) or refresh(*a))
+    monkeypatch.setattr(
+        objects, "refresh", lambda *a, **k: refreshed.append(a[0]) or refresh(*a, **k)
+    )
     monkeypatch.setattr(fingerprint, "read_layer", read_back.append)
     bpy.context.scene.frame_set(3)
     assert (refreshed, read_back) == ([moving], [])
