@@ -13,7 +13,7 @@ from ..core.arrays import Array, Floats, Ints
 from ..core.buffers import Drawable
 from ..core.errors import GridformError
 from ..core.grid import DIAGONAL
-from ..core.mesh import Attribute
+from ..core.mesh import Attribute, following_corners
 from ..core.vertex_layout import Field
 from .layers import is_numeric, read_field, read_layer
 from .material_colors import base_color, hides_colors
@@ -127,7 +127,7 @@ class Evaluated:
             loose_ends = self._layer(".edge_verts")[self.faces_at_edges == 0]
             corner_verts = np.append(corner_verts, loose_ends)
             loose_lines = len(mesh.loops) + np.arange(loose_ends.size).reshape(-1, 2)
-            lines = np.vstack([self._face_outlines(starts, ends), loose_lines])
+            lines = np.vstack([self._face_outlines(starts), loose_lines])
         return Drawable(
             name=name,
             attributes=attributes,
@@ -146,11 +146,10 @@ class Evaluated:
     def _layer(self, name: str) -> Array:
         return read_layer(self.mesh.attributes[name])
 
-    def _face_outlines(self, starts: Ints, ends: Ints) -> Ints:
+    def _face_outlines(self, starts: Ints) -> Ints:
         """(edges, 2) corners: each edge of a face once, but for the diagonals of a grid."""
         corners = np.arange(len(self.mesh.loops))
-        following = corners + 1
-        following[ends - 1] = starts
+        following = following_corners(starts, len(corners))
         first = np.zeros(len(self.mesh.edges), np.intp)
         first[self._corner_edges] = corners
         drawn = self.faces_at_edges > 0

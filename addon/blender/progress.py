@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import bpy
 
@@ -32,7 +32,7 @@ def progress(*, is_long: bool = False) -> Iterator[Callable[[float], None]]:
             manager.progress_end()
 
 
-def counted(steps: range) -> Iterator[int]:
+def counted(steps: Sequence[int]) -> Iterator[int]:
     """Yields each of `steps`, with progress."""
     with progress() as report:
         for done, step in enumerate(steps):

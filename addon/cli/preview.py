@@ -14,13 +14,14 @@ from ..blender.node_trees import NodeTree
 from ..core.arrays import Floats
 from ..core.errors import GridformError
 from ..core.mesh import COLOR
+from ..core.sampling import evenly
 from ..exporters import Exported, Exporter
 from ..exporters.base import call_writer
 from ..generators.settings import Number, declare
 from ..live import objects, storage
 from ..live.storage import LiveObject
 
-_FRAMES_LOOKED_AT = 24
+_FRAMES_LOOKED_AT = 25
 _LINE_RADIUS = 0.003  # of the object's size
 
 
@@ -92,7 +93,7 @@ def show_frame(obj: LiveObject, frame: int) -> None:
 
 
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
-    for frame in (*frames[:: math.ceil(len(frames) / _FRAMES_LOOKED_AT)], frames[-1]):
+    for frame in evenly(frames, _FRAMES_LOOKED_AT):
         bpy.context.scene.frame_set(frame)
         if obj.data.vertices:
             yield from studio.world_points([obj])

@@ -22,11 +22,8 @@ if TYPE_CHECKING:
     from ..core.mesh import MeshData
 
 Range = tuple[float, float]
-_SHARES_TRIED = (
-    0,
-    1,
-    *(n * 0.618034 % 1 for n in range(1, 15)),
-)  # of the frame range, out of any beat
+# Of the frame range. Steps of the golden ratio keep out of time with any rhythm.
+_SHARES_TRIED = 0, 1, *(n * 0.618034 % 1 for n in range(1, 15))
 
 
 def read_formula(holder: Holder) -> Formula:

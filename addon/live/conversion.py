@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..blender.frames import frames_of
 from ..core.colormaps import COLORMAPS
 from ..core.errors import GridformError
 from ..core.sampling import evenly
@@ -85,7 +86,7 @@ def _poses(obj: LiveObject) -> list[dict[str, float]]:
     keyed = [curve for _, curve in curves if not curve.driver]  # a driver's keys are no frames
     keyframes = sorted({point.co.x for curve in keyed for point in curve.keyframe_points})
     scene = bpy.context.scene
-    frames = evenly(range(scene.frame_start, scene.frame_end + 1), _FRAMES_POSED)
+    frames = frames_of(scene, _FRAMES_POSED)
     moments = (*evenly(keyframes, _MOST_KEYFRAMES), *frames) if keyed else ()
     poses = [{_slider_of(curve): curve.evaluate(at) for curve in keyed} for at in moments]
     if len(keyed) < len(curves):  # only the depsgraph can work out a driver

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 from mathutils import Matrix
 
+from ..blender.frames import frames_of
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
@@ -143,7 +144,7 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) ->
 def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
     """Lowest and highest x, y and z of the surface, over the frame range if it moves."""
     scene: Any = bpy.context.scene
-    frames = _frames()
+    frames = frames_of(scene, _MAX_FRAMES)
     generator, corners = cast(Looks, storage.load(obj)), _shown_corners(obj, bare)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
         now = scene.frame_current
@@ -163,14 +164,10 @@ def _bottom(obj: LiveObject) -> float:
     """The lowest z of a solid. Time alone does not move its base."""
     if storage.has_animated_settings(obj):
         return _extents(obj, bare=False)[2][0]
-    at_others = (_built_corners(obj, storage.load(obj), frame) for frame in _frames())
+    frames = frames_of(bpy.context.scene, _MAX_FRAMES)
+    at_others = (_built_corners(obj, storage.load(obj), frame) for frame in frames)
     corners = _shown_corners(obj, bare=False) or next(filter(None, at_others), [])
     return min((z for _, _, z in corners), default=math.inf)
-
-
-def _frames() -> range:
-    frames = range(bpy.context.scene.frame_start, bpy.context.scene.frame_end + 1)
-    return frames[:: len(frames) // _MAX_FRAMES + 1]
 
 
 def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:

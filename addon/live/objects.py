@@ -57,6 +57,7 @@ def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> d
     Returns the checksums of the layers that still stand as they were written.
     """
     from ..blender import bmeshes, writer
+    from ..blender.finishing import finish
 
     if not storage.is_own(mesh):
         with bmeshes.stand_in(mesh) as own:
@@ -64,7 +65,7 @@ def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> d
         return {}
     sums = writer.write_mesh(mesh, data)
     if finishing := _finishing(generator):
-        bmeshes.finish(mesh, **finishing)
+        finish(mesh, **finishing)
         return {}
     return sums
 
