@@ -94,6 +94,9 @@ def _follow(depsgraph: Any, *, is_new_frame: bool) -> None:
             due[watch.obj.session_uid] = watch.obj
     if time_changed and _unit_has_changed(depsgraph.scene):  # a size may be in millimetres
         due |= {obj.session_uid: obj for obj in filter(storage.is_live, depsgraph.scene.objects)}
+    for obj in list(filter(framing.has_left, due.values())):
+        framing.forget(obj)
+        due |= {each.session_uid: each for each in storage.sharers(obj)}  # another may lead
     for obj in due.values():
         _follow_object(obj, depsgraph, is_new_frame=is_new_frame)
 
@@ -119,8 +122,6 @@ def _may_be_stale(obj: LiveObject, update: Any) -> bool:
 
 
 def _follow_object(obj: LiveObject, depsgraph: Any, *, is_new_frame: bool) -> None:
-    if framing.has_left(obj):
-        framing.forget(obj)
     # During a render only the evaluated copy has this frame's animated values.
     evaluated = obj.evaluated_get(depsgraph)
     if not evaluated.is_evaluated or not (generator := _load(obj, evaluated)):

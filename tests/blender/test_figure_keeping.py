@@ -127,6 +127,15 @@ def test_a_solid_that_leaves_its_figure_gets_its_own_base_back():
     assert positions(obj, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
 
 
+def test_the_base_comes_back_when_the_twin_of_a_keyed_solid_leaves_its_figure():
+    keyed = api.add_height_field(formula="100 x^2", solid=True)
+    twin = duplicate(keyed, linked=True)
+    keyed.keyframe_insert("gridform.height_field.x_range")
+    api.make_figure(twin)
+    twin.parent = None
+    assert positions(twin, evaluated=True)[:, 2].min() == pytest.approx(-0.1)
+
+
 def test_a_copy_of_a_twin_outside_the_figure_has_its_own_base():
     obj = api.add_height_field(formula="100 x^2", solid=True)
     twin = duplicate(obj, linked=True)
