@@ -13,7 +13,8 @@ from ..core.arrays import Array, Floats, Ints
 from ..core.buffers import Drawable
 from ..core.errors import GridformError
 from ..core.grid import DIAGONAL
-from ..core.mesh import Attribute, following_corners
+from ..core.mesh import Attribute
+from ..core.rim import at_next_corner
 from ..core.vertex_layout import Field
 from .layers import is_numeric, read_field, read_layer
 from .material_colors import base_color, hides_colors
@@ -149,7 +150,7 @@ class Evaluated:
     def _face_outlines(self, starts: Ints) -> Ints:
         """(edges, 2) corners: each edge of a face once, but for the diagonals of a grid."""
         corners = np.arange(len(self.mesh.loops))
-        following = following_corners(starts, len(corners))
+        following = at_next_corner(corners, starts)
         first = np.zeros(len(self.mesh.edges), np.intp)
         first[self._corner_edges] = corners
         drawn = self.faces_at_edges > 0

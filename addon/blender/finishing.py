@@ -7,7 +7,8 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Ints, gather, last_places
-from ..core.mesh import COLOR, following_corners
+from ..core.mesh import COLOR
+from ..core.rim import at_next_corner
 from ..core.vectors import squared
 from .layers import read_field, read_layer
 
@@ -69,8 +70,8 @@ def _flat_edges(mesh: bpy.types.Mesh) -> Ints:
     bends = gather(normals, faces[one]) - gather(normals, faces[other])
     is_flat = squared(bends.T) < _FLAT_ANGLE**2
     if (layer := mesh.attributes.get(COLOR)) and layer.domain == "CORNER":
-        colors, following = read_layer(layer), following_corners(starts, len(edges))
-        is_flat &= (gather(colors, one) == gather(colors, following[other])).all(axis=1)
+        colors = read_layer(layer)
+        is_flat &= (gather(colors, one) == gather(at_next_corner(colors, starts), other)).all(1)
     return inner[is_flat]
 
 

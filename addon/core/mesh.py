@@ -92,10 +92,3 @@ def given(array: Array | None) -> Array:
     """One of the optional arrays of a `Topology`, where only those that have it will do."""
     assert array is not None
     return array
-
-
-def following_corners(face_starts: Ints, corner_count: int) -> Ints:
-    """(corners,) the next corner around the face of each."""
-    following = np.arange(1, corner_count + 1)
-    following[np.append(face_starts, corner_count)[1:] - 1] = face_starts
-    return following

@@ -11,7 +11,7 @@ def at_next_corner(values: Array, face_starts: Ints) -> Array:
     """For each corner, the value of the one after it in its face."""
     following = np.roll(values, -1, axis=0)
     following[face_starts[1:] - 1] = values[face_starts[:-1]]
-    following[-1] = values[face_starts[-1]]
+    following[-1:] = values[face_starts[-1:]]
     return following
 
 

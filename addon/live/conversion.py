@@ -20,6 +20,7 @@ from .storage import LiveObject
 
 if TYPE_CHECKING:
     from ..blender.formula_nodes import Design
+    from ..core.formula.clock import Clock
     from ..core.graphing import Plot
     from ..core.graphing.rehearsal import NodePlan
     from ..core.mesh import MeshData
@@ -45,7 +46,7 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     plan = plan_nodes(plot, generator.values(), generator.clipping, clock, times, poses)
 
     stored = _stored_mesh(generator, plan, built.mesh, generator.heights(plot, clock))
-    heights = _heights_reached(generator, plot, context, poses)
+    heights = _heights_reached(generator, plot, clock, context, poses)
     objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
     group = formula_tree(plan.lowered, _design(generator, plan, heights))
     objects.fill_mesh(obj.data, generator, stored)
@@ -59,7 +60,7 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
 
 
 def _convertible(obj: LiveObject) -> FormulaSurface:
-    generator = storage.load(obj) if storage.is_live(obj) else None
+    generator = storage.load(obj)
     if not isinstance(generator, FormulaSurface):
         raise GridformError(f"{obj.name} is not a Gridform height field or parametric surface")
     if changed := [name for name in _NOT_CONVERTED if name in generator.changed_values]:
@@ -99,10 +100,13 @@ def _poses(obj: LiveObject) -> list[dict[str, float]]:
 
 
 def _heights_reached(
-    generator: FormulaSurface, plot: Plot, context: BuildContext, poses: list[dict[str, float]]
+    generator: FormulaSurface,
+    plot: Plot,
+    clock: Clock,
+    context: BuildContext,
+    poses: list[dict[str, float]],
 ) -> Range | None:
     """Over time and in every pose, since nodes have one color range and one base."""
-    clock = generator.clock(plot, context)
     ends = [*(generator.heights(plot, clock) or ())]
     for posed in map(generator.with_sliders, poses):
         if not math.isclose(posed.clock(plot, context).span[1], clock.span[1], rel_tol=1e-6):

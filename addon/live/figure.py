@@ -65,7 +65,7 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     from ..blender import plot_parts, studio
     from .figure_studio import set_up_studio
 
-    if not storage.is_live(obj) or obj.gridform.kind not in KINDS:
+    if obj.gridform.kind not in KINDS:
         raise GridformError(f"{obj.name} is not a Gridform formula surface or terrain")
     storage.require_editable(obj)
     generator, context = storage.load(obj), objects.context_for(obj)

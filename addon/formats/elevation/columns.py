@@ -34,9 +34,8 @@ def words_of(name: str) -> list[str]:
 def unit_in(name: str) -> Unit | None:
     """From its last word, or from one before a datum as in "Elevation (ft NAVD88)"."""
     *words, last = words_of(name.replace("m.s.l", "msl"))
-    inner = (
-        word for before, word in pairwise(words) if not before.isdecimal()
-    )  # not "dem_30_m_v2"
+    # In "dem_30_m_v2" it is that of the cells.
+    inner = (word for before, word in pairwise(words) if not before.isdecimal())
     return next(filter(None, map(unit_named, (last, *inner))), None)
 
 

@@ -99,8 +99,7 @@ def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliar
     if tagged := _world_in_tags(page):
         elevation = elevation if elevation.cell else placed(elevation, tagged)
         elevation = dataclasses.replace(elevation, format="GeoTIFF")
-    elif not elevation.cell:
-        elevation = with_world_file(elevation, path)
+    elevation = with_world_file(elevation, path)
     if not elevation.cell:
         return elevation
     elevation = _with_keys(elevation, page.geotiff_tags or {})

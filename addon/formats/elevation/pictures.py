@@ -35,11 +35,10 @@ def read_picture(path: Path, request: Request) -> Elevation:
         return Elevation(beside.band.heights(stored), "PNG", height_unit=beside.band.unit)
 
     def locate(elevation: Elevation) -> Elevation:
-        elevation = beside.place(elevation)
-        elevation = elevation if elevation.cell else with_world_file(elevation, path)
-        return (
-            with_crs(with_projection(elevation, path), beside.crs) if elevation.cell else elevation
-        )
+        elevation = with_world_file(beside.place(elevation), path)
+        if not elevation.cell:
+            return elevation
+        return with_crs(with_projection(elevation, path), beside.crs)
 
     image = Unsigned(bits, is_colored, numbers, lambda: from_pixels(rgba, request.encoding), locate)
     return image.read(path, beside, request.encoding).warning(*beside.warnings)

@@ -38,8 +38,8 @@ def placed_by_sidecar(elevation: Elevation, world: Sequence[float], source: str)
 
 
 def with_world_file(elevation: Elevation, path: Path) -> Elevation:
-    """Placed by the world file that goes with `path`, if there is one that says anything."""
-    if not (world := world_file(path)):
+    """Placed by the world file that goes with `path`, unless it has a place already."""
+    if elevation.cell or not (world := world_file(path)):
         return elevation
     numbers = [n for n in map(as_number, read_text(world).split()) if n is not None]
     return placed_by_sidecar(elevation, numbers, world.name)

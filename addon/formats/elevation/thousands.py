@@ -2,10 +2,11 @@
 
 import re
 
+from ...core.elevation import USUAL_NO_DATA
 from ...core.errors import GridformError
 
 _GROUPED = re.compile(r"[1-9][.,]\d{3}")
-_NO_DATA = re.compile(r"32[.,]76[78]|99[.,]999")
+_NO_DATA = {f"{-value:,.0f}" for value in USUAL_NO_DATA}
 _COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A)|%|//).*", re.MULTILINE)
 _BETWEEN_SEMICOLONS = r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)'
 _HUNDREDS = re.compile(_BETWEEN_SEMICOLONS.format(r"[1-9]\d\d"))
@@ -31,8 +32,8 @@ class Thousands:
             for found in re.finditer(self._pattern, _COMMENT.sub("", text)):
                 if _GROUPED.fullmatch(found[1]):
                     self._example = self._example or found[1]
-                elif not _NO_DATA.fullmatch(found[1]):  # 12,500 is far likelier to be low ground
-                    self._is_decimal = True
+                elif found[1].replace(".", ",") not in _NO_DATA:
+                    self._is_decimal = True  # 12,500 is far likelier to be low ground
                     break
         if not (self._is_decimal or self._is_doubtful):
             self._is_doubtful = bool(_HUNDREDS.search(text))
