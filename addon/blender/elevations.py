@@ -1,9 +1,10 @@
 """Elevation grids from files and from images in the .blend, each read once and remembered."""
 
+import contextlib
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
+from ..formats.elevation.geotiff import is_bare_tiff
 from ..formats.elevation.pictures import from_pixels
 from ..formats.elevation.sidecars import sidecars
 from ..formats.files import stamp
@@ -20,6 +22,10 @@ from .images import file_pixels, image_file, image_pixels, source_key
 from .progress import progress
 
 _LONG_READ_BYTES = 8 * 2**20
+_PAINTED_GEOTIFF = (
+    "Painting makes a GeoTIFF a plain picture, with no place, units or no-data. "
+    "Reload the image, or set Cell Size and Range"
+)
 
 
 def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Hashable, Elevation]:
@@ -46,17 +52,32 @@ def _decode(path: Path) -> Floats:
 
 
 def _read_image(image: Any, request: Request) -> Elevation:
+    """Blender drops tags, scales integers and reads nothing beside a file, so go back to that."""
     path = image_file(image)
-    # Blender drops tags, scales integers and reads nothing beside a file, so go back to that.
-    suffix = path.suffix.lower()
-    says_more = suffix in (".tif", ".tiff") or (suffix == ".png" and any(sidecars(path)))
-    if not says_more or image.is_dirty:
+    is_tiff = path.suffix.lower() in (".tif", ".tiff")
+    says_more = is_tiff or (path.suffix.lower() == ".png" and any(sidecars(path)))
+    if not says_more or (image.is_dirty and not (image.packed_file or path.is_file())):
         return from_pixels(image_pixels(image).rgba, request.encoding)
+    with _on_disk(image) as path:
+        if not image.is_dirty:
+            return _read_file(path, request)
+        painted = image_pixels(image).rgba
+        if not is_tiff:
+            return read_elevation(path, dataclasses.replace(request, decode=lambda _: painted))
+        elevation = from_pixels(painted, request.encoding)
+        return elevation if is_bare_tiff(path) else elevation.warning(_PAINTED_GEOTIFF)
+
+
+@contextlib.contextmanager
+def _on_disk(image: Any) -> Iterator[Path]:
+    """Its file, or a copy of the packed one, with the files that go beside it."""
+    path = image_file(image)
     if not image.packed_file:
-        return _read_file(path, request)
+        yield path
+        return
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, path.name)
         unpacked.write_bytes(image.packed_file.data)
         for sidecar in filter(None, sidecars(path)):
             shutil.copy(sidecar, folder)
-        return _read_file(unpacked, request)
+        yield unpacked

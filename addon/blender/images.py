@@ -15,6 +15,7 @@ from ..formats.files import naming, stamp
 from ..formats.image_headers import exr_channels, image_size
 
 _EXR_CHANNELS = {*"RGBVYrgbv", "Red", "Green", "Blue", "AR", "AG", "AB", "RA", "GA", "BA"}
+_HAS_LAYERS = "has layers. Save the one that you want as a plain EXR"
 
 
 class Pixels(NamedTuple):
@@ -54,8 +55,11 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
     if image.is_float and image.source in ("GENERATED", "VIEWER"):
         return Pixels(rgba, is_srgb=False)
-    if image.is_float and is_srgb:  # Blender made it linear, and will undo that when it saves
-        rgb = rgba[..., :3]
+    # Blender changed floats as it loaded them, and will undo that when it saves.
+    rgb, alpha = rgba[..., :3], rgba[..., 3:]
+    if image.is_float and image.alpha_mode == "STRAIGHT" and not image.colorspace_settings.is_data:
+        np.divide(rgb, alpha, out=rgb, where=alpha > 0)
+    if image.is_float and is_srgb:
         rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
     return Pixels(rgba, is_srgb)
 
@@ -108,7 +112,7 @@ def _check_channels(path: Path, packed: Any = None) -> None:
     with naming(path):
         names = exr_channels(_stored(path, packed))
     if any("." in name for name in names):
-        raise GridformError(f"{path.name} has layers. Save the one that you want as a plain EXR")
+        raise GridformError(f"{path.name} {_HAS_LAYERS}")
     is_vector = {"x", "y", "z"} <= {name.lower() for name in names}
     takes_the_first = bpy.app.version >= (5, 2) and {"A", "red"}.isdisjoint(names)
     if names and _EXR_CHANNELS.isdisjoint(names) and not (is_vector or takes_the_first):
@@ -149,6 +153,8 @@ def _as_data(image: Any) -> Iterator[bool]:
 
 def _rgba(image: Any, name: str) -> Floats:
     columns, rows = image.size
+    if image.type == "MULTILAYER":
+        raise GridformError(f"{name} {_HAS_LAYERS}")
     if not columns * rows:
         raise GridformError(
             f"Blender finds no pixels in {name}: it is missing, damaged or of an unknown kind"

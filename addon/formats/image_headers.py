@@ -13,6 +13,8 @@ from ..core.errors import GridformError
 _PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _PNG_GREYS, _PNG_PALETTE = (0, 4), 3
 _JPEG_MARKER, _JPEG_FRAMES = re.compile(rb"\xff[^\xff\0]"), (0xC0, 0xC1, 0xC2)
+# Tag 274, of one short, in either byte order
+_ORIENTATION = re.compile(b"\1\x12\0\3\0\0\0\1\0([\1-\x08])|\x12\1\3\0\1\0\0\0([\1-\x08])\0")
 _EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
 
 
@@ -53,6 +55,12 @@ def png_samples(data: bytes) -> tuple[int, bool] | None:
         return None
     bits, color_type = _fields("BB", data, 24)
     return 8 if color_type == _PNG_PALETTE else bits, color_type not in _PNG_GREYS
+
+
+def exif_orientation(data: bytes) -> int:
+    """1 for upright, and from 2 to 8 for the ways to turn and mirror it."""
+    found = _ORIENTATION.search(data, 0, 4096)
+    return ord(found[1] or found[2]) if found else 1
 
 
 def _jpeg_size(data: bytes) -> tuple[int, int]:

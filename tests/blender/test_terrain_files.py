@@ -1,6 +1,7 @@
 """Every kind of elevation file, through `add_terrain`, with Blender decoding the images."""
 
 import math
+import struct
 
 import bpy
 import numpy as np
@@ -39,6 +40,17 @@ def saved_by_blender(path, file_format, values):
     image.file_format, image.filepath_raw = file_format, str(path)
     image.save()
     bpy.data.images.remove(image)
+    return path
+
+
+def with_packbits(path, samples, write=write_geotiff, **tags):
+    """Each row is a strip of one literal run. A row of None is a run that ends too soon."""
+    runs = (b"\0\0" if r is None else bytes([r.nbytes - 1]) + r.tobytes() for r in samples)
+    layout = {"shape": (len(samples), len(samples[0])), "dtype": samples[0].dtype}
+    write(path, runs, **layout, compression="zlib", rowsperstrip=1)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        for name, value in {"Compression": tifffile.COMPRESSION.PACKBITS, **tags}.items():
+            tiff.pages.first.tags[name].overwrite(value)
     return path
 
 
@@ -107,13 +119,7 @@ def test_other_images(tmp_path, name, file_format, values, tolerance):
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"])
 def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
     heights = (HEIGHTS // 8 - (50 if dtype[0] != "u" else 0)).astype(dtype)
-    packed = b"".join(bytes([row.nbytes - 1]) + row.tobytes() for row in heights)
-    tags = [(33550, "d", 3, (30, 30, 0)), (33922, "d", 6, (0, 0, 0, 5e5, 4e6, 0))]
-    path = tmp_path / "a.tif"
-    layout = {"shape": heights.shape, "dtype": dtype, "compression": "zlib", "extratags": tags}
-    tifffile.imwrite(path, iter([packed]), **layout)
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    path = with_packbits(tmp_path / "a.tif", heights)
     if dtype == "i1":
         with pytest.raises(api.GridformError, match="signed 8-bit samples need Deflate"):
             api.add_terrain(filepath=path)
@@ -124,6 +130,32 @@ def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
     image.pack()
     path.unlink()
     np.testing.assert_array_equal(heights_of(api.add_terrain(image=image, fit=False)), heights)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_zero_as_white_turns_brightness_over_but_not_heights(tmp_path, dtype):
+    samples, white = (HEIGHTS // 4).astype(dtype), np.iinfo(dtype).max
+    for write, wanted in (write_geotiff, samples), (tifffile.imwrite, 1 - samples / white):
+        path = tmp_path / f"{write.__name__}.tif"
+        with_packbits(path, samples, write, PhotometricInterpretation=0)
+        heights = heights_of(api.add_terrain(filepath=path, fit=False))
+        np.testing.assert_allclose(heights, wanted, atol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["u2", "f4"])
+@pytest.mark.parametrize("write", [write_geotiff, tifffile.imwrite])
+def test_a_tiff_that_is_damaged_in_the_middle_is_refused(tmp_path, dtype, write):
+    rows = list(HEIGHTS.astype(dtype))
+    rows[2] = None
+    with pytest.raises(api.GridformError, match="damaged"):
+        api.add_terrain(filepath=with_packbits(tmp_path / "a.tif", rows, write))
+    write(
+        path := tmp_path / "b.tif", hills(64, 64).astype(dtype), compression="zlib", rowsperstrip=8
+    )
+    data = path.read_bytes()
+    path.write_bytes(data[:-2000] + bytes(20) + data[-1980:])
+    with pytest.raises(api.GridformError, match="damaged"):
+        api.add_terrain(filepath=path)
 
 
 @pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])
@@ -141,13 +173,15 @@ def test_compressed_tiles_of_doubles(tmp_path, options):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("source", ["file", "image", "packed image"])
+@pytest.mark.parametrize("source", ["file", "image", "packed image", "painted image"])
 def test_a_png_with_a_world_file_has_true_proportions(tmp_path, source):
     (path := tmp_path / "a.png").write_bytes(png(HEIGHTS // 1))
     path.with_suffix(".pgw").write_text("30 0 0 -20 500015 4000135")
     image = None if source == "file" else bpy.data.images.load(str(path))
     if source == "packed image":
         image.pack()
+    elif source == "painted image":
+        image.pixels = image.pixels[:]
     obj = api.add_terrain(filepath=path, image=image, fit=False)
     np.testing.assert_array_equal(heights_of(obj), HEIGHTS // 1)
     assert np.ptp(positions(obj), 0)[:2].tolist() == [180, 80]
@@ -172,6 +206,17 @@ def test_a_jpeg_may_have_padding_between_its_segments(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"\xff\xdb", b"\xff\xff\xff\xdb", 1))
     heights = heights_of(api.add_terrain(filepath=path, fit=False))
     np.testing.assert_allclose(heights, HEIGHTS / 1000, atol=0.08)
+
+
+@pytest.mark.parametrize(("order", "mark"), [("<", b"II*\0"), (">", b"MM\0*")])
+def test_a_photograph_that_asks_to_be_turned_says_so(tmp_path, order, mark):
+    path = saved_by_blender(tmp_path / "a.jpg", "JPEG", HEIGHTS / 1000)
+    exif = b"Exif\0\0" + mark + struct.pack(f"{order}IHHHIH6x", 8, 1, 274, 3, 1, 6)
+    start = b"\xff\xd8\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif
+    path.write_bytes(start + path.read_bytes()[2:])
+    with pytest.warns(UserWarning, match="turned or mirrored"):
+        obj = api.add_terrain(filepath=path, fit=False)
+    np.testing.assert_allclose(heights_of(obj), HEIGHTS / 1000, atol=0.08)
 
 
 @pytest.mark.parametrize("add", [api.add_terrain, api.add_voxel_text])
@@ -210,6 +255,23 @@ def test_an_image_of_the_blend_is_read_as_data_and_left_alone(tmp_path, state):
     np.testing.assert_allclose(heights_of(bpy.context.object), HEIGHTS * 70 / 65535, atol=3e-4)
     assert bpy.data.images[:] == [image]
     assert image.colorspace_settings.name == "sRGB"
+
+
+@pytest.mark.parametrize("is_data", [False, True])
+def test_transparency_does_not_lower_a_painted_image(tmp_path, is_data):
+    (path := tmp_path / "a.png").write_bytes(png(np.dstack([HEIGHTS * 70, HEIGHTS * 30])))
+    image = bpy.data.images.load(str(path))
+    image.colorspace_settings.is_data = is_data
+    image.pixels = image.pixels[:]
+    heights = heights_of(api.add_terrain(image=image, fit=False))
+    np.testing.assert_allclose(heights, HEIGHTS * 70 / 65535, atol=3e-4)
+
+
+def test_painting_a_geotiff_says_what_it_loses(tmp_path):
+    image = bpy.data.images.load(str(write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("f4"))))
+    image.pixels = image.pixels[:]
+    with pytest.warns(UserWarning, match="no place, units or no-data"):
+        api.add_terrain(image=image)
 
 
 @pytest.mark.parametrize("channel", ["Y", "R", "V", "Z", "height", "A", "red", "depth.Z"])

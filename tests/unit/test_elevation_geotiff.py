@@ -8,7 +8,7 @@ import tifffile
 from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, length_unit
 from gridform.formats.elevation import Request, read_elevation
-from support.elevations import damaged, hills, pixels, write_geotiff
+from support.elevations import damaged, hills, pixels, tile_colors, write_geotiff
 
 HEIGHTS = hills()
 
@@ -108,6 +108,37 @@ def test_a_mask_file_that_does_not_fit_is_named(tmp_path):
             read_elevation(path)
 
 
+def test_floats_in_color_have_holes_where_they_are_transparent(tmp_path):
+    is_known = HEIGHTS < 600
+    bands = np.dstack([HEIGHTS * is_known] * 3 + [is_known]).astype("f4")
+    tifffile.imwrite(path := tmp_path / "a.tif", bands, photometric="rgb", extrasamples=[2])
+    np.testing.assert_array_equal(read_elevation(path).heights, np.where(is_known, HEIGHTS, np.nan))
+
+
+@pytest.mark.parametrize(("dtype", "white"), [("?", 1), ("u1", 255), ("u2", 65535)])
+@pytest.mark.parametrize("photometric", ["minisblack", "miniswhite"])
+def test_white_is_high_whichever_number_stands_for_it(tmp_path, dtype, white, photometric):
+    greys = np.rint(HEIGHTS / 900 * white)
+    samples = greys if photometric == "minisblack" else white - greys
+    tifffile.imwrite(path := tmp_path / "a.tif", samples.astype(dtype), photometric=photometric)
+    np.testing.assert_allclose(read_elevation(path).heights, greys / white, atol=1e-7)
+
+
+@pytest.mark.parametrize("planes", ["contig", "separate"])
+def test_a_tile_saved_as_a_tiff_is_recognised(tmp_path, planes):
+    colors = tile_colors(HEIGHTS, "TERRARIUM").astype("u1")
+    colors = colors if planes == "contig" else np.moveaxis(colors, 2, 0)
+    tifffile.imwrite(path := tmp_path / "a.tif", colors, photometric="rgb", planarconfig=planes)
+    np.testing.assert_array_equal(read_elevation(path).heights, HEIGHTS)
+
+
+@pytest.mark.parametrize("orientation", [1, 4, 6])
+def test_a_tiff_that_asks_to_be_turned_says_so(tmp_path, orientation):
+    tifffile.imwrite(path := tmp_path / "a.tif", HEIGHTS, extratags=[(274, "H", 1, orientation)])
+    np.testing.assert_array_equal((elevation := read_elevation(path)).heights, HEIGHTS)
+    assert ("turned or mirrored" in "".join(elevation.warnings)) == (orientation > 1)
+
+
 def test_three_bands_of_numbers_are_not_colors(tmp_path):
     bands = np.stack([HEIGHTS, HEIGHTS // 2, HEIGHTS * 0]).astype("u2")
     path = write_geotiff(tmp_path / "a.tif", bands, photometric="minisblack", planarconfig=2)
@@ -118,9 +149,9 @@ def test_three_bands_of_numbers_are_not_colors(tmp_path):
     ("dtype", "tags", "message"),
     [
         ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
-        ("u1", {"Compression": 5, "PhotometricInterpretation": 0}, "zero white need Deflate"),
+        ("u1", {"Compression": 7, "PhotometricInterpretation": 0}, "zero white, need Deflate"),
         ("i8", {"Compression": 5}, "64-bit .* need Deflate"),
-        ("u1", {"Compression": 5, "PhotometricInterpretation": 3}, "color table need Deflate"),
+        ("u1", {"Compression": 7, "PhotometricInterpretation": 3}, "color table.* need Deflate"),
     ],
 )
 def test_samples_that_would_be_misread_are_refused(tmp_path, dtype, tags, message):

@@ -15,6 +15,11 @@ GRASS = "north: 4000150\nsouth: 4000000\neast: 500210\nwest: 500000\nrows: 5\nco
 SURFER = "DSAA\n7 5\n500015 500195\n4000015 4000135\n0 900\n" + rows_of(HEIGHTS[::-1])
 
 
+EASTINGS = 500_015 + 30 * np.arange(7)
+BY_Y = rows_of([EASTINGS], ","), rows_of(np.column_stack([NORTHINGS, HEIGHTS])[::-1], ",")
+BY_X = rows_of([NORTHINGS[::-1]], ","), rows_of(np.column_stack([EASTINGS, HEIGHTS[::-1].T]), ",")
+
+
 def european(text):
     return text.replace(",", ";").replace(".", ",")
 
@@ -80,6 +85,13 @@ PLACED = {
     "matrix with coordinates": ","
     + rows_of([500_015 + 30 * np.arange(7)], ",")
     + rows_of(np.column_stack([4_000_015 + 30 * np.arange(5), HEIGHTS[::-1]]), ","),
+    "pivot by y": "y,{}{}".format(*BY_Y),
+    "pivot by x": "x,{}{}".format(*BY_X),
+    "pivot by x, with both named": "Easting (m)\\Northing (m),{}{}".format(*BY_X),
+    "pivot by y, with three headers": ",z,z,z,z,z,z,z\nx,{}y,,,,,,,\n{}".format(*BY_Y),
+    "pivot by x, with three headers": ",z,z,z,z,z\ny,{}x,,,,,\n{}".format(*BY_X),
+    "pivot with an index too": f",y,{BY_Y[0]}{indexed(BY_Y[1])}",
+    "pivot as printed": "x,{}y\n{}".format(*BY_Y).replace(",", " "),
 }
 MATRICES = {
     "csv": CSV,
@@ -136,8 +148,20 @@ def test_decimal_commas_are_not_thousands_if_any_one_cannot_be(read):
 
 
 def test_low_ground_may_be_given_to_the_millimetre(read):
-    heights = read("3,127\t28,734\n4,500\t12,500\n").heights
-    np.testing.assert_allclose(heights, [[3.127, 28.734], [4.5, 12.5]])
+    elevation = read("3,127\t28,734\n4,500\t12,500\n")
+    np.testing.assert_allclose(elevation.heights, [[3.127, 28.734], [4.5, 12.5]])
+    assert "'3,127' was read as a decimal" in elevation.warnings[0]
+    assert not read("3,127\t28,734\n4,500\t31,500\n").warnings
+
+
+@pytest.mark.parametrize("text", ["1.230;1.240\n1.250;1.260", "ncols 2\nnrows 1\n9,765 10,020"])
+def test_decimals_that_could_all_be_thousands_are_pointed_out(read, text):
+    assert "was read as a decimal" in read(text).warnings[0]
+
+
+def test_a_row_of_points_that_looks_like_coordinates_keeps_the_names(read):
+    text = "name,z,y,x\nA,30,20,10\nB,31,20,15\nC,32,25,10\nD,33,25,15\n"
+    assert read(text).heights.tolist() == [[32, 33], [30, 31]]
 
 
 def test_a_column_about_the_heights_is_not_the_heights(read):
@@ -254,6 +278,8 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (XYZ + "500015 4000015 1\n", r"two heights at \(500015, 4000015\)"),
         (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
+        ("987\t1,012\n9,900\t10,020\n", "'1,012' could be a decimal"),
+        ("x,y,Elevation (m)\n" + XYZ.replace(" ", ",").replace("\n", " m\n"), "holds '.* m'"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),

@@ -22,6 +22,7 @@ _COLORS = {"r", "g", "b", "red", "green", "blue"}
 _AFFIX = re.compile(
     r"^[/#]*((point|utm|centroid|pos|coord|grid)[_ ]|decimal)?|(?<=[xy])coord(inate)?s?$"
 )
+_NUMBER = re.compile(r"[-+.\s]*\d[\d.,]*")
 _WORD_BREAK = re.compile(r"[\s_.(\[]+")
 _MOST_OF_A_NAME = 3  # x_0, x_1 and so on head the columns of a matrix
 
@@ -37,6 +38,12 @@ def unit_in(name: str) -> Unit | None:
     # In "dem_30_m_v2" it is that of the cells.
     inner = (word for before, word in pairwise(words) if not before.isdecimal())
     return next(filter(None, map(unit_named, (last, *inner))), None)
+
+
+def names_x(corner: str) -> bool:
+    r"""Whether a matrix has x down its side, by a corner such as "x", "Easting (m)" or "x\y"."""
+    first, *others = words_of(corner.partition("\\")[0].strip())
+    return bool(re.fullmatch(_X_NAMES, first)) and not any(re.fullmatch(Y_NAMES, w) for w in others)
 
 
 def named_columns(names: list[str]) -> list[int | None]:
@@ -72,7 +79,8 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     """
     values, settled = table.values, _chosen_or_named(table, chosen)
     for name, cell in table.labels.items() if settled[2] is None else ():
-        if re.fullmatch(_Z_NAMES, name) and re.match(r"[-+.\s]*\d", cell):
+        is_measure = (number := _NUMBER.match(cell)) and unit_named(cell[number.end() :])
+        if number and re.fullmatch(_Z_NAMES, words_of(name)[0] if is_measure else name):
             raise GridformError(f"its {name} column holds {cell.strip()!r}, which is not a number")
     free = [
         c for c in range(values.shape[1]) if c not in settled and not np.isnan(values[:, c]).all()

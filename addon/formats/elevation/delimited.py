@@ -1,7 +1,6 @@
 """Delimited text, however it was saved, as a header row and an array of numbers."""
 
 import contextlib
-import csv
 import itertools
 import re
 from collections.abc import Callable, Iterable
@@ -11,16 +10,21 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.errors import GridformError
-from .axes import is_even
-from .cells import BLOCK_CHARACTERS, cell_value, cell_values
+from .cells import (
+    BLOCK_CHARACTERS,
+    COMMENT_MARK,
+    TWO_NUMBERS,
+    cell_value,
+    cell_values,
+    is_text,
+    split_row,
+    trimmed,
+)
+from .coordinate_rows import mend_first_row, without_outer_index
 from .thousands import Thousands
 
-_BLANK_OR_COMMENT = re.compile(
-    r"""[\s,;|"\x1a]*$|[\s"]*(#(?!N/A|[A-Z/0]+[!?])|%|//)"""
-)  # not #DIV/0!
-_TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
+_BLANK_OR_COMMENT = re.compile(rf"""[\s,;|"\x1a]*$|[\s"]*{COMMENT_MARK}""")
 _SPACED_NUMBERS = re.compile(r"""(\d"?|nan) +"?([-+−]?[.,]?\d|nan)""", re.IGNORECASE)
-_DIGITS_AND_MARKS = re.compile(r"[-+\s]*\d[\d\s.,']*")
 _FACT_WIDTH = 3  # cells
 _BEFORE_UNIT = re.compile(r"(?<=\w)\s+(?=[(\[])")
 
@@ -42,27 +46,32 @@ class Table(NamedTuple):
     """Whether a last column of empty cells was skipped."""
     labels: dict[str, str]
     """By name, the first cell of each column of text."""
+    corner: str
+    """If the first row is coordinates, what the column at its left is called, in lower case."""
+    doubtful: str
+    """A number that was read as a decimal, but may be thousands."""
 
 
 def read_delimited(text: str, progress: Callable[[float], object] = lambda _: None) -> Table:
     lines = text.split("\n")
     delimiter = _delimiter(lines)
     top, bottom = _data_span(lines, delimiter)
-    body = lines[top : bottom + 1]
-    last = _split(body[-1], delimiter)
-    body[0], first = _first_row(body, delimiter, len(last))
+    body = without_outer_index(lines[top : bottom + 1], delimiter)
+    last = split_row(body[-1], delimiter)
+    first, corner = mend_first_row(body, delimiter, len(last))
     columns = enumerate(itertools.zip_longest(first, last[: len(first)], fillvalue="0"))
-    kept = [column for column, ends in columns if not all(map(_is_text, ends))]
+    kept = [column for column, ends in columns if not all(map(is_text, ends))]
 
     layout, blocks = _Layout(delimiter, len(first), kept, Thousands(delimiter)), []
     lines_a_block = 1 + BLOCK_CHARACTERS * len(lines) // len(text)
     for index in range(0, len(body), lines_a_block):
         blocks.append(layout.parse(body[index : index + lines_a_block], top + index + 1))
         progress(index / len(body))
-    layout.thousands.refuse()
-    values = np.concatenate(blocks)
+    values, doubtful = np.concatenate(blocks), layout.thousands.settle()
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
+    if corner and len(set(names[1:])) == 1:  # pandas heads every column of a pivot with "z"
+        names = []
     labels = {names[column]: first[column] for column in set(range(len(names))) - set(kept)}
     names = names and [names[column] for column in kept]
     has_empty_end = not (first[-1].strip() or any(names[-1:])) and np.isnan(values[:, -1]).all()
@@ -71,7 +80,8 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     comment = comment and [comment[column] for column in kept]
     empty = (delimiter or "") * (len(first) - 1)
     empty_rows = _places_of(empty, lines, top, bottom) if empty else []
-    return Table(values, kept, names, comment, stated_rows, empty_rows, bool(has_empty_end), labels)
+    blanks = empty_rows, bool(has_empty_end)
+    return Table(values, kept, names, comment, stated_rows, *blanks, labels, corner, doubtful)
 
 
 def count_rows(lines: Iterable[str]) -> int:
@@ -87,21 +97,6 @@ def _places_of(empty: str, lines: list[str], top: int, bottom: int) -> list[int]
     span = [*lines[top : bottom + 1], *itertools.takewhile(empty.__eq__, lines[bottom + 1 :])]
     rows = itertools.accumulate(not _BLANK_OR_COMMENT.match(line) for line in span)
     return [int(above) for line, above in zip(span, rows, strict=True) if line == empty]
-
-
-def _first_row(body: list[str], delimiter: str | None, width: int) -> tuple[str, list[str]]:
-    """The line and its cells. If it holds coordinates, it is given a corner that can be parsed."""
-    line = body[0]
-    cells = _split(line, delimiter)
-    if delimiter == "\t":
-        cells = _trimmed(cells, width)
-    starts = [_split(row, delimiter)[0] for row in body[1:20] if _TWO_NUMBERS.search(row)]
-    if len(cells) == width - 1 and _are_coordinates(cells) and _are_coordinates(starts):
-        return f"nan{delimiter or ' '}{line}", ["nan", *cells]  # it had no corner
-    if cell_value(cells[0]) is None and _are_coordinates(cells[1:]):  # as in "y/x, 10, 20, 30"
-        # What is under the corner may be labels or numbers.
-        return line.replace(cells[0], "nan", 1), [next(iter(starts), ""), *cells[1:]]
-    return line, cells
 
 
 def _heading(
@@ -142,7 +137,7 @@ class _Layout(NamedTuple):
         return np.array(rows).reshape(-1, len(self.kept))
 
     def _row(self, line: str, line_number: int) -> list[float]:
-        cells = _trimmed(_split(line, self.delimiter), self.width)
+        cells = trimmed(split_row(line, self.delimiter), self.width)
         if len(cells) != self.width:
             raise GridformError(
                 f"line {line_number:,}: expected {self.width:,} values, found {len(cells):,}"
@@ -159,9 +154,9 @@ def _find(lines: list[str], indices: Iterable[int], wanted: Callable[[str], obje
 
 def _delimiter(lines: list[str]) -> str | None:
     """From a line near the middle, away from any title. None for any run of white space."""
-    top = _find(lines, range(len(lines)), _TWO_NUMBERS.search)
-    bottom = _find(lines, range(len(lines))[::-1], _TWO_NUMBERS.search)
-    line = lines[_find(lines, range((top + bottom + 1) // 2, bottom + 1), _TWO_NUMBERS.search)]
+    top = _find(lines, range(len(lines)), TWO_NUMBERS.search)
+    bottom = _find(lines, range(len(lines))[::-1], TWO_NUMBERS.search)
+    line = lines[_find(lines, range((top + bottom + 1) // 2, bottom + 1), TWO_NUMBERS.search)]
     for mark in ";|":
         if mark in line:
             return mark
@@ -176,8 +171,8 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
     """The first and last lines that are mostly numbers, not titles or footnotes."""
 
     def is_data(line: str) -> bool:
-        cells = [cell for cell in _split(line, delimiter) if cell.strip() not in ("", "-")]
-        return len(cells) > 2 * sum(map(_is_text, cells))
+        cells = [cell for cell in split_row(line, delimiter) if cell.strip() not in ("", "-")]
+        return len(cells) > 2 * sum(map(is_text, cells))
 
     def is_count(line: str) -> bool:
         """Unlike the first index of a row of empty cells."""
@@ -185,14 +180,12 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
 
     def is_fact(line: str) -> bool:
         """As "Cell size,30,30" is, above longer rows that have no labels."""
-        label, *numbers = _trimmed(_split(line, delimiter), _FACT_WIDTH)
+        label, *numbers = trimmed(split_row(line, delimiter), _FACT_WIDTH)
         is_short = len(numbers) < min(_FACT_WIDTH, len(last) - 2)
-        return (
-            is_short and label.lstrip()[:1].isalpha() and _is_text(label) and not _is_text(last[0])
-        )
+        return is_short and label.lstrip()[:1].isalpha() and is_text(label) and not is_text(last[0])
 
     bottom = _find(lines, range(len(lines))[::-1], is_data)
-    last = _split(lines[bottom], delimiter)
+    last = split_row(lines[bottom], delimiter)
     # A lone number is a count above the rows, but a row that was cut off below them.
     top = _find(
         lines,
@@ -202,36 +195,11 @@ def _data_span(lines: list[str], delimiter: str | None) -> tuple[int, int]:
     return top, bottom
 
 
-def _is_text(cell: str) -> bool:
-    """A number that cannot be read, such as 1,234.5, is not: it must be reported, not skipped."""
-    return cell_value(cell) is None and not _DIGITS_AND_MARKS.fullmatch(cell)
-
-
-def _split(line: str, delimiter: str | None) -> list[str]:
-    if '"' not in line:
-        return line.split(delimiter)
-    try:
-        rows = csv.reader([line.strip(" ")], delimiter=delimiter or " ", skipinitialspace=True)
-        return next(rows)
-    except csv.Error:
-        return [line]
-
-
-def _trimmed(cells: list[str], width: int) -> list[str]:
-    """Without what lies beyond `width`, if that is blank."""
-    return cells if "".join(cells[width:]).strip() else cells[:width]
-
-
-def _are_coordinates(cells: list[str]) -> bool:
-    cells = _trimmed(cells, len(cells) - 1)
-    return len(cells) > 2 and is_even(np.array(list(map(cell_value, cells)), float))
-
-
 def _names(line: str, delimiter: str | None, first_row: list[str]) -> list[str]:
     """One for each column, or none if `line` is only a title."""
     if delimiter in (None, "\t"):
         line = _BEFORE_UNIT.sub("", line)
-    names = [cell.strip().lower() for cell in _split(line, delimiter)]
+    names = [cell.strip().lower() for cell in split_row(line, delimiter)]
     if len(names) == len(first_row) - 1 and cell_value(first_row[0]) in (1, None):
         names.insert(0, "")  # R leaves out the name of its index column
     is_header = len(names) == len(first_row) and 2 * sum(map(bool, names)) > len(names)

@@ -1,5 +1,6 @@
 """TIFF and GeoTIFF: what kind of file it is, and where it lies. `tifffile` reads the tags."""
 
+import contextlib
 import dataclasses
 import logging
 import struct
@@ -12,12 +13,13 @@ from ...core.errors import GridformError
 from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, globe_of, length_unit
 from .auxiliary import Auxiliary, read_auxiliary
 from .epsg import foot_of, is_depth, unit_of
-from .pictures import from_pixels
+from .pictures import as_stored, from_pixels
 from .placing import placed, with_world_file
 from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
 from .sidecars import sidecars
 from .tiff_bands import GDAL_NO_DATA, read_band
+from .tiff_samples import shown_colors
 from .unsigned import Unsigned
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -44,8 +46,8 @@ def _read(path: Path, request: Request) -> Elevation:
     try:
         import tifffile
     except ImportError:
-        if _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path)):
-            return _picture(path, request)
+        if is_bare_tiff(path):
+            return from_pixels(request.decode(path), request.encoding)
         raise GridformError(
             "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
             "Install a zip made by `make build`"
@@ -59,7 +61,8 @@ def _read(path: Path, request: Request) -> Elevation:
         if not all(page.databytecounts):
             raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
         beside = read_auxiliary(path)
-        return _heights_or_brightness(page, path, request, beside).warning(*beside.warnings)
+        elevation = _heights_or_brightness(page, path, request, beside).warning(*beside.warnings)
+        return as_stored(elevation, page.tags.valueof("Orientation", 1))
 
 
 def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxiliary) -> Elevation:
@@ -70,27 +73,31 @@ def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxi
     is_colored = page.samplesperpixel > 2 and (page.photometric > 1 or page.bitspersample == 8)
     if not is_unsigned or (is_geotiff and not is_colored):
         return locate(numbers())
-    image = Unsigned(
-        page.bitspersample, is_colored, numbers, lambda: _picture(path, request), locate
-    )
+
+    def picture() -> Elevation:
+        return from_pixels(shown_colors(page, path, request), request.encoding)
+
+    image = Unsigned(page.bitspersample, is_colored, numbers, picture, locate)
     elevation = image.read(path, beside, request.encoding)
     return locate(elevation) if elevation.is_brightness and is_geotiff else elevation
 
 
-def _picture(path: Path, request: Request) -> Elevation:
-    return from_pixels(request.decode(path), request.encoding)
+def is_bare_tiff(path: Path) -> bool:
+    """Whether neither its tags nor a file beside it say what its samples are, or where."""
+    return _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path))
 
 
 def _tag_codes(path: Path) -> set[int]:
-    """The tags of the first image, for a copy of Gridform without `tifffile`."""
-    with path.open("rb") as file:
+    """Of the first image. A copy of Gridform may lack `tifffile`."""
+    with contextlib.suppress(struct.error, OSError, ValueError), path.open("rb") as file:
         header = file.read(16)
         order = "<" if header.startswith(b"II") else ">"
         offset, count, entry = ("8xQ", "Q", "H18x") if b"+" in header[:4] else ("4xI", "H", "H10x")
         file.seek(*struct.unpack_from(order + offset, header))
         (tags,) = struct.unpack(order + count, file.read(struct.calcsize(count)))
         entries = file.read(min(tags, 4096) * struct.calcsize(entry))
-    return {code for (code,) in struct.iter_unpack(order + entry, entries)}
+        return {code for (code,) in struct.iter_unpack(order + entry, entries)}
+    return set()
 
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:

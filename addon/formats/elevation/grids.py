@@ -16,7 +16,7 @@ from ..text import as_number, not_a_number, open_text
 from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 from .request import Request
-from .thousands import Thousands
+from .thousands import Thousands, with_doubt
 
 _SYNONYMS = {
     "cols": "ncols",
@@ -72,7 +72,8 @@ def read_grid(path: Path, request: Request) -> Elevation | None:
         (west, south + (header.rows - 1) * header.cell[1]) if header.cell else (0, 0),
         DEGREES if header.is_in_degrees else None,
     )
-    return with_sidecars(elevation, path, has_no_data=not math.isnan(header.no_data))
+    elevation = with_sidecars(elevation, path, has_no_data=not math.isnan(header.no_data))
+    return with_doubt(elevation, thousands.settle())
 
 
 def _surfer_header(file: TextIO) -> _Header:
@@ -167,7 +168,6 @@ def _read_heights(
             found += len(values)
         line_number += block.count("\n")
         request.progress(found / len(heights))
-    thousands.refuse()
     if found != len(heights):
         raise GridformError(
             f"{'cut off: ' if found < len(heights) else ''}expected {len(heights):,} heights "

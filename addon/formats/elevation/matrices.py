@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
 from .axes import counts, is_even
-from .columns import Y_NAMES, words_of
+from .columns import Y_NAMES, names_x, words_of
 from .delimited import Table
 from .request import Request
 
@@ -20,6 +20,9 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     table = _without_indent(table, request)
     values, (top, left) = table.values, margins(table, request)
     heights, gaps = _with_empty_sea(table, top, left)
+    x, y = values[0, int(left) :], values[int(top) :, 0]
+    if is_sideways := top and left and names_x(table.corner):
+        heights, x, y = heights.T, y, x
     request.check_size(*heights.shape[::-1])
     assumed = ["a header row"] * top + ["an index column"] * left
     if heights.size > values[int(top) :, int(left) :].size:
@@ -30,9 +33,8 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         notes=(f"Assumed {' and '.join(assumed)}",) if assumed else (),
         warnings=(f"Empty rows skipped: {gaps:,}",) if gaps else (),
     )
-    x, y = values[0, int(left) :], values[int(top) :, 0]
     if top and left and not (counts(x) and counts(y)) and is_even(x) and is_even(y):
-        return _placed(elevation, x, y)
+        return _placed(elevation, x, y, is_sideways)
     is_index = bool(table.names) and table.names[0] in _INDEX_NAMES
     if left and not is_index and y[0] < y[1] != y[0] + 1:
         note = "Assumed that the first column is y, so the first row is south"
@@ -88,15 +90,16 @@ def margins(table: Table, request: Request) -> tuple[bool, bool]:
     return top, _starts_with_labels(values[int(top) :].T)
 
 
-def _placed(elevation: Elevation, x: Floats, y: Floats) -> Elevation:
+def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> Elevation:
     """With the header row and the index column as coordinates."""
-    note = "Assumed that the first row is x and the first column is y"
+    row, column = "yx" if is_sideways else "xy"
+    note = f"Assumed that the first row is {row} and the first column is {column}"
     return dataclasses.replace(
         elevation,
         heights=elevation.heights[:: 1 if y[0] > y[-1] else -1, :: 1 if x[0] < x[-1] else -1],
         cell=(float(np.ptp(x)) / (len(x) - 1), float(np.ptp(y)) / (len(y) - 1)),
         north_west=(float(x.min()), float(y.max())),
-        notes=(note if y[0] > y[-1] else f"{note}, so the first row is south",),
+        notes=(note if is_sideways or y[0] > y[-1] else f"{note}, so the first row is south",),
     )
 
 

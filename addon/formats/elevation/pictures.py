@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Array, Floats, Ints
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from ...core.units import METRES
-from ..image_headers import image_size, png_samples
+from ..image_headers import exif_orientation, image_size, png_samples
 from .auxiliary import read_auxiliary
 from .placing import with_world_file
 from .projections import with_crs, with_projection
@@ -25,10 +25,23 @@ _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
 def read_picture(path: Path, request: Request) -> Elevation:
     if size := image_size(data := path.read_bytes()):
         request.check_size(*size)
-    rgba = request.decode(path)
-    if not (samples := png_samples(data)):
-        return from_pixels(rgba, request.encoding)
-    (bits, is_colored), beside = samples, read_auxiliary(path)
+    rgba, samples = request.decode(path), png_samples(data)
+    elevation = (
+        _png(rgba, *samples, path, request) if samples else from_pixels(rgba, request.encoding)
+    )
+    return as_stored(elevation, exif_orientation(data))
+
+
+def as_stored(elevation: Elevation, orientation: int) -> Elevation:
+    """Blender does not turn an image either, so the same one still drapes over it."""
+    warning = (
+        "Other programs may show this image turned or mirrored. It was read as Blender shows it"
+    )
+    return elevation.warning(warning) if orientation > 1 else elevation
+
+
+def _png(rgba: Floats, bits: int, is_colored: bool, path: Path, request: Request) -> Elevation:
+    beside = read_auxiliary(path)
 
     def numbers() -> Elevation:
         stored = stored_numbers(from_pixels(rgba, "GRAY"), bits)
@@ -63,12 +76,17 @@ def from_pixels(rgba: Floats, encoding: str) -> Elevation:
 
 def _from_channel(rgba: Floats, channel: int) -> Elevation:
     heights = as_heights(rgba[..., channel])
-    if rgba.shape[2] == 4 and (alpha := rgba[..., 3]).min() <= 0 < alpha.max():
-        # Heights that vary under the transparency are real: alpha then holds some other map.
+    if rgba.shape[2] == 4:
+        cut_out_transparency(heights, rgba[..., 3])
+    return Elevation(heights, "Image", is_brightness=True)
+
+
+def cut_out_transparency(heights: Floats, alpha: Array) -> None:
+    """Unless the heights vary under it: alpha then holds some other map."""
+    if alpha.min() <= 0 < alpha.max():
         hidden = heights[is_clear := alpha <= 0]
         if (hidden == hidden[0]).all():
             heights[is_clear] = np.nan
-    return Elevation(heights, "Image", is_brightness=True)
 
 
 def _from_tile(rgba: Floats, encoding: str) -> Elevation:

@@ -12,6 +12,7 @@ from .matrices import from_matrix
 from .point_lists import from_points, holds_points
 from .request import Request
 from .table_sizes import glanced_size
+from .thousands import with_doubt
 
 MAX_BYTES = 2**30
 """All of a table is in memory as text while it is read."""
@@ -27,4 +28,4 @@ def read_table(path: Path, request: Request) -> Elevation:
         request.check_size(*size)
     table = with_commented_names(read_delimited(read_text(path), request.progress))
     elevation = (from_points if holds_points(table, path, request) else from_matrix)(table, request)
-    return with_sidecars(elevation, path)
+    return with_doubt(with_sidecars(elevation, path), table.doubtful)

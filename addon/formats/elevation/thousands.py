@@ -2,44 +2,66 @@
 
 import re
 
-from ...core.elevation import USUAL_NO_DATA
-from ...core.errors import GridformError
+import numpy as np
 
-_GROUPED = re.compile(r"[1-9][.,]\d{3}")
-_NO_DATA = {f"{-value:,.0f}" for value in USUAL_NO_DATA}
-_COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A)|%|//).*", re.MULTILINE)
-_BETWEEN_SEMICOLONS = r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)'
-_HUNDREDS = re.compile(_BETWEEN_SEMICOLONS.format(r"[1-9]\d\d"))
-# By delimiter: what a text must hold to be worth a search, and a cell with such a mark.
-_MARKED = {
-    ",": ('"', r'"[ +-]*(\d+,\d+) *"'),
-    ";": (".,", _BETWEEN_SEMICOLONS.format(r"\d+[.,]\d+")),
+from ...core.elevation import Elevation
+from ...core.errors import GridformError
+from .cells import COMMENT_MARK
+
+_COMMENT = re.compile(rf"^[ \t]*{COMMENT_MARK}.*", re.MULTILINE)
+# By delimiter: what a text must hold to be worth a search, a cell, and the marks in it.
+_CELLS = {
+    ",": ('"', r'"[ +-]*({}) *"', ","),
+    ";": (".,", r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)', "[.,]"),
 }
-_MARKED_OTHERWISE = ",", r'(?<![^\s"|])[+-]?(\d+,\d+)(?![^\s"|])'
+_OTHER_CELLS = ",", r'(?<![^\s"|])[+-]?({})(?![^\s"|])', ","
+_NO_DATA = r"(?:32.76[78]|99.999)\b"
+_UNDER_30_000 = r"(?:[1-9]|[12]\d).\d{3}\b"  # which no summit reaches, even in feet
 
 
 class Thousands:
     """Is shown a whole file, block by block, since only a summit may reach a thousand."""
 
     def __init__(self, delimiter: str | None) -> None:
-        self._signs, self._pattern = _MARKED.get(delimiter or "", _MARKED_OTHERWISE)
+        self._signs, cell, mark = _CELLS.get(delimiter or "", _OTHER_CELLS)
+        self._grouped = re.compile(cell.format(rf"(?!{_NO_DATA})\d+{mark}\d+"))
+        self._tens = re.compile(cell.format(rf"[12]\d{mark}\d+"))
+        self._decimal = re.compile(cell.format(rf"(?!{_NO_DATA}|{_UNDER_30_000})\d+{mark}\d+"))
         self._example, self._is_decimal = "", False
-        # Between semicolons decimal commas are usual, so it takes a plain 987 to raise a doubt.
-        self._is_doubtful = delimiter != ";"
+        # Between semicolons decimal commas are usual, and 12,500 is likely to be low ground.
+        self._leans_decimal = delimiter == ";"
 
     def see(self, text: str) -> None:
-        if not self._is_decimal and any(sign in text for sign in self._signs):
-            for found in re.finditer(self._pattern, _COMMENT.sub("", text)):
-                if _GROUPED.fullmatch(found[1]):
-                    self._example = self._example or found[1]
-                elif found[1].replace(".", ",") not in _NO_DATA:
-                    self._is_decimal = True  # 12,500 is far likelier to be low ground
-                    break
-        if not (self._is_decimal or self._is_doubtful):
-            self._is_doubtful = bool(_HUNDREDS.search(text))
+        if self._is_decimal or not any(sign in text for sign in self._signs):
+            return
+        text = _COMMENT.sub("", text)
+        self._is_decimal = bool(self._decimal.search(text))
+        if not self._is_decimal and (found := self._grouped.search(text)):
+            self._example = self._example or found[1]
+            self._leans_decimal = self._leans_decimal or bool(self._tens.search(text))
 
-    def refuse(self) -> None:
-        if self._example and self._is_doubtful and not self._is_decimal:
-            raise GridformError(
-                f"{self._example!r} could be a decimal or a thousand. Save it with plain numbers"
-            )
+    def settle(self) -> str:
+        """A number that was taken for a decimal with no proof, or none. Refuses a toss-up."""
+        if self._is_decimal:
+            return ""
+        if self._example and not self._leans_decimal:
+            raise _refusal(self._example)
+        return self._example
+
+
+def with_doubt(elevation: Elevation, example: str) -> Elevation:
+    """Judges what `Thousands.settle` gave by the heights: 987 does not lie beside 1.012."""
+    if not example:
+        return elevation
+    heights = abs(elevation.without_usual_no_data().heights)
+    if (heights >= 100).any() and (heights > np.floor(heights)).any():
+        raise _refusal(example)
+    return elevation.warning(
+        f"{example!r} was read as a decimal. If it is thousands, save the file with plain numbers"
+    )
+
+
+def _refusal(example: str) -> GridformError:
+    return GridformError(
+        f"{example!r} could be a decimal or a thousand. Save it with plain numbers"
+    )
