@@ -10,7 +10,7 @@ import bpy
 
 from . import cage as cages
 from .cage import Blueprint
-from .cage_links import Object, is_borrowed, is_cage, is_surface, keeper_of, required_cage
+from .cage_links import Object, cage_of, is_borrowed, is_cage, is_surface, keeper_of, required_cage
 from .duplicates import users_of_mesh
 from .removal import remove_with_data
 
@@ -55,6 +55,8 @@ class Plan(NamedTuple):
             link_beside(cage, surface)
         elif _needs_hanging(cage, surface):
             cages.hang(cage, surface)
+        for stray in _strays(cage, surface):
+            stray.gridform.bezier.cage = cage
         # Left to a later update, this would undo any unkeyed change to an animated setting.
         for user in users_of_mesh(surface):
             if is_surface(user) and not _is_tethered(cage, user):
@@ -97,8 +99,9 @@ def last_source(surface: Object) -> str | None:
 
 def is_ready(cage: Object, surface: Object) -> bool:
     """Whether keeping it would leave nothing to carry out."""
-    is_away = is_borrowed(cage, surface) or _needs_hanging(cage, surface)
-    return not is_away and (not surface or _is_tethered(cage, surface))
+    if is_borrowed(cage, surface) or _needs_hanging(cage, surface):
+        return False
+    return not surface or (_is_tethered(cage, surface) and not _strays(cage, surface))
 
 
 def link_beside(cage: Object, surface: Object) -> None:
@@ -119,6 +122,12 @@ def _given_up(surface: Object, key: str) -> Iterator[Object]:
         yield cage
     for user in users:
         yield from user.children
+
+
+def _strays(cage: Object, surface: Object) -> list[Object]:
+    """Its linked duplicates whose cage has gone to a surface that was made single user."""
+    others = (user for user in users_of_mesh(surface) if cage_of(user) not in (None, cage))
+    return [user for user in others if user != surface and is_borrowed(cage_of(user), user)]
 
 
 def _needs_hanging(cage: Object, surface: Object) -> bool:

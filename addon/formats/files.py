@@ -52,7 +52,8 @@ def replacing(path: Path) -> Iterator[Path]:
             for draft, target in moves.items():
                 if target.exists():
                     shutil.copymode(target, draft)
-                draft.replace(target.resolve())  # through a symbolic link, not over it
+                real = target.resolve()  # through a symbolic link, not over it
+                (os.replace if real.parent == beside else shutil.move)(draft, real)
     except OSError as error:
         raise GridformError(f"Cannot write {path}: {error.strerror or error}") from None
 

@@ -141,7 +141,10 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     if _built_from(obj, generator, depsgraph):
         return True
     sharers = storage.sharers(obj)
-    shown = (sharer for sharer in sharers if sharer.evaluated_get(depsgraph).is_evaluated)
+    shown = [sharer for sharer in sharers if sharer.evaluated_get(depsgraph).is_evaluated]
+    # The cage of a disabled surface keeps it in the depsgraph.
+    is_render = depsgraph.mode == "RENDER"
+    shown.sort(key=lambda each: each.hide_render if is_render else each.hide_viewport)
     if animated := next(filter(storage.has_animated_settings, shown), None):
         return bool(animated == obj)
     if not storage.is_editable(obj):  # an override has a cage of its own

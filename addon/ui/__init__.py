@@ -18,6 +18,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    cage.unregister()
     for menu, draw in _MENU_ENTRIES:
         getattr(bpy.types, menu).remove(draw)
     for cls in reversed(_CLASSES):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.app import timers
 
 from ..blender.cage_links import is_cage, keeper_of, required_cage
 from ..live import hand_edits, objects, storage
@@ -12,6 +13,7 @@ from .reporting import ReportingOperator
 from .sidebar import SidebarPanel
 
 _POLL_SECONDS = 0.1
+_x_rayed: set[int] = set()  # the addresses of views, which may be closed meanwhile
 
 
 def active_surface(context: Any) -> Any:
@@ -35,19 +37,33 @@ def _select_alone(context: Any, obj: Any) -> None:
 
 def _x_ray_while_a_cage_is_active(view: Any) -> None:
     """A timer ends it, since a click or an undo leaves the cage as well as the button does."""
-    address, view.shading.show_xray = view.as_pointer(), True  # the view may be closed meanwhile
+    if not timers.is_registered(_poll_x_ray):
+        _x_rayed.clear()  # opening a file drops the timer
+        timers.register(_poll_x_ray)
+    _x_rayed.add(view.as_pointer())
+    view.shading.show_xray = True
 
-    def check() -> float | None:
-        manager: Any = bpy.context.window_manager
-        if any(is_cage(window.view_layer.objects.active) for window in manager.windows):
-            return _POLL_SECONDS
-        spaces = (s for screen in bpy.data.screens for area in screen.areas for s in area.spaces)
-        for space in spaces:
-            if isinstance(space, bpy.types.SpaceView3D) and space.as_pointer() == address:
-                space.shading.show_xray = False
-        return None
 
-    bpy.app.timers.register(check)
+def _poll_x_ray() -> float | None:
+    manager: Any = bpy.context.window_manager
+    if any(is_cage(window.view_layer.objects.active) for window in manager.windows):
+        return _POLL_SECONDS
+    _end_x_ray()
+    return None
+
+
+def _end_x_ray() -> None:
+    spaces = (s for screen in bpy.data.screens for area in screen.areas for s in area.spaces)
+    for space in spaces:
+        if isinstance(space, bpy.types.SpaceView3D) and space.as_pointer() in _x_rayed:
+            space.shading.show_xray = False
+    _x_rayed.clear()
+
+
+def unregister() -> None:
+    if timers.is_registered(_poll_x_ray):
+        timers.unregister(_poll_x_ray)
+        _end_x_ray()
 
 
 class GRIDFORM_OT_edit_cage(LiveOperator):

@@ -145,3 +145,33 @@ def test_an_edited_cage_comes_back_after_its_original_is_deleted(square):
     bpy.ops.object.delete()
     twin.gridform.bezier.filepath = path
     assert (top(twin), cage_of(twin), cage.parent) == (1, cage, twin)
+
+
+def test_the_cage_of_a_surface_made_single_user_is_not_left_to_its_old_twin(square):
+    bpy.ops.object.duplicate(linked=True)
+    twin = bpy.context.object
+    square.keyframe_insert("gridform.bezier.scale")
+    select(square)
+    cage_of(square).select_set(True)
+    bpy.ops.object.duplicate(linked=True)
+    leader = bpy.context.object
+    select(square)
+    cage_of(square).select_set(True)
+    bpy.ops.object.make_single_user(object=True, obdata=True)
+    bpy.context.view_layer.update()
+    assert cage_of(twin) == cage_of(leader) != cage_of(square)
+    lift(twin, 2)
+    assert (top(twin), top(square)) == (2, 0)
+
+
+def test_a_disabled_duplicate_does_not_lead_one_that_is_shown(square):
+    bpy.ops.object.duplicate(linked=True)
+    twin, width = bpy.context.object, square.dimensions.x
+    square.keyframe_insert("gridform.bezier.flip")
+    for frame, scale in (1, 1), (9, 2):
+        twin.gridform.bezier.scale = scale
+        twin.keyframe_insert("gridform.bezier.scale", frame=frame)
+    bpy.context.scene.frame_set(1)
+    square.gridform.bezier.scale, square.hide_viewport = 1, True
+    bpy.context.scene.frame_set(9)
+    assert np.ptp(positions(twin)[:, 0]) == pytest.approx(2 * width)

@@ -4,6 +4,7 @@ import contextlib
 import sys
 from pathlib import Path
 
+import addon_utils
 import bpy
 import numpy as np
 
@@ -326,6 +327,16 @@ def leaving_the_cage_without_the_button(user, folder):
     yield from user.press("TAB")
     bpy.context.view_layer.objects.active = bpy.data.objects[name]
     yield from user.wait(lambda: not viewport().spaces.active.shading.show_xray, seconds=5)
+
+
+def disabling_the_add_on_while_in_the_cage(user, folder):
+    yield from user.search("Bezier Patches")
+    yield from user.search("Edit Cage")
+    assert viewport().spaces.active.shading.show_xray
+    addon_utils.disable("bl_ext.user_default.gridform")
+    is_left_on = viewport().spaces.active.shading.show_xray
+    addon_utils.enable("bl_ext.user_default.gridform", default_set=True)
+    assert not is_left_on
 
 
 def editing_the_cage_in_local_view(user, folder):

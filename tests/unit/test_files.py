@@ -1,4 +1,6 @@
 import errno
+import os
+from pathlib import Path
 
 import pytest
 from gridform.core.errors import GridformError
@@ -73,3 +75,22 @@ def test_a_link_is_written_through(tmp_path):
         assert draft.is_relative_to(disk.resolve())  # a rename cannot cross to another disk
     assert (tmp_path / "link.h").is_symlink()
     assert (disk / "real.h").read_text() == "new"
+
+
+def test_a_file_beside_a_link_may_be_on_another_disk(tmp_path, monkeypatch):
+    def rename_on_one_disk(source, target, rename=os.rename):
+        if ("disk" in Path(source).parts) != ("disk" in Path(target).parts):
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        rename(source, target)
+
+    for name in "rename", "replace":
+        monkeypatch.setattr(os, name, rename_on_one_disk)
+    (tmp_path / "disk").mkdir()
+    (tmp_path / "a.gltf").symlink_to("disk/real.gltf")
+    with replacing(tmp_path / "a.gltf") as draft:
+        draft.write_text("scene")
+        draft.with_suffix(".bin").write_text("numbers")
+    assert [(tmp_path / name).read_text() for name in ("disk/real.gltf", "a.bin")] == [
+        "scene",
+        "numbers",
+    ]
