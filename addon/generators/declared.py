@@ -16,9 +16,10 @@ class Declared:
     """Subclasses `declare` their settings as fields."""
 
     def __post_init__(self) -> None:
+        values = vars(self)
         for name, setting in self.settings().items():
             try:
-                object.__setattr__(self, name, setting.clean(getattr(self, name)))
+                values[name] = setting.clean(values[name])
             except GridformError as error:
                 raise GridformError(f"{name} {error}") from None
 
@@ -40,12 +41,13 @@ class Declared:
     def read(cls, holder: Holder, original: Holder = None) -> Self:
         """An evaluated `holder` may point to a datablock just freed, so give its `original` too."""
         pointers = holder if original is None else original
-        return cls(
-            **{
-                name: setting.read(pointers if isinstance(setting, Datablock) else holder, name)
-                for name, setting in cls.settings().items()
-            }
+        self = cls.__new__(cls)  # every update reads, and a frozen `__init__` would double the time
+        vars(self).update(
+            (name, setting.read(pointers if isinstance(setting, Datablock) else holder, name))
+            for name, setting in cls.settings().items()
         )
+        self.__post_init__()
+        return self
 
     def write(self, holder: Holder) -> None:
         """Store every value, defaults too, so that a later change of default alters no object."""
@@ -55,5 +57,7 @@ class Declared:
     @functools.cached_property
     def changed_values(self) -> Mapping[str, Any]:
         """The settings that differ from their defaults."""
-        values = ((name, getattr(self, name), s.default) for name, s in self.settings().items())
-        return {name: value for name, value, default in values if value != default}
+        values = vars(self)
+        return {
+            name: values[name] for name, s in self.settings().items() if values[name] != s.default
+        }

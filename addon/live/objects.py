@@ -108,20 +108,20 @@ def rebuild(obj: LiveObject, generator: Generator, *, discard_edits: bool = Fals
 
 def refresh(
     obj: LiveObject, generator: Generator, depsgraph: Any = None, *, is_new_frame: bool = False
-) -> None:
+) -> bool:
     """Rebuild `obj` if it is out of date and nothing would be lost. Errors go to the panel.
 
-    A handler passes its `depsgraph`.
+    A handler passes its `depsgraph`. Returns whether it was rebuilt.
     """
     if is_busy(obj) or hand_edits.is_known_edited(obj):
-        return
+        return False
     record, context, wanted = obj.data.gridform, context_for(obj, depsgraph), ""
     # An edit that left nothing to draw may have been keyed since, which makes it an empty frame.
     is_retried = is_new_frame and bool(record.error) and storage.has_animated_settings(obj)
     try:
         wanted = signature(generator, context)
         if wanted == record.signature and not is_retried:
-            return
+            return False
         sources.check(obj, generator)
         is_a_frame = depsgraph and (generator.uses_time or storage.has_animated_settings(obj))
         if is_retried or (is_a_frame and not record.error):  # no bad edit
@@ -129,9 +129,10 @@ def refresh(
         built = generator.build(context)
     except GridformError as error:
         storage.record_error(obj, error, wanted)
-        return
-    if _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
+        return False
+    if is_written := _write_unless_edited(obj, generator, built, in_handler=depsgraph is not None):
         _settle(obj, generator, built, context)
+    return is_written
 
 
 def staleness(obj: LiveObject) -> tuple[str, ...]:

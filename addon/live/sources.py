@@ -23,10 +23,9 @@ _THIS_RUN = os.urandom(4).hex()  # a session_uid may come again in another run o
 
 def in_use(generator: Generator) -> tuple[str, Any]:
     """The setting that holds the image or text block to build from, and that block, or None."""
-    for name, setting in generator.settings().items():
-        block = getattr(generator, name)
-        is_content = isinstance(block, bpy.types.Image | bpy.types.Text)
-        if is_content and (setting.when is None or setting.when(generator)):
+    for name, block in generator.changed_values.items():
+        when = generator.settings()[name].when
+        if isinstance(block, bpy.types.Image | bpy.types.Text) and (not when or when(generator)):
             return name, block
     return "", None
 

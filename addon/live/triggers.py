@@ -131,8 +131,10 @@ def _follow_object(obj: LiveObject, depsgraph: Any, *, is_new_frame: bool) -> No
         return
     if obj.data.users > 1 and not _leads(obj, generator, depsgraph):
         return
-    objects.refresh(obj, generator, depsgraph, is_new_frame=is_new_frame)
-    if generator.datablocks():  # the build may have pointed the settings at another one
+    is_rebuilt = objects.refresh(obj, generator, depsgraph, is_new_frame=is_new_frame)
+    if (
+        is_rebuilt and generator.datablocks()
+    ):  # the build may have pointed the settings at another one
         watching.review(obj, storage.load(obj))
 
 
