@@ -14,16 +14,15 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
-from ..formats.elevation.geotiff import is_bare_tiff
 from ..formats.elevation.pictures import from_pixels
 from ..formats.elevation.sidecars import sidecars
 from ..formats.files import stamp
-from .images import file_pixels, image_file, image_pixels, source_key
+from .images import file_checksum, file_pixels, image_file, image_pixels, source_key
 from .progress import progress
 
 _LONG_READ_BYTES = 8 * 2**20
-_PAINTED_GEOTIFF = (
-    "Painting makes a GeoTIFF a plain picture, with no place, units or no-data. "
+_PAINTED_TIFF = (
+    "Painting makes a TIFF of heights a plain picture, with no place, units or no-data. "
     "Reload the image, or set Cell Size and Range"
 )
 
@@ -64,8 +63,13 @@ def _read_image(image: Any, request: Request) -> Elevation:
         painted = image_pixels(image).rgba
         if not is_tiff:
             return read_elevation(path, dataclasses.replace(request, decode=lambda _: painted))
-        elevation = from_pixels(painted, request.encoding)
-        return elevation if is_bare_tiff(path) else elevation.warning(_PAINTED_GEOTIFF)
+        key = "unpainted", file_checksum(image), request
+        stored = remember(key, lambda: _read_file(path, request))
+    elevation = from_pixels(painted, request.encoding)
+    if stored.cell or (elevation.is_brightness and not stored.is_brightness):
+        elevation = dataclasses.replace(elevation, is_brightness=stored.is_brightness)
+        return elevation.warning(_PAINTED_TIFF)
+    return elevation
 
 
 @contextlib.contextmanager

@@ -55,13 +55,20 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
     if image.is_float and image.source in ("GENERATED", "VIEWER"):
         return Pixels(rgba, is_srgb=False)
-    # Blender changed floats as it loaded them, and will undo that when it saves.
-    rgb, alpha = rgba[..., :3], rgba[..., 3:]
-    if image.is_float and image.alpha_mode == "STRAIGHT" and not image.colorspace_settings.is_data:
-        np.divide(rgb, alpha, out=rgb, where=alpha > 0)
-    if image.is_float and is_srgb:
-        rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
+    if image.is_float and not image.colorspace_settings.is_data:
+        _restore_file_values(rgba, image.alpha_mode, is_srgb)
     return Pixels(rgba, is_srgb)
+
+
+def _restore_file_values(rgba: Floats, alpha_mode: str, is_srgb: bool) -> None:
+    """Blender holds floats linear and multiplied by alpha, and undoes that only as it saves."""
+    rgb, alpha = rgba[..., :3], rgba[..., 3:]
+    is_multiplied = (alpha > 0) & (alpha_mode in ("STRAIGHT", "PREMUL"))
+    np.divide(rgb, alpha, out=rgb, where=is_multiplied)
+    if is_srgb:
+        rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
+    if alpha_mode == "PREMUL":
+        np.multiply(rgb, alpha, out=rgb, where=is_multiplied)
 
 
 def image_state(image: Any) -> tuple[object, ...]:

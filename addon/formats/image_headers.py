@@ -59,7 +59,8 @@ def png_samples(data: bytes) -> tuple[int, bool] | None:
 
 def exif_orientation(data: bytes) -> int:
     """1 for upright, and from 2 to 8 for the ways to turn and mirror it."""
-    found = _ORIENTATION.search(data, 0, 4096)
+    start = max(data.rfind(b"EXIF"), 0) if data.startswith(b"RIFF") else 0  # WebP has it last
+    found = _ORIENTATION.search(data, start, start + 4096)
     return ord(found[1] or found[2]) if found else 1
 
 

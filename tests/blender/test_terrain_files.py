@@ -267,11 +267,25 @@ def test_transparency_does_not_lower_a_painted_image(tmp_path, is_data):
     np.testing.assert_allclose(heights, HEIGHTS * 70 / 65535, atol=3e-4)
 
 
-def test_painting_a_geotiff_says_what_it_loses(tmp_path):
-    image = bpy.data.images.load(str(write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("f4"))))
+@pytest.mark.parametrize("write", [write_geotiff, tifffile.imwrite])
+@pytest.mark.parametrize("dtype", ["i2", "f4"])
+def test_painting_a_tiff_of_heights_says_what_it_loses(tmp_path, write, dtype):
+    write(path := tmp_path / "a.tif", HEIGHTS.astype(dtype))
+    image = bpy.data.images.load(str(path))
     image.pixels = image.pixels[:]
     with pytest.warns(UserWarning, match="no place, units or no-data"):
-        api.add_terrain(image=image)
+        obj = api.add_terrain(image=image, fit=False, height_range=(HEIGHTS.min(), HEIGHTS.max()))
+    np.testing.assert_allclose(heights_of(obj), HEIGHTS, atol=1)
+
+
+@pytest.mark.parametrize("alpha", ["assocalpha", "unassalpha"])
+def test_transparency_does_not_change_a_painted_tiff(tmp_path, alpha):
+    bands = np.dstack([HEIGHTS * 30] * 3 + [HEIGHTS * 0 + 30000]).astype("u2")
+    tifffile.imwrite(path := tmp_path / "a.tif", bands, photometric="rgb", extrasamples=[alpha])
+    image = bpy.data.images.load(str(path))
+    image.pixels = image.pixels[:]
+    heights = heights_of(api.add_terrain(image=image, fit=False))
+    np.testing.assert_allclose(heights, HEIGHTS * 30 / 65535, atol=3e-4)
 
 
 @pytest.mark.parametrize("channel", ["Y", "R", "V", "Z", "height", "A", "red", "depth.Z"])

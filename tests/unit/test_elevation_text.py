@@ -91,6 +91,8 @@ PLACED = {
     "pivot by y, with three headers": ",z,z,z,z,z,z,z\nx,{}y,,,,,,,\n{}".format(*BY_Y),
     "pivot by x, with three headers": ",z,z,z,z,z\ny,{}x,,,,,\n{}".format(*BY_X),
     "pivot with an index too": f",y,{BY_Y[0]}{indexed(BY_Y[1])}",
+    "pivot by y, with two headers": "y,z,z,z,z,z,z,z\n,{}{}".format(*BY_Y),
+    "pivot by x, with two headers": "x,z,z,z,z,z\n,{}{}".format(*BY_X),
     "pivot as printed": "x,{}y\n{}".format(*BY_Y).replace(",", " "),
 }
 MATRICES = {
@@ -159,13 +161,32 @@ def test_decimals_that_could_all_be_thousands_are_pointed_out(read, text):
     assert "was read as a decimal" in read(text).warnings[0]
 
 
+@pytest.mark.parametrize("marker", ["-999", "9999"])
+def test_low_ground_may_have_a_whole_number_for_no_data(read, marker):
+    heights = read(f"12,345;13,100;{marker}\n12,400;13,250;14,125\n").heights
+    np.testing.assert_allclose(heights, [[12.345, 13.1, int(marker)], [12.4, 13.25, 14.125]])
+
+
+def test_coordinates_that_could_be_thousands_are_pointed_out(read):
+    rows = (f"{x};{y};100" for x in ("325.000", "325.050") for y in ("673.000", "673.050"))
+    assert "'325.000' was read as a decimal" in read("x;y;z\n" + "\n".join(rows)).warnings[0]
+    rows = (f"{x};{y};100" for x in ("10,125", "10,250") for y in ("47,125", "47,250"))
+    assert not read("lon;lat;z\n" + "\n".join(rows)).warnings
+
+
+def test_a_corner_that_names_only_x_is_pointed_out(read):
+    assert "x runs down the side" in read(PLACED["pivot by x"]).warnings[0]
+    assert not read(PLACED["pivot by x, with three headers"]).warnings
+
+
 def test_a_row_of_points_that_looks_like_coordinates_keeps_the_names(read):
     text = "name,z,y,x\nA,30,20,10\nB,31,20,15\nC,32,25,10\nD,33,25,15\n"
     assert read(text).heights.tolist() == [[32, 33], [30, 31]]
 
 
-def test_a_column_about_the_heights_is_not_the_heights(read):
-    text = "x,y,value,dem_source\n" + XYZ.replace(" ", ",").replace("\n", ",3DEP\n")
+@pytest.mark.parametrize("source", ["3DEP", "30m"])
+def test_a_column_about_the_heights_is_not_the_heights(read, source):
+    text = "x,y,value,dem_source\n" + XYZ.replace(" ", ",").replace("\n", f",{source}\n")
     np.testing.assert_array_equal(read(text).heights, HEIGHTS)
 
 
@@ -280,6 +301,9 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
         ("987\t1,012\n9,900\t10,020\n", "'1,012' could be a decimal"),
         ("x,y,Elevation (m)\n" + XYZ.replace(" ", ",").replace("\n", " m\n"), "holds '.* m'"),
+        ('x,y,z\n"325,000","673,000",100.5\n"325,050","673,000",99\n', "'325,000' could be a"),
+        ("x;y;z\n325.000;673.000;100,5\n325.050;673.000;99\n", "'325.000' could be a"),
+        ("x,X15,X45,X75,X105,X135\n" + BY_X[1], "its first column is x"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),

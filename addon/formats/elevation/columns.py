@@ -79,7 +79,8 @@ def point_columns(table: Table, chosen: tuple[int, int, int] = (0, 0, 0)) -> lis
     """
     values, settled = table.values, _chosen_or_named(table, chosen)
     for name, cell in table.labels.items() if settled[2] is None else ():
-        is_measure = (number := _NUMBER.match(cell)) and unit_named(cell[number.end() :])
+        number = _NUMBER.match(cell)
+        is_measure = number and unit_named(cell[number.end() :]) and unit_in(name)
         if number and re.fullmatch(_Z_NAMES, words_of(name)[0] if is_measure else name):
             raise GridformError(f"its {name} column holds {cell.strip()!r}, which is not a number")
     free = [

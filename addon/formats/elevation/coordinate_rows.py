@@ -31,7 +31,7 @@ def mend_first_row(body: list[str], delimiter: str | None, width: int) -> tuple[
     second = next((index for index in range(1, len(body)) if body[index].strip()), 0)
     below = trimmed(split_row(body[second], delimiter), 1)
     if len(below) == 1 and is_text(below[0]) and _are_coordinates(starts):
-        corner, body[second] = below[0], ""
+        corner, body[second] = f"{below[0]}\\{corner}", ""
     return [next(iter(starts), ""), *cells[1:]], corner.strip().lower()  # labels or numbers
 
 

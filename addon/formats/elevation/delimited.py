@@ -47,7 +47,7 @@ class Table(NamedTuple):
     labels: dict[str, str]
     """By name, the first cell of each column of text."""
     corner: str
-    """If the first row is coordinates, what the column at its left is called, in lower case."""
+    """If the first row is coordinates, the name at its left in lower case: "y" or "y\\x"."""
     doubtful: str
     """A number that was read as a decimal, but may be thousands."""
 
@@ -70,8 +70,8 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     values, doubtful = np.concatenate(blocks), layout.thousands.settle()
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
-    if corner and len(set(names[1:])) == 1:  # pandas heads every column of a pivot with "z"
-        names = []
+    if len(names) > 3 and len(set(names[1:])) == 1 and (corner or not first[0].strip()):
+        names, corner = [], corner or names[0]  # pandas heads every column of a pivot with "z"
     labels = {names[column]: first[column] for column in set(range(len(names))) - set(kept)}
     names = names and [names[column] for column in kept]
     has_empty_end = not (first[-1].strip() or any(names[-1:])) and np.isnan(values[:, -1]).all()

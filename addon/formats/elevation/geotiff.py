@@ -1,6 +1,5 @@
 """TIFF and GeoTIFF: what kind of file it is, and where it lies. `tifffile` reads the tags."""
 
-import contextlib
 import dataclasses
 import logging
 import struct
@@ -46,7 +45,7 @@ def _read(path: Path, request: Request) -> Elevation:
     try:
         import tifffile
     except ImportError:
-        if is_bare_tiff(path):
+        if _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path)):
             return from_pixels(request.decode(path), request.encoding)
         raise GridformError(
             "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
@@ -82,22 +81,16 @@ def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxi
     return locate(elevation) if elevation.is_brightness and is_geotiff else elevation
 
 
-def is_bare_tiff(path: Path) -> bool:
-    """Whether neither its tags nor a file beside it say what its samples are, or where."""
-    return _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path))
-
-
 def _tag_codes(path: Path) -> set[int]:
-    """Of the first image. A copy of Gridform may lack `tifffile`."""
-    with contextlib.suppress(struct.error, OSError, ValueError), path.open("rb") as file:
+    """The tags of the first image, for a copy of Gridform without `tifffile`."""
+    with path.open("rb") as file:
         header = file.read(16)
         order = "<" if header.startswith(b"II") else ">"
         offset, count, entry = ("8xQ", "Q", "H18x") if b"+" in header[:4] else ("4xI", "H", "H10x")
         file.seek(*struct.unpack_from(order + offset, header))
         (tags,) = struct.unpack(order + count, file.read(struct.calcsize(count)))
         entries = file.read(min(tags, 4096) * struct.calcsize(entry))
-        return {code for (code,) in struct.iter_unpack(order + entry, entries)}
-    return set()
+    return {code for (code,) in struct.iter_unpack(order + entry, entries)}
 
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
+from ...core.errors import GridformError
 from .axes import counts, is_even
 from .columns import Y_NAMES, names_x, words_of
 from .delimited import Table
@@ -14,6 +15,9 @@ from .request import Request
 
 _INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
 _LONG_ROW, _LONG_COUNT = 16, 8
+_SIDEWAYS = (
+    "The corner names x, so x runs down the side. If it runs along the top, name the corner y"
+)
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
@@ -33,8 +37,14 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         notes=(f"Assumed {' and '.join(assumed)}",) if assumed else (),
         warnings=(f"Empty rows skipped: {gaps:,}",) if gaps else (),
     )
+    if is_sideways and "\\" not in table.corner:
+        elevation = elevation.warning(_SIDEWAYS)
     if top and left and not (counts(x) and counts(y)) and is_even(x) and is_even(y):
         return _placed(elevation, x, y, is_sideways)
+    if left and table.names and names_x(table.names[0]) and abs(y[1] - y[0]) != 1:
+        raise GridformError(
+            "its first column is x, so the others need y above them as plain numbers"
+        )
     is_index = bool(table.names) and table.names[0] in _INDEX_NAMES
     if left and not is_index and y[0] < y[1] != y[0] + 1:
         note = "Assumed that the first column is y, so the first row is south"

@@ -4,57 +4,79 @@ import re
 
 import numpy as np
 
-from ...core.elevation import Elevation
+from ...core.elevation import USUAL_NO_DATA, Elevation
 from ...core.errors import GridformError
+from ...core.units import DEGREES
 from .cells import COMMENT_MARK
 
 _COMMENT = re.compile(rf"^[ \t]*{COMMENT_MARK}.*", re.MULTILINE)
-# By delimiter: what a text must hold to be worth a search, a cell, and the marks in it.
+# By delimiter: what a text must hold to be worth a search, a cell, and the marks that may group.
 _CELLS = {
     ",": ('"', r'"[ +-]*({}) *"', ","),
-    ";": (".,", r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)', "[.,]"),
+    ";": (".,", r'(?m)(?:^|;)[ \t"+-]*({})[ \t"]*(?=;|$)', ".,"),
 }
 _OTHER_CELLS = ",", r'(?<![^\s"|])[+-]?({})(?![^\s"|])', ","
-_NO_DATA = r"(?:32.76[78]|99.999)\b"
-_UNDER_30_000 = r"(?:[1-9]|[12]\d).\d{3}\b"  # which no summit reaches, even in feet
+_WITH_POINT = re.compile(r"(?<![\w.])\d+\.\d+(?![\w.])")
+_NO_DATA = "|".join(f"{-value:,.0f}".replace(",", ".") for value in USUAL_NO_DATA)
+_MARKERS = abs(np.array([999, *USUAL_NO_DATA], np.float32))  # of no-data
+_HIGHEST = 30  # thousands, which no summit reaches even in feet
 
 
 class Thousands:
     """Is shown a whole file, block by block, since only a summit may reach a thousand."""
 
     def __init__(self, delimiter: str | None) -> None:
-        self._signs, cell, mark = _CELLS.get(delimiter or "", _OTHER_CELLS)
-        self._grouped = re.compile(cell.format(rf"(?!{_NO_DATA})\d+{mark}\d+"))
-        self._tens = re.compile(cell.format(rf"[12]\d{mark}\d+"))
-        self._decimal = re.compile(cell.format(rf"(?!{_NO_DATA}|{_UNDER_30_000})\d+{mark}\d+"))
-        self._example, self._is_decimal = "", False
-        # Between semicolons decimal commas are usual, and 12,500 is likely to be low ground.
+        self._signs, self._cell, self._marks = _CELLS.get(delimiter or "", _OTHER_CELLS)
+        self._examples: dict[str, str] = {}  # by mark
+        self._decimal_marks: set[str] = set()
+        # Between semicolons decimals are usual, and 12,500 is likely to be low ground.
         self._leans_decimal = delimiter == ";"
 
     def see(self, text: str) -> None:
-        if self._is_decimal or not any(sign in text for sign in self._signs):
+        is_decided = self._decimal_marks >= set(self._marks) or (
+            self._leans_decimal and self._doubtful()
+        )
+        if is_decided or not any(sign in text for sign in self._signs):
             return
-        text = _COMMENT.sub("", text)
-        self._is_decimal = bool(self._decimal.search(text))
-        if not self._is_decimal and (found := self._grouped.search(text)):
-            self._example = self._example or found[1]
-            self._leans_decimal = self._leans_decimal or bool(self._tens.search(text))
+        for mark in set(self._marks) - self._decimal_marks:
+            if mark in text:
+                self._search(_COMMENT.sub("", text), mark)
 
     def settle(self) -> str:
         """A number that was taken for a decimal with no proof, or none. Refuses a toss-up."""
-        if self._is_decimal:
-            return ""
-        if self._example and not self._leans_decimal:
-            raise _refusal(self._example)
-        return self._example
+        # If one mark starts decimals, the other does not.
+        if (example := self._doubtful()) and (self._decimal_marks or not self._leans_decimal):
+            raise _refusal(example)
+        return example
+
+    def _doubtful(self) -> str:
+        return next(
+            (n for mark, n in self._examples.items() if mark not in self._decimal_marks), ""
+        )
+
+    def _search(self, text: str, mark: str) -> None:
+        def find(pattern: str) -> re.Match[str] | None:
+            return re.search(self._cell.format(pattern.replace(",", f"[{mark}]")), text)
+
+        if find(r"(?![1-9]\d?\d?,\d\d\d\b)\d+,\d+"):
+            self._decimal_marks.add(mark)
+        elif found := find(rf"(?!{_NO_DATA})\d+,\d+"):
+            self._examples.setdefault(mark, found[1])
+            self._leans_decimal = self._leans_decimal or bool(find(rf"(?!{_NO_DATA})\d\d+,\d+"))
+            if "." not in self._marks and _WITH_POINT.search(text):
+                self._decimal_marks.add(".")
 
 
 def with_doubt(elevation: Elevation, example: str) -> Elevation:
     """Judges what `Thousands.settle` gave by the heights: 987 does not lie beside 1.012."""
-    if not example:
+    if not example or elevation.unit == DEGREES:
         return elevation
-    heights = abs(elevation.without_usual_no_data().heights)
-    if (heights >= 100).any() and (heights > np.floor(heights)).any():
+    sizes = abs(elevation.heights)
+    sizes = sizes[~np.isin(sizes, np.concatenate([_MARKERS, _MARKERS / 1000]))]
+    marked = sizes[sizes > np.floor(sizes)]
+    if ((marked < 1) | (marked >= _HIGHEST)).any():
+        return elevation
+    if marked.size and (sizes >= 100).any():
         raise _refusal(example)
     return elevation.warning(
         f"{example!r} was read as a decimal. If it is thousands, save the file with plain numbers"

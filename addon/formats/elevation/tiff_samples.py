@@ -31,9 +31,10 @@ def stored_samples(page: Any, path: Path, request: Request) -> Array:
         return planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)
     rgba = _decoded(page, path, request)
     samples = rgba[..., ::3] if page.samplesperpixel == 2 else rgba[..., : page.samplesperpixel]
-    if page.dtype.kind == "f":
-        return samples
-    return np.rint(samples * np.float32(np.iinfo(page.dtype).max))  # Blender divides by this
+    if page.dtype.kind != "f":
+        samples *= np.float32(np.iinfo(page.dtype).max)  # Blender divides by this
+        np.rint(samples, out=samples)
+    return samples
 
 
 def shown_colors(page: Any, path: Path, request: Request) -> Floats:
@@ -44,13 +45,14 @@ def shown_colors(page: Any, path: Path, request: Request) -> Floats:
     is_direct = _has_usual_bits(page) and (_is_plain(page) or _passes_for_ink(page))
     if page.photometric > _RGB or not is_direct:
         return request.decode(path)
-    colors = stored_samples(page, path, request)[::-1, :, :4].astype(np.float32)
-    colors /= 2**page.bitspersample - 1
+    samples, white = stored_samples(page, path, request)[::-1, :, :4], 2**page.bitspersample - 1
+    rows, columns, bands = samples.shape
+    colors = np.ones((rows, columns, 1 if bands == 1 else 4), np.float32)
+    samples = samples[..., [0, 0, 0, 1]] if bands == 2 else samples
+    np.divide(samples, np.float32(white), out=colors[..., : samples.shape[2]])
     if page.photometric == _WHITE_IS_ZERO:
-        colors[..., 0] = 1 - colors[..., 0]
-    if colors.shape[2] == 3:
-        return np.pad(colors, ((0, 0), (0, 0), (0, 1)), constant_values=1)
-    return colors[..., [0, 0, 0, 1]] if colors.shape[2] == 2 else colors
+        colors[..., :3] = 1 - colors[..., :3]
+    return colors
 
 
 def _is_plain(page: Any) -> bool:
