@@ -65,7 +65,7 @@ def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: M
 def _avoid_clashes(shape: Any, edited: Any) -> None:
     """bmesh would keep two layers of one name if they differ in domain or type."""
     colors, theirs = shape.attributes.get(COLOR), edited.attributes.get(COLOR)
-    is_wanted_on_corners = shape.polygons and (not theirs or theirs.domain == "CORNER")
+    is_wanted_on_corners = len(shape.polygons) and (not theirs or theirs.domain == "CORNER")
     if colors and colors.domain == "POINT" and is_wanted_on_corners:  # they suit any later shape
         values = gather(read_layer(colors), read_layer(shape.attributes[".corner_vert"]))
         shape.attributes.remove(colors)

@@ -84,7 +84,7 @@ class Evaluated:
 
     @cached_property
     def corner_verts(self) -> Ints:
-        return self._layer(".corner_vert") if self.mesh.polygons else np.empty(0, np.int32)
+        return self._layer(".corner_vert") if self.has_faces else np.empty(0, np.int32)
 
     @property
     def triangles(self) -> Ints:
@@ -95,6 +95,10 @@ class Evaluated:
     def faces_at_edges(self) -> Ints:
         """(edges,) how many faces meet at each."""
         return np.bincount(self._corner_edges, minlength=len(self.mesh.edges))
+
+    @property
+    def has_faces(self) -> bool:
+        return len(self.mesh.polygons) > 0
 
     @property
     def is_closed(self) -> bool:
@@ -116,7 +120,7 @@ class Evaluated:
     def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
         """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
         mesh, name = self.mesh, self.obj.name
-        if not mesh.edges:
+        if not len(mesh.edges):
             raise GridformError(". ".join([f"{name} has no faces or edges", *self.warnings]))
         attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
         if not attributes:
@@ -124,7 +128,7 @@ class Evaluated:
         starts = read_field(mesh.polygons, "loop_start", np.uint32, 1).view(np.int32)
         ends = np.append(starts, len(mesh.loops))[1:]
         corner_verts, lines = self.corner_verts, None
-        if wireframe or not mesh.polygons:
+        if wireframe or not self.has_faces:
             loose_ends = self._layer(".edge_verts")[self.faces_at_edges == 0]
             corner_verts = np.append(corner_verts, loose_ends)
             loose_lines = len(mesh.loops) + np.arange(loose_ends.size).reshape(-1, 2)
@@ -142,7 +146,7 @@ class Evaluated:
 
     @cached_property
     def _corner_edges(self) -> Ints:
-        return self._layer(".corner_edge") if self.mesh.polygons else np.empty(0, np.int32)
+        return self._layer(".corner_edge") if self.has_faces else np.empty(0, np.int32)
 
     def _layer(self, name: str) -> Array:
         return read_layer(self.mesh.attributes[name])
@@ -161,7 +165,7 @@ class Evaluated:
         return np.column_stack([first[drawn], following[first[drawn]]])
 
     def _attribute(self, field: Field) -> Attribute | None:
-        if field.role == "normal" and self.mesh.polygons:
+        if field.role == "normal" and self.has_faces:
             return self._normals()
         layer = self._find_layer(field)
         if layer is not None and self._can_export(layer):
@@ -172,7 +176,7 @@ class Evaluated:
             return Attribute(layer.domain, values)
         if field.optional:
             return None
-        if field.name == "material_index" and self.mesh.polygons:  # Blender omits it if all 0
+        if field.name == "material_index" and self.has_faces:  # Blender omits it if all 0
             return Attribute("FACE", np.zeros(len(self.mesh.polygons), np.int32))
         usable = [a.name for a in self.mesh.attributes if a.name[0] != "." and self._can_export(a)]
         lack = {"normal": "faces, so no normals", "color": "color attribute", "uv": "UV map"}
@@ -194,7 +198,7 @@ class Evaluated:
         return None if field.role == "normal" else mesh.attributes.get(field.role or name)
 
     def _can_export(self, layer: Any) -> bool:
-        domains = ("POINT", "FACE", "CORNER") if self.mesh.polygons else ("POINT", "EDGE")
+        domains = ("POINT", "FACE", "CORNER") if self.has_faces else ("POINT", "EDGE")
         return is_numeric(layer) and layer.domain in domains
 
     def _normals(self) -> Attribute:

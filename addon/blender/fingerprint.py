@@ -46,5 +46,5 @@ def differ(found: Checksums, recorded: Checksums, *, in_part: bool) -> bool:
 
 def _is_content(mesh: bpy.types.Mesh, name: str) -> bool:
     if name == ".edge_verts":
-        return not mesh.polygons  # otherwise the corners say it all
+        return not len(mesh.polygons)  # otherwise the corners say it all
     return name in _INTERNAL_LAYERS or not name.startswith(".")

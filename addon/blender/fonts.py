@@ -160,7 +160,7 @@ class _Tracer:
         """Positions and edges. Unlike an evaluated mesh, this needs no depsgraph."""
         self._text.data.space_line = line_spacing
         mesh = self._text.to_mesh()
-        if not (mesh and mesh.edges):
+        if not (mesh and len(mesh.edges)):
             return np.empty((0, 3)), np.empty((0, 2), int)
         return read_layer(mesh.attributes["position"]), read_layer(mesh.attributes[".edge_verts"])
 

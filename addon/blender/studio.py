@@ -119,7 +119,7 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     for original in objects:
         obj = original.evaluated_get(depsgraph)
-        if obj.type == "MESH" and obj.data.vertices:
+        if obj.type == "MESH" and len(obj.data.vertices):
             points = read_layer(obj.data.attributes["position"])
         else:
             points = np.array(obj.bound_box)

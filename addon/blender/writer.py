@@ -27,7 +27,7 @@ def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
         return {}
     mesh.vertices.add(len(data.positions))
     sums = _write_topology(mesh, data.topology)
-    if not data.smooth and mesh.polygons:  # Mesh.shade_flat() takes 0.6 s for a million faces
+    if not data.smooth and len(mesh.polygons):  # Mesh.shade_flat() takes 0.6 s for a million faces
         all_faces = np.ones(len(mesh.polygons), bool)
         sums["sharp_face"] = checksum(set_layer(mesh, "sharp_face", "FACE", all_faces))
     sums |= write_values(mesh, data)

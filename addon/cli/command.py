@@ -76,10 +76,12 @@ def run(arguments: list[str]) -> None:
         target = numbered(path, frame) if job.frames and not is_movie else path
         with quiet():
             show_frame(obj, frame)
-        if job.frames and exporter.needs_geometry and not obj.data.vertices:
+        if job.frames and exporter.needs_geometry and not len(obj.data.vertices):
             print(f"Skipped {target}: the frame is empty", flush=True)
             continue
-        if not (obj.data.vertices or job.frames or is_movie or path.suffix.lower() == ".blend"):
+        if not (
+            len(obj.data.vertices) or job.frames or is_movie or path.suffix.lower() == ".blend"
+        ):
             raise GridformError(f"Frame {frame}: {obj.data.gridform.warnings}")
         with quiet():
             exported = exporter.export(obj, target)

@@ -61,7 +61,7 @@ class Preview(Exporter):
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
         if not obj.data.materials:  # Blender's default is too pale against white
             swap_materials(obj.data, (), [MaterialRecipe("Clay", _wire_clay)])
-        if obj.data.edges and not obj.data.polygons:
+        if len(obj.data.edges) and not len(obj.data.polygons):
             _thicken_edges(obj)
         if storage.load(obj).uses_time:
             studio.frame(scene, _poses(obj, frames))
@@ -95,7 +95,7 @@ def show_frame(obj: LiveObject, frame: int) -> None:
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
     for frame in evenly(frames, _FRAMES_LOOKED_AT):
         bpy.context.scene.frame_set(frame)
-        if obj.data.vertices:
+        if len(obj.data.vertices):
             yield from studio.world_points([obj])
 
 

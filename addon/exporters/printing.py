@@ -67,7 +67,7 @@ class PrintExport(Exporter):
 
 
 def require_faces(obj: bpy.types.Object, shown: Evaluated) -> None:
-    if not shown.mesh.polygons:
+    if not shown.has_faces:
         raise GridformError(". ".join([f"{obj.name} has no faces to print", *shown.warnings]))
 
 

@@ -174,7 +174,7 @@ def _shown_corners(obj: LiveObject, bare: bool) -> list[list[float]]:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
     if bare and (corners := _built_corners(obj, cast(Looks, storage.load(shown)).bare())):
         return corners
-    return [list(corner) for corner in shown.bound_box] if shown.data.vertices else []
+    return [list(corner) for corner in shown.bound_box] if len(shown.data.vertices) else []
 
 
 def _built_corners(

@@ -67,7 +67,7 @@ def displacement(obj: LiveObject, root: Any) -> Vector:
 def has_outgrown(obj: LiveObject) -> bool:
     """Whether it reaches well outside the box of its figure."""
     root = root_of(obj)
-    if not (root and _LENGTHS in root and _FITTED in obj and obj.data.vertices):
+    if not (root and _LENGTHS in root and _FITTED in obj and len(obj.data.vertices)):
         return False
     to_box = _between([list(axis) for axis in obj[_FITTED][:3]], _box_axes(root))
     corners, lengths = (to_box @ Vector(corner) for corner in obj.bound_box), root[_LENGTHS]

@@ -36,7 +36,7 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
         obj.gridform.home,
         figure_scales=framing.scales(obj),
         base_scales=framing.base_scales(obj),
-        may_be_empty=not obj.data.vertices and storage.has_animated_settings(obj),
+        may_be_empty=not len(obj.data.vertices) and storage.has_animated_settings(obj),
     )
 
 

@@ -85,7 +85,7 @@ def _draw_tools(layout: Any, generator: type[Generator]) -> None:
 
 def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
     mesh = obj.data
-    others, noun = (mesh.polygons, "faces") if mesh.polygons else (mesh.edges, "edges")
+    others, noun = (mesh.polygons, "faces") if len(mesh.polygons) else (mesh.edges, "edges")
     draw_text(layout, f"{len(mesh.vertices):,} vertices, {len(others):,} {noun}")
     if not storage.is_editable(obj):
         draw_text(layout.box(), "Linked from another file, so it is read-only", "LINKED")
