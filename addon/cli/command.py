@@ -76,13 +76,12 @@ def run(arguments: list[str]) -> None:
         target = numbered(path, frame) if job.frames and not is_movie else path
         with quiet():
             show_frame(obj, frame)
-        if job.frames and exporter.needs_geometry and not len(obj.data.vertices):
-            print(f"Skipped {target}: the frame is empty", flush=True)
-            continue
-        if not (
-            len(obj.data.vertices) or job.frames or is_movie or path.suffix.lower() == ".blend"
-        ):
-            raise GridformError(f"Frame {frame}: {obj.data.gridform.warnings}")
+        if not len(obj.data.vertices):
+            if not (job.frames or is_movie or path.suffix.lower() == ".blend"):
+                raise GridformError(f"Frame {frame}: {obj.data.gridform.warnings}")
+            if job.frames and exporter.needs_geometry:
+                print(f"Skipped {target}: the frame is empty", flush=True)
+                continue
         with quiet():
             exported = exporter.export(obj, target)
         print(f"Wrote {target}: {exported.summary}", flush=True)
