@@ -14,16 +14,20 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
-from ..formats.elevation.pictures import from_pixels
+from ..formats.elevation.pictures import from_pixels, from_png
 from ..formats.elevation.sidecars import sidecars
 from ..formats.files import stamp
-from .images import file_checksum, file_pixels, image_file, image_pixels, source_key
+from .images import file_checksum, file_pixels, image_file, image_pixels, is_repacked, source_key
 from .progress import progress
 
 _LONG_READ_BYTES = 8 * 2**20
 _PAINTED_TIFF = (
-    "Painting makes a TIFF of heights a plain picture, with no place, units or no-data. "
-    "Reload the image, or set Cell Size and Range"
+    "Painting leaves a TIFF of heights no place, units or no-data, and saving it then clips it. "
+    "Reload the image"
+)
+_DARKENING = (
+    "Blender darkens packed paint on a 16-bit sRGB image when the file is reopened, which lowers "
+    "the terrain once it is painted again. Save the image as a file"
 )
 
 
@@ -52,24 +56,37 @@ def _decode(path: Path) -> Floats:
 
 def _read_image(image: Any, request: Request) -> Elevation:
     """Blender drops tags, scales integers and reads nothing beside a file, so go back to that."""
-    path = image_file(image)
+    path, has_packed_paint = image_file(image), is_repacked(image)
     is_tiff = path.suffix.lower() in (".tif", ".tiff")
-    says_more = is_tiff or (path.suffix.lower() == ".png" and any(sidecars(path)))
-    if not says_more or (image.is_dirty and not (image.packed_file or path.is_file())):
-        return from_pixels(image_pixels(image).rgba, request.encoding)
-    with _on_disk(image) as path:
-        if not image.is_dirty:
-            return _read_file(path, request)
-        painted = image_pixels(image).rgba
-        if not is_tiff:
-            return read_elevation(path, dataclasses.replace(request, decode=lambda _: painted))
-        key = "unpainted", file_checksum(image), request
-        stored = remember(key, lambda: _read_file(path, request))
-    elevation = from_pixels(painted, request.encoding)
-    if stored.cell or (elevation.is_brightness and not stored.is_brightness):
-        elevation = dataclasses.replace(elevation, is_brightness=stored.is_brightness)
-        return elevation.warning(_PAINTED_TIFF)
-    return elevation
+    is_placed = path.suffix.lower() == ".png" and any(sidecars(path))
+    if (is_tiff or is_placed) and not (image.is_dirty or has_packed_paint):
+        with _on_disk(image) as stored:
+            return _read_file(stored, request)
+    rgba = image_pixels(image).rgba
+    if is_placed:
+        bits, is_colored = 16 if image.is_float else 8, bool((rgba[..., 1] != rgba[..., 0]).any())
+        elevation = from_png(rgba, bits, is_colored, path, request)
+    else:
+        elevation = from_pixels(rgba, request.encoding)
+    if is_tiff and (path.is_file() or (image.packed_file and not has_packed_paint)):
+        key = "unpainted", stamp(path) or file_checksum(image), path, request
+        elevation = _beside_unpainted(elevation, remember(key, lambda: _unpainted(image, request)))
+    is_darkening = has_packed_paint and image.colorspace_settings.name == "sRGB"
+    return elevation.warning(_DARKENING) if is_darkening else elevation
+
+
+def _unpainted(image: Any, request: Request) -> Elevation:
+    if (path := image_file(image)).is_file():
+        return _read_file(path, request)
+    with _on_disk(image) as unpacked:
+        return _read_file(unpacked, request)
+
+
+def _beside_unpainted(painted: Elevation, stored: Elevation) -> Elevation:
+    if stored.cell or (painted.is_brightness and not stored.is_brightness):
+        painted = dataclasses.replace(painted, is_brightness=stored.is_brightness)
+        return painted.warning(_PAINTED_TIFF)
+    return painted
 
 
 @contextlib.contextmanager

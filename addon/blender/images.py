@@ -12,7 +12,7 @@ from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
 from ..formats.files import naming, stamp
-from ..formats.image_headers import exr_channels, image_size
+from ..formats.image_headers import EXR, exr_channels, image_size
 
 _EXR_CHANNELS = {*"RGBVYrgbv", "Red", "Green", "Blue", "AR", "AG", "AB", "RA", "GA", "BA"}
 _HAS_LAYERS = "has layers. Save the one that you want as a plain EXR"
@@ -51,13 +51,22 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
         _check_channels(image_file(image), image.packed_file)
         copy = image.copy()
         with _as_data(copy) as is_srgb:
-            return Pixels(_rgba(copy, image.name), is_srgb)
+            rgba = _rgba(copy, image.name)
+        if is_repacked(image) and not image.colorspace_settings.is_data:
+            _restore_file_values(rgba, image.alpha_mode, is_srgb)
+        return Pixels(rgba, is_srgb)
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
     if image.is_float and image.source in ("GENERATED", "VIEWER"):
         return Pixels(rgba, is_srgb=False)
     if image.is_float and not image.colorspace_settings.is_data:
         _restore_file_values(rgba, image.alpha_mode, is_srgb)
     return Pixels(rgba, is_srgb)
+
+
+def is_repacked(image: Any) -> bool:
+    """Blender packs paint on a 16-bit file as an EXR of the floats it holds, under the old name."""
+    has_other_name = image.filepath.lower().endswith((".png", ".tif", ".tiff"))
+    return bool(has_other_name and image.packed_file and image.packed_file.data.startswith(EXR))
 
 
 def _restore_file_values(rgba: Floats, alpha_mode: str, is_srgb: bool) -> None:

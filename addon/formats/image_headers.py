@@ -10,7 +10,7 @@ import struct
 
 from ..core.errors import GridformError
 
-_PNG, _JPEG, _EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
+_PNG, _JPEG, EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _PNG_GREYS, _PNG_PALETTE = (0, 4), 3
 _JPEG_MARKER, _JPEG_FRAMES = re.compile(rb"\xff[^\xff\0]"), (0xC0, 0xC1, 0xC2)
 # Tag 274, of one short, in either byte order
@@ -22,7 +22,7 @@ def image_size(data: bytes) -> tuple[int, int] | None:
     """(columns, rows), or None for a format whose size is not read here."""
     if data.startswith(b"RIFF"):  # WebP
         _expect(8 + _fields("<I", data, 4)[0], data)
-    for signature, read in (_PNG, _png_size), (_JPEG, _jpeg_size), (_EXR, _exr_size):
+    for signature, read in (_PNG, _png_size), (_JPEG, _jpeg_size), (EXR, _exr_size):
         if data.startswith(signature):
             try:
                 return read(data)
@@ -80,7 +80,7 @@ def _jpeg_size(data: bytes) -> tuple[int, int]:
 
 def exr_channels(data: bytes) -> list[str]:
     """Their names, or none if it is no EXR."""
-    position = _exr_header(data)[1].get(b"channels") if data.startswith(_EXR) else None
+    position = _exr_header(data)[1].get(b"channels") if data.startswith(EXR) else None
     names = []
     while position and _fields("B", data, position)[0]:
         name = data[position : position + 256].partition(b"\0")[0]

@@ -278,6 +278,19 @@ def test_painting_a_tiff_of_heights_says_what_it_loses(tmp_path, write, dtype):
     np.testing.assert_allclose(heights_of(obj), HEIGHTS, atol=1)
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "placed.png"])
+def test_packing_paint_leaves_the_heights_as_they_are(tmp_path, name):
+    path, samples = tmp_path / name, (HEIGHTS * 9).astype("u2")
+    path.write_bytes(png(samples)) if name.endswith("png") else tifffile.imwrite(path, samples)
+    (tmp_path / "placed.pgw").write_text("30 0 0 -20 500015 4000135")
+    image = bpy.data.images.load(str(path))
+    image.pixels = image.pixels[:]
+    image.pack()
+    with pytest.warns(UserWarning, match="darkens packed paint"):
+        heights = heights_of(api.add_terrain(image=image, fit=False))
+    np.testing.assert_allclose(heights * (1 if "placed" in name else 65535), samples, atol=2)
+
+
 @pytest.mark.parametrize("alpha", ["assocalpha", "unassalpha"])
 def test_transparency_does_not_change_a_painted_tiff(tmp_path, alpha):
     bands = np.dstack([HEIGHTS * 30] * 3 + [HEIGHTS * 0 + 30000]).astype("u2")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from gridform.core.units import DEGREES, FEET
 from support.elevations import hills, rows_of
 from support.tables import CSV, HEIGHTS, NORTHINGS, indexed
 
@@ -93,3 +94,45 @@ def test_rounded_degrees_head_a_matrix(read):
     elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert elevation.north_west == (-72, 45)
+
+
+def pivot(corner, x, y, heights, measure=None):
+    above = "" if measure is None else f",{measure}" * len(x) + "\n"
+    return f"{above}{corner},{rows_of([x], ',')}{rows_of(np.column_stack([y, heights]), ',')}"
+
+
+@pytest.mark.parametrize("corner", ["y", "", "0"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_line_that_is_missing_from_a_pivot_is_no_data(read, corner, axis):
+    lines, wanted = [NORTHINGS, 500_015 + 30 * np.arange(7)], HEIGHTS.copy()
+    lines[axis] = np.delete(lines[axis], 2)
+    np.moveaxis(wanted, axis, 0)[2] = np.nan
+    elevation = read(pivot(corner, *lines[::-1], np.delete(HEIGHTS, 2, axis)))
+    np.testing.assert_array_equal(elevation.heights, wanted)
+    assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+
+
+def test_an_index_from_which_rows_were_dropped_still_starts_in_the_north(read):
+    elevation = read(pivot("", range(7), [0, 1, 3, 4, 7], HEIGHTS))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+
+
+def test_a_count_that_is_named_y_rises_to_the_north(read):
+    elevation = read(pivot("y", range(7), range(5), HEIGHTS[::-1]))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("corner", "measure", "meaning"),
+    [
+        ("y_ft", None, (FEET, None, False)),
+        ("lat", None, (DEGREES, None, False)),
+        ("y", "elev_ft", (None, FEET, False)),
+        ("y", "depth", (None, None, True)),
+        ("Survey (ft)", None, (None, None, False)),
+    ],
+)
+def test_the_names_of_a_pivot_give_its_units(read, corner, measure, meaning):
+    elevation = read(pivot(corner, range(10, 17), range(45, 40, -1), HEIGHTS, measure))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.unit, elevation.height_unit, elevation.says_depth) == meaning

@@ -174,6 +174,13 @@ def test_coordinates_that_could_be_thousands_are_pointed_out(read):
     assert not read("lon;lat;z\n" + "\n".join(rows)).warnings
 
 
+def test_a_lake_among_whole_heights_is_no_thousand(read):
+    assert read("12.5 12.5 40\n12.5 130 250\n").heights.tolist() == [
+        [12.5, 12.5, 40],
+        [12.5, 130, 250],
+    ]
+
+
 def test_a_corner_that_names_only_x_is_pointed_out(read):
     assert "x runs down the side" in read(PLACED["pivot by x"]).warnings[0]
     assert not read(PLACED["pivot by x, with three headers"]).warnings
@@ -304,6 +311,13 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         ('x,y,z\n"325,000","673,000",100.5\n"325,050","673,000",99\n', "'325,000' could be a"),
         ("x;y;z\n325.000;673.000;100,5\n325.050;673.000;99\n", "'325.000' could be a"),
         ("x,X15,X45,X75,X105,X135\n" + BY_X[1], "its first column is x"),
+        ("950\t987\t1.012\n962\t1.004\t1.050\n", "'1.012' could be a decimal"),
+        (
+            "x;y;z\n1.000;5.000;120\n1.010;5.000;125\n1.000;5.010;1\n1.010;5.010;2\n",
+            "'1.000' could",
+        ),
+        ("y,0,10,20,25\n0,5,6,8,3\n10,4,7,8,2\n20,3,3,9,1\n", "not evenly spaced"),
+        (",0,10,20\n0,5,6,8\n10,4,7,8\n20,3,3,9\n23,1,2,2\n", "not evenly spaced"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),

@@ -35,5 +35,9 @@ def is_even(line: Floats) -> bool:
     return bool(axis and axis.count == len(line) and (abs(np.diff(axis.indices)) == 1).all())
 
 
+def is_ordered(line: Floats) -> bool:
+    return bool((line[1:] > line[:-1]).all() or (line[1:] < line[:-1]).all())
+
+
 def counts(line: Floats) -> bool:
     return line[0] in (0, 1) and bool((line == line[0] + np.arange(len(line))).all())

@@ -1,13 +1,15 @@
 """Which columns of a list of points are x, y and z."""
 
+import dataclasses
 import re
 from itertools import pairwise
 
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from ...core.units import Unit
+from ...core.units import DEGREES, Unit
 from .axes import counts
 from .delimited import Table
 from .projections import unit_named
@@ -40,10 +42,28 @@ def unit_in(name: str) -> Unit | None:
     return next(filter(None, map(unit_named, (last, *inner))), None)
 
 
-def names_x(corner: str) -> bool:
-    r"""Whether a matrix has x down its side, by a corner such as "x", "Easting (m)" or "x\y"."""
-    first, *others = words_of(corner.partition("\\")[0].strip())
-    return bool(re.fullmatch(_X_NAMES, first)) and not any(re.fullmatch(Y_NAMES, w) for w in others)
+def side_axis(corner: str) -> str:
+    r"""What runs down the side of a matrix: "x", "y", or nothing if its corner does not say.
+
+    The corner may be such as "y", "Easting (m)" or "x\y".
+    """
+    side, _, top = corner.partition("\\")
+    first, *others = words_of(side.strip())
+    if re.fullmatch(Y_NAMES, first) or (first, top[:1]) == ("n", "e"):
+        return "y"
+    is_x = re.fullmatch(_X_NAMES, first) or (first, top[:1]) == ("e", "n")
+    return "x" if is_x and not any(re.fullmatch(Y_NAMES, word) for word in others) else ""
+
+
+def with_names(elevation: Elevation, y: Floats, coordinate: str, measure: str) -> Elevation:
+    """With what the names of a coordinate and of the heights say of them."""
+    is_angle = any(word.startswith(("lat", "lon")) for word in words_of(coordinate))
+    return dataclasses.replace(
+        elevation,
+        unit=DEGREES if is_angle and abs(y).max() <= 90 else unit_in(coordinate),
+        height_unit=unit_in(measure),
+        says_depth=words_of(measure)[0] == "depth",
+    )
 
 
 def named_columns(names: list[str]) -> list[int | None]:

@@ -1,8 +1,11 @@
 """A row of coordinates above a matrix, and the ways in which programs fill its corner."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from .axes import is_even
+from ...core.arrays import Floats
+from .axes import is_even, is_ordered
 from .cells import TWO_NUMBERS, cell_value, is_text, split_row, trimmed
 
 
@@ -24,17 +27,19 @@ def mend_first_row(body: list[str], delimiter: str | None, width: int) -> tuple[
         body[0] = f"nan{delimiter or ' '}{body[0]}"
         return ["nan", *cells], ""
     corner = cells[0]
-    if cell_value(corner) is not None or not _are_coordinates(cells[1:]):
+    is_ordered_down = _are_coordinates(starts, is_ordered)  # even if a line of the grid is missing
+    test = is_ordered if is_ordered_down else is_even
+    if cell_value(corner) is not None or not _are_coordinates(cells[1:], test):
         return cells, ""
     body[0] = body[0].replace(corner, "nan", 1)  # as in "y/x, 10, 20, 30"
     # pandas may name that row in the corner, and the column in a row of its own.
     second = next((index for index in range(1, len(body)) if body[index].strip()), 0)
     below = trimmed(split_row(body[second], delimiter), 1)
-    if len(below) == 1 and is_text(below[0]) and _are_coordinates(starts):
+    if len(below) == 1 and is_text(below[0]) and is_ordered_down:
         corner, body[second] = f"{below[0]}\\{corner}", ""
     return [next(iter(starts), ""), *cells[1:]], corner.strip().lower()  # labels or numbers
 
 
-def _are_coordinates(cells: list[str]) -> bool:
+def _are_coordinates(cells: list[str], test: Callable[[Floats], bool] = is_even) -> bool:
     cells = trimmed(cells, len(cells) - 1)
-    return len(cells) > 2 and is_even(np.array(list(map(cell_value, cells)), float))
+    return len(cells) > 2 and test(np.array(list(map(cell_value, cells)), float))

@@ -48,6 +48,8 @@ class Table(NamedTuple):
     """By name, the first cell of each column of text."""
     corner: str
     """If the first row is coordinates, the name at its left in lower case: "y" or "y\\x"."""
+    measure: str
+    """The name above every one of those coordinates, as pandas writes it: "z" or "depth"."""
     doubtful: str
     """A number that was read as a decimal, but may be thousands."""
 
@@ -70,8 +72,9 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     values, doubtful = np.concatenate(blocks), layout.thousands.settle()
 
     names, comment, stated_rows = _heading(lines[:top], delimiter, first)
+    measure = ""
     if len(names) > 3 and len(set(names[1:])) == 1 and (corner or not first[0].strip()):
-        names, corner = [], corner or names[0]  # pandas heads every column of a pivot with "z"
+        names, corner, measure = [], corner or names[0], names[1]
     labels = {names[column]: first[column] for column in set(range(len(names))) - set(kept)}
     names = names and [names[column] for column in kept]
     has_empty_end = not (first[-1].strip() or any(names[-1:])) and np.isnan(values[:, -1]).all()
@@ -81,7 +84,9 @@ def read_delimited(text: str, progress: Callable[[float], object] = lambda _: No
     empty = (delimiter or "") * (len(first) - 1)
     empty_rows = _places_of(empty, lines, top, bottom) if empty else []
     blanks = empty_rows, bool(has_empty_end)
-    return Table(values, kept, names, comment, stated_rows, *blanks, labels, corner, doubtful)
+    return Table(
+        values, kept, names, comment, stated_rows, *blanks, labels, corner, measure, doubtful
+    )
 
 
 def count_rows(lines: Iterable[str]) -> int:

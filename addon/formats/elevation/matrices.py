@@ -1,15 +1,14 @@
 """A table whose cells are heights, perhaps with a row and a column that label them."""
 
 import dataclasses
-import re
 
 import numpy as np
 
 from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
 from ...core.errors import GridformError
-from .axes import counts, is_even
-from .columns import Y_NAMES, names_x, words_of
+from .axes import axis_of, counts, is_even, is_ordered
+from .columns import side_axis, with_names
 from .delimited import Table
 from .request import Request
 
@@ -25,7 +24,8 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     values, (top, left) = table.values, margins(table, request)
     heights, gaps = _with_empty_sea(table, top, left)
     x, y = values[0, int(left) :], values[int(top) :, 0]
-    if is_sideways := top and left and names_x(table.corner):
+    side = side_axis(table.corner) if top and left else ""
+    if is_sideways := side == "x":
         heights, x, y = heights.T, y, x
     request.check_size(*heights.shape[::-1])
     assumed = ["a header row"] * top + ["an index column"] * left
@@ -39,9 +39,10 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     )
     if is_sideways and "\\" not in table.corner:
         elevation = elevation.warning(_SIDEWAYS)
-    if top and left and not (counts(x) and counts(y)) and is_even(x) and is_even(y):
-        return _placed(elevation, x, y, is_sideways)
-    if left and table.names and names_x(table.names[0]) and abs(y[1] - y[0]) != 1:
+    if top and left and is_ordered(x) and is_ordered(y) and (side or not _are_numbered(x, y)):
+        coordinate = table.corner.partition("\\")[0] if side else ""
+        return with_names(_placed(elevation, x, y, is_sideways), y, coordinate, table.measure)
+    if left and table.names and side_axis(table.names[0]) == "x" and abs(y[1] - y[0]) != 1:
         raise GridformError(
             "its first column is x, so the others need y above them as plain numbers"
         )
@@ -90,25 +91,49 @@ def margins(table: Table, request: Request) -> tuple[bool, bool]:
         return False, False
     if table.names:
         name = table.names[0]
-        is_named = name in _INDEX_NAMES or re.fullmatch(Y_NAMES, words_of(name)[0])
+        is_named = name in _INDEX_NAMES or side_axis(name) == "y"
         return False, is_even(values[:, 0]) if is_named else _starts_with_labels(values.T)
-    if is_even(values[0, 1:]) and is_even(values[1:, 0]):
-        sides = values[:, 1:], values.T[:, 1:]
-        if np.isnan(values[0, 0]) or all(_stands_apart(side, 3) for side in sides):
-            return True, True
+    if _has_coordinates(table):
+        return True, True
     top = _starts_with_labels(values)
     return top, _starts_with_labels(values[int(top) :].T)
 
 
+def _has_coordinates(table: Table) -> bool:
+    """Along both its top and its side. A corner that is no height makes up for an uneven one."""
+    values = table.values
+    lines = values[0, 1:], values[1:, 0]
+    if not all(map(is_ordered, lines)):
+        return False
+    has_corner, is_one_even = np.isnan(values[0, 0]), any(map(is_even, lines))
+    if has_corner and (is_one_even or side_axis(table.corner)):
+        return True
+    sides = values[:, 1:], values.T[:, 1:]
+    return bool(has_corner or is_one_even) and all(_stands_apart(side, 3) for side in sides)
+
+
+def _are_numbered(x: Floats, y: Floats) -> bool:
+    """Whether they only count the columns and rows, of which some may have been dropped."""
+    return counts(x) and counts(y[:2])
+
+
 def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> Elevation:
-    """With the header row and the index column as coordinates."""
+    """With the header row and the index column as coordinates. A missing line is no-data."""
+    across, up = axis_of(x), axis_of(y)
+    if not (across and up) or across.count >= 1.5 * len(x) or up.count >= 1.5 * len(y):
+        raise GridformError(
+            "the coordinates in its first row and column are not evenly spaced. "
+            "If they are heights, set Table to Matrix"
+        )
+    heights = np.full((up.count, across.count), np.nan, np.float32)
+    heights[np.ix_(up.count - 1 - up.indices, across.indices)] = elevation.heights
     row, column = "yx" if is_sideways else "xy"
     note = f"Assumed that the first row is {row} and the first column is {column}"
     return dataclasses.replace(
         elevation,
-        heights=elevation.heights[:: 1 if y[0] > y[-1] else -1, :: 1 if x[0] < x[-1] else -1],
-        cell=(float(np.ptp(x)) / (len(x) - 1), float(np.ptp(y)) / (len(y) - 1)),
-        north_west=(float(x.min()), float(y.max())),
+        heights=heights,
+        cell=(across.spacing, up.spacing),
+        north_west=(across.start, float(y.max())),
         notes=(note if is_sideways or y[0] > y[-1] else f"{note}, so the first row is south",),
     )
 

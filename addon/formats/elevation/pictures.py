@@ -27,7 +27,7 @@ def read_picture(path: Path, request: Request) -> Elevation:
         request.check_size(*size)
     rgba, samples = request.decode(path), png_samples(data)
     elevation = (
-        _png(rgba, *samples, path, request) if samples else from_pixels(rgba, request.encoding)
+        from_png(rgba, *samples, path, request) if samples else from_pixels(rgba, request.encoding)
     )
     return as_stored(elevation, exif_orientation(data))
 
@@ -40,7 +40,8 @@ def as_stored(elevation: Elevation, orientation: int) -> Elevation:
     return elevation.warning(warning) if orientation > 1 else elevation
 
 
-def _png(rgba: Floats, bits: int, is_colored: bool, path: Path, request: Request) -> Elevation:
+def from_png(rgba: Floats, bits: int, is_colored: bool, path: Path, request: Request) -> Elevation:
+    """With what the files beside `path` say."""
     beside = read_auxiliary(path)
 
     def numbers() -> Elevation:

@@ -7,9 +7,8 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
-from ...core.units import DEGREES
 from .axes import Axis, axis_of
-from .columns import named_columns, point_columns, unit_in, words_of
+from .columns import named_columns, point_columns, with_names
 from .delimited import Table
 from .request import Request
 
@@ -53,21 +52,13 @@ def from_points(table: Table, request: Request) -> Elevation:
         )
     north = up.start + up.spacing * (up.count - 1)
     _, y_name, z_name = (table.names[c] if table.names else "" for c in columns)
-    is_latitude = abs(y).max() <= 90 and any(w.startswith("lat") for w in words_of(y_name))
-    unit = DEGREES if is_latitude else unit_in(y_name)
     is_settled = request.point_columns[2] or named_columns(table.names)[2] == columns[2]
     has_choice = table.values.shape[1] > 3 and not is_settled
     source = repr(z_name) if z_name else f"in column {table.places[columns[2]] + 1}"
-    return Elevation(
-        heights,
-        "XYZ points",
-        (across.spacing, up.spacing),
-        (across.start, north),
-        unit,
-        unit_in(z_name),
-        says_depth=words_of(z_name)[0] == "depth",
-        notes=(f"Assumed that the heights are {source}",) if has_choice else (),
-    )
+    notes = (f"Assumed that the heights are {source}",) if has_choice else ()
+    cell = across.spacing, up.spacing
+    elevation = Elevation(heights, "XYZ points", cell, (across.start, north), notes=notes)
+    return with_names(elevation, y, y_name, z_name)
 
 
 def grid_lines(x: Floats, y: Floats, *, most_cells: float) -> tuple[Axis, Axis]:

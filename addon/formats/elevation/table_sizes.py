@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core.errors import GridformError
 from ..text import open_text
 from .cells import BLOCK_CHARACTERS
-from .columns import names_x, point_columns, with_commented_names
+from .columns import point_columns, side_axis, with_commented_names
 from .delimited import Table, count_rows, read_delimited
 from .matrices import margins
 from .point_lists import grid_lines, holds_points
@@ -51,4 +51,4 @@ def _matrix_size(table: Table, start: list[str], path: Path, request: Request) -
     top, left = margins(table, request)
     rows, columns = table.values.shape
     across, down = columns - left, rows - top + later_rows
-    return (down, across) if top and left and names_x(table.corner) else (across, down)
+    return (down, across) if top and left and side_axis(table.corner) == "x" else (across, down)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation
 from ...core.errors import GridformError
 from ...core.units import DEGREES
@@ -69,18 +70,44 @@ class Thousands:
 
 def with_doubt(elevation: Elevation, example: str) -> Elevation:
     """Judges what `Thousands.settle` gave by the heights: 987 does not lie beside 1.012."""
-    if not example or elevation.unit == DEGREES:
+    heights = elevation.heights
+    some_rows = heights[:: 1 + len(heights) // 8]  # which settle most files
+    if _are_decimals(_fractional(some_rows)) or _are_decimals(marked := _fractional(heights)):
         return elevation
-    sizes = abs(elevation.heights)
-    sizes = sizes[~np.isin(sizes, np.concatenate([_MARKERS, _MARKERS / 1000]))]
-    marked = sizes[sizes > np.floor(sizes)]
-    if ((marked < 1) | (marked >= _HIGHEST)).any():
+    if not example:
+        _refuse_grouping_points(marked, heights)
+    if not example or (elevation.unit == DEGREES and not marked.size):
         return elevation
-    if marked.size and (sizes >= 100).any():
+    is_near_origin = elevation.cell and max(map(abs, elevation.north_west)) < 10
+    if (marked.size or is_near_origin) and _hundreds(heights).size:
         raise _refusal(example)
     return elevation.warning(
         f"{example!r} was read as a decimal. If it is thousands, save the file with plain numbers"
     )
+
+
+def _refuse_grouping_points(marked: Floats, heights: Floats) -> None:
+    """Nearly every file has points, so the text is not searched and it takes stronger signs."""
+    thousandths = np.rint(marked * 1000)
+    telling = marked[thousandths % 10 > 0]
+    has_three_decimals = telling.size and abs(marked * 1000 - thousandths).max() < 0.01
+    if has_three_decimals and np.count_nonzero(_hundreds(heights) < 1000) > 1:
+        raise _refusal(f"{telling[0]:.3f}")
+
+
+def _fractional(heights: Floats) -> Floats:
+    """The sizes of those that are not whole."""
+    sizes = abs(heights[heights > np.floor(heights)])
+    return sizes[~np.isin(sizes, _MARKERS / 1000)]
+
+
+def _are_decimals(sizes: Floats) -> bool:
+    return bool(((sizes < 1) | (sizes >= _HIGHEST)).any())
+
+
+def _hundreds(heights: Floats) -> Floats:
+    """The different sizes from 100 up."""
+    return np.setdiff1d(abs(heights[abs(heights) >= 100]), _MARKERS)
 
 
 def _refusal(example: str) -> GridformError:
