@@ -126,6 +126,8 @@ def _given_up(surface: Object, key: str) -> Iterator[Object]:
 
 def _strays(cage: Object, surface: Object) -> list[Object]:
     """Its linked duplicates whose cage has gone to a surface that was made single user."""
+    if keeper_of(cage) != surface:  # or each of many duplicates would look at all the others
+        return []
     others = (user for user in users_of_mesh(surface) if cage_of(user) not in (None, cage))
     return [user for user in others if user != surface and is_borrowed(cage_of(user), user)]
 

@@ -13,6 +13,7 @@ from ..blender.units import millimetres_per_unit
 from ..core.errors import GridformError
 from ..generators.settings import Number, declare
 from ..live import storage
+from ..live.framing import root_of
 from .base import Exported, Exporter
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from ..core.arrays import Floats
     from ..core.printing import Base
 
+_LARGE_BED_MM = 500
+_TOO_LARGE = "It is too large for most printers. Give it a width"
 _BASE_IS_SCALED = "It is tilted or was changed, so its base is scaled with the rest"
 
 
@@ -40,6 +43,11 @@ class PrintExport(Exporter):
         )
     )
 
+    def width_for(self, obj: storage.LiveObject) -> float:
+        """A figure enlarges a terrain, which may have a width of its own."""
+        is_framed = storage.is_live(obj) and obj.gridform.kind == "terrain" and root_of(obj)
+        return self.width_mm or (obj.gridform.terrain.print_width if is_framed else 0)
+
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         import numpy as np
 
@@ -50,9 +58,11 @@ class PrintExport(Exporter):
         with evaluate(obj) as shown:
             require_faces(obj, shown)
             positions, linear = shown.positions, to_millimetres(shown)
-            base, base_warnings = kept_base(obj, positions, linear) if self.width_mm else (None, ())
+            width = self.width_for(obj)
+            base, base_warnings = kept_base(obj, positions, linear) if width else (None, ())
             shown.warnings += base_warnings
-            points, size = place_on_bed(positions, shown.corner_verts, linear, self.width_mm, base)
+            points, size = place_on_bed(positions, shown.corner_verts, linear, width, base)
+            shown.warnings += size_warnings(size.tolist(), width)
             triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
             volume = write_stl(path, points, shown.corner_verts, triangles)
             if not shown.is_closed:
@@ -86,6 +96,10 @@ def kept_base(
         return None, ()
     base = Base(*json.loads(record))
     return (base, ()) if base.is_on_bed(positions, linear) else (None, (_BASE_IS_SCALED,))
+
+
+def size_warnings(size: list[float], width: float) -> tuple[str, ...]:
+    return (_TOO_LARGE,) if max(size) > _LARGE_BED_MM and not width else ()
 
 
 def describe_size(size: list[float]) -> str:

@@ -132,9 +132,7 @@ def _follow_object(obj: LiveObject, depsgraph: Any, *, is_new_frame: bool) -> No
     if obj.data.users > 1 and not _leads(obj, generator, depsgraph):
         return
     is_rebuilt = objects.refresh(obj, generator, depsgraph, is_new_frame=is_new_frame)
-    if (
-        is_rebuilt and generator.datablocks()
-    ):  # the build may have pointed the settings at another one
+    if is_rebuilt and generator.datablocks():  # the settings may now point at another one
         watching.review(obj, storage.load(obj))
 
 
@@ -143,11 +141,7 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
     if _built_from(obj, generator, depsgraph):
         return True
     sharers = storage.sharers(obj)
-    shown = [sharer for sharer in sharers if sharer.evaluated_get(depsgraph).is_evaluated]
-    # The cage of a disabled surface keeps it in the depsgraph.
-    is_render = depsgraph.mode == "RENDER"
-    shown.sort(key=lambda each: each.hide_render if is_render else each.hide_viewport)
-    if animated := next(filter(storage.has_animated_settings, shown), None):
+    if animated := _animated_leader(sharers, depsgraph):
         return bool(animated == obj)
     if not storage.is_editable(obj):  # an override has a cage of its own
         return True
@@ -156,6 +150,16 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
             storage.store(obj, theirs)
             return False
     return True
+
+
+def _animated_leader(sharers: list[LiveObject], depsgraph: Any) -> LiveObject:
+    """The first with animated settings, of those that are shown if any is."""
+    evaluated = (each for each in sharers if each.evaluated_get(depsgraph).is_evaluated)
+    animated = list(filter(storage.has_animated_settings, evaluated))
+    if len(animated) > 1:  # a cage keeps its disabled surface in the depsgraph, but stands it still
+        shown = {each.original for each in depsgraph.objects}
+        animated.sort(key=lambda each: each not in shown)
+    return next(iter(animated), None)
 
 
 def _built_from(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:

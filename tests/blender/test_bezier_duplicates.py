@@ -164,7 +164,8 @@ def test_the_cage_of_a_surface_made_single_user_is_not_left_to_its_old_twin(squa
     assert (top(twin), top(square)) == (2, 0)
 
 
-def test_a_disabled_duplicate_does_not_lead_one_that_is_shown(square):
+@pytest.mark.parametrize("by_collection", [False, True])
+def test_a_disabled_duplicate_does_not_lead_one_that_is_shown(square, by_collection):
     bpy.ops.object.duplicate(linked=True)
     twin, width = bpy.context.object, square.dimensions.x
     square.keyframe_insert("gridform.bezier.flip")
@@ -172,6 +173,12 @@ def test_a_disabled_duplicate_does_not_lead_one_that_is_shown(square):
         twin.gridform.bezier.scale = scale
         twin.keyframe_insert("gridform.bezier.scale", frame=frame)
     bpy.context.scene.frame_set(1)
-    square.gridform.bezier.scale, square.hide_viewport = 1, True
+    square.gridform.bezier.scale, square.hide_viewport = 1, not by_collection
+    if by_collection:
+        bpy.context.scene.collection.children.link(aside := bpy.data.collections.new("Aside"))
+        for obj in square, cage_of(square):
+            obj.users_collection[0].objects.unlink(obj)
+            aside.objects.link(obj)
+        bpy.context.view_layer.layer_collection.children["Aside"].exclude = True
     bpy.context.scene.frame_set(9)
     assert np.ptp(positions(twin)[:, 0]) == pytest.approx(2 * width)

@@ -8,6 +8,8 @@ from support.buffers import read_stl
 from support.geometry import Shape
 from support.samples import write_hill
 
+pytestmark = pytest.mark.filterwarnings("ignore:It is too large")  # as a default cube is
+
 UNITS = [("METRIC", 1), ("METRIC", 0.001), ("IMPERIAL", 0.3048)]
 
 
@@ -49,6 +51,23 @@ def test_a_60_mm_name_plate_reads_back_as_60(tmp_path, system, scale):
     plate = api.add_voxel_text(text="Ada", width=0.06 / scale, plate="RAISED", location=(5, 6, 7))
     api.export_for_print(plate, tmp_path / "a.stl")
     assert read_back(tmp_path / "a.stl")[0] == pytest.approx(60)
+
+
+def test_a_terrain_in_a_figure_prints_at_its_stated_width(tmp_path):
+    path = write_hill(tmp_path / "hill.asc")
+    terrain = api.add_terrain(filepath=path, solid=True, print_width=120, base_thickness=3)
+    api.make_figure(terrain)
+    api.export_for_print(terrain, tmp_path / "a.stl")
+    assert read_back(tmp_path / "a.stl")[0] == pytest.approx(120)
+    assert np.unique(read_stl(tmp_path / "a.stl")[1][..., 2])[1] == pytest.approx(3)
+
+
+def test_a_print_of_metres_gets_a_warning_unless_its_width_was_given(tmp_path, recwarn):
+    bpy.ops.mesh.primitive_cube_add()
+    api.export_for_print(bpy.context.object, tmp_path / "a.stl", width_mm=2000)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="too large for most printers"):
+        api.export_for_print(bpy.context.object, tmp_path / "a.stl")
 
 
 def test_a_stated_width_scales_the_object_as_it_stands(tmp_path):

@@ -9,6 +9,7 @@ from ...exporters.printing import (
     describe_size,
     kept_base,
     require_faces,
+    size_warnings,
     to_millimetres,
 )
 from ...generators import GENERATORS
@@ -16,7 +17,6 @@ from ...live import storage
 from ..drawing import draw_text
 from .dialog import ExportOperator
 
-_LARGE_BED_MM = 500
 _SOLIDS = [kind for kind, generator in GENERATORS.items() if "solid" in generator.settings()]
 
 
@@ -41,6 +41,7 @@ class PrintOperator(ExportOperator):
             self._linear, self._is_closed = to_millimetres(shown), shown.is_closed
             *_, self._own_size = measure(shown.positions, shown.corner_verts, self._linear)
             self._base, self._base_warnings = kept_base(obj, shown.positions, self._linear)
+        self._own_width = PrintExport().width_for(obj)
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
@@ -49,11 +50,11 @@ class PrintOperator(ExportOperator):
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "width_mm")
-        width = PrintExport.read(self).width_mm
+        width = PrintExport.read(self).width_mm or self._own_width
         size = printed_size(self._own_size, self._linear, width, self._base).tolist()
         draw_text(layout.box(), f"It will print at\n{describe_size(size)}")
-        if max(size) > _LARGE_BED_MM and not width:
-            draw_text(layout.box(), "That is too large for most printers. Give it a width", "INFO")
+        for warning in size_warnings(size, width):
+            draw_text(layout.box(), warning, "INFO")
         for warning in self._base_warnings if width else ():
             draw_text(layout.box(), warning, "ERROR")
         if not self._is_closed:
