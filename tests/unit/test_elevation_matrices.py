@@ -136,3 +136,9 @@ def test_the_names_of_a_pivot_give_its_units(read, corner, measure, meaning):
     elevation = read(pivot(corner, range(10, 17), range(45, 40, -1), HEIGHTS, measure))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert (elevation.unit, elevation.height_unit, elevation.says_depth) == meaning
+
+
+def test_a_slope_with_no_data_in_its_corner_has_no_coordinates(read):
+    heights = np.add.outer([747, 730, 713, 696], [0, -18, -40, -56, -68]).astype(float)
+    heights[0, 0] = np.nan
+    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)

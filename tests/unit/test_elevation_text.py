@@ -153,6 +153,7 @@ def test_low_ground_may_be_given_to_the_millimetre(read):
     elevation = read("3,127\t28,734\n4,500\t12,500\n")
     np.testing.assert_allclose(elevation.heights, [[3.127, 28.734], [4.5, 12.5]])
     assert "'3,127' was read as a decimal" in elevation.warnings[0]
+    assert not read("255,000\t253,000\n263,000\t9,000\n").warnings
     assert not read("3,127\t28,734\n4,500\t31,500\n").warnings
 
 
@@ -317,7 +318,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
             "'1.000' could",
         ),
         ("y,0,10,20,25\n0,5,6,8,3\n10,4,7,8,2\n20,3,3,9,1\n", "not evenly spaced"),
-        (",0,10,20\n0,5,6,8\n10,4,7,8\n20,3,3,9\n23,1,2,2\n", "not evenly spaced"),
+        (",0,10,20\n0,95,96,98\n10,94,97,98\n20,93,93,99\n23,91,92,92\n", "not evenly spaced"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),

@@ -100,16 +100,16 @@ def margins(table: Table, request: Request) -> tuple[bool, bool]:
 
 
 def _has_coordinates(table: Table) -> bool:
-    """Along both its top and its side. A corner that is no height makes up for an uneven one."""
+    """Along both its top and its side. The edges of a slope are in order too, but lie close by."""
     values = table.values
     lines = values[0, 1:], values[1:, 0]
     if not all(map(is_ordered, lines)):
         return False
-    has_corner, is_one_even = np.isnan(values[0, 0]), any(map(is_even, lines))
-    if has_corner and (is_one_even or side_axis(table.corner)):
+    has_corner, are_even = bool(np.isnan(values[0, 0])), list(map(is_even, lines))
+    if has_corner and (all(are_even) or side_axis(table.corner)):
         return True
     sides = values[:, 1:], values.T[:, 1:]
-    return bool(has_corner or is_one_even) and all(_stands_apart(side, 3) for side in sides)
+    return (has_corner or any(are_even)) and all(_stands_apart(side, 3) for side in sides)
 
 
 def _are_numbered(x: Floats, y: Floats) -> bool:

@@ -76,7 +76,9 @@ def with_doubt(elevation: Elevation, example: str) -> Elevation:
         return elevation
     if not example:
         _refuse_grouping_points(marked, heights)
-    if not example or (elevation.unit == DEGREES and not marked.size):
+        return elevation
+    is_high_ground = not elevation.cell and float(example.replace(",", ".")) >= _HIGHEST
+    if is_high_ground or (elevation.unit == DEGREES and not marked.size):
         return elevation
     is_near_origin = elevation.cell and max(map(abs, elevation.north_west)) < 10
     if (marked.size or is_near_origin) and _hundreds(heights).size:
