@@ -13,6 +13,7 @@ import bpy
 from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.elevation import Elevation
+from ..core.errors import GridformError
 from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels, from_png
 from ..formats.elevation.sidecars import sidecars
@@ -27,7 +28,7 @@ _PAINTED_TIFF = (
 )
 _DARKENING = (
     "Blender darkens packed paint on a 16-bit sRGB image when the file is reopened, which lowers "
-    "the terrain once it is painted again. Save the image as a file"
+    "the terrain once it is painted again. Use Image > Save As"
 )
 
 
@@ -60,8 +61,8 @@ def _read_image(image: Any, request: Request) -> Elevation:
     is_tiff = path.suffix.lower() in (".tif", ".tiff")
     is_placed = path.suffix.lower() == ".png" and any(sidecars(path))
     if (is_tiff or is_placed) and not (image.is_dirty or has_packed_paint):
-        with _on_disk(image) as stored:
-            return _read_file(stored, request)
+        with _on_disk(image) as file:
+            return _read_file(file, request)
     rgba = image_pixels(image).rgba
     if is_placed:
         bits, is_colored = 16 if image.is_float else 8, bool((rgba[..., 1] != rgba[..., 0]).any())
@@ -70,8 +71,10 @@ def _read_image(image: Any, request: Request) -> Elevation:
         elevation = from_pixels(rgba, request.encoding)
     if is_tiff and (path.is_file() or (image.packed_file and not has_packed_paint)):
         key = "unpainted", stamp(path) or file_checksum(image), path, request
-        elevation = _beside_unpainted(elevation, remember(key, lambda: _unpainted(image, request)))
-    is_darkening = has_packed_paint and image.colorspace_settings.name == "sRGB"
+        with contextlib.suppress(GridformError):  # only the paint has to be read
+            stored = remember(key, lambda: _unpainted(image, request))
+            elevation = _beside_unpainted(elevation, stored)
+    is_darkening = has_packed_paint and image.is_float and image.colorspace_settings.name == "sRGB"
     return elevation.warning(_DARKENING) if is_darkening else elevation
 
 

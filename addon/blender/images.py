@@ -12,9 +12,10 @@ from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
 from ..formats.files import naming, stamp
-from ..formats.image_headers import EXR, exr_channels, image_size
+from ..formats.image_headers import EXR, PNG, exr_channels, image_size
 
 _EXR_CHANNELS = {*"RGBVYrgbv", "Red", "Green", "Blue", "AR", "AG", "AB", "RA", "GA", "BA"}
+_PACKED_AS = {".png": (EXR,), ".tif": (EXR, PNG), ".tiff": (EXR, PNG)}
 _HAS_LAYERS = "has layers. Save the one that you want as a plain EXR"
 
 
@@ -52,7 +53,7 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
         copy = image.copy()
         with _as_data(copy) as is_srgb:
             rgba = _rgba(copy, image.name)
-        if is_repacked(image) and not image.colorspace_settings.is_data:
+        if is_repacked(image) and image.is_float and not image.colorspace_settings.is_data:
             _restore_file_values(rgba, image.alpha_mode, is_srgb)
         return Pixels(rgba, is_srgb)
     rgba, is_srgb = _rgba(image, image.name), _is_srgb(image)
@@ -64,9 +65,9 @@ def image_pixels(image: bpy.types.Image) -> Pixels:
 
 
 def is_repacked(image: Any) -> bool:
-    """Blender packs paint on a 16-bit file as an EXR of the floats it holds, under the old name."""
-    has_other_name = image.filepath.lower().endswith((".png", ".tif", ".tiff"))
-    return bool(has_other_name and image.packed_file and image.packed_file.data.startswith(EXR))
+    """Blender packs paint under the old name, as a PNG or as an EXR of the floats that it holds."""
+    others = _PACKED_AS.get(Path(image.filepath).suffix.lower())
+    return bool(others and image.packed_file and image.packed_file.data.startswith(others))
 
 
 def _restore_file_values(rgba: Floats, alpha_mode: str, is_srgb: bool) -> None:

@@ -45,8 +45,7 @@ class PrintExport(Exporter):
 
     def width_for(self, obj: storage.LiveObject) -> float:
         """A figure enlarges a terrain, which may have a width of its own."""
-        is_framed = storage.is_live(obj) and obj.gridform.kind == "terrain" and root_of(obj)
-        return self.width_mm or (obj.gridform.terrain.print_width if is_framed else 0)
+        return self.width_mm or (_own_width(obj) if root_of(obj) else 0)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         import numpy as np
@@ -62,7 +61,7 @@ class PrintExport(Exporter):
             base, base_warnings = kept_base(obj, positions, linear) if width else (None, ())
             shown.warnings += base_warnings
             points, size = place_on_bed(positions, shown.corner_verts, linear, width, base)
-            shown.warnings += size_warnings(size.tolist(), width)
+            shown.warnings += size_warnings(obj, size.tolist(), width)
             triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
             volume = write_stl(path, points, shown.corner_verts, triangles)
             if not shown.is_closed:
@@ -98,8 +97,13 @@ def kept_base(
     return (base, ()) if base.is_on_bed(positions, linear) else (None, (_BASE_IS_SCALED,))
 
 
-def size_warnings(size: list[float], width: float) -> tuple[str, ...]:
-    return (_TOO_LARGE,) if max(size) > _LARGE_BED_MM and not width else ()
+def size_warnings(obj: storage.LiveObject, size: list[float], width: float) -> tuple[str, ...]:
+    return (_TOO_LARGE,) if max(size) > _LARGE_BED_MM and not (width or _own_width(obj)) else ()
+
+
+def _own_width(obj: storage.LiveObject) -> float:
+    is_terrain = storage.is_live(obj) and obj.gridform.kind == "terrain"
+    return obj.gridform.terrain.print_width if is_terrain else 0
 
 
 def describe_size(size: list[float]) -> str:

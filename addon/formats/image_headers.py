@@ -10,7 +10,7 @@ import struct
 
 from ..core.errors import GridformError
 
-_PNG, _JPEG, EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
+PNG, _JPEG, EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _PNG_GREYS, _PNG_PALETTE = (0, 4), 3
 _JPEG_MARKER, _JPEG_FRAMES = re.compile(rb"\xff[^\xff\0]"), (0xC0, 0xC1, 0xC2)
 # Tag 274, of one short, in either byte order
@@ -22,7 +22,7 @@ def image_size(data: bytes) -> tuple[int, int] | None:
     """(columns, rows), or None for a format whose size is not read here."""
     if data.startswith(b"RIFF"):  # WebP
         _expect(8 + _fields("<I", data, 4)[0], data)
-    for signature, read in (_PNG, _png_size), (_JPEG, _jpeg_size), (EXR, _exr_size):
+    for signature, read in (PNG, _png_size), (_JPEG, _jpeg_size), (EXR, _exr_size):
         if data.startswith(signature):
             try:
                 return read(data)
@@ -51,7 +51,7 @@ def _png_size(data: bytes) -> tuple[int, int]:
 
 def png_samples(data: bytes) -> tuple[int, bool] | None:
     """The bits in each, and whether they are colors. None if it is no PNG."""
-    if not data.startswith(_PNG):
+    if not data.startswith(PNG):
         return None
     bits, color_type = _fields("BB", data, 24)
     return 8 if color_type == _PNG_PALETTE else bits, color_type not in _PNG_GREYS

@@ -153,11 +153,13 @@ def _leads(obj: LiveObject, generator: Generator, depsgraph: Any) -> bool:
 
 
 def _animated_leader(sharers: list[LiveObject], depsgraph: Any) -> LiveObject:
-    """The first with animated settings, of those that are shown if any is."""
+    """The first with animated settings, of those that are enabled if any is."""
     evaluated = (each for each in sharers if each.evaluated_get(depsgraph).is_evaluated)
     animated = list(filter(storage.has_animated_settings, evaluated))
     if len(animated) > 1:  # a cage keeps its disabled surface in the depsgraph, but stands it still
         shown = {each.original for each in depsgraph.objects}
+        if depsgraph.mode != "RENDER":  # which takes no notice of the eye
+            shown |= {each for each in animated if each.hide_get() and not each.hide_viewport}
         animated.sort(key=lambda each: each not in shown)
     return next(iter(animated), None)
 

@@ -182,3 +182,14 @@ def test_a_disabled_duplicate_does_not_lead_one_that_is_shown(square, by_collect
         bpy.context.view_layer.layer_collection.children["Aside"].exclude = True
     bpy.context.scene.frame_set(9)
     assert np.ptp(positions(twin)[:, 0]) == pytest.approx(2 * width)
+
+
+def test_a_duplicate_that_is_only_hidden_leads_as_it_will_in_a_render(square):
+    bpy.ops.object.duplicate(linked=True)
+    twin, width = bpy.context.object, square.dimensions.x
+    for obj, scale in (square, 2), (twin, 3):
+        obj.gridform.bezier.scale = scale
+        obj.keyframe_insert("gridform.bezier.scale")
+    square.hide_set(True)
+    bpy.context.scene.frame_set(2)
+    assert np.ptp(positions(twin)[:, 0]) == pytest.approx(2 * width)

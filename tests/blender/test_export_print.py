@@ -64,10 +64,12 @@ def test_a_terrain_in_a_figure_prints_at_its_stated_width(tmp_path):
 
 def test_a_print_of_metres_gets_a_warning_unless_its_width_was_given(tmp_path, recwarn):
     bpy.ops.mesh.primitive_cube_add()
-    api.export_for_print(bpy.context.object, tmp_path / "a.stl", width_mm=2000)
+    api.export_for_print(cube := bpy.context.object, tmp_path / "a.stl", width_mm=2000)
+    hill = api.add_terrain(filepath=write_hill(tmp_path / "a.asc"), solid=True, print_width=600)
+    api.export_for_print(hill, tmp_path / "a.stl")
     assert not recwarn
     with pytest.warns(UserWarning, match="too large for most printers"):
-        api.export_for_print(bpy.context.object, tmp_path / "a.stl")
+        api.export_for_print(cube, tmp_path / "a.stl")
 
 
 def test_a_stated_width_scales_the_object_as_it_stands(tmp_path):

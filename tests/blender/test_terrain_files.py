@@ -278,6 +278,14 @@ def test_painting_a_tiff_of_heights_says_what_it_loses(tmp_path, write, dtype):
     np.testing.assert_allclose(heights_of(obj), HEIGHTS, atol=1)
 
 
+def test_packed_paint_on_a_geotiff_of_bytes_keeps_its_warning(tmp_path):
+    image = bpy.data.images.load(str(write_geotiff(tmp_path / "a.tif", np.uint8(HEIGHTS // 4))))
+    image.pixels = image.pixels[:]
+    image.pack()
+    with pytest.warns(UserWarning, match="no place, units or no-data"):
+        api.add_terrain(image=image)
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.tif", "placed.png"])
 def test_packing_paint_leaves_the_heights_as_they_are(tmp_path, name):
     path, samples = tmp_path / name, (HEIGHTS * 9).astype("u2")

@@ -110,10 +110,17 @@ def test_a_line_that_is_missing_from_a_pivot_is_no_data(read, corner, axis):
     elevation = read(pivot(corner, *lines[::-1], np.delete(HEIGHTS, 2, axis)))
     np.testing.assert_array_equal(elevation.heights, wanted)
     assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+    assert elevation.warnings == ("Rows and columns that its coordinates skip: 1",)
 
 
-def test_an_index_from_which_rows_were_dropped_still_starts_in_the_north(read):
-    elevation = read(pivot("", range(7), [0, 1, 3, 4, 7], HEIGHTS))
+def test_any_words_in_the_corner_show_that_coordinates_are_no_heights(read):
+    text = "Row Labels,0,10,30,40\n20,11,17,20,13\n10,18,26,31,22\n0,12,15,19,14\n"
+    np.testing.assert_array_equal(read(text).heights[0], [11, 17, np.nan, 20, 13])
+
+
+@pytest.mark.parametrize("index", [[0, 1, 3, 4, 7], [0, 2, 3, 4, 5]])
+def test_an_index_from_which_rows_were_dropped_still_starts_in_the_north(read, index):
+    elevation = read(pivot("", range(7), index, HEIGHTS))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
 
 

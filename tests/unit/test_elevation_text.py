@@ -152,8 +152,8 @@ def test_decimal_commas_are_not_thousands_if_any_one_cannot_be(read):
 def test_low_ground_may_be_given_to_the_millimetre(read):
     elevation = read("3,127\t28,734\n4,500\t12,500\n")
     np.testing.assert_allclose(elevation.heights, [[3.127, 28.734], [4.5, 12.5]])
-    assert "'3,127' was read as a decimal" in elevation.warnings[0]
-    assert not read("255,000\t253,000\n263,000\t9,000\n").warnings
+    assert "'28,734' was read as a decimal" in elevation.warnings[0]
+    assert not read("9,000\t253,000\n263,000\t255,000\n").warnings
     assert not read("3,127\t28,734\n4,500\t31,500\n").warnings
 
 
@@ -176,6 +176,7 @@ def test_coordinates_that_could_be_thousands_are_pointed_out(read):
 
 
 def test_a_lake_among_whole_heights_is_no_thousand(read):
+    assert read("12.345,12.345,40\n12.345,830,950\n").heights[0, 0] == np.float32(12.345)
     assert read("12.5 12.5 40\n12.5 130 250\n").heights.tolist() == [
         [12.5, 12.5, 40],
         [12.5, 130, 250],
@@ -307,7 +308,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (XYZ + "500015 4000015 1\n", r"two heights at \(500015, 4000015\)"),
         (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
         ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
-        ("987\t1,012\n9,900\t10,020\n", "'1,012' could be a decimal"),
+        ("987\t1,012\n9,900\t10,020\n", "'10,020' could be a decimal"),
         ("x,y,Elevation (m)\n" + XYZ.replace(" ", ",").replace("\n", " m\n"), "holds '.* m'"),
         ('x,y,z\n"325,000","673,000",100.5\n"325,050","673,000",99\n', "'325,000' could be a"),
         ("x;y;z\n325.000;673.000;100,5\n325.050;673.000;99\n", "'325.000' could be a"),
@@ -317,6 +318,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
             "x;y;z\n1.000;5.000;120\n1.010;5.000;125\n1.000;5.010;1\n1.010;5.010;2\n",
             "'1.000' could",
         ),
+        ("y,0,1,2,4,5,6,8\n" + indexed(CSV, label="{}0"), "not evenly spaced"),
         ("y,0,10,20,25\n0,5,6,8,3\n10,4,7,8,2\n20,3,3,9,1\n", "not evenly spaced"),
         (",0,10,20\n0,95,96,98\n10,94,97,98\n20,93,93,99\n23,91,92,92\n", "not evenly spaced"),
         ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),

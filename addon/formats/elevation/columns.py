@@ -15,7 +15,7 @@ from .delimited import Table
 from .projections import unit_named
 
 _X_NAMES = "x|lon|long|lng|longitude|east|easting"
-Y_NAMES = "y|lat|latitude|north|northing"
+_Y_NAMES = "y|lat|latitude|north|northing"
 _Z_NAMES = "z|h|elev|elevation|height|alt|altitude|dem|dtm|dsm"
 _IDENTIFIER = re.compile(r"(.*_|f|o|object|point)?id|(.*_)?index|unnamed: 0")
 _BESIDE_COORDINATES = {"cell", "row", "col", "column", "band", "spatial_ref"}
@@ -49,10 +49,10 @@ def side_axis(corner: str) -> str:
     """
     side, _, top = corner.partition("\\")
     first, *others = words_of(side.strip())
-    if re.fullmatch(Y_NAMES, first) or (first, top[:1]) == ("n", "e"):
+    if re.fullmatch(_Y_NAMES, first) or (first, top[:1]) == ("n", "e"):
         return "y"
     is_x = re.fullmatch(_X_NAMES, first) or (first, top[:1]) == ("e", "n")
-    return "x" if is_x and not any(re.fullmatch(Y_NAMES, word) for word in others) else ""
+    return "x" if is_x and not any(re.fullmatch(_Y_NAMES, word) for word in others) else ""
 
 
 def with_names(elevation: Elevation, y: Floats, coordinate: str, measure: str) -> Elevation:
@@ -71,7 +71,7 @@ def named_columns(names: list[str]) -> list[int | None]:
     words = [words_of(name)[0] for name in names]
     matches = [
         [column for column, word in enumerate(words) if re.fullmatch(pattern, word)]
-        for pattern in (_X_NAMES, Y_NAMES, _Z_NAMES)
+        for pattern in (_X_NAMES, _Y_NAMES, _Z_NAMES)
     ]
     found = [columns[0] if columns else None for columns in matches]
     is_surveyed = {"e", "n"} <= set(words) and not {"f", "g"} <= set(words)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
 from ...core.errors import GridformError
-from .axes import axis_of, counts, is_even, is_ordered
+from .axes import Axis, axis_of, counts, is_even, is_ordered
 from .columns import side_axis, with_names
 from .delimited import Table
 from .request import Request
@@ -21,10 +21,10 @@ _SIDEWAYS = (
 
 def from_matrix(table: Table, request: Request) -> Elevation:
     table = _without_indent(table, request)
-    values, (top, left) = table.values, margins(table, request)
+    values, (top, left) = table.values, _margins(table, request)
     heights, gaps = _with_empty_sea(table, top, left)
     x, y = values[0, int(left) :], values[int(top) :, 0]
-    side = side_axis(table.corner) if top and left else ""
+    side = _side(table, top, left)
     if is_sideways := side == "x":
         heights, x, y = heights.T, y, x
     request.check_size(*heights.shape[::-1])
@@ -39,7 +39,9 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     )
     if is_sideways and "\\" not in table.corner:
         elevation = elevation.warning(_SIDEWAYS)
-    if top and left and is_ordered(x) and is_ordered(y) and (side or not _are_numbered(x, y)):
+    if top and left and is_ordered(x) and is_ordered(y):
+        if not side and _are_numbered(x, y):
+            return elevation
         coordinate = table.corner.partition("\\")[0] if side else ""
         return with_names(_placed(elevation, x, y, is_sideways), y, coordinate, table.measure)
     if left and table.names and side_axis(table.names[0]) == "x" and abs(y[1] - y[0]) != 1:
@@ -59,7 +61,7 @@ def _without_indent(table: Table, request: Request) -> Table:
         return table
     first = int(np.isnan(table.values).all(axis=0).argmin())
     moved = table._replace(values=table.values[:, first:], names=table.names[first:])
-    return moved if any(margins(moved, request)) else table
+    return moved if any(_margins(moved, request)) else table
 
 
 def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int]:
@@ -84,7 +86,18 @@ def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int]:
     return heights, int(np.count_nonzero(is_inner & ~is_sea))
 
 
-def margins(table: Table, request: Request) -> tuple[bool, bool]:
+def matrix_size(table: Table, request: Request, later_rows: int) -> tuple[int, int]:
+    """(columns, rows) of the heights, if the file has so many more rows than `table`."""
+    (top, left), (rows, columns) = _margins(table, request), table.values.shape
+    across, down = columns - left, rows - top + later_rows
+    return (down, across) if _side(table, top, left) == "x" else (across, down)
+
+
+def _side(table: Table, top: bool, left: bool) -> str:
+    return side_axis(table.corner) if top and left else ""
+
+
+def _margins(table: Table, request: Request) -> tuple[bool, bool]:
     """Whether the first row, and whether the first column, are labels and not heights."""
     values = table.values
     if request.table != "AUTO" or min(values.shape) < 3:
@@ -106,7 +119,7 @@ def _has_coordinates(table: Table) -> bool:
     if not all(map(is_ordered, lines)):
         return False
     has_corner, are_even = bool(np.isnan(values[0, 0])), list(map(is_even, lines))
-    if has_corner and (all(are_even) or side_axis(table.corner)):
+    if has_corner and (all(are_even) or table.corner):
         return True
     sides = values[:, 1:], values.T[:, 1:]
     return (has_corner or any(are_even)) and all(_stands_apart(side, 3) for side in sides)
@@ -114,19 +127,21 @@ def _has_coordinates(table: Table) -> bool:
 
 def _are_numbered(x: Floats, y: Floats) -> bool:
     """Whether they only count the columns and rows, of which some may have been dropped."""
-    return counts(x) and counts(y[:2])
+    return counts(x) and y[0] in (0, 1) and np.diff(y).min() == 1
 
 
 def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> Elevation:
     """With the header row and the index column as coordinates. A missing line is no-data."""
     across, up = axis_of(x), axis_of(y)
-    if not (across and up) or across.count >= 1.5 * len(x) or up.count >= 1.5 * len(y):
+    if not (across and up and _is_nearly_whole(across) and _is_nearly_whole(up)):
         raise GridformError(
             "the coordinates in its first row and column are not evenly spaced. "
             "If they are heights, set Table to Matrix"
         )
     heights = np.full((up.count, across.count), np.nan, np.float32)
     heights[np.ix_(up.count - 1 - up.indices, across.indices)] = elevation.heights
+    if missing := across.count - len(x) + up.count - len(y):
+        elevation = elevation.warning(f"Rows and columns that its coordinates skip: {missing:,}")
     row, column = "yx" if is_sideways else "xy"
     note = f"Assumed that the first row is {row} and the first column is {column}"
     return dataclasses.replace(
@@ -136,6 +151,11 @@ def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> El
         north_west=(across.start, float(y.max())),
         notes=(note if is_sideways or y[0] > y[-1] else f"{note}, so the first row is south",),
     )
+
+
+def _is_nearly_whole(axis: Axis) -> bool:
+    """Coarsely rounded or uneven coordinates fit a finer grid, of which much is missing."""
+    return axis.count <= 1.1 * len(axis.indices) + 1
 
 
 def _starts_with_labels(rows: Floats) -> bool:

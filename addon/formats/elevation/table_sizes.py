@@ -5,9 +5,9 @@ from pathlib import Path
 from ...core.errors import GridformError
 from ..text import open_text
 from .cells import BLOCK_CHARACTERS
-from .columns import point_columns, side_axis, with_commented_names
+from .columns import point_columns, with_commented_names
 from .delimited import Table, count_rows, read_delimited
-from .matrices import margins
+from .matrices import matrix_size
 from .point_lists import grid_lines, holds_points
 from .request import Request
 
@@ -48,7 +48,4 @@ def _lines_from(path: Path, position: int) -> list[str]:
 def _matrix_size(table: Table, start: list[str], path: Path, request: Request) -> tuple[int, int]:
     with open_text(path) as file:
         later_rows = count_rows(file) - count_rows(start)
-    top, left = margins(table, request)
-    rows, columns = table.values.shape
-    across, down = columns - left, rows - top + later_rows
-    return (down, across) if top and left and side_axis(table.corner) == "x" else (across, down)
+    return matrix_size(table, request, later_rows)

@@ -21,6 +21,7 @@ _WITH_POINT = re.compile(r"(?<![\w.])\d+\.\d+(?![\w.])")
 _NO_DATA = "|".join(f"{-value:,.0f}".replace(",", ".") for value in USUAL_NO_DATA)
 _MARKERS = abs(np.array([999, *USUAL_NO_DATA], np.float32))  # of no-data
 _HIGHEST = 30  # thousands, which no summit reaches even in feet
+_LARGEST_FIRST = r"[3-9]\d|\d\d\d", r"\d\d", r"\d"  # from that, from 10, and any
 
 
 class Thousands:
@@ -30,14 +31,9 @@ class Thousands:
         self._signs, self._cell, self._marks = _CELLS.get(delimiter or "", _OTHER_CELLS)
         self._examples: dict[str, str] = {}  # by mark
         self._decimal_marks: set[str] = set()
-        # Between semicolons decimals are usual, and 12,500 is likely to be low ground.
-        self._leans_decimal = delimiter == ";"
 
     def see(self, text: str) -> None:
-        is_decided = self._decimal_marks >= set(self._marks) or (
-            self._leans_decimal and self._doubtful()
-        )
-        if is_decided or not any(sign in text for sign in self._signs):
+        if self._leans_decimal() or not any(sign in text for sign in self._signs):
             return
         for mark in set(self._marks) - self._decimal_marks:
             if mark in text:
@@ -46,24 +42,29 @@ class Thousands:
     def settle(self) -> str:
         """A number that was taken for a decimal with no proof, or none. Refuses a toss-up."""
         # If one mark starts decimals, the other does not.
-        if (example := self._doubtful()) and (self._decimal_marks or not self._leans_decimal):
+        if (example := self._doubtful()) and (self._decimal_marks or not self._leans_decimal()):
             raise _refusal(example)
         return example
 
     def _doubtful(self) -> str:
-        return next(
-            (n for mark, n in self._examples.items() if mark not in self._decimal_marks), ""
-        )
+        examples = (n for mark, n in self._examples.items() if mark not in self._decimal_marks)
+        return next(examples, "")
+
+    def _leans_decimal(self) -> bool:
+        """Between semicolons decimals are usual, and 12,500 is likely to be low ground."""
+        example = self._doubtful()
+        return bool(example) and ("." in self._marks or _value(example) >= 10)
 
     def _search(self, text: str, mark: str) -> None:
-        def find(pattern: str) -> re.Match[str] | None:
-            return re.search(self._cell.format(pattern.replace(",", f"[{mark}]")), text)
+        def find(number: str) -> re.Match[str] | None:
+            return re.search(self._cell.format(number.replace(",", f"[{mark}]")), text)
 
         if find(r"(?![1-9]\d?\d?,\d\d\d\b)\d+,\d+"):
             self._decimal_marks.add(mark)
-        elif found := find(rf"(?!{_NO_DATA})\d+,\d+"):
-            self._examples.setdefault(mark, found[1])
-            self._leans_decimal = self._leans_decimal or bool(find(rf"(?!{_NO_DATA})\d\d+,\d+"))
+            return
+        matches = (find(rf"(?!{_NO_DATA})(?:{whole}),\d+") for whole in _LARGEST_FIRST)
+        if found := next(filter(None, matches), None):
+            self._examples[mark] = found[1]
             if "." not in self._marks and _WITH_POINT.search(text):
                 self._decimal_marks.add(".")
 
@@ -77,11 +78,10 @@ def with_doubt(elevation: Elevation, example: str) -> Elevation:
     if not example:
         _refuse_grouping_points(marked, heights)
         return elevation
-    is_high_ground = not elevation.cell and float(example.replace(",", ".")) >= _HIGHEST
+    is_high_ground = not elevation.cell and _value(example) >= _HIGHEST
     if is_high_ground or (elevation.unit == DEGREES and not marked.size):
         return elevation
-    is_near_origin = elevation.cell and max(map(abs, elevation.north_west)) < 10
-    if (marked.size or is_near_origin) and _hundreds(heights).size:
+    if (marked.size or _value(example) < 10) and _hundreds(heights).size:
         raise _refusal(example)
     return elevation.warning(
         f"{example!r} was read as a decimal. If it is thousands, save the file with plain numbers"
@@ -89,12 +89,16 @@ def with_doubt(elevation: Elevation, example: str) -> Elevation:
 
 
 def _refuse_grouping_points(marked: Floats, heights: Floats) -> None:
-    """Nearly every file has points, so the text is not searched and it takes stronger signs."""
+    """Nearly every file has points, so it takes ground that climbs from 800 on through 1.200."""
     thousandths = np.rint(marked * 1000)
-    telling = marked[thousandths % 10 > 0]
+    telling = marked[(thousandths % 10 > 0) & (thousandths < 1200)]
     has_three_decimals = telling.size and abs(marked * 1000 - thousandths).max() < 0.01
-    if has_three_decimals and np.count_nonzero(_hundreds(heights) < 1000) > 1:
+    if has_three_decimals and np.count_nonzero(abs(_hundreds(heights) - 900) < 100) > 1:
         raise _refusal(f"{telling[0]:.3f}")
+
+
+def _value(example: str) -> float:
+    return float(example.replace(",", "."))
 
 
 def _fractional(heights: Floats) -> Floats:

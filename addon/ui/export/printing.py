@@ -42,6 +42,7 @@ class PrintOperator(ExportOperator):
             *_, self._own_size = measure(shown.positions, shown.corner_verts, self._linear)
             self._base, self._base_warnings = kept_base(obj, shown.positions, self._linear)
         self._own_width = PrintExport().width_for(obj)
+        self._size_warnings = size_warnings(obj, self._own_size.tolist(), self._own_width)
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
@@ -53,7 +54,7 @@ class PrintOperator(ExportOperator):
         width = PrintExport.read(self).width_mm or self._own_width
         size = printed_size(self._own_size, self._linear, width, self._base).tolist()
         draw_text(layout.box(), f"It will print at\n{describe_size(size)}")
-        for warning in size_warnings(size, width):
+        for warning in () if width else self._size_warnings:
             draw_text(layout.box(), warning, "INFO")
         for warning in self._base_warnings if width else ():
             draw_text(layout.box(), warning, "ERROR")
