@@ -149,3 +149,8 @@ def test_a_slope_with_no_data_in_its_corner_has_no_coordinates(read):
     heights = np.add.outer([747, 730, 713, 696], [0, -18, -40, -56, -68]).astype(float)
     heights[0, 0] = np.nan
     np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
+
+
+def test_an_index_with_gaps_is_no_height_under_named_columns(read):
+    text = ",a,b,c,d,e,f,g\n" + rows_of(np.column_stack([[0, 2, 3, 7, 9], HEIGHTS]), ",")
+    np.testing.assert_array_equal(read(text).heights, HEIGHTS)

@@ -44,15 +44,18 @@ def from_matrix(table: Table, request: Request) -> Elevation:
             return elevation
         coordinate = table.corner.partition("\\")[0] if side else ""
         return with_names(_placed(elevation, x, y, is_sideways), y, coordinate, table.measure)
-    if left and table.names and side_axis(table.names[0]) == "x" and abs(y[1] - y[0]) != 1:
-        raise GridformError(
-            "its first column is x, so the others need y above them as plain numbers"
-        )
-    is_index = bool(table.names) and table.names[0] in _INDEX_NAMES
-    if left and not is_index and y[0] < y[1] != y[0] + 1:
-        note = "Assumed that the first column is y, so the first row is south"
-        return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
-    return elevation
+    return _by_first_column(elevation, y, table.names) if left else elevation
+
+
+def _by_first_column(elevation: Elevation, labels: Floats, names: list[str]) -> Elevation:
+    """With no coordinates along the top, those at the side can only say which way is north."""
+    name, step = names[0] if names else "y", labels[1] - labels[0]
+    if side_axis(name) == "x" and abs(step) != 1:  # R calls an index X
+        raise GridformError("its first column is x, so the others need y above them as numbers")
+    if name in _INDEX_NAMES or step <= 0 or step == 1:
+        return elevation
+    note = "Assumed that the first column is y, so the first row is south"
+    return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
 
 
 def _without_indent(table: Table, request: Request) -> Table:
@@ -105,7 +108,7 @@ def _margins(table: Table, request: Request) -> tuple[bool, bool]:
     if table.names:
         name = table.names[0]
         is_named = name in _INDEX_NAMES or side_axis(name) == "y"
-        return False, is_even(values[:, 0]) if is_named else _starts_with_labels(values.T)
+        return False, is_ordered(values[:, 0]) if is_named else _starts_with_labels(values.T)
     if _has_coordinates(table):
         return True, True
     top = _starts_with_labels(values)
