@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from ..arrays import Bools, Floats, row_blocks
+from ..vectors import cross
 
 # Where a side collapses to a point or a handle has no length, the normal is a limit. This far
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
@@ -29,7 +30,8 @@ def grid_points(nets: Floats, t: Parameters) -> Floats:
 def grid_crosses(nets: Floats, t: Parameters) -> Floats:
     """(t, n, t, 3) cross products of the derivatives by U and by V."""
     by_u, by_v = (np.diff(nets, axis=axis) * (nets.shape[axis] - 1) for axis in (2, 1))
-    return np.cross(grid_points(by_u, t), grid_points(by_v, t))
+    weights, curves = _half_crossed(by_u, by_v, t)
+    return _blend(weights, curves.transpose(0, 2, 3, 1))
 
 
 def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
@@ -45,13 +47,12 @@ def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -
     t, ends = (_INSET, *_between(samples), 1 - _INSET), slice(None, None, samples - 1)
     by_u, by_v = _unit_steps(nets, 2), _unit_steps(nets, 1)
     by_u[flipped] *= -1
-    tangents = _half_sampled(by_u, t), _half_sampled(by_v, t)
+    weights, curves = _half_crossed(by_u, by_v, t)
 
     def normals(v: slice, u: slice, out: Floats) -> Floats:
-        parts = [(w[v], np.ascontiguousarray(c[..., u], out.dtype)) for w, c in tangents]
+        part = np.ascontiguousarray(curves[..., u], out.dtype)
         for block in row_blocks(len(out), out[0, ..., 0].size):
-            a, b = (_blend(weights[block], curves) for weights, curves in parts)
-            _unit_cross(a, b, out[block])
+            _normalize(_blend(weights[v][block], part), out[block])
         return out
 
     normals(_INNER, _INNER, inside)
@@ -80,6 +81,20 @@ def _half_sampled(nets: Floats, t: Parameters) -> tuple[Floats, Floats]:
     return _bernstein(rows, t), np.tensordot(planes, _bernstein(columns, t).T.copy(), 1)
 
 
+def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Floats]:
+    """As `_half_sampled`, for the cross product of two nets.
+
+    Along V that is a Bezier curve too, so only its control points are crossed, not every sample.
+    """
+    scaled = (nets * _binomials(nets.shape[1])[:, None, None] for nets in (by_u, by_v))
+    a, b = (_half_sampled(nets, t)[1] for nets in scaled)
+    product = np.zeros((len(a) + len(b) - 1, *a.shape[1:]))
+    for row, other in enumerate(b):
+        product[row : row + len(a)] += cross(a.swapaxes(0, 1), other).swapaxes(0, 1)
+    product /= _binomials(len(product))[:, None, None, None]
+    return _bernstein(len(product), t), product
+
+
 def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
     """(v, ...) from (v, rows) and (rows, ...). For so few rows, einsum beats matmul."""
     dtype = (curves if out is None else out).dtype
@@ -94,18 +109,15 @@ def _unit_steps(nets: Floats, axis: int) -> Floats:
     return steps / np.where(size, size, 1)
 
 
-def _unit_cross(a: Floats, b: Floats, out: Floats) -> None:
+def _normalize(vectors: Floats, out: Floats) -> None:
     """Fill (v, n, u, 3) `out` from (v, 3, n, u) vectors."""
-    cross, scratch = np.empty((3, *out.shape[:3]), out.dtype), np.empty(out.shape[:3], out.dtype)
-    for axis, (i, j) in enumerate(((1, 2), (2, 0), (0, 1))):
-        np.multiply(a[:, i], b[:, j], out=cross[axis])
-        cross[axis] -= np.multiply(a[:, j], b[:, i], out=scratch)
-    squares = np.einsum("a...,a...->...", cross, cross, out=scratch)
+    planes = vectors.swapaxes(0, 1)
+    squares = np.einsum("a...,a...->...", planes, planes)
     if squares.min() < (least := np.finfo(out.dtype).tiny):
         flat = squares < least
-        cross[:, flat], squares[flat] = [[0], [0], [1]], 1
-    cross *= np.reciprocal(np.sqrt(squares, out=scratch), out=scratch)
-    for axis, values in enumerate(cross):
+        planes[:, flat], squares[flat] = [[0], [0], [1]], 1
+    planes *= np.reciprocal(np.sqrt(squares, out=squares), out=squares)
+    for axis, values in enumerate(planes):
         out[..., axis] = values
 
 
@@ -119,5 +131,8 @@ def _sides(rows: Floats, columns: Floats) -> Floats:
 def _bernstein(count: int, parameters: Parameters) -> Floats:
     """(t, count) weights of a curve's control points."""
     t = np.array(parameters)
-    binomials = np.array([math.comb(count - 1, k) for k in range(count)], np.float64)
-    return binomials * np.vander(t, count, increasing=True) * np.vander(1 - t, count)
+    return _binomials(count) * np.vander(t, count, increasing=True) * np.vander(1 - t, count)
+
+
+def _binomials(count: int) -> Floats:
+    return np.array([math.comb(count - 1, k) for k in range(count)], np.float64)
