@@ -101,7 +101,7 @@ def test_typing_is_followed_from_the_moment_a_file_is_open(sign, tmp_path):
     sign = reopened(sign, tmp_path)
     assert bpy.app.timers.is_registered(triggers._poll_texts)
     bpy.data.texts["Poem"].from_string("IIII")
-    api.export_for_print(sign, tmp_path / "a.stl")
+    api.export_for_print(sign, tmp_path / "a.stl", width_mm=80)
     assert len(read_stl(tmp_path / "a.stl")[1]) == 4 * 12
 
 
@@ -128,5 +128,5 @@ def test_an_export_writes_the_mesh_that_is_shown_though_its_paint_is_gone(tmp_pa
     image.pixels[:4] = 1, 1, 1, 1
     obj = reopened(api.add_terrain(image=image, solid=True), tmp_path)
     before = positions(obj)
-    api.export_for_print(obj, tmp_path / "a.stl")
+    api.export_for_print(obj, tmp_path / "a.stl", width_mm=80)
     np.testing.assert_array_equal(positions(obj), before)

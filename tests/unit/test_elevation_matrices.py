@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET
 from support.elevations import hills, rows_of
 from support.tables import CSV, HEIGHTS, NORTHINGS, indexed
@@ -154,3 +155,21 @@ def test_a_slope_with_no_data_in_its_corner_has_no_coordinates(read):
 def test_an_index_with_gaps_is_no_height_under_named_columns(read):
     text = ",a,b,c,d,e,f,g\n" + rows_of(np.column_stack([[0, 2, 3, 7, 9], HEIGHTS]), ",")
     np.testing.assert_array_equal(read(text).heights, HEIGHTS)
+
+
+@pytest.mark.parametrize("corner", ["lat", "", "0", "lon\\lat"])
+@pytest.mark.parametrize("is_sorted", [False, True])
+@pytest.mark.parametrize(("west", "lowest"), [(179.25, -180), (-0.75, 0)])
+def test_longitudes_run_on_where_they_wrap(read, corner, is_sorted, west, lowest):
+    x, y = (west + np.arange(7) / 4 - lowest) % 360 + lowest, 45 - np.arange(5) / 4
+    order = x.argsort() if is_sorted else np.arange(7)
+    x, heights = x[order], HEIGHTS[:, order]
+    elevation = read(pivot(corner, *((y, x, heights.T) if "lon" in corner else (x, y, heights))))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((0.25, 0.25), (west, 45))
+
+
+@pytest.mark.parametrize("corner", ["", "0", "7"])
+def test_uneven_coordinates_are_not_taken_for_heights(read, corner):
+    with pytest.raises(GridformError, match="not evenly spaced"):
+        read(pivot(corner, [1, 2, 5, 10, 20, 50, 100], [1, 3, 10, 30, 100], HEIGHTS))

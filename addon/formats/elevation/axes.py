@@ -30,13 +30,22 @@ def axis_of(coordinates: Floats) -> Axis | None:
     return Axis(float(lines[0]), float(span / steps), int(steps) + 1, indices.astype(np.intp))
 
 
+def unwrapped(x: Floats, y: Floats | float = 0) -> Floats:
+    """With longitudes that jump from 180 to -180, or from 360 to 0, running on instead."""
+    if not (abs(x).max() <= 360 and 350 < np.ptp(x) <= 360 and np.abs(y).max() <= 90):
+        return x
+    joined = x % 360 if x.min() < 0 else np.where(x > 180, x - 360, x)
+    return joined if np.ptp(joined) < 180 else x
+
+
 def is_even(line: Floats) -> bool:
     axis = axis_of(line)
     return bool(axis and axis.count == len(line) and (abs(np.diff(axis.indices)) == 1).all())
 
 
 def is_ordered(line: Floats) -> bool:
-    return bool((line[1:] > line[:-1]).all() or (line[1:] < line[:-1]).all())
+    """Whether it only rises or only falls, if need be round the globe."""
+    return any((a[1:] > a[:-1]).all() or (a[1:] < a[:-1]).all() for a in (line, unwrapped(line)))
 
 
 def counts(line: Floats) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
 from ...core.errors import GridformError
-from .axes import Axis, axis_of, counts, is_even, is_ordered
+from .axes import Axis, axis_of, counts, is_even, is_ordered, unwrapped
 from .columns import side_axis, with_names
 from .delimited import Table
 from .request import Request
@@ -124,6 +124,7 @@ def _has_coordinates(table: Table) -> bool:
     has_corner, are_even = bool(np.isnan(values[0, 0])), list(map(is_even, lines))
     if has_corner and (all(are_even) or table.corner):
         return True
+    has_corner |= values[0, 0] in (0, len(lines[0]))  # gnuplot counts the columns there
     sides = values[:, 1:], values.T[:, 1:]
     return (has_corner or any(are_even)) and all(_stands_apart(side, 3) for side in sides)
 
@@ -135,7 +136,7 @@ def _are_numbered(x: Floats, y: Floats) -> bool:
 
 def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> Elevation:
     """With the header row and the index column as coordinates. A missing line is no-data."""
-    across, up = axis_of(x), axis_of(y)
+    across, up = axis_of(unwrapped(x, y)), axis_of(y)
     if not (across and up and _is_nearly_whole(across) and _is_nearly_whole(up)):
         raise GridformError(
             "the coordinates in its first row and column are not evenly spaced. "

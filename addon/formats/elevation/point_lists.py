@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
-from .axes import Axis, axis_of
+from .axes import Axis, axis_of, unwrapped
 from .columns import named_columns, point_columns, with_names
 from .delimited import Table
 from .request import Request
@@ -62,20 +62,13 @@ def from_points(table: Table, request: Request) -> Elevation:
 
 
 def grid_lines(x: Floats, y: Floats, *, most_cells: float) -> tuple[Axis, Axis]:
-    across, up = axis_of(_across_the_date_line(x, y)), axis_of(y)
+    across, up = axis_of(unwrapped(x, y)), axis_of(y)
     if not (across and up) or across.count * up.count > most_cells:
         raise GridformError(
             "the points do not lie on a regular grid. "
             "If the rows are not points, set Table to Matrix"
         )
     return across, up
-
-
-def _across_the_date_line(x: Floats, y: Floats) -> Floats:
-    """With longitudes that jump from 180 to -180 running on instead."""
-    if not (np.ptp(x) > 350 and abs(x).max() <= 180 and abs(y).max() <= 90):
-        return x
-    return x % 360 if np.ptp(x % 360) < 180 else x
 
 
 def _stops_short(across: Axis, up: Axis) -> bool:
