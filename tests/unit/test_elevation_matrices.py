@@ -173,3 +173,65 @@ def test_longitudes_run_on_where_they_wrap(read, corner, is_sorted, west, lowest
 def test_uneven_coordinates_are_not_taken_for_heights(read, corner):
     with pytest.raises(GridformError, match="not evenly spaced"):
         read(pivot(corner, [1, 2, 5, 10, 20, 50, 100], [1, 3, 10, 30, 100], HEIGHTS))
+
+
+@pytest.mark.parametrize("corner", ["0", "12"])
+@pytest.mark.parametrize("ground", ["framed", "low"])
+def test_coordinates_are_seen_beside_a_corner_that_is_filled_in(read, corner, ground):
+    heights = hills(12, 9)
+    if ground == "framed":
+        heights[0], heights[:, 0] = -9999, np.nan
+    else:
+        heights -= heights.min()
+    elevation = read(pivot(corner, 5 * np.arange(12), 5 * np.arange(9)[::-1], heights))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.cell == (5, 5)
+
+
+def test_a_numbered_header_is_seen_above_ground_that_is_as_low_as_its_numbers(read):
+    heights = np.add.outer([0, 9, 20, 26], [3, 7, 4, 0, 2, 9, 12, 8, 5, 11])
+    text = rows_of([range(10)], ",") + rows_of(heights, ",")
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
+def test_a_named_y_is_seen_beside_an_index_under_words(read):
+    rows = np.column_stack([range(1, 36, 7), NORTHINGS[::-1], HEIGHTS[::-1]])
+    text = '"","y",' + ",".join(f'"z.{30 * n}"' for n in range(7)) + "\n" + rows_of(rows, ",")
+    np.testing.assert_array_equal(read(text).heights, HEIGHTS)
+
+
+def test_columns_that_are_all_named_after_y_are_all_heights(read):
+    heights = np.sort(HEIGHTS, axis=0)
+    text = "," + ",".join(f"y_{n}" for n in range(7)) + "\n" + indexed(rows_of(heights, ","))
+    np.testing.assert_array_equal(read(text).heights, heights)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "step", "is_y"),
+    [
+        ("", 4_900_000, 30, True),
+        ("", 4_900_000, 1, True),
+        ("", 44.25, 0.25, True),
+        ("y", 0, 1, True),
+        ("", 100, 2, False),
+        ("X", 1, 1, False),
+    ],
+)
+def test_rising_labels_are_y_unless_they_could_number_the_rows(read, name, first, step, is_y):
+    rows = np.column_stack([first + step * np.arange(5), HEIGHTS[:: -1 if is_y else 1]])
+    elevation = read(f"{name},V1,V2,V3,V4,V5,V6,V7\n" + rows_of(rows, ","))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+
+
+@pytest.mark.parametrize(("west", "count"), [(0, 72), (100, 39)])
+def test_longitudes_may_wrap_across_more_than_half_the_globe(read, west, count):
+    x, heights = (west + 5 * np.arange(count) + 180) % 360 - 180, hills(count, 5)
+    elevation = read(pivot("lat", x, range(40, 15, -5), heights))
+    np.testing.assert_array_equal(elevation.heights, heights)
+    assert elevation.north_west == (west, 40)
+
+
+def test_a_grouped_coordinate_is_blamed_and_not_the_corner(read):
+    text = 'y,"1,000.0","1,030.0","1,060.0"\n"2,030.0",5,6,8\n"2,000.0",4,7,9\n'
+    with pytest.raises(GridformError, match=r"'1,000\.0'"):
+        read(text)

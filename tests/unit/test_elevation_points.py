@@ -96,3 +96,11 @@ def test_the_choice_of_a_height_column_is_noted(read):
 def test_a_prj_file_keeps_the_unit_of_a_column(read, tmp_path):
     (tmp_path / "ground.prj").write_text("Projection UTM\nUnits METERS\n")
     assert read("x y z_ft\n" + XYZ).height_unit == FEET
+
+
+@pytest.mark.parametrize("west", range(5))
+def test_arc_seconds_may_be_rounded_to_four_decimals(read, west):
+    heights = hills(40, 30)
+    listed = points(heights, -71 + west / 3600, 44.5, 1 / 3600)
+    listed[:, :2] = listed[:, :2].round(4)
+    np.testing.assert_array_equal(read(rows_of(listed)).heights, heights)

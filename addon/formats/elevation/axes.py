@@ -6,6 +6,8 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 
+_MANY_LINES = 16
+
 
 class Axis(NamedTuple):
     start: float
@@ -25,17 +27,18 @@ def axis_of(coordinates: Floats) -> Axis | None:
     steps = np.rint(gaps / np.mean(real_gaps[real_gaps < 1.6 * real_gaps.min()])).sum()
     places = (coordinates - lines[0]) * (steps / span)
     indices = np.rint(places)
-    if abs(places - indices).max() > 0.25:
+    # The ends are rounded too, which adds to the error. A few lines could fit that by chance.
+    if abs(places - indices).max() > (0.4 if len(lines) >= _MANY_LINES else 0.25):
         return None
     return Axis(float(lines[0]), float(span / steps), int(steps) + 1, indices.astype(np.intp))
 
 
 def unwrapped(x: Floats, y: Floats | float = 0) -> Floats:
     """With longitudes that jump from 180 to -180, or from 360 to 0, running on instead."""
-    if not (abs(x).max() <= 360 and 350 < np.ptp(x) <= 360 and np.abs(y).max() <= 90):
+    if not (abs(x).max() <= 360 and 340 < np.ptp(x) <= 360 and np.abs(y).max() <= 90):
         return x
-    joined = x % 360 if x.min() < 0 else np.where(x > 180, x - 360, x)
-    return joined if np.ptp(joined) < 180 else x
+    joined = x % 360 if x.min() < 0 else np.where(x >= 180, x - 360, x)
+    return joined if np.ptp(joined) < 180 or _runs_one_way(joined) else x
 
 
 def is_even(line: Floats) -> bool:
@@ -44,8 +47,11 @@ def is_even(line: Floats) -> bool:
 
 
 def is_ordered(line: Floats) -> bool:
-    """Whether it only rises or only falls, if need be round the globe."""
-    return any((a[1:] > a[:-1]).all() or (a[1:] < a[:-1]).all() for a in (line, unwrapped(line)))
+    return _runs_one_way(line) or _runs_one_way(unwrapped(line))
+
+
+def _runs_one_way(line: Floats) -> bool:
+    return bool((line[1:] > line[:-1]).all() or (line[1:] < line[:-1]).all())
 
 
 def counts(line: Floats) -> bool:

@@ -28,7 +28,8 @@ def cell_values(cells: list[str], line_number: int) -> list[float]:
         return [float(cell or "nan") for cell in cells]
     values = [value for value in map(cell_value, cells) if value is not None]
     if len(values) < len(cells):
-        raise not_a_number(next(cell for cell in cells if cell_value(cell) is None), line_number)
+        unread = (cell for cell in cells if cell_value(cell) is None)
+        raise not_a_number(min(unread, key=is_text), line_number)  # a label may be no fault
     return values
 
 

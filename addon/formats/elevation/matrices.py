@@ -13,14 +13,14 @@ from .delimited import Table
 from .request import Request
 
 _INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
-_LONG_ROW, _LONG_COUNT = 16, 8
+_LONG_ROW, _LONG_COUNT, _MOST_ROWS = 16, 8, 100_000
 _SIDEWAYS = (
     "The corner names x, so x runs down the side. If it runs along the top, name the corner y"
 )
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
-    table = _without_indent(table, request)
+    table = _without_outer_index(_without_indent(table, request), request)
     values, (top, left) = table.values, _margins(table, request)
     heights, gaps = _with_empty_sea(table, top, left)
     x, y = values[0, int(left) :], values[int(top) :, 0]
@@ -49,10 +49,15 @@ def from_matrix(table: Table, request: Request) -> Elevation:
 
 def _by_first_column(elevation: Elevation, labels: Floats, names: list[str]) -> Elevation:
     """With no coordinates along the top, those at the side can only say which way is north."""
-    name, step = names[0] if names else "y", labels[1] - labels[0]
-    if side_axis(name) == "x" and abs(step) != 1:  # R calls an index X
-        raise GridformError("its first column is x, so the others need y above them as numbers")
-    if name in _INDEX_NAMES or step <= 0 or step == 1:
+    side, step = side_axis(names[0]) if names else "", labels[1] - labels[0]
+    are_row_numbers = not (labels % 1).any() and 0 <= labels.min() <= labels.max() < _MOST_ROWS
+    is_index = are_row_numbers and (abs(step) == 1 or bool(names and names[0] in _INDEX_NAMES))
+    if side == "x" and not is_index:  # R calls an index X
+        raise GridformError(
+            "its first column is x, so the others need y above them as numbers. "
+            "If it is an index, remove it"
+        )
+    if step <= 0 or (is_index and side != "y"):
         return elevation
     note = "Assumed that the first column is y, so the first row is south"
     return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
@@ -62,8 +67,19 @@ def _without_indent(table: Table, request: Request) -> Table:
     """Empty columns before a table that has labels are where a spreadsheet placed it."""
     if not np.isnan(table.values[:, 0]).all():
         return table
-    first = int(np.isnan(table.values).all(axis=0).argmin())
-    moved = table._replace(values=table.values[:, first:], names=table.names[first:])
+    return _from_labels(table, int(np.isnan(table.values).all(axis=0).argmin()), request)
+
+
+def _without_outer_index(table: Table, request: Request) -> Table:
+    """As in ",y,z.10,z.20", but not in ",y_0,y_1"."""
+    first, second, third, *_ = *table.names, "", "", ""
+    is_outer = first in _INDEX_NAMES and side_axis(second) not in ("", side_axis(third))
+    return _from_labels(table, 1, request) if is_outer else table
+
+
+def _from_labels(table: Table, column: int, request: Request) -> Table:
+    """The table from that column on, if it then has labels."""
+    moved = table._replace(values=table.values[:, column:], names=table.names[column:])
     return moved if any(_margins(moved, request)) else table
 
 
@@ -121,12 +137,14 @@ def _has_coordinates(table: Table) -> bool:
     lines = values[0, 1:], values[1:, 0]
     if not all(map(is_ordered, lines)):
         return False
-    has_corner, are_even = bool(np.isnan(values[0, 0])), list(map(is_even, lines))
-    if has_corner and (all(are_even) or table.corner):
+    is_empty = bool(np.isnan(values[0, 0]))
+    is_filler = values[0, 0] in (0, len(lines[0]))  # gnuplot counts the columns there
+    is_out_of_line = is_filler and min(values.shape) > _LONG_COUNT and not is_even(values[0])
+    are_even = list(map(is_even, lines))
+    if (is_empty and table.corner) or ((is_empty or is_out_of_line) and all(are_even)):
         return True
-    has_corner |= values[0, 0] in (0, len(lines[0]))  # gnuplot counts the columns there
     sides = values[:, 1:], values.T[:, 1:]
-    return (has_corner or any(are_even)) and all(_stands_apart(side, 3) for side in sides)
+    return any([is_empty, is_filler, *are_even]) and all(_stands_apart(side, 3) for side in sides)
 
 
 def _are_numbered(x: Floats, y: Floats) -> bool:
@@ -167,9 +185,9 @@ def _starts_with_labels(rows: Floats) -> bool:
     first, second = rows[:2]
     if np.isnan(_ground(second)).all():
         return is_even(first)
-    if counts(first):
-        is_bordered = len(first) >= _LONG_COUNT and not np.ptp(second)
-        return is_bordered or _stands_apart(rows, 3)
+    if counts(first):  # as a plane or a cone may, but then the next row is much the same
+        is_unlike = (abs(first - _ground(second)) > len(first) / 4).any() and not is_even(second)
+        return bool(len(first) >= _LONG_COUNT and is_unlike) or _stands_apart(rows, 3)
     if len(first) < 4 or not is_even(first) or is_even(second):
         return False
     return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
@@ -183,7 +201,7 @@ def _stands_apart(rows: Floats, times: float) -> bool:
     if len(steps) < 2:
         return False
     if not steps.size:  # around an island, ground would not lie along the edge of the sea
-        return bool(np.isnan(heights[1:]).mean() > 0.75)
+        return bool(np.isnan(heights[1]).mean() > 0.5)
     is_long = steps.shape[1] >= _LONG_ROW  # which a coast or a cliff does not sway
     averages = (np.mean, np.median) if is_long else (np.mean,)
     return any(average(steps[0]) > times * average(steps[1]) for average in averages)
