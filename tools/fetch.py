@@ -79,6 +79,8 @@ def _fetch_debian(suite: str) -> Path:
     sandbox = [
         *("bwrap", "--die-with-parent", "--dev-bind", "/", "/"),
         *("--ro-bind", f"{root}/usr", "/usr", "--ro-bind", f"{root}/etc", "/etc"),
+        # Another version of Mesa would resize a shared cache, which kills a running Blender.
+        *("--setenv", "MESA_SHADER_CACHE_DIR", f"{home}/shaders"),
         *("--setenv", "PATH", "/usr/bin", "blender"),
     ]
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(sandbox)} "$@"\n')
