@@ -62,9 +62,10 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         return bool(self.options.is_invoke and self.generator.file_label and self.filepath)
 
     def _link(self, context: Any, mesh: bpy.types.Mesh) -> bpy.types.Object:
+        name = self.generator.label  # not that of the mesh, which a deleted one may have made .001
         if self._has_picked_file:
-            mesh.name = bpy.path.display_name_from_filepath(self.filepath)  # as importers do
-        return object_data_add(context, mesh, self)
+            mesh.name = name = bpy.path.display_name_from_filepath(self.filepath)  # as importers do
+        return object_data_add(context, mesh, self, name)
 
     def _settle_alignment(self, context: Any) -> None:
         """Blender's helper ignores `align` unless `rotation` is set, and needs a view for VIEW."""

@@ -161,6 +161,13 @@ def test_merge_and_dissolve():
     assert len(corners_joined.data.vertices) == 4
 
 
+def test_a_deleted_object_leaves_its_name_to_the_next():
+    bpy.ops.gridform.add_grid()
+    bpy.ops.object.delete()
+    bpy.ops.gridform.add_grid()
+    assert bpy.context.object.name == "Reference Grid"
+
+
 def test_rotation_and_align():
     bpy.ops.gridform.add_grid(rotation=(math.pi / 2, 0, 0))
     assert bpy.context.object.rotation_euler.x == pytest.approx(math.pi / 2)
