@@ -235,3 +235,19 @@ def test_a_grouped_coordinate_is_blamed_and_not_the_corner(read):
     text = 'y,"1,000.0","1,030.0","1,060.0"\n"2,030.0",5,6,8\n"2,000.0",4,7,9\n'
     with pytest.raises(GridformError, match=r"'1,000\.0'"):
         read(text)
+
+
+def test_an_even_first_row_that_is_kept_is_noted(read):
+    text = "0,1,2,3,4\n2,0,3,5,4\n4,3,1,6,9\n5,7,2,8,8\n"
+    assert "first row is heights" in read(text).notes[0]
+    assert not read(text, table="MATRIX").notes
+
+
+def test_coordinates_in_an_unusual_place_get_a_warning(read):
+    (warning,) = read(rows_of(np.column_stack([HEIGHTS, NORTHINGS]), ",")).warnings
+    assert warning.startswith("4,000,135 was read as a height")
+
+
+@pytest.mark.parametrize("heights", [HEIGHTS * 1000, np.where(np.eye(5, 7), 999_999, HEIGHTS)])
+def test_large_heights_and_markers_are_no_coordinates(read, heights):
+    assert not read(rows_of(heights, ",")).warnings

@@ -5,23 +5,23 @@ import dataclasses
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import USUAL_NO_DATA, Elevation, as_heights
+from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
 from .axes import Axis, axis_of, counts, is_even, is_ordered, unwrapped
 from .columns import side_axis, with_names
 from .delimited import Table
+from .margins import INDEX_NAMES, margins, stray_coordinate, without_indent, without_index_beside_y
 from .request import Request
 
-_INDEX_NAMES = ("", "index", "id", "row", "unnamed: 0")
-_LONG_ROW, _LONG_COUNT, _MOST_ROWS = 16, 8, 100_000
+_MOST_ROWS = 100_000
 _SIDEWAYS = (
     "The corner names x, so x runs down the side. If it runs along the top, name the corner y"
 )
 
 
 def from_matrix(table: Table, request: Request) -> Elevation:
-    table = _without_outer_index(_without_indent(table, request), request)
-    values, (top, left) = table.values, _margins(table, request)
+    table = without_index_beside_y(without_indent(table, request), request)
+    values, (top, left) = table.values, margins(table, request)
     heights, gaps = _with_empty_sea(table, top, left)
     x, y = values[0, int(left) :], values[int(top) :, 0]
     side = _side(table, top, left)
@@ -29,6 +29,8 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         heights, x, y = heights.T, y, x
     request.check_size(*heights.shape[::-1])
     assumed = ["a header row"] * top + ["an index column"] * left
+    if request.table == "AUTO" and not (top or table.names) and len(x) > 3 and is_even(x[1:]):
+        assumed.append("that the evenly spaced first row is heights")
     if heights.size > values[int(top) :, int(left) :].size:
         assumed.append("that empty rows and columns are no-data")
     elevation = Elevation(
@@ -37,6 +39,10 @@ def from_matrix(table: Table, request: Request) -> Elevation:
         notes=(f"Assumed {' and '.join(assumed)}",) if assumed else (),
         warnings=(f"Empty rows skipped: {gaps:,}",) if gaps else (),
     )
+    if request.table == "AUTO" and (stray := stray_coordinate(elevation.heights)):
+        elevation = elevation.warning(
+            f"{stray:,.0f} was read as a height. If it is a coordinate, crop off its row or column"
+        )
     if is_sideways and "\\" not in table.corner:
         elevation = elevation.warning(_SIDEWAYS)
     if top and left and is_ordered(x) and is_ordered(y):
@@ -50,8 +56,8 @@ def from_matrix(table: Table, request: Request) -> Elevation:
 def _by_first_column(elevation: Elevation, labels: Floats, names: list[str]) -> Elevation:
     """With no coordinates along the top, those at the side can only say which way is north."""
     side, step = side_axis(names[0]) if names else "", labels[1] - labels[0]
-    are_row_numbers = not (labels % 1).any() and 0 <= labels.min() <= labels.max() < _MOST_ROWS
-    is_index = are_row_numbers and (abs(step) == 1 or bool(names and names[0] in _INDEX_NAMES))
+    are_row_numbers = 0 <= labels.min() <= labels.max() < _MOST_ROWS and not (labels % 1).any()
+    is_index = are_row_numbers and (abs(step) == 1 or bool(names and names[0] in INDEX_NAMES))
     if side == "x" and not is_index:  # R calls an index X
         raise GridformError(
             "its first column is x, so the others need y above them as numbers. "
@@ -61,26 +67,6 @@ def _by_first_column(elevation: Elevation, labels: Floats, names: list[str]) -> 
         return elevation
     note = "Assumed that the first column is y, so the first row is south"
     return dataclasses.replace(elevation, heights=elevation.heights[::-1], notes=(note,))
-
-
-def _without_indent(table: Table, request: Request) -> Table:
-    """Empty columns before a table that has labels are where a spreadsheet placed it."""
-    if not np.isnan(table.values[:, 0]).all():
-        return table
-    return _from_labels(table, int(np.isnan(table.values).all(axis=0).argmin()), request)
-
-
-def _without_outer_index(table: Table, request: Request) -> Table:
-    """As in ",y,z.10,z.20", but not in ",y_0,y_1"."""
-    first, second, third, *_ = *table.names, "", "", ""
-    is_outer = first in _INDEX_NAMES and side_axis(second) not in ("", side_axis(third))
-    return _from_labels(table, 1, request) if is_outer else table
-
-
-def _from_labels(table: Table, column: int, request: Request) -> Table:
-    """The table from that column on, if it then has labels."""
-    moved = table._replace(values=table.values[:, column:], names=table.names[column:])
-    return moved if any(_margins(moved, request)) else table
 
 
 def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int]:
@@ -107,44 +93,13 @@ def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int]:
 
 def matrix_size(table: Table, request: Request, later_rows: int) -> tuple[int, int]:
     """(columns, rows) of the heights, if the file has so many more rows than `table`."""
-    (top, left), (rows, columns) = _margins(table, request), table.values.shape
+    (top, left), (rows, columns) = margins(table, request), table.values.shape
     across, down = columns - left, rows - top + later_rows
     return (down, across) if _side(table, top, left) == "x" else (across, down)
 
 
 def _side(table: Table, top: bool, left: bool) -> str:
     return side_axis(table.corner) if top and left else ""
-
-
-def _margins(table: Table, request: Request) -> tuple[bool, bool]:
-    """Whether the first row, and whether the first column, are labels and not heights."""
-    values = table.values
-    if request.table != "AUTO" or min(values.shape) < 3:
-        return False, False
-    if table.names:
-        name = table.names[0]
-        is_named = name in _INDEX_NAMES or side_axis(name) == "y"
-        return False, is_ordered(values[:, 0]) if is_named else _starts_with_labels(values.T)
-    if _has_coordinates(table):
-        return True, True
-    top = _starts_with_labels(values)
-    return top, _starts_with_labels(values[int(top) :].T)
-
-
-def _has_coordinates(table: Table) -> bool:
-    """Along both its top and its side. The edges of a slope are in order too, but lie close by."""
-    values = table.values
-    lines = values[0, 1:], values[1:, 0]
-    if not all(map(is_ordered, lines)):
-        return False
-    is_empty = bool(np.isnan(values[0, 0]))
-    is_filler = values[0, 0] in (0, len(lines[0]))  # gnuplot counts the columns there
-    is_out_of_line = is_filler and min(values.shape) > _LONG_COUNT and not is_even(values[0])
-    are_even = list(map(is_even, lines))
-    if (is_empty and table.corner) or ((is_empty or is_out_of_line) and all(are_even)):
-        return True
-    sides = values[:, 1:], values.T[:, 1:]
-    return any([is_empty, is_filler, *are_even]) and all(_stands_apart(side, 3) for side in sides)
 
 
 def _are_numbered(x: Floats, y: Floats) -> bool:
@@ -178,34 +133,3 @@ def _placed(elevation: Elevation, x: Floats, y: Floats, is_sideways: bool) -> El
 def _is_nearly_whole(axis: Axis) -> bool:
     """Coarsely rounded or uneven coordinates fit a finer grid, of which much is missing."""
     return axis.count <= 1.1 * len(axis.indices) + 1
-
-
-def _starts_with_labels(rows: Floats) -> bool:
-    """Ground may be evenly spaced too, but then its next row lies close by."""
-    first, second = rows[:2]
-    if np.isnan(_ground(second)).all():
-        return is_even(first)
-    if counts(first):  # as a plane or a cone may, but then the next row is much the same
-        is_unlike = (abs(first - _ground(second)) > len(first) / 4).any() and not is_even(second)
-        return bool(len(first) >= _LONG_COUNT and is_unlike) or _stands_apart(rows, 3)
-    if len(first) < 4 or not is_even(first) or is_even(second):
-        return False
-    return _stands_apart(rows, 10) and bool((abs(first - second) > np.ptp(first) / 2).any())
-
-
-def _stands_apart(rows: Floats, times: float) -> bool:
-    """Whether the second row is that much further from the first than from the third."""
-    heights = _ground(rows[:3])
-    steps = abs(np.diff(heights.astype(float), axis=0))
-    steps = steps[:, np.isfinite(steps).all(axis=0)]
-    if len(steps) < 2:
-        return False
-    if not steps.size:  # around an island, ground would not lie along the edge of the sea
-        return bool(np.isnan(heights[1]).mean() > 0.5)
-    is_long = steps.shape[1] >= _LONG_ROW  # which a coast or a cliff does not sway
-    averages = (np.mean, np.median) if is_long else (np.mean,)
-    return any(average(steps[0]) > times * average(steps[1]) for average in averages)
-
-
-def _ground(values: Floats) -> Floats:
-    return np.where(np.isin(values, USUAL_NO_DATA), np.nan, as_heights(values))
