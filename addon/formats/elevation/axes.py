@@ -35,9 +35,10 @@ def axis_of(coordinates: Floats) -> Axis | None:
 
 def unwrapped(x: Floats, y: Floats | float = 0) -> Floats:
     """With longitudes that jump from 180 to -180, or from 360 to 0, running on instead."""
-    if not (abs(x).max() <= 360 and 340 < np.ptp(x) <= 360 and np.abs(y).max() <= 90):
+    west, east = float(x.min()), float(x.max())
+    if not (340 < east - west <= 360 and max(-west, east) <= 360 and np.abs(y).max() <= 90):
         return x
-    joined = x % 360 if x.min() < 0 else np.where(x >= 180, x - 360, x)
+    joined = x % 360 if west < 0 else np.where(x >= 180, x - 360, x)
     return joined if np.ptp(joined) < 180 or _runs_one_way(joined) else x
 
 
