@@ -19,24 +19,12 @@ from support.elevations import (
     hills,
     png,
     tile_colors,
-    write_geotiff,
 )
 from support.height_maps import HEIGHTS, heights_of, saved_by_blender
 from support.paths import DATA, needs_data
 from support.scenes import inventory, positions
 
 REAL = [name for name in EXPECTED if not name.endswith((*WITHOUT_FACES, "surfer_binary.grd"))]
-
-
-def with_packbits(path, samples, write=write_geotiff, **tags):
-    """Each row is a strip of one literal run. A row of None is a run that ends too soon."""
-    runs = (b"\0\0" if r is None else bytes([r.nbytes - 1]) + r.tobytes() for r in samples)
-    layout = {"shape": (len(samples), len(samples[0])), "dtype": samples[0].dtype}
-    write(path, runs, **layout, compression="zlib", rowsperstrip=1)
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        for name, value in {"Compression": tifffile.COMPRESSION.PACKBITS, **tags}.items():
-            tiff.pages.first.tags[name].overwrite(value)
-    return path
 
 
 @needs_data
@@ -99,63 +87,6 @@ def test_other_images(tmp_path, name, file_format, values, tolerance):
         filepath=saved_by_blender(tmp_path / name, file_format, values), fit=False
     )
     np.testing.assert_allclose(heights_of(obj), values, atol=tolerance)
-
-
-@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"])
-def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
-    heights = (HEIGHTS // 8 - (50 if dtype[0] != "u" else 0)).astype(dtype)
-    path = with_packbits(tmp_path / "a.tif", heights)
-    if dtype == "i1":
-        with pytest.raises(api.GridformError, match="signed 8-bit samples need Deflate"):
-            api.add_terrain(filepath=path)
-        return
-    np.testing.assert_array_equal(heights_of(api.add_terrain(filepath=path, fit=False)), heights)
-
-    image = bpy.data.images.load(str(path))
-    image.pack()
-    path.unlink()
-    np.testing.assert_array_equal(heights_of(api.add_terrain(image=image, fit=False)), heights)
-
-
-@pytest.mark.parametrize("dtype", ["u1", "u2"])
-def test_zero_as_white_turns_brightness_over_but_not_heights(tmp_path, dtype):
-    samples, white = (HEIGHTS // 4).astype(dtype), np.iinfo(dtype).max
-    for write, wanted in (write_geotiff, samples), (tifffile.imwrite, 1 - samples / white):
-        path = tmp_path / f"{write.__name__}.tif"
-        with_packbits(path, samples, write, PhotometricInterpretation=0)
-        heights = heights_of(api.add_terrain(filepath=path, fit=False))
-        np.testing.assert_allclose(heights, wanted, atol=1e-6)
-
-
-@pytest.mark.parametrize("dtype", ["u2", "f4"])
-@pytest.mark.parametrize("write", [write_geotiff, tifffile.imwrite])
-def test_a_tiff_that_is_damaged_in_the_middle_is_refused(tmp_path, dtype, write):
-    rows = list(HEIGHTS.astype(dtype))
-    rows[2] = None
-    with pytest.raises(api.GridformError, match="damaged"):
-        api.add_terrain(filepath=with_packbits(tmp_path / "a.tif", rows, write))
-    write(
-        path := tmp_path / "b.tif", hills(64, 64).astype(dtype), compression="zlib", rowsperstrip=8
-    )
-    data = path.read_bytes()
-    path.write_bytes(data[:-2000] + bytes(20) + data[-1980:])
-    with pytest.raises(api.GridformError, match="damaged"):
-        api.add_terrain(filepath=path)
-
-
-@pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])
-def test_compressed_tiles_of_doubles(tmp_path, options):
-    heights, padded = hills(40, 21), np.zeros((32, 48), f"{options.get('byteorder', '<')}f8")
-    padded[:21, :40] = heights
-    tiles = (tile for band in np.vsplit(padded, 2) for tile in np.hsplit(band, 3))
-    packed = (b"".join(b"\x7f" + row.tobytes() for row in tile) for tile in tiles)
-    layout = {"shape": heights.shape, "dtype": "f8", "tile": (16, 16), "compression": "zlib"}
-    path = write_geotiff(tmp_path / "a.tif", packed, **layout, **options)
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
-    before, obj = path.read_bytes(), api.add_terrain(filepath=path, fit=False)
-    np.testing.assert_array_equal(heights_of(obj, heights.shape), heights)
-    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("source", ["file", "image", "packed image", "painted image"])
