@@ -76,6 +76,25 @@ def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
     assert elevation.warnings == ("Empty rows skipped: 4",)
 
 
+@pytest.mark.parametrize("header", ["", "a,b,c,d,e,f,g\n", "0,1,2,3,4,5,6\n"])
+@pytest.mark.parametrize("rows", [",,,,,,\n{}", "{},,,,,,\n,,,,,,\n"])
+def test_empty_rows_above_or_below_the_heights_are_skipped_with_a_note(read, header, rows):
+    elevation = read(header + rows.format(CSV))
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert any("empty rows above or below" in note for note in elevation.notes)
+    assert not any("empty rows" in note for note in read(header + CSV).notes)
+
+
+def test_a_column_of_y_leaves_the_other_notes_standing(read):
+    heights = np.vstack([400 + 5 * np.arange(7), HEIGHTS[1:]])
+    elevation = read(rows_of(np.column_stack([NORTHINGS[::-1], heights]), ","))
+    np.testing.assert_array_equal(elevation.heights, heights[::-1])
+    assert elevation.notes == (
+        "Assumed that the evenly spaced first row is heights",
+        "Assumed that the first column is y, so the first row is south",
+    )
+
+
 def test_a_column_of_y_is_seen_beside_an_empty_one(read):
     heights = np.column_stack([np.full(5, np.nan), HEIGHTS])
     text = rows_of(np.column_stack([NORTHINGS, heights]), ",").replace("nan", "")

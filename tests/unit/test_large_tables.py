@@ -22,6 +22,10 @@ TABLES = {
     "matrix": rows_of(HEIGHTS, ","),
     "matrix with blank lines": "Höhen\n\n" + rows_of(HEIGHTS).replace("\n", "\n\n"),
     "pandas": "," + rows_of([np.arange(60)], ",") + rows_of(NUMBERED, ","),
+    "an index beside y": ",y"
+    + "".join(f",z.{30 * column}" for column in range(60))
+    + "\n"
+    + rows_of(np.insert(NUMBERED, 1, 9000 - 30 * np.arange(90), axis=1), ","),
 }
 
 

@@ -29,16 +29,12 @@ def margins(table: Table, request: Request) -> tuple[bool, bool]:
     return top, _starts_with_labels(values[int(top) :].T)
 
 
-def without_indent(table: Table, request: Request) -> Table:
-    """Empty columns before a table that has labels are where a spreadsheet placed it."""
-    if not np.isnan(table.values[:, 0]).all():
-        return table
-    return _from_labels(table, int(np.isnan(table.values).all(axis=0).argmin()), request)
-
-
-def without_index_beside_y(table: Table, request: Request) -> Table:
-    """As in ",y,z.10,z.20", but not in ",y_0,y_1"."""
+def without_outer_columns(table: Table, request: Request) -> Table:
+    """Those before its labels: a spreadsheet's empty ones, and an index as in ",y,z.10,z.20"."""
+    if np.isnan(table.values[:, 0]).all():
+        table = _from_labels(table, int(np.isnan(table.values).all(axis=0).argmin()), request)
     first, second, third, *_ = *table.names, "", "", ""
+    # In ",y_0,y_1", y names the heights.
     is_outer = first in INDEX_NAMES and side_axis(second) not in ("", side_axis(third))
     return _from_labels(table, 1, request) if is_outer else table
 
