@@ -1,15 +1,18 @@
 """The box of a 3D plot: where a value lies in it, its ticks, and the grids on its walls."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from .grid import MAJOR, MINOR, ON_PAPER, GridPlan, Lines
-from .mesh import MeshData
+from .mesh import Attribute, MeshData
 from .round_numbers import round_step
 
 _PADDING = 0.03  # keeps the surface off the walls, where the two would flicker
+# Solid view lights even unlit materials, from the eye. With its own normal, a side wall is dark.
+_TOWARDS_THE_VIEWER = 0.48, -0.6, 0.64
 
 
 class PlotAxis(NamedTuple):
@@ -73,4 +76,6 @@ def wall(box: list[PlotAxis], axes: tuple[int, int]) -> MeshData:
     u, v = (lines(box[axis]) for axis in axes)
     closest = min(np.diff(u.at).min(), np.diff(v.at).min())  # a deep base crowds the ticks
     width = min(max(lengths) / 500, min(lengths) / 80, closest / 2)
-    return GridPlan(u, v, axes, ON_PAPER).strips(width, filled=True)
+    paper = GridPlan(u, v, axes, ON_PAPER).strips(width, filled=True)
+    normals = np.broadcast_to(_TOWARDS_THE_VIEWER, paper.positions.shape)
+    return replace(paper, smooth=True, normals=Attribute("POINT", normals))

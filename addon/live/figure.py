@@ -226,3 +226,5 @@ def _look_through_camera() -> None:
             view: Any = area.spaces.active
             view.shading.background_type = "WORLD"
             view.region_3d.view_perspective = "CAMERA"
+            # Blender's own grid would run through the plot and its labels.
+            view.overlay.show_floor = view.overlay.show_axis_x = view.overlay.show_axis_y = False

@@ -1,8 +1,10 @@
 """The camera, sun and background of a figure."""
 
 import bpy
+import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bpy_extras.object_utils import world_to_camera_view
 from support.scenes import render
 
 
@@ -51,6 +53,22 @@ def test_the_studio_frames_it_on_true_white_and_keeps_the_old_world(tmp_path):
     assert is_white[:, [0, -1]].all()
     assert 0.2 < 1 - is_white.mean() < 0.7
     assert mine.users
+
+
+def test_every_wall_is_light_in_solid_view(tmp_path):
+    scene = bpy.context.scene
+    scene.render.resolution_x, scene.render.resolution_y = 320, 240
+    scene.render.engine = "BLENDER_WORKBENCH"
+    surface = api.add_height_field()
+    figure = api.make_figure(surface, studio=True)
+    surface.hide_render = True
+    picture, greys = render(tmp_path / "figure.png"), []
+    for wall in (part for part in figure.children if part.type == "MESH" and part != surface):
+        x, y, _ = world_to_camera_view(scene, scene.camera, wall.matrix_world.translation)
+        row, column = round(240 * y), round(320 * x)
+        greys.append(np.median(picture[row - 5 : row + 5, column - 5 : column + 5, :3]))
+    assert len(greys) == 3
+    assert 0.5 < min(greys) <= max(greys) < min(greys) + 0.1
 
 
 @pytest.mark.parametrize("is_changed", [False, True])

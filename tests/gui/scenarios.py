@@ -197,7 +197,10 @@ def typing_pi_and_making_a_figure(user, folder):
 
 def refitting_a_figure(user, folder):
     surface = window().view_layer.objects.active = api.add_height_field()
-    api.make_figure(surface, size=10, height=0.3)
+    assert viewport().spaces.active.overlay.show_floor
+    with inside("WINDOW"):
+        api.make_figure(surface, size=10, height=0.3, studio=True)
+    assert not viewport().spaces.active.overlay.show_floor
     api.update(surface, formula="x^2 + y^2")
     yield from user.search("Make Figure")
     yield from user.press("RET")
