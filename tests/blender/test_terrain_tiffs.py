@@ -9,7 +9,7 @@ from bl_ext.user_default.gridform.blender.elevations import load_elevation
 from bl_ext.user_default.gridform.formats.elevation import Request
 from support.elevations import hills, tile_colors, write_geotiff
 from support.height_maps import HEIGHTS, heights_of
-from support.tiffs import write_lzw
+from support.tiffs import relabelled, write_lzw
 
 
 def with_packbits(path, samples, write=write_geotiff, **tags):
@@ -17,10 +17,7 @@ def with_packbits(path, samples, write=write_geotiff, **tags):
     runs = (b"\0\0" if r is None else bytes([r.nbytes - 1]) + r.tobytes() for r in samples)
     layout = {"shape": (len(samples), len(samples[0])), "dtype": samples[0].dtype}
     write(path, runs, **layout, compression="zlib", rowsperstrip=1)
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        for name, value in {"Compression": tifffile.COMPRESSION.PACKBITS, **tags}.items():
-            tiff.pages.first.tags[name].overwrite(value)
-    return path
+    return relabelled(path, Compression=tifffile.COMPRESSION.PACKBITS, **tags)
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "f4", "f8"])
@@ -69,8 +66,7 @@ def test_compressed_tiles_of_doubles(tmp_path, options):
     packed = (b"".join(b"\x7f" + row.tobytes() for row in tile) for tile in tiles)
     layout = {"shape": heights.shape, "dtype": "f8", "tile": (16, 16), "compression": "zlib"}
     path = write_geotiff(tmp_path / "a.tif", packed, **layout, **options)
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        tiff.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    relabelled(path, Compression=tifffile.COMPRESSION.PACKBITS)
     before, obj = path.read_bytes(), api.add_terrain(filepath=path, fit=False)
     np.testing.assert_array_equal(heights_of(obj, heights.shape), heights)
     assert path.read_bytes() == before

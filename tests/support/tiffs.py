@@ -58,10 +58,16 @@ def write_lzw(
         rowsperstrip=height,
         **{"photometric": "minisblack"} | options,
     )
+    floats = (
+        {"SampleFormat": [tifffile.SAMPLEFORMAT.IEEEFP] * bands}
+        if samples.dtype.kind == "f"
+        else {}
+    )
+    return relabelled(path, Compression=tifffile.COMPRESSION.LZW, Predictor=predictor, **floats)
+
+
+def relabelled(path, **tags):
     with tifffile.TiffFile(path, mode="r+") as tiff:
-        tags = tiff.pages.first.tags
-        tags["Compression"].overwrite(tifffile.COMPRESSION.LZW)
-        tags["Predictor"].overwrite(predictor)
-        if samples.dtype.kind == "f":
-            tags["SampleFormat"].overwrite([tifffile.SAMPLEFORMAT.IEEEFP] * bands)
+        for name, value in tags.items():
+            tiff.pages.first.tags[name].overwrite(value)
     return path

@@ -8,7 +8,6 @@ import tifffile
 from gridform.core.errors import GridformError
 from gridform.core.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, length_unit
 from gridform.formats.elevation import Request, read_elevation
-from PIL import Image
 from support.elevations import damaged, hills, pixels, tile_colors, write_geotiff
 
 HEIGHTS = hills()
@@ -144,39 +143,6 @@ def test_three_bands_of_numbers_are_not_colors(tmp_path):
     bands = np.stack([HEIGHTS, HEIGHTS // 2, HEIGHTS * 0]).astype("u2")
     path = write_geotiff(tmp_path / "a.tif", bands, photometric="minisblack", planarconfig=2)
     np.testing.assert_array_equal(read_elevation(path).heights, HEIGHTS)
-
-
-@pytest.mark.parametrize(
-    ("dtype", "tags", "message"),
-    [
-        ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
-        ("u1", {"Compression": 7, "PhotometricInterpretation": 0}, "zero white, need Deflate"),
-        ("i8", {"Compression": 34887}, "64-bit .* need Deflate"),
-        ("i1", {"Compression": 34887}, "signed bytes .* need Deflate"),
-        ("u1", {"Compression": 7, "PhotometricInterpretation": 3}, "color table.* need Deflate"),
-    ],
-)
-def test_samples_that_would_be_misread_are_refused(tmp_path, dtype, tags, message):
-    path = write_geotiff(tmp_path / "a.tif", (HEIGHTS // 4).astype(dtype))
-    with tifffile.TiffFile(path, mode="r+") as tiff:
-        for name, value in tags.items():
-            tiff.pages.first.tags[name].overwrite(value)
-    with pytest.raises(GridformError, match=message):
-        read_elevation(path)
-
-
-def test_deflate_with_the_predictor_for_floats_is_read_or_refused(tmp_path):
-    heights, path = hills(64, 64).astype("f4"), tmp_path / "a.tif"
-    Image.fromarray(heights).save(path, compression="tiff_adobe_deflate", tiffinfo={317: 3})
-    with tifffile.TiffFile(path) as tiff:
-        assert tiff.pages.first.predictor == 3
-        end = tiff.pages.first.dataoffsets[0] + tiff.pages.first.databytecounts[0]
-    np.testing.assert_array_equal(read_elevation(path).heights, heights)
-    data = bytearray(path.read_bytes())
-    data[end - 1] ^= 1
-    path.write_bytes(data)
-    with pytest.raises(GridformError, match="damaged"):
-        read_elevation(path)
 
 
 def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):

@@ -18,7 +18,7 @@ from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
 from .sidecars import sidecars
 from .tiff_bands import GDAL_NO_DATA, read_band
-from .tiff_samples import shown_colors
+from .tiff_samples import check_storage, shown_colors
 from .unsigned import Unsigned
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -54,11 +54,7 @@ def _read(path: Path, request: Request) -> Elevation:
     with tifffile.TiffFile(path) as tiff:
         page = tiff.pages.first
         request.check_size(page.imagewidth, page.imagelength)
-        expected = max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True)))
-        if expected > (found := tiff.filehandle.size):
-            raise GridformError(f"cut off: expected {expected:,} bytes, found {found:,}")
-        if not all(page.databytecounts):
-            raise GridformError("some of its blocks are missing. Save it without SPARSE_OK")
+        check_storage(page)
         beside = read_auxiliary(path)
         elevation = _heights_or_brightness(page, path, request, beside).warning(*beside.warnings)
         return as_stored(elevation, page.tags.valueof("Orientation", 1))

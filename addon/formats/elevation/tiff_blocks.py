@@ -5,6 +5,7 @@ it gets a few blocks at a time, labelled as strips of ink: those it leaves as th
 reads row by row, which does notice damage.
 """
 
+import itertools
 import math
 import tempfile
 import zlib
@@ -14,11 +15,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, Floats, blocks, row_blocks
+from ...core.errors import GridformError
 from .request import Request
 
-STORED, DEFLATE, LERC = 1, (8, 32946), 34887
-OF_BYTES = STORED, *DEFLATE, 5, 32773, 34925, 50000  # LZW, PackBits, LZMA and Zstandard
-FLOAT_PREDICTOR, _DIFFERENCES, _NO_PREDICTOR = 3, 2, 1
+DEFLATE, PACKBITS, LERC = (8, 32946), 32773, 34887
+OF_BYTES = *DEFLATE, PACKBITS, 5, 34925, 50000  # LZW, LZMA and Zstandard
+NO_PREDICTOR, _DIFFERENCES, FLOAT_PREDICTOR = PREDICTORS = 1, 2, 3
 _BATCH_BYTES, _CHANNELS = 2**21, 4
 _EXACT_IN_BLENDER = np.uint8, np.int16, np.uint16, np.float32
 _GREY, _INKS, _REVERSED_BITS = 1, 5, 2
@@ -39,22 +41,22 @@ def decompressed_planes(page: Any, path: Path, request: Request) -> Array:
     """(planes, rows, columns, bands) of a `tifffile.TiffPage`. LERC gives at most four bands."""
     count, _, rows, columns, bands = page.shaped
     height, width = _block_shape(page)
-    down, across = -(-rows // height), -(-columns // width)
-    a_batch = max(_BATCH_BYTES // (across * height * width * bands * page.dtype.itemsize), 1)
+    corners = list(itertools.product(range(0, rows, height), range(0, columns, width)))
     dtype, kept = (
         (np.float32, min(bands, _CHANNELS)) if page.compression == LERC else (page.dtype, bands)
     )
     planes = np.empty((count, rows, columns, kept), dtype)
     for index, plane in enumerate(planes):
-        for batch in blocks(down, a_batch):
-            part = plane[batch.start * height : batch.stop * height]
-            numbers = range(*((index * down + end) * across for end in (batch.start, batch.stop)))
-            stacked_rows = len(numbers) * height if page.is_tiled else len(part)
+        for batch in blocks(len(corners), max(_BATCH_BYTES // _block_bytes(page), 1)):
+            numbers = range(index * len(corners), (index + 1) * len(corners))[batch]
+            stacked_rows = len(numbers) * height
+            if not page.is_tiled:  # only tiles are padded
+                stacked_rows = min(stacked_rows, rows - batch.start * height)
             layout = _Layout(stacked_rows, width, bands, page.dtype, page.predictor)
             stack = _decompressed(page, _stored(page, numbers), layout, path, request)
-            if across > 1:
-                stack = stack.reshape(-1, across, height, width, kept).swapaxes(1, 2)
-            part[:] = stack.reshape(-1, across * width, kept)[: len(part), :columns]
+            for place, (top, left) in enumerate(corners[batch]):
+                part = plane[top : top + height, left : left + width]
+                part[:] = stack[place * height :][: len(part), : columns - left]
             request.progress(numbers.stop / len(page.dataoffsets))
     return planes
 
@@ -77,11 +79,20 @@ def _block_shape(page: Any) -> tuple[int, int]:
     return page.rowsperstrip, page.imagewidth
 
 
+def _block_bytes(page: Any) -> int:
+    return int(math.prod(_block_shape(page)) * page.shaped[-1] * page.dtype.itemsize)
+
+
+def _most_bytes(page: Any) -> int:
+    """That a sound block takes, compressed or padded, whatever the file claims."""
+    return 2 * _block_bytes(page) + 1024
+
+
 def _stored(page: Any, numbers: range) -> list[bytes]:
-    file, stored = page.parent.filehandle, []
+    file, most, stored = page.parent.filehandle, _most_bytes(page), []
     for number in numbers:
         file.seek(page.dataoffsets[number])
-        stored.append(file.read(page.databytecounts[number]))
+        stored.append(file.read(min(page.databytecounts[number], most)))
     if page.fillorder != _REVERSED_BITS:
         return stored
     bits = (np.unpackbits(np.frombuffer(block, np.uint8)) for block in stored)
@@ -95,18 +106,27 @@ def _decompressed(
     row_bytes = layout.width * layout.bands * layout.dtype.itemsize
     is_exact = layout.dtype in _EXACT_IN_BLENDER and layout.bands <= _CHANNELS
     if page.compression in DEFLATE:  # libtiff stops short of the checksum
-        size = _block_shape(page)[0] * row_bytes
-        joined = b"".join(zlib.decompress(block, bufsize=size)[:size] for block in stored)
-        data = np.frombuffer(joined, np.uint8, layout.rows * row_bytes)
+        data = _inflated(page, stored, layout.rows * row_bytes)
     elif is_exact or page.compression == LERC:  # which packs numbers, not bytes
         return _decoded(page, stored, layout, path, request)
     else:
         word = np.dtype("u1" if row_bytes % 2 else f"{page.parent.byteorder}u2")
         inks = math.gcd(count := row_bytes // word.itemsize, _CHANNELS)
-        words = _Layout(layout.rows, count // inks, inks, word, _NO_PREDICTOR)
+        words = _Layout(layout.rows, count // inks, inks, word, NO_PREDICTOR)
         data = _decoded(page, stored, words, path, request).astype(word).view(np.uint8)
     samples = _unpredicted(data.reshape(layout.rows, -1), layout, page.parent.byteorder)
     return samples.reshape(layout[:3])
+
+
+def _inflated(page: Any, stored: list[bytes], size: int) -> Array:
+    data, most = np.empty(size, np.uint8), _most_bytes(page)
+    for block, part in zip(stored, blocks(size, _block_bytes(page)), strict=True):
+        inflater, length = zlib.decompressobj(), part.stop - part.start
+        inflated = inflater.decompress(block, most)
+        if len(inflated) < length or not inflater.eof:
+            raise GridformError(f"the TIFF is damaged: a block does not hold {length:,} bytes")
+        data[part] = np.frombuffer(inflated, np.uint8, length)
+    return data
 
 
 def _decoded(
