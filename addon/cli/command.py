@@ -85,10 +85,12 @@ def run(arguments: list[str]) -> None:
         with quiet():
             exported = exporter.export(obj, target)
         print(f"Wrote {target}: {exported.summary}", flush=True)
-        for warning in (*_warnings(obj, settings), *exported.warnings):
-            if warning not in told:
-                told.add(warning)
-                print("gridform: warning:", warning, file=sys.stderr)
+        assumed = (n for n in obj.data.gridform.notes.splitlines() if "assumed" in n.lower())
+        doubts = *_warnings(obj, settings), *exported.warnings
+        for line in (*(f"note: {n}" for n in assumed), *(f"warning: {d}" for d in doubts)):
+            if line not in told:
+                told.add(line)
+                print("gridform:", line, file=sys.stderr)
 
 
 def _parser() -> Parser:

@@ -45,7 +45,7 @@ class PrintExport(Exporter):
 
     def width_for(self, obj: storage.LiveObject) -> float:
         """A figure enlarges a terrain, which may have a width of its own."""
-        return self.width_mm or (_own_width(obj) if root_of(obj) else 0)
+        return self.width_mm or (stated_width(obj) if root_of(obj) else 0)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         import numpy as np
@@ -98,10 +98,10 @@ def kept_base(
 
 
 def size_warnings(obj: storage.LiveObject, size: list[float], width: float) -> tuple[str, ...]:
-    return (_TOO_LARGE,) if max(size) > _LARGE_BED_MM and not (width or _own_width(obj)) else ()
+    return (_TOO_LARGE,) if max(size) > _LARGE_BED_MM and not (width or stated_width(obj)) else ()
 
 
-def _own_width(obj: storage.LiveObject) -> float:
+def stated_width(obj: storage.LiveObject) -> float:
     is_terrain = storage.is_live(obj) and obj.gridform.kind == "terrain"
     return obj.gridform.terrain.print_width if is_terrain else 0
 

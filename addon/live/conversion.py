@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..blender.frames import frames_of
+from ..blender.animation import frames_of, leaving_the_frame
 from ..core.colormaps import COLORMAPS
 from ..core.errors import GridformError
 from ..core.sampling import evenly
@@ -91,11 +91,10 @@ def _poses(obj: LiveObject) -> list[dict[str, float]]:
     moments = (*evenly(keyframes, _MOST_KEYFRAMES), *frames) if keyed else ()
     poses = [{_slider_of(curve): curve.evaluate(at) for curve in keyed} for at in moments]
     if len(keyed) < len(curves):  # only the depsgraph can work out a driver
-        now, subframe = scene.frame_current, scene.frame_subframe
-        for frame in frames:
-            scene.frame_set(frame)
-            poses.append({_slider_of(c): each.path_resolve(c.data_path) for each, c in curves})
-        scene.frame_set(now, subframe=subframe)
+        with leaving_the_frame(scene):
+            for frame in frames:
+                scene.frame_set(frame)
+                poses.append({_slider_of(c): each.path_resolve(c.data_path) for each, c in curves})
     return poses
 
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 from mathutils import Matrix
 
-from ..blender.frames import frames_of
+from ..blender.animation import frames_of, leaving_the_frame
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
 from ..core.errors import GridformError
@@ -147,11 +147,10 @@ def _extents(obj: LiveObject, *, bare: bool) -> _Extents:
     frames = frames_of(scene, _MAX_FRAMES)
     generator, corners = cast(Looks, storage.load(obj)), _shown_corners(obj, bare)
     if storage.has_animated_settings(obj):  # only the depsgraph can work those out
-        now = scene.frame_current
-        for frame in counted(frames):
-            scene.frame_set(frame)
-            corners += _shown_corners(obj, bare)
-        scene.frame_set(now)
+        with leaving_the_frame(scene):
+            for frame in counted(frames):
+                scene.frame_set(frame)
+                corners += _shown_corners(obj, bare)
     elif generator.uses_time:
         for frame in counted(frames):
             corners += _built_corners(obj, generator.bare(), frame)

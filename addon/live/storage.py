@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, PointerProperty, StringProperty
 
+from ..blender.animation import action_curves, strip_curves
 from ..blender.duplicates import users_of_mesh
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
@@ -67,26 +68,11 @@ def has_animated_settings(obj: LiveObject) -> bool:
 def settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
     """The drivers of the settings, and their curves in the active action."""
     animation = obj.animation_data
-    return _of_settings([*animation.drivers, *_action_curves(animation)]) if animation else []
+    return _of_settings([*animation.drivers, *action_curves(animation)]) if animation else []
 
 
 def strips_animate_settings(obj: LiveObject) -> bool:
-    tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
-    strips = [strip for track in tracks for strip in track.strips]
-    for strip in strips:
-        strips += strip.strips  # those of a meta strip
-    return any(_of_settings(_action_curves(strip)) for strip in strips)
-
-
-def _action_curves(user: Any) -> list[bpy.types.FCurve]:
-    """`user` is animation data or an NLA strip."""
-    if user.action and bpy.app.version < (4, 4):
-        return [*user.action.fcurves]
-    if not (user.action and user.action_slot):
-        return []
-    strips = (strip for layer in user.action.layers for strip in layer.strips)
-    bags = (strip.channelbag(user.action_slot) for strip in strips)
-    return [curve for bag in bags if bag for curve in bag.fcurves]
+    return bool(obj.animation_data and _of_settings(strip_curves(obj.animation_data)))
 
 
 def _of_settings(curves: list[bpy.types.FCurve]) -> list[bpy.types.FCurve]:

@@ -1,6 +1,6 @@
 """The Gridform tab of the 3D View's sidebar."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -42,10 +42,19 @@ class GRIDFORM_PT_object(SidebarPanel):
         generator = GENERATORS.get(context.active_object.gridform.kind)
         layout.label(text=generator.label if generator else "Gridform")
 
+    def draw_header_preset(self, context: Any) -> None:
+        """In the body, it would push a slider from under the pointer as it comes and goes."""
+        obj, layout = context.active_object, cast(Any, self.layout)
+        if framing.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
+            layout.operator("gridform.make_figure", text="Refit Figure")
+
     def draw(self, context: Any) -> None:
-        obj, layout = context.active_object, self.layout
+        obj, layout = context.active_object, cast(Any, self.layout)
         _draw_status(layout, obj)
-        _draw_remedies(layout, obj, context.space_data)
+        if is_out_of_sight(obj, context.space_data):
+            box = layout.box()
+            draw_text(box, "Its size does not suit the view", "INFO")
+            box.operator("gridform.show_in_view", icon="VIEWZOOM")
         if not (generator := GENERATORS.get(obj.gridform.kind)):
             return
         draw_settings(layout, generator, storage.holder_of(obj))
@@ -100,17 +109,6 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
         draw_error(layout, error)
     if warnings := mesh.gridform.warnings:
         draw_text(layout.box(), warnings, "ERROR")
-
-
-def _draw_remedies(layout: Any, obj: storage.LiveObject, space: Any) -> None:
-    if is_out_of_sight(obj, space):
-        box = layout.box()
-        draw_text(box, "Its size does not suit the view", "INFO")
-        box.operator("gridform.show_in_view", icon="VIEWZOOM")
-    elif framing.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
-        box = layout.box()
-        draw_text(box, "It reaches outside its figure", "INFO")
-        box.operator("gridform.make_figure", text="Refit Figure", icon="AXIS_SIDE")
 
 
 def _draw_rebuild_and_detach(layout: Any) -> None:

@@ -154,6 +154,13 @@ def test_a_preview_of_a_growing_surface_is_framed_on_it():
 def test_a_table_may_have_any_name(capfd):
     Path("hill.csv").rename("hill.pts")
     gridform("terrain --filepath hill.pts --table matrix -o a.glb")
+    note = "gridform: note: No cell size: assumed a relief of a fifth of the width\n"
+    assert (len(points("a.glb")), capfd.readouterr().err) == (9, note)
+
+
+def test_a_terrain_with_nothing_to_assume_gets_no_note(capfd):
+    np.zeros((3, 3), ">i2").tofile("N44W072.hgt")
+    gridform("terrain --filepath N44W072.hgt -o a.glb")
     assert (len(points("a.glb")), capfd.readouterr().err) == (9, "")
 
 

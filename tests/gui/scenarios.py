@@ -11,6 +11,7 @@ import numpy as np
 sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.ui.add import has_changed_since_added
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
 from support.samples import KINDS, required_settings, write_hill
@@ -55,6 +56,10 @@ def redo_panel(user, folder):
         bpy.ops.ed.undo_redo()
     yield from user.wait()
     assert [len(mesh.polygons) for mesh in bpy.data.meshes if mesh.users] == [paper_faces(2, 2)]
+    assert not has_changed_since_added(active())
+    yield from user.open_tab()
+    yield from user.fill_in("cells", "3")
+    assert has_changed_since_added(active())
 
 
 def typo_then_slider(user, folder):
@@ -222,7 +227,16 @@ def printing_a_mountain_and_then_a_plate(user, folder):
     yield from user.choose_file(folder / "again")
     assert np.isclose(stl_width(folder / "again.stl"), 120)
 
-    window().view_layer.objects.active = api.add_voxel_text(plate="RAISED", width=0.06)
+    active().gridform.terrain.print_width = 150
+    yield from user.open_dialog("Export for Print")
+    yield from user.choose_file(folder / "own")
+    assert np.isclose(stl_width(folder / "own.stl"), 150)
+
+    yield from user.open_dialog("Export for Print")
+    yield from user.fill_in_first_option("90")
+    yield from user.choose_file(folder / "smaller")
+    bpy.data.objects.remove(active())
+    window().view_layer.objects.active = api.add_voxel_text(plate="RAISED", width=0.06, name="hill")
     yield from user.open_dialog("Export for Print")
     yield from user.choose_file(folder / "plate")
     assert np.isclose(stl_width(folder / "plate.stl"), 60)

@@ -10,6 +10,7 @@ from ...exporters.printing import (
     kept_base,
     require_faces,
     size_warnings,
+    stated_width,
     to_millimetres,
 )
 from ...generators import GENERATORS
@@ -26,16 +27,17 @@ class PrintOperator(ExportOperator):
     exporter = PrintExport
     menu_label = "STL for Print (.stl)"
 
-    last_object: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
+    last_subject: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
 
     def prepare(self, obj: Any) -> None:
         from ...blender.evaluated import evaluate
         from ...core.printing import measure
 
         # Blender refills the last width, which would resize an object that was made to measure.
-        if self.last_object != obj.name and not self.properties.is_property_set("width_mm"):
+        subject = f"{obj.session_uid} {stated_width(obj)}"
+        if self.last_subject != subject and not self.properties.is_property_set("width_mm"):
             self.properties.property_unset("width_mm")
-        self.last_object = obj.name
+        self.last_subject = subject
         with evaluate(obj) as shown:
             require_faces(obj, shown)
             self._linear, self._is_closed = to_millimetres(shown), shown.is_closed

@@ -1,0 +1,57 @@
+"""Tools that step through the frames come back to what the user had not keyed yet."""
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from support.scenes import positions
+
+
+@pytest.fixture
+def slope():
+    """Its slider b is driven, which only a change of frame can work out."""
+    obj = api.add_height_field(formula="a x + b y", resolution=(3, 3))
+    obj.driver_add("gridform.height_field.sliders.b").driver.expression = "frame / 100"
+    obj.keyframe_insert("gridform.height_field.sliders.a", frame=1)
+    bpy.context.scene.frame_end = 10
+    bpy.context.scene.frame_set(4, subframe=0.5)
+    return obj
+
+
+def test_a_figure_keeps_an_unkeyed_slider(slope):
+    slope.gridform.height_field.sliders.a = 3
+    api.make_figure(slope)
+    assert bpy.context.scene.frame_current_final == 4.5
+    x, y, z = positions(slope, evaluated=True).T
+    np.testing.assert_allclose(z, 3 * x + 0.045 * y, atol=1e-6)
+    bpy.context.scene.frame_set(5)
+    assert slope.gridform.height_field.sliders.a == 1
+
+
+@pytest.mark.parametrize("tool", [api.make_figure, api.convert_to_nodes])
+def test_the_rest_of_the_scene_keeps_its_unkeyed_changes(slope, tool):
+    bpy.ops.mesh.primitive_cube_add()
+    cube, key = bpy.context.object, 'a "b".c'
+    cube[key], bevel = 1.0, cube.modifiers.new('an "odd".name', "BEVEL")
+    cube.shape_key_add()
+    shape = cube.shape_key_add()
+    metallic = api.add_height_field().active_material.node_tree.nodes["Principled BSDF"].inputs[1]
+    cube.data.materials.append(bpy.data.materials["Gridform Color"])
+    for owner, path in (
+        (cube, "location"),
+        (cube, "rotation_mode"),
+        (cube, f'["{bpy.utils.escape_identifier(key)}"]'),
+        (bevel, "segments"),
+        (shape, "value"),
+        (metallic, "default_value"),
+    ):
+        owner.keyframe_insert(path)
+    cube.modifiers.new("Gone", "BEVEL").keyframe_insert("width")
+    cube.modifiers.remove(cube.modifiers["Gone"])
+    cube.location.x, cube.rotation_mode, cube[key] = 5, "ZYX", 2.0
+    bevel.segments, shape.value, metallic.default_value = 3, 0.25, 0.75
+
+    tool(slope)
+    shown = cube.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    assert (shown.matrix_world.translation.x, shown.rotation_mode, shown[key]) == (5, "ZYX", 2)
+    assert (bevel.segments, shape.value, metallic.default_value) == (3, 0.25, 0.75)
