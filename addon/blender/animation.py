@@ -43,7 +43,8 @@ def leaving_the_frame(scene: Any) -> Iterator[None]:
         yield
     finally:
         scene.frame_set(now, subframe=subframe)
-        for (block, path), value in values.items():
+        # Choices go first: a new rotation mode converts the rotation.
+        for (block, path), value in sorted(values.items(), key=lambda i: not isinstance(i[1], str)):
             if value is not None and _value(block, path) not in (value, None):
                 _assign(block, path, value)
 
@@ -60,17 +61,32 @@ def _keyed_properties() -> Iterator[tuple[Any, str]]:
 def _value(block: Any, path: str) -> object:
     """A copy, or None if the curve animates nothing."""
     try:
-        value = block.path_resolve(path)
-    except ValueError:
+        owner, name, key = _place(block, path)
+        value = getattr(owner, name) if name else owner[key]
+    except (ValueError, AttributeError, KeyError):
         return None
-    return tuple(value) if hasattr(value, "__len__") and not isinstance(value, str) else value
+    return _copied(value)
+
+
+def _copied(value: Any) -> object:
+    if hasattr(value, "copy"):  # as a tuple of rows, a matrix would be set by columns
+        return value.copy()
+    is_array = hasattr(value, "__len__") and not isinstance(value, str)
+    return tuple(map(_copied, value)) if is_array else value
 
 
 def _assign(block: Any, path: str, value: object) -> None:
-    if parts := _PATH.fullmatch(path):
-        owner = block.path_resolve(parts["owner"]) if parts["owner"] else block
-        if parts["name"]:
-            setattr(owner, parts["name"], value)
-        else:
-            owner[bpy.utils.unescape_identifier(parts["key"])] = value
-            block.update_tag()
+    owner, name, key = _place(block, path)
+    if name:
+        setattr(owner, name, value)
+    else:
+        owner[key] = value
+    block.update_tag()  # custom properties and the inputs of nodes do not
+
+
+def _place(block: Any, path: str) -> tuple[Any, str, str]:
+    """What holds it, and its name or else its key as a custom property."""
+    if not (parts := _PATH.fullmatch(path)):
+        raise ValueError(path)
+    owner = block.path_resolve(parts["owner"]) if parts["owner"] else block
+    return owner, parts["name"], bpy.utils.unescape_identifier(parts["key"] or "")

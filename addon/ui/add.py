@@ -10,14 +10,12 @@ from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, obje
 
 from ..blender.materials import swap_materials
 from ..blender.paths import relative_path
-from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
 from ..generators.properties import blender_class, operator_properties
-from ..live import objects, storage
+from ..live import objects
+from . import redo
 from .drawing import draw_settings, sub_panel
 from .reporting import ReportingOperator
-
-_as_added: list[object] = []  # the session_uid and the settings of the latest object
 
 
 class AddOperator(AddObjectHelper, ReportingOperator):
@@ -50,7 +48,6 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         return self.execute(context)
 
     def run(self, context: Any) -> None:
-        _as_added.clear()
         generator = self.generator.read(self.properties)  # quicker than through the operator
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
             generator = dataclasses.replace(generator, filepath=relative_path(self.filepath))  # type: ignore[call-arg]
@@ -58,10 +55,9 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
         else:
-            obj, built = objects.create(generator, lambda mesh: self._link(context, mesh))
-            if context.area:
-                _as_added[:] = obj.session_uid, storage.load(obj)
+            _, built = objects.create(generator, lambda mesh: self._link(context, mesh))
             self.warn(built.warnings)
+        redo.note_result(context)
 
     @property
     def _has_picked_file(self) -> bool:
@@ -95,26 +91,15 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         self.warn(built.warnings)
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+        if redo.gives_way(self, context):
+            return
+        layout = self.layout
         layout.use_property_decorate = False
         is_browsing = context.area is not None and context.area.type == "FILE_BROWSER"
-        if not is_browsing and has_changed_since_added(context.active_object):
-            layout.label(text="Changed since it was added. Use the sidebar")
-            return
         draw_settings(layout, self.generator, self, hidden=["filepath"] if is_browsing else [])
         if not is_browsing and (body := sub_panel(layout, self.generator.kind, "Placement")):
             for name in ("align", "location", "rotation"):
                 body.prop(self, name)
-
-
-def has_changed_since_added(obj: storage.LiveObject) -> bool:
-    """Redo would add it afresh and lose the change, yet older Blenders still offer it."""
-    if not (storage.is_live(obj) and _as_added[:1] == [obj.session_uid]):
-        return False
-    try:
-        return storage.has_animated_settings(obj) or storage.load(obj) != _as_added[1]
-    except GridformError:  # the change is a bad one
-        return True
 
 
 class GRIDFORM_MT_add(bpy.types.Menu):

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..generators.properties import blender_class, operator_properties
 from ..live import figure
+from . import redo
 from .drawing import draw_settings
 from .live import LiveOperator
 from .viewing import look_at
@@ -24,6 +25,7 @@ class MakeFigure(LiveOperator):
     def run(self, context: Any) -> None:
         options = figure.Figure.read(self)
         figure.make_figure(context.active_object, options)
+        redo.note_result(context)
         if self.options.is_invoke and context.area and context.area.type == "VIEW_3D":
             # Every label would trail one dashed line to the empty and another to the camera.
             context.space_data.overlay.show_relationship_lines = False
@@ -33,6 +35,8 @@ class MakeFigure(LiveOperator):
                 look_at(context.space_data, centre, options.size)
 
     def draw(self, context: Any) -> None:
+        if redo.gives_way(self, context):
+            return
         self.layout.use_property_decorate = False
         draw_settings(self.layout, figure.Figure, self)
 

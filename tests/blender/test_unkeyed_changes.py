@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.animation import action_curves, leaving_the_frame
 from support.scenes import positions
 
 
@@ -55,3 +56,34 @@ def test_the_rest_of_the_scene_keeps_its_unkeyed_changes(slope, tool):
     shown = cube.evaluated_get(bpy.context.evaluated_depsgraph_get())
     assert (shown.matrix_world.translation.x, shown.rotation_mode, shown[key]) == (5, "ZYX", 2)
     assert (bevel.segments, shape.value, metallic.default_value) == (3, 0.25, 0.75)
+
+
+def test_choices_and_matrices_come_back_as_they_were(slope):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    cube["space"], decimate = 0, cube.modifiers.new("Decimate", "DECIMATE")
+    cube.id_properties_ui("space").update(items=[("ROOT", "Root", ""), ("HEAD", "Head", "")])
+    for path in '["space"]', "rotation_quaternion", "rotation_mode", "matrix_parent_inverse":
+        cube.keyframe_insert(path)
+    decimate.keyframe_insert("delimit")
+    cube["space"], decimate.delimit, cube.matrix_parent_inverse[0][3] = 1, {"SEAM", "UV"}, 2
+    cube.rotation_mode, cube.rotation_quaternion = "QUATERNION", (0, 1, 0, 0)
+
+    api.make_figure(slope)
+    assert (cube["space"], cube.path_resolve('["space"]')) == (1, "HEAD")
+    assert (decimate.delimit, cube.matrix_parent_inverse[0][3]) == ({"SEAM", "UV"}, 2)
+    assert (cube.rotation_mode, cube.rotation_quaternion[:]) == ("QUATERNION", (0, 1, 0, 0))
+
+
+def test_an_unkeyed_input_of_nodes_still_shapes_its_mesh():
+    other = api.add_height_field(formula="a x", resolution=(3, 3))
+    other.keyframe_insert("gridform.height_field.sliders.a")
+    api.convert_to_nodes(other)
+    (curve,) = action_curves(other.animation_data)
+    curve.keyframe_points[0].co.y = 3
+    bpy.context.scene.frame_set(4)
+    curve.keyframe_points[0].co.y = 1  # which leaves the input at 3 until the next frame
+
+    with leaving_the_frame(bpy.context.scene):
+        bpy.context.scene.frame_set(5)
+    assert positions(other, evaluated=True)[:, 2].max() == pytest.approx(3)

@@ -11,7 +11,7 @@ import numpy as np
 sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.ui.add import has_changed_since_added
+from bl_ext.user_default.gridform.ui.redo import is_outdated
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
 from support.samples import KINDS, required_settings, write_hill
@@ -56,10 +56,10 @@ def redo_panel(user, folder):
         bpy.ops.ed.undo_redo()
     yield from user.wait()
     assert [len(mesh.polygons) for mesh in bpy.data.meshes if mesh.users] == [paper_faces(2, 2)]
-    assert not has_changed_since_added(active())
+    assert not is_outdated(active())
     yield from user.open_tab()
     yield from user.fill_in("cells", "3")
-    assert has_changed_since_added(active())
+    assert is_outdated(active())
 
 
 def typo_then_slider(user, folder):
@@ -198,6 +198,9 @@ def typing_pi_and_making_a_figure(user, folder):
     yield from user.press("RET")
     assert "−6" in [part.data.body for part in active().parent.children if part.type == "FONT"]
     assert not viewport().spaces.active.overlay.show_relationship_lines
+    assert not is_outdated(active())
+    yield from user.fill_in("formula", "cos(x)")
+    assert is_outdated(active())
 
 
 def refitting_a_figure(user, folder):
