@@ -69,7 +69,7 @@ def _starts_in_the_south(labels: Floats, names: list[str]) -> bool:
             "its first column is x, so the others need y above them as numbers. "
             "If it is an index, remove it"
         )
-    return not (step <= 0 or (is_index and side != "y"))
+    return bool(step > 0) and (side == "y" or not is_index)
 
 
 def _with_empty_sea(table: Table, top: bool, left: bool) -> tuple[Floats, int, int]:
