@@ -10,6 +10,7 @@ import bpy
 from ..core.sampling import evenly
 
 _PATH = re.compile(r'(?P<owner>.*?)(?:\.?(?P<name>\w+)|\["(?P<key>(?:[^"\\]|\\.)*)"\])')
+_ROTATIONS = "euler", "quaternion", "axis_angle"
 
 
 def frames_of(scene: Any, most: int) -> list[int]:
@@ -37,25 +38,32 @@ def strip_curves(animation: Any) -> list[bpy.types.FCurve]:
 @contextlib.contextmanager
 def leaving_the_frame(scene: Any) -> Iterator[None]:
     """Comes back to it, and to the unkeyed changes that any change of frame drops."""
-    now, subframe = scene.frame_current, scene.frame_subframe
+    now, subframe = divmod(scene.frame_current + scene.frame_subframe, 1)  # it may be negative
+    camera = scene.camera  # which markers switch
     values = {(block, path): _value(block, path) for block, path in _keyed_properties()}
     try:
         yield
     finally:
-        scene.frame_set(now, subframe=subframe)
-        # Choices go first: a new rotation mode converts the rotation.
-        for (block, path), value in sorted(values.items(), key=lambda i: not isinstance(i[1], str)):
+        scene.frame_set(int(now), subframe=subframe)
+        if scene.camera != camera:
+            scene.camera = camera
+        # Twice, as one value may limit or convert another.
+        for (block, path), value in [*values.items()] * 2:
             if value is not None and _value(block, path) not in (value, None):
-                _assign(block, path, value)
+                with contextlib.suppress(TypeError):  # a choice whose item is gone
+                    _assign(block, path, value)
 
 
 def _keyed_properties() -> Iterator[tuple[Any, str]]:
+    """Each once, with the rotations that a keyed rotation mode converts."""
     kinds = (each.identifier for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
     blocks = {block for kind in kinds for block in getattr(bpy.data, kind)}
     for block in blocks | {getattr(block, "node_tree", None) for block in blocks}:
         if animation := getattr(block, "animation_data", None):
-            curves = *action_curves(animation), *strip_curves(animation)
-            yield from ((block, curve.data_path) for curve in curves)
+            paths = [c.data_path for c in (*action_curves(animation), *strip_curves(animation))]
+            stems = {path.removesuffix("mode") for path in paths if path.endswith("rotation_mode")}
+            paths += [stem + form for stem in stems for form in _ROTATIONS]
+            yield from ((block, path) for path in dict.fromkeys(paths))
 
 
 def _value(block: Any, path: str) -> object:

@@ -75,6 +75,49 @@ def test_choices_and_matrices_come_back_as_they_were(slope):
     assert (cube.rotation_mode, cube.rotation_quaternion[:]) == ("QUATERNION", (0, 1, 0, 0))
 
 
+def test_values_that_limit_or_convert_each_other_come_back(slope):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    cube.shape_key_add()
+    shape = cube.shape_key_add()
+    shape.keyframe_insert("value")
+    shape.keyframe_insert("slider_max")
+    for frame, mode in (8, "QUATERNION"), (1, "XYZ"):
+        cube.rotation_mode = mode
+        cube.keyframe_insert("rotation_mode", frame=frame)
+    shape.slider_max, shape.value, cube.rotation_euler.z = 3, 2, 7
+
+    api.make_figure(slope)
+    assert (shape.value, cube.rotation_euler.z) == (2, 7)
+
+
+def test_a_choice_whose_item_is_gone_costs_no_other_change(slope):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    particles = cube.modifiers.new("Hair", "PARTICLE_SYSTEM").particle_system.settings
+    for name in "AB":
+        cube.data.materials.append(bpy.data.materials.new(name))
+    particles.keyframe_insert("material_slot")
+    cube.keyframe_insert("location")
+    particles.material_slot, cube.location.x = "B", 5
+    cube.data.materials.pop()
+
+    api.make_figure(slope)
+    assert cube.location.x == 5
+
+
+def test_a_negative_subframe_and_a_camera_chosen_over_a_marker_come_back(slope):
+    scene = bpy.context.scene
+    scene.frame_set(-3, subframe=0.25)
+    bpy.ops.object.camera_add()
+    scene.timeline_markers.new("Cut", frame=1).camera = bpy.context.object
+    bpy.ops.object.camera_add()
+    scene.camera = chosen = bpy.context.object
+
+    api.convert_to_nodes(slope)
+    assert (scene.frame_current_final, scene.camera) == (-2.75, chosen)
+
+
 def test_an_unkeyed_input_of_nodes_still_shapes_its_mesh():
     other = api.add_height_field(formula="a x", resolution=(3, 3))
     other.keyframe_insert("gridform.height_field.sliders.a")
