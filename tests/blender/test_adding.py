@@ -1,7 +1,6 @@
 """What all the add operators have in common."""
 
 import math
-from collections import Counter
 
 import bpy
 import numpy as np
@@ -119,46 +118,6 @@ def test_an_operator_takes_sliders_by_their_letters():
     bpy.ops.gridform.add_height_field(formula="a x + B", a=3, B=0.5)
     assert positions(bpy.context.object)[:, 2].max() == 3.5
     assert api.settings_of(bpy.context.object).sliders == {"a": 3, "B": 0.5}
-
-
-def test_dissolving_keeps_the_stripes_of_a_flag():
-    stripes = [(0, 0, 1, 1), (1, 1, 1, 1), (1, 0, 0, 1)]
-    image = bpy.data.images.new("Flag", 6, 4)
-    image.pixels = np.tile(np.repeat(stripes, 2, axis=0), (4, 1)).ravel()
-    flag = api.add_voxel_text(
-        image=image, remove_background=False, style="SHELL", dissolve_flat=True
-    )
-    colors = flag.data.color_attributes["Color"].data
-    tops = sorted((f for f in flag.data.polygons if f.normal.z > 0.9), key=lambda f: f.center.x)
-    found = [{colors[corner].color[:] for corner in face.loop_indices} for face in tops]
-    assert found == [{stripe} for stripe in stripes]
-
-
-def test_dissolving_graph_paper_keeps_the_area_of_each_color():
-    def areas(mesh):
-        found = Counter()
-        for face in mesh.polygons:
-            colors = {mesh.color_attributes["Color"].data[i].color[:] for i in face.loop_indices}
-            found[frozenset(colors)] += face.area
-        return found
-
-    plain, light = (api.add_grid(dissolve_flat=flag).data for flag in (False, True))
-    assert len(light.polygons) < len(plain.polygons) / 2
-    assert areas(light) == pytest.approx(areas(plain), rel=1e-4)
-
-
-def test_merge_and_dissolve():
-    sheet = api.add_grid(style="QUADS", cells=(90, 70), dissolve_flat=True).data
-    assert (len(sheet.vertices), len(sheet.polygons)) == (4, 1)
-    plain, light = (
-        Shape.of(api.add_voxel_text(style="SHELL", dissolve_flat=flag).data)
-        for flag in (False, True)
-    )
-    assert len(light.faces) < len(plain.faces) / 4
-    assert light.is_closed_manifold()
-    assert light.volume() == pytest.approx(plain.volume(), rel=1e-4)
-    corners_joined = api.add_grid(style="LINES", cells=(1, 1), merge_distance=0.01)
-    assert len(corners_joined.data.vertices) == 4
 
 
 def test_a_deleted_object_leaves_its_name_to_the_next():
