@@ -12,9 +12,20 @@ from .errors import GridformError
 from .filling import fill_holes
 from .lattice import UVBox
 from .relief import complete_cells
-from .units import DEGREES, METRES, Globe, Unit, ground_metres, guess_unit, latitude, length_unit
+from .units import (
+    DEGREES,
+    EARTH,
+    METRES,
+    Globe,
+    Unit,
+    ground_metres,
+    guess_unit,
+    latitude,
+    length_unit,
+)
 
 _RELIEF_WITHOUT_CELL_SIZE = 1 / 5  # of the width
+_HIGHER_THAN_EARTH = 11_000  # metres, even for depths that are stored as positive numbers
 _LARGEST = 1e18  # coordinate whose square is still a float32
 
 Axis = tuple[str, float, float]
@@ -138,6 +149,7 @@ class Survey(NamedTuple):
     is_in_metres: bool
     """Whether true heights are."""
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 def survey(
@@ -156,7 +168,7 @@ def survey(
     map_cell = (elevation.cell or given) if cell_metres else (given or elevation.cell)
     (west, north), (dx, dy) = elevation.north_west, map_cell or (1.0, 1.0)
     rows, columns = elevation.heights.shape
-    unit, notes = unit or elevation.unit, []
+    unit, notes, warnings = unit or elevation.unit, [], []
     if not elevation.cell:
         north = dy * (rows - 1)
     elif not unit:
@@ -177,6 +189,10 @@ def survey(
         notes.append(f"Heights are in {height_unit.name}")
     elif unit or given:
         notes.append(f"Assumed that heights are in {length_unit(height.scale).name}")
+        if elevation.globe == EARTH and (top := height.at(elevation.range[1])) > _HIGHER_THAN_EARTH:
+            warnings.append(
+                f"{top:,.0f} m is higher than any ground on Earth. Set Height Units or Range"
+            )
     else:
         is_in_metres = False
     # Surveys often name a system of depths, and then store heights.
@@ -185,7 +201,7 @@ def survey(
         notes.append("Assumed that the values are depths, which go down")
     unit = (unit or METRES) if map_cell else None
     lines = Line(dx, west), Line(-dy, north)
-    return Survey(*lines, unit, cell_metres, height, is_in_metres, tuple(notes))
+    return Survey(*lines, unit, cell_metres, height, is_in_metres, tuple(notes), tuple(warnings))
 
 
 @dataclass(frozen=True)

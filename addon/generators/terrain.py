@@ -65,8 +65,8 @@ class Terrain(ElevationFile, Looks):
     max_error: float = declare(
         Number(
             "Max Error",
-            "Use fewer, larger triangles that stay within this height of every sample: in metres, "
-            "or the file's own values, before exaggeration. Zero keeps every sample",
+            "Use fewer, larger triangles that stay within this height of every sample that Step "
+            "keeps: in metres, or the file's own values, before exaggeration. Zero keeps them all",
             0.0,
             min=0,
             soft_max=100,
@@ -141,7 +141,7 @@ class Terrain(ElevationFile, Looks):
             z_scale=placement.z.scale,
             z_offset=placement.z.offset,
             notes=(*describe(*reading[1:], placement, filled=self.fill_holes), *notes),
-            warnings=(*reading.elevation.warnings, *warnings),
+            warnings=(*reading.elevation.warnings, *reading.survey.warnings, *warnings),
         )
         mesh = built.mesh
         if self.uv_span == "FILE":

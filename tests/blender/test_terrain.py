@@ -309,3 +309,11 @@ def test_every_extreme_gives_a_mesh_or_a_message(add, content, others):
             except api.GridformError:
                 continue
             assert np.isfinite(positions(obj)).all(), (name, value)
+
+
+def test_assumed_heights_beyond_everest_get_a_warning(add):
+    with pytest.warns(match="14,505 m is higher than any ground on Earth"):
+        obj = add(np.array([[0, 100], [200, 14505]]))
+    for stated in "FEET", "METERS":
+        api.update(obj, height_units=stated)
+        assert obj.data.gridform.warnings == ""

@@ -250,3 +250,9 @@ def test_the_projection_of_a_shapefile_of_the_same_name_is_passed_over(tmp_path)
     path = write_geotiff(tmp_path / "site.tif", HEIGHTS, keys={1025: 1})
     path.with_suffix(".prj").write_text('GEOGCS["WGS 84"]')
     assert read_elevation(path).unit is None
+
+
+def test_a_tiff_that_is_cut_before_its_tags_says_how_much_was_expected(tmp_path):
+    (path := tmp_path / "dem.tif").write_bytes(b"II*\0" + (5000).to_bytes(4, "little") + bytes(992))
+    with pytest.raises(GridformError, match="cut off: expected at least 5,002 bytes, found 1,000"):
+        read_elevation(path, Request())

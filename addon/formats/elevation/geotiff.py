@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import struct
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from .projections import is_web_mercator, unit_named, with_crs, with_projection
 from .request import Request
 from .sidecars import sidecars
 from .tiff_bands import GDAL_NO_DATA, read_band
+from .tiff_directory import tag_codes
 from .tiff_samples import check_storage, shown_colors
 from .unsigned import Unsigned
 
@@ -42,10 +42,11 @@ def read_tiff(path: Path, request: Request) -> Elevation:
 
 
 def _read(path: Path, request: Request) -> Elevation:
+    codes = tag_codes(path)
     try:
         import tifffile
     except ImportError:
-        if _GEO_TAGS.isdisjoint(_tag_codes(path)) and not any(sidecars(path)):
+        if _GEO_TAGS.isdisjoint(codes) and not any(sidecars(path)):
             return from_pixels(request.decode(path), request.encoding)
         raise GridformError(
             "GeoTIFF needs the tifffile package, which this copy of Gridform lacks. "
@@ -75,18 +76,6 @@ def _heights_or_brightness(page: Any, path: Path, request: Request, beside: Auxi
     image = Unsigned(page.bitspersample, is_colored, numbers, picture, locate)
     elevation = image.read(path, beside, request.encoding)
     return locate(elevation) if elevation.is_brightness and is_geotiff else elevation
-
-
-def _tag_codes(path: Path) -> set[int]:
-    """The tags of the first image, for a copy of Gridform without `tifffile`."""
-    with path.open("rb") as file:
-        header = file.read(16)
-        order = "<" if header.startswith(b"II") else ">"
-        offset, count, entry = ("8xQ", "Q", "H18x") if b"+" in header[:4] else ("4xI", "H", "H10x")
-        file.seek(*struct.unpack_from(order + offset, header))
-        (tags,) = struct.unpack(order + count, file.read(struct.calcsize(count)))
-        entries = file.read(min(tags, 4096) * struct.calcsize(entry))
-    return {code for (code,) in struct.iter_unpack(order + entry, entries)}
 
 
 def _georeferenced(elevation: Elevation, page: Any, path: Path, beside: Auxiliary) -> Elevation:
