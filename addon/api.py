@@ -14,6 +14,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from inspect import Parameter, Signature, signature
+from numbers import Real
 from typing import Any, ParamSpec, Protocol, cast
 
 import bpy
@@ -86,6 +87,7 @@ def add(
     collection: bpy.types.Collection | None = None,
 ) -> bpy.types.Object:
     """Make a live object, in the active collection by default. The selection is left alone."""
+    _check_settings(settings)
     placement = _vector("location", location), Euler(_vector("rotation", rotation)[:])
     if not isinstance(name or "", str):
         raise GridformError(f"name must be text, not {name!r}")
@@ -107,6 +109,7 @@ def add(
 
 def build(settings: Generator) -> MeshData:
     """The arrays alone, before the finishing options. Nothing is added to the file."""
+    _check_settings(settings)
     built = settings.build(objects.context_for())
     _warn(built.warnings)
     return built.mesh
@@ -178,8 +181,14 @@ def set_up_studio(
 
     Angles are in radians, from the front view. Set the size of the render first.
     """
-    scene, subjects = bpy.context.scene, list(subjects)  # before the camera joins scene.objects
-    studio.set_up(scene, subjects, azimuth=azimuth, elevation=elevation, background=background)
+    # A list, before the camera joins scene.objects.
+    found = list(subjects) if isinstance(subjects, Iterable) else None
+    if found is None or not all(isinstance(each, bpy.types.Object) for each in found):
+        raise GridformError(f"subjects must be a list of objects, not {subjects!r}")
+    if not all(isinstance(angle, Real) and math.isfinite(angle) for angle in (azimuth, elevation)):
+        raise GridformError(f"azimuth and elevation must be numbers, not {azimuth, elevation}")
+    color: Any = _vector("background", background)[:]
+    studio.set_up(bpy.context.scene, found, azimuth=azimuth, elevation=elevation, background=color)
 
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
@@ -188,9 +197,16 @@ def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> N
 
 
 def _live(obj: bpy.types.Object) -> bpy.types.Object:
-    if not storage.is_live(obj):
+    if isinstance(obj, str):
+        raise GridformError(f"Give the object and not its name, as in bpy.data.objects[{obj!r}]")
+    if not (isinstance(obj, bpy.types.Object) and storage.is_live(obj)):
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
     return obj
+
+
+def _check_settings(settings: Generator) -> None:
+    if not isinstance(settings, Generator):
+        raise GridformError(f"settings must be such as api.Grid(), not {settings!r}")
 
 
 def _vector(label: str, numbers: Sequence[float]) -> Vector:
@@ -224,6 +240,7 @@ def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Ob
     """`add` with flat keywords, whose names and types an editor takes from the dataclass."""
 
     def add_one(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> bpy.types.Object:
+        _refuse_positional(add_one, args)
         settings = placed(*args, **keywords)
         return add(settings, **{name: getattr(settings, name) for name in vars(_Placement())})
 
@@ -252,11 +269,18 @@ def _exporter(name: str, options: Callable[_Keywords, Exporter]) -> _Export[_Key
         *args: _Keywords.args,
         **keywords: _Keywords.kwargs,
     ) -> None:
+        _refuse_positional(export, args)
         _warn(options(*args, **keywords).export(obj, filepath).warnings)
 
     _introduce(export, name, options)
     export.__doc__ = options.__doc__
     return export
+
+
+def _refuse_positional(function: Any, values: tuple[object, ...]) -> None:
+    """Python's own message would count the arguments of the dataclass."""
+    if values:
+        raise TypeError(f"{function.__name__}() needs a keyword for {values[0]!r}")
 
 
 def _introduce(function: Any, name: str, declared: Any) -> None:

@@ -198,7 +198,7 @@ class Datablock(Setting):
         return f"{self.id_type.lower()}s"
 
     def clean(self, value: Any) -> Any:
-        if not value:
+        if value is None or (isinstance(value, str) and not value):
             return None
         found = getattr(bpy.data, self.collection).get(value) if isinstance(value, str) else value
         if not isinstance(found, getattr(bpy.types, self.id_type)):

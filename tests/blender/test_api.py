@@ -53,3 +53,31 @@ def test_a_placement_may_be_given_in_blenders_types_or_numpys():
 def test_no_object_is_no_gridform_object(call):
     with pytest.raises(api.GridformError, match="None is not a Gridform object"):
         call(None)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda obj: api.update(obj.name, cells=(2, 2)), "not its name"),
+        (lambda obj: api.update(obj.data, cells=(2, 2)), "not a Gridform object"),
+        (lambda obj: api.add("Sombrero"), "^settings "),
+        (lambda obj: api.build(obj), "^settings "),
+        (lambda obj: api.add_terrain(image=np.eye(3)), "^image "),
+        (lambda obj: api.set_up_studio(obj), "^subjects "),
+        (lambda obj: api.set_up_studio([obj.name]), "^subjects "),
+        (lambda obj: api.set_up_studio([obj], azimuth="left"), "^azimuth "),
+        (lambda obj: api.set_up_studio([obj], background=(1, 1, 1, 1)), "^background needs 3"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named_and_leaves_nothing(call, message):
+    obj, before = api.add_grid(), inventory()
+    with pytest.raises(api.GridformError, match=message):
+        call(obj)
+    assert inventory() == before
+
+
+def test_a_setting_without_its_keyword_is_named():
+    with pytest.raises(TypeError, match=r"^add_height_field\(\) needs a keyword for 'x y'"):
+        api.add_height_field("x y")
+    with pytest.raises(TypeError, match=r"^export_for_print\(\) needs a keyword for 80"):
+        api.export_for_print(api.add_grid(), "a.stl", 80)
