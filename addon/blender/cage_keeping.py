@@ -97,6 +97,13 @@ def last_source(surface: Object) -> str | None:
     return surface.data.gridform.get(_SOURCE)
 
 
+def rename_source(surface: Object, old: str, new: str) -> None:
+    cages_of_it = filter(is_cage, (cage_of(surface), *surface.children))
+    for record in (surface.data.gridform, *map(cages.store_of, cages_of_it)):
+        if record.get(_SOURCE) == old:
+            record[_SOURCE] = new
+
+
 def is_ready(cage: Object, surface: Object) -> bool:
     """Whether keeping it would leave nothing to carry out."""
     if is_borrowed(cage, surface) or _needs_hanging(cage, surface):

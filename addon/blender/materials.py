@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 import bpy
 
+# In the record of a mesh, by name. It also keeps one that is out of use, with its changes.
+_GIVEN = "given_materials"
+
 
 class MaterialRecipe(NamedTuple):
     """A material that is made once a file. `wire` gets it, and its Principled BSDF node."""
@@ -21,6 +24,14 @@ def _wire_colors(material: Any, shader: Any) -> None:
     material.node_tree.links.new(color.outputs["Color"], shader.inputs["Base Color"])
 
 
+def _wire_facets(material: Any, shader: Any) -> None:
+    """Lit by the faces themselves, and not by the normals that Blender has rounded."""
+    _wire_colors(material, shader)
+    geometry = material.node_tree.nodes.new("ShaderNodeNewGeometry")
+    geometry.location = shader.location.x - 250, shader.location.y - 150
+    material.node_tree.links.new(geometry.outputs["True Normal"], shader.inputs["Normal"])
+
+
 def _wire_unlit(source_kind: str, material: Any, shader: Any) -> None:
     """Shows the color that the source node gives, whatever the light."""
     tree, surface = material.node_tree, shader.outputs[0].links[0].to_socket
@@ -33,27 +44,44 @@ def _wire_unlit(source_kind: str, material: Any, shader: Any) -> None:
 
 
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
+FACETED_COLORS = MaterialRecipe("Gridform Faceted", _wire_facets)
 UNLIT_COLORS = MaterialRecipe("Gridform Unlit", partial(_wire_unlit, "ShaderNodeVertexColor"))
 UNLIT_OBJECT_COLOR = MaterialRecipe("Gridform Ink", partial(_wire_unlit, "ShaderNodeObjectInfo"))
 
 
-def swap_materials(
-    mesh: bpy.types.Mesh | bpy.types.Curve,
-    old_names: Sequence[str],
-    recipes: Sequence[MaterialRecipe],
+def give_materials(
+    data: bpy.types.Mesh | bpy.types.Curve, recipes: Sequence[MaterialRecipe]
 ) -> None:
+    """Unless it has some."""
+    for recipe in () if data.materials else recipes:
+        data.materials.append(_material(recipe))
+
+
+def swap_materials(mesh: Any, old_names: Sequence[str], recipes: Sequence[MaterialRecipe]) -> None:
     """Replace the materials that Gridform last gave `mesh`, unless the user has chosen others."""
-    old = mesh.materials[:]
-    if old and [_base_name(material) for material in old] != list(old_names):
+    old, given = mesh.materials[:], dict(mesh.gridform.get(_GIVEN, {}))
+    if old and [_recipe_name(material, given) for material in old] != list(old_names):
         return
+    given |= {_base_name(material): material for material in old}
     # Clearing the slots would also reset the material index of every face.
     for index, recipe in enumerate(recipes):
+        if _base_name(given.get(recipe.name)) != recipe.name:
+            given[recipe.name] = _material(recipe)
         if index < len(old):
-            mesh.materials[index] = _material(recipe)
+            mesh.materials[index] = given[recipe.name]
         else:
-            mesh.materials.append(_material(recipe))
+            mesh.materials.append(given[recipe.name])
     for _ in old[len(recipes) :]:
-        mesh.materials.pop()  # it stays in the file, with any changes, for the next mesh to use
+        mesh.materials.pop()
+    mesh.gridform[_GIVEN] = given
+
+
+def _recipe_name(material: bpy.types.Material | None, given: dict[str, Any]) -> str:
+    """Empty for a user's copy, which only the record tells from one that was appended."""
+    name = _base_name(material)
+    return (
+        name if material and (material.name == name or given.get(name) in (material, None)) else ""
+    )
 
 
 def _base_name(material: bpy.types.Material | None) -> str:

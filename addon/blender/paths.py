@@ -12,10 +12,23 @@ def output_path(filepath: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
 
 
-def relative_path(filepath: str) -> str:
-    """From the folder of the .blend, unless that is unsaved, on another drive or behind a link."""
-    with contextlib.suppress(OSError, ValueError):
-        relative = bpy.path.relpath(filepath)
-        if bpy.data.filepath and os.path.samefile(bpy.path.abspath(relative), filepath):
+def blend_folder(library: bpy.types.Library | None = None) -> str:
+    """Of `library`, or else of the open .blend. Empty if that is unsaved."""
+    filepath = bpy.path.abspath(library.filepath) if library else bpy.data.filepath
+    return filepath and os.path.dirname(os.path.abspath(filepath))
+
+
+def located(filepath: str, folder: str, fallback: str = "") -> Path:
+    """With // as `folder`, unless only `fallback` has the file."""
+    starts = folder, fallback or folder
+    paths = [Path(bpy.path.abspath(filepath, start=start)) for start in starts]
+    return next(filter(os.path.isfile, paths), paths[0])
+
+
+def relative_path(filepath: str, folder: str) -> str:
+    """From `folder`, unless that is empty, on another drive or behind a link."""
+    with contextlib.suppress(ValueError):
+        relative = bpy.path.relpath(filepath, start=folder)
+        if folder and os.path.realpath(located(relative, folder)) == os.path.realpath(filepath):
             return relative
     return filepath

@@ -10,12 +10,13 @@ from mathutils import Vector
 
 from ..core.plot import PlotAxis, wall
 from . import studio
-from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, swap_materials
+from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, give_materials
 from .writer import write_mesh
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
 _FONT_SCALE = 1.35  # Blender sizes a font by its tallest glyph, and this one has some tall ones
 _CHARACTER_WIDTH = 0.7  # text sizes, with its share of the gap to the next label
+_LINE_HEIGHT = 0.9  # likewise, for labels that the camera sees one above another
 # The studio's camera looks from -Y and +X, so these are the sides that it sees from within.
 _WALLS = (
     ("Floor", (0, 1), (0, 0, -1)),
@@ -55,7 +56,7 @@ def _walls(box: list[PlotAxis], half: Vector) -> Iterator[Any]:
     for name, axes, side in _WALLS:
         mesh = bpy.data.meshes.new(name)
         write_mesh(mesh, wall(box, axes))
-        swap_materials(mesh, (), [UNLIT_COLORS])
+        give_materials(mesh, [UNLIT_COLORS])
         obj = bpy.data.objects.new(name, mesh)
         obj.location = Vector(side) * half
         yield obj
@@ -66,7 +67,12 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
     for index, (axis, name, edge) in enumerate(zip(box, names, _EDGES, strict=True)):
         middle, outward = Vector(edge.middle) * half, Vector(edge.outward) * size
         letter, labels = "XYZ"[index], axis.labels()
-        shown = _spaced_out(axis, labels, size) if letter == "X" else slice(None)
+        room = {
+            "X": _CHARACTER_WIDTH * max(map(len, labels)),
+            "Y": _LINE_HEIGHT / (math.cos(studio.AZIMUTH) * math.sin(studio.ELEVATION)),
+            "Z": _LINE_HEIGHT / math.cos(studio.ELEVATION),
+        }[letter]
+        shown = _spaced_out(axis, room * size)
         for tick, label in zip(axis.ticks[shown], labels[shown], strict=True):
             at = middle + outward
             at[index] = axis.place(tick)
@@ -79,12 +85,12 @@ def _labels(box: list[PlotAxis], half: Vector, names: Sequence[str]) -> Iterator
         yield _text(f"{letter} Name", name, middle + past_the_labels, 1.2 * size, edge.align)
 
 
-def _spaced_out(axis: PlotAxis, labels: list[str], size: float) -> slice:
-    """The labels that have room side by side: at least two, and in step with zero if they can."""
-    step, width = axis.ticks[1] - axis.ticks[0], _CHARACTER_WIDTH * size * max(map(len, labels))
-    stride = min(math.ceil(width / (step * axis.scale)), len(labels) - 1)
+def _spaced_out(axis: PlotAxis, room: float) -> slice:
+    """The ticks that are that far apart: in step with zero if they can be, or else the two ends."""
+    step, last = axis.ticks[1] - axis.ticks[0], len(axis.ticks) - 1
+    stride = math.ceil(room / (step * axis.scale))
     first = round(-axis.ticks[0] / step) % stride
-    return slice(first if first + stride < len(labels) else 0, None, stride)
+    return slice(first, None, stride) if first + stride <= last else slice(0, None, last)
 
 
 def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
@@ -92,7 +98,7 @@ def _text(name: str, body: str, at: Vector, size: float, align: str) -> Any:
     curve.body, curve.size, curve.align_x, curve.align_y = body, size, align, "CENTER"
     if font := _label_font(fills_overlaps=hasattr(curve, "fill_solver")):
         curve.font, curve.size = font, size * _FONT_SCALE
-    swap_materials(curve, (), [UNLIT_OBJECT_COLOR])
+    give_materials(curve, [UNLIT_OBJECT_COLOR])
     obj = bpy.data.objects.new(name, curve)
     obj.location = at
     obj.rotation_euler = math.pi / 2 - studio.ELEVATION, 0, studio.AZIMUTH

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..blender import studio
-from ..blender.materials import MaterialRecipe, swap_materials
+from ..blender.materials import MaterialRecipe, give_materials
 from ..blender.node_trees import NodeTree
 from ..core.arrays import Floats
 from ..core.errors import GridformError
@@ -60,7 +60,7 @@ class Preview(Exporter):
         azimuth, elevation = map(math.radians, self.view)
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
         if not obj.data.materials:  # Blender's default is too pale against white
-            swap_materials(obj.data, (), [MaterialRecipe("Clay", _wire_clay)])
+            give_materials(obj.data, [MaterialRecipe("Clay", _wire_clay)])
         if len(obj.data.edges) and not len(obj.data.polygons):
             _thicken_edges(obj)
         if storage.load(obj).uses_time:

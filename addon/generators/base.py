@@ -6,15 +6,16 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import bpy
 
 from ..blender.materials import MaterialRecipe
+from ..blender.paths import blend_folder, located
 from ..core.errors import GridformError
 from ..core.limits import check_vertex_count
 from .declared import Declared
-from .settings import Flag, Number, declare
+from .settings import FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
     from ..core.mesh import MeshData
@@ -56,13 +57,9 @@ class BuildContext:
 
     def find_file(self, filepath: str) -> Path:
         """The file that a `FilePath` setting names."""
-        library = self.owner.library if self.owner else None
-        path = Path(bpy.path.abspath(filepath, library=library))
-        # Save As and Append rewrite Blender's own // paths, but not those of an add-on.
-        at_home = Path(bpy.path.abspath(filepath, start=self.home)) if self.home else path
-        for candidate in (path, at_home):
-            if os.path.isfile(candidate):
-                return candidate
+        folder = blend_folder(self.owner.library if self.owner else None)
+        if os.path.isfile(path := located(filepath, folder, self.home)):
+            return path
         raise GridformError(f"{'Not a file' if os.path.exists(path) else 'File not found'}: {path}")
 
 
@@ -137,6 +134,15 @@ class Generator(Declared):
     def release(cls, obj: bpy.types.Object) -> None:
         """On Detach, take back anything from `Built.attach` that only a live object needs."""
 
+    def take_over(self, obj: bpy.types.Object, before: Self) -> None:
+        """These settings name the files of `before` by other paths. Update any record of those."""
+
+    @property
+    def relative_paths(self) -> dict[str, str]:
+        """The settings that name a file from the folder of the .blend."""
+        settings, values = self.settings(), self.changed_values.items()
+        return {n: v for n, v in values if isinstance(settings[n], FilePath) and v.startswith("//")}
+
     def datablocks(self) -> list[bpy.types.ID]:
         """The images, texts and objects that its settings point to."""
         return [value for value in self.changed_values.values() if isinstance(value, bpy.types.ID)]
@@ -158,6 +164,10 @@ class Generator(Declared):
     @property
     def has_lines(self) -> bool:
         """Whether the mesh has tubes, whose shape makes up for `BuildContext.figure_scales`."""
+        return False
+
+    def is_faceted(self, context: BuildContext) -> bool:
+        """Whether its figure stretches it too far for smooth shading."""
         return False
 
     @property

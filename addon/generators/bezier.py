@@ -6,7 +6,7 @@ import dataclasses
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import bpy
 
@@ -169,6 +169,11 @@ class Bezier(Generator):
         from ..blender.cage_keeping import untether
 
         untether(obj)
+
+    def take_over(self, obj: Object, before: Self) -> None:
+        from ..blender.cage_keeping import rename_source
+
+        rename_source(obj, before._source(), self._source())
 
     def _source(self) -> str:
         """The settings that decide what a new cage is made from."""

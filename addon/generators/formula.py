@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 Range = tuple[float, float]
 # Of the frame range. Steps of the golden ratio keep out of time with any rhythm.
 _SHARES_TRIED = 0, 1, *(n * 0.618034 % 1 for n in range(1, 15))
+# Blender rounds normals to 16 bits before it stretches them. Beyond this, that shows as bands.
+_MOST_SMOOTH_STRETCH = 1000
 
 
 def read_formula(holder: Holder) -> Formula:
@@ -142,8 +144,12 @@ class FormulaSurface(Looks):
             return self._draw(context)
         except NothingToDraw as error:
             if context.may_be_empty or self._draws_at_another_frame(context):
-                return self.blank(f"This frame is empty. {error}")
+                return self.blank(f"This frame is empty. {error}", context)
             raise
+
+    def is_faceted(self, context: BuildContext) -> bool:
+        scales = context.figure_scales or (1,)
+        return max(scales) > _MOST_SMOOTH_STRETCH * min(scales)
 
     def _draws_at_another_frame(self, context: BuildContext) -> bool:
         """As a surface that grows from nothing does, and a mistake does not."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from ..blender.materials import UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
+from ..blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
 from ..core.colormaps import COLORMAPS
 from .base import BuildContext, Built, Generator
 from .settings import Choice, Flag, Holder, Number, declare
@@ -168,16 +168,19 @@ class Looks(Generator):
         if _has_colormap(self):
             dresser.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
-        mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=self.smooth)
-        return Built(mesh, self._materials if COLOR in mesh.attributes else (), notes, warnings)
+        smooth = self.smooth and not self.is_faceted(context)
+        mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
+        materials = self._materials(context) if COLOR in mesh.attributes else ()
+        return Built(mesh, materials, notes, warnings)
 
-    def blank(self, warning: str) -> Built:
+    def blank(self, warning: str, context: BuildContext) -> Built:
         """No vertices, and the material that other frames have."""
         from ..core.mesh import MeshData
 
         is_colored = _has_colormap(self) or self.has_lines
-        return Built(MeshData.empty(), self._materials if is_colored else (), warnings=(warning,))
+        materials = self._materials(context) if is_colored else ()
+        return Built(MeshData.empty(), materials, warnings=(warning,))
 
-    @property
-    def _materials(self) -> tuple[MaterialRecipe, ...]:
-        return (UNLIT_COLORS if self.look == "HIDDEN_LINE" else VERTEX_COLORS,)
+    def _materials(self, context: BuildContext) -> tuple[MaterialRecipe, ...]:
+        lit = FACETED_COLORS if self.is_faceted(context) else VERTEX_COLORS
+        return (UNLIT_COLORS if self.look == "HIDDEN_LINE" else lit,)

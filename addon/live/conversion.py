@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..blender.animation import frames_of, leaving_the_frame
+from ..blender.animation import frames_of
+from ..blender.unkeyed import leaving_the_frame
 from ..core.colormaps import COLORMAPS
 from ..core.errors import GridformError
 from ..core.sampling import evenly

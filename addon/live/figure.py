@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 from mathutils import Matrix
 
-from ..blender.animation import frames_of, leaving_the_frame
+from ..blender.animation import frames_of
 from ..blender.progress import counted
 from ..blender.removal import remove_with_data
+from ..blender.unkeyed import leaving_the_frame
 from ..core.errors import GridformError
 from ..generators import FORMULA_KINDS, Generator
 from ..generators.declared import Declared
@@ -85,6 +86,8 @@ def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     root[_OPTIONS] = dataclasses.asdict(options)
     collection = root.users_collection[0]
     scene: Any = context.scene
+    if not scene.render.use_high_quality_normals:  # a stretch magnifies their rounding
+        scene.render.use_high_quality_normals = True
     gets_white = options.studio and not studio.is_plain(scene.world)
     on_white = gets_white or (scene.world and min(scene.world.color) > 0.5)
     ink = plot_parts.DARK_INK if on_white else plot_parts.LIGHT_INK
@@ -127,7 +130,8 @@ def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) ->
         shares = [max(side, least) / (4 * least) for side in sides]
     else:
         narrowest, height = (0.1, 0.2) if kind == "terrain" else (0.5, 0.6)
-        shares = [*(max(side / max(sides[:2]), narrowest) for side in sides[:2]), height]
+        longer = max(sides[:2]) or 1
+        shares = [*(max(side / longer, narrowest) for side in sides[:2]), height]
     shares[2] = max(options.height, 0.05) if options.height else shares[2]
 
     box = []

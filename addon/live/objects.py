@@ -15,7 +15,6 @@ from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import BuildContext, Built, Generator
-from ..generators.settings import FilePath
 from . import framing, hand_edits, sources, storage
 from .storage import LiveObject
 
@@ -46,6 +45,8 @@ def signature(generator: Generator, context: BuildContext) -> str:
     facts: tuple[object, ...] = generator.kind, values, generator.inputs(context)
     if generator.has_lines and context.figure_scales:
         facts = *facts, context.figure_scales
+    if generator.is_faceted(context):
+        facts = *facts, "faceted"
     if generator.has_base and context.base_scales:
         facts = *facts, context.base_scales
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
@@ -218,9 +219,7 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
 
 
 def _remember_home(obj: LiveObject, generator: Generator) -> None:
-    settings, values = generator.settings(), generator.changed_values.items()
-    paths = (value for name, value in values if isinstance(settings[name], FilePath))
-    relative = [path for path in paths if path.startswith("//")]
+    relative = generator.relative_paths.values()
     if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
         storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))
 

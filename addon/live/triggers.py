@@ -12,7 +12,7 @@ from ..blender.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from . import edit_mode_undo, framing, hand_edits, objects, sources, storage, watching
+from . import edit_mode_undo, framing, hand_edits, moving, objects, sources, storage, watching
 from .storage import LiveObject
 
 BLUR_MODIFIER = "Gridform Motion Blur"
@@ -204,8 +204,9 @@ def _on_load(*_: Any) -> None:
         timers.register(_catch_up)
 
 
-def _on_save(*_: Any) -> None:
+def _on_save(filepath: str, *_: Any) -> None:
     mark_guests()
+    moving.on_save(filepath)
 
 
 def _catch_up() -> None:
@@ -242,12 +243,16 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "frame_change_post": _on_frame_change,
     "load_post": _on_load,
     "save_pre": _on_save,
+    "save_post": moving.on_saved,
+    "save_post_fail": moving.on_saved,
     "undo_post": _on_data_replaced,
     "redo_post": _on_data_replaced,
     "render_init": _on_render_start,
     "render_complete": _on_render_end,
     "render_cancel": _on_render_end,
 }
+if bpy.app.version >= (4, 3):
+    _HANDLERS["blend_import_post"] = moving.on_import
 
 
 def register() -> None:

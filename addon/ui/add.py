@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty
 from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, object_data_add
 
-from ..blender.materials import swap_materials
-from ..blender.paths import relative_path
+from ..blender.materials import give_materials
+from ..blender.paths import blend_folder, relative_path
 from ..generators import GENERATORS, Generator
 from ..generators.properties import blender_class, operator_properties
 from ..live import objects
@@ -50,7 +50,8 @@ class AddOperator(AddObjectHelper, ReportingOperator):
     def run(self, context: Any) -> None:
         generator = self.generator.read(self.properties)  # quicker than through the operator
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
-            generator = dataclasses.replace(generator, filepath=relative_path(self.filepath))  # type: ignore[call-arg]
+            filepath = relative_path(self.filepath, blend_folder())
+            generator = dataclasses.replace(generator, filepath=filepath)  # type: ignore[call-arg]
         self._settle_alignment(context)
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
@@ -86,7 +87,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         with bmeshes.scratch_mesh() as mesh:
             # Custom normals would give the faces that are already there normals of zero.
             objects.fill_mesh(mesh, generator, dataclasses.replace(built.mesh, normals=None))
-            swap_materials(mesh, (), built.materials[:1])
+            give_materials(mesh, built.materials[:1])
             bmeshes.join_edited(context.edit_object, mesh, add_object_align_init(context, self))
         self.warn(built.warnings)
 

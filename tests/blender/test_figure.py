@@ -82,6 +82,26 @@ def test_thinned_labels_keep_zero():
     assert "X 0.0" in [part.name for part in root.children]
 
 
+@pytest.mark.parametrize("axis", "YZ")
+def test_the_labels_of_a_short_axis_do_not_overlap_in_the_picture(axis):
+    x, y, z = ("cos(u)", "sin(u)", "10v") if axis == "Y" else ("10cos(u)", "10sin(u)", "v")
+    obj = api.add_parametric(x_formula=x, y_formula=y, z_formula=z, v_range=(-1, 1))
+    root = api.make_figure(obj, ticks=12, studio=True)
+    bpy.context.view_layer.update()
+    to_camera, spans = bpy.context.scene.camera.matrix_world.inverted(), []
+    for label in (c for c in root.children if c.name[:2] == f"{axis} " and "Name" not in c.name):
+        seen = [to_camera @ label.matrix_world @ vertex.co for vertex in label.to_mesh().vertices]
+        heights = [point.y / -point.z for point in seen]
+        spans.append((min(heights), max(heights)))
+    assert len(spans) >= 2
+    assert (np.diff(np.ravel(sorted(spans))) > 0).all()
+
+
+def test_a_surface_that_is_merged_to_a_point_gets_a_box():
+    api.make_figure(obj := api.add_height_field(formula="x y", resolution=(9, 9), merge_distance=5))
+    assert_in_box(obj)
+
+
 def test_a_four_is_filled_within_its_outline():
     root = api.make_figure(api.add_height_field(formula="x y", x_range=(0, 5)))
     (label,) = (part for part in root.children if part.name == "X 4")

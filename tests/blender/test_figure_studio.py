@@ -78,3 +78,32 @@ def test_the_sun_takes_over_from_an_untouched_startup_lamp(is_changed):
     lamp.data.energy += is_changed
     api.make_figure(api.add_height_field(), studio=True)
     assert lamp.hide_render != is_changed
+
+
+def hill_picture(path, engine, scale):
+    """The same figure of a hill, whatever the `scale` of its heights, with no labels or walls."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    scene.render.resolution_x, scene.render.resolution_y = 160, 120
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = engine, 16, False
+    hill = api.add_height_field(formula=f"{2 * scale:.9f} exp(-5r^2)")
+    for part in api.make_figure(hill).children:
+        part.hide_render = part != hill
+    api.set_up_studio([hill])
+    return render(path)
+
+
+@pytest.mark.parametrize(
+    ("engine", "scale"), [("BLENDER_WORKBENCH", 1e-3), ("CYCLES", 1e-7), ("CYCLES", 1e7)]
+)
+def test_a_stretch_does_not_spoil_the_shading(engine, scale, tmp_path):
+    plain, stretched = (hill_picture(tmp_path / "a.png", engine, s) for s in (1, scale))
+    assert np.percentile(abs(plain - stretched).max(axis=2), 99) < 0.05
+
+
+def test_a_surface_that_leaves_a_far_stretched_figure_is_smooth_again():
+    api.make_figure(obj := api.add_height_field(formula="10^6 x y"))
+    assert not obj.data.polygons[0].use_smooth
+    obj.parent = None
+    bpy.context.view_layer.update()
+    assert (obj.data.polygons[0].use_smooth, obj.active_material.name) == (True, "Gridform Color")

@@ -1,14 +1,11 @@
 """Objects keep their settings, and rebuild in place."""
 
-import shutil
-
 import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from support.elevations import png
-from support.samples import KINDS, add, write_hill
-from support.scenes import inventory, positions, reopen, run_blender, save
+from support.samples import KINDS, add
+from support.scenes import bring_in, inventory, positions, reopen, run_blender, save
 
 # For each kind, a setting and a value that change the vertex count.
 CHANGES = {
@@ -29,14 +26,6 @@ def change(obj):
 
 def changed_positions(kind, folder):
     return positions(add(kind, folder, **dict([CHANGES[kind]])))
-
-
-def bring_in(path, name):
-    with bpy.data.libraries.load(str(path)) as (_, wanted):
-        wanted.objects = [name]
-    bpy.context.collection.objects.link(wanted.objects[0])
-    bpy.context.view_layer.update()
-    return wanted.objects[0]
 
 
 @each_kind
@@ -158,36 +147,6 @@ def test_the_mesh_outlives_its_source_file(tmp_path):
     assert np.array_equal(positions(obj, evaluated=True), good)
 
 
-@pytest.mark.parametrize("how", ["move the folder", "save elsewhere", "append"])
-def test_relative_paths_keep_working(how, tmp_path):
-    (project := tmp_path / "project").mkdir()
-    write_hill(project / "hill.asc")
-    save(project / "scene.blend")
-    api.add_terrain(filepath="//hill.asc", name="Hill")
-    save(project / "scene.blend")
-    if how == "move the folder":
-        shutil.move(project, tmp_path / "moved")
-        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "moved" / "scene.blend"))
-    elif how == "save elsewhere":
-        reopen(tmp_path / "elsewhere.blend")
-    else:
-        bpy.ops.wm.read_homefile(use_empty=True)
-        bring_in(project / "scene.blend", "Hill")
-    change(obj := bpy.data.objects["Hill"])
-    assert obj.gridform.error == ""
-    assert len(obj.data.vertices) < 24 * 24
-
-
-def test_text_that_looks_like_a_relative_path_is_none(tmp_path):
-    (project := tmp_path / "project").mkdir()
-    (project / "logo.png").write_bytes(png(np.eye(4) * 255, 8))
-    save(project / "scene.blend")
-    api.add_voxel_text(text="// a comment", image_path="//logo.png", name="Logo")
-    reopen(tmp_path / "elsewhere.blend")
-    (obj := bpy.data.objects["Logo"]).gridform.voxel_text.depth = 5
-    assert obj.gridform.error == ""
-
-
 def test_without_the_addon_the_file_keeps_its_mesh_and_settings(tmp_path):
     api.add_grid(style="QUADS", name="Kept", cells=(7, 2))
     save(path := tmp_path / "saved.blend")
@@ -207,15 +166,6 @@ def test_settings_from_a_newer_version_are_left_alone():
     change(obj)
     assert "newer Gridform" in obj.gridform.error
     assert len(obj.data.polygons) == 100
-
-
-def test_our_material_comes_and_goes_but_never_replaces_the_users():
-    obj = api.add_grid(style="QUADS", colors="UV")
-    obj.gridform.grid.colors = "NONE"
-    assert (obj.data.materials[:], [material.users for material in bpy.data.materials]) == ([], [0])
-    obj.data.materials.append(mine := bpy.data.materials.new("Mine"))
-    obj.gridform.grid.colors = "UV"
-    assert obj.data.materials[:] == [mine]
 
 
 def test_other_objects_gain_no_settings():

@@ -129,9 +129,8 @@ def test_each_look_replaces_the_last():
     obj = slope(colormap="NONE")
     for look in [*LOOKS, "SURFACE"]:
         obj.gridform.height_field.look = look
-        assert sum(material.users for material in bpy.data.materials) == (
-            look in {"GRID", "HIDDEN_LINE"}
-        )
+        expected = {"GRID": ["Gridform Color"], "HIDDEN_LINE": ["Gridform Unlit"]}.get(look, [])
+        assert obj.data.materials.keys() == expected
     assert len(obj.data.vertices) == 41 * 41
     assert not obj.data.color_attributes
 

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender.animation import action_curves, leaving_the_frame
+from bl_ext.user_default.gridform.blender.animation import action_curves
+from bl_ext.user_default.gridform.blender.unkeyed import leaving_the_frame
 from support.scenes import positions
 
 

@@ -76,3 +76,11 @@ def run_blender(*arguments, **options):
         raise unittest.SkipTest("the bpy wheel has no Blender executable")
     command = [bpy.app.binary_path, "--background", "--python-exit-code", "1", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def bring_in(path, name):
+    with bpy.data.libraries.load(str(path)) as (_, wanted):
+        wanted.objects = [name]
+    bpy.context.collection.objects.link(wanted.objects[0])
+    bpy.context.view_layer.update()
+    return wanted.objects[0]
