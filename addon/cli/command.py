@@ -22,6 +22,7 @@ from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
 from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
+from .version import VERSION
 
 _DEFAULT_TIMELINE = range(1, 251)
 _EXAMPLE = 'height-field --formula "sin(9r)/(9r)" --solid --width-mm 80 -o wave.stl'
@@ -101,6 +102,7 @@ def _parser() -> Parser:
         epilog=f"example: {program} {_EXAMPLE}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="version", version=f"Gridform {VERSION}")
     kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
     for kind, generator in GENERATORS.items():
         about = generator.description().removeprefix("Add ")

@@ -129,7 +129,7 @@ def _value(setting: Setting, typed: Any) -> Any:
 
 def _is_alike(setting: Number) -> bool:
     """Whether one number can stand for all, as for a size and unlike for a range."""
-    return set(setting.parts) <= set("XYZUV")
+    return set(setting.parts) <= {*"XYZUV", "Columns", "Rows"}
 
 
 def _number(text: str, is_whole: bool = False) -> float:

@@ -1,6 +1,7 @@
 """The command line: in this process for breadth, and through `blender -c` for the rest."""
 
 import shlex
+import tomllib
 from pathlib import Path
 
 import bpy
@@ -10,6 +11,7 @@ from bl_ext.user_default.gridform import cli
 from bl_ext.user_default.gridform.cli.console import quiet
 from bl_ext.user_default.gridform.generators import GENERATORS
 from support.buffers import Gltf, read_stl
+from support.paths import ROOT
 from support.scenes import read_picture, run_blender
 
 KINDS = {
@@ -122,6 +124,17 @@ def test_help_lists_every_setting(kind, capsys):
     text = capsys.readouterr().out
     for name in GENERATORS[kind].settings().keys() - {"sliders", "cage"}:
         assert f"--{name.replace('_', '-')}" in text
+
+
+def test_the_version_is_that_of_the_manifest(capsys):
+    gridform("--version")
+    manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
+    assert capsys.readouterr().out == f"Gridform {manifest['version']}\n"
+
+
+def test_one_number_sets_both_sides_of_a_crop():
+    gridform("terrain --filepath hill.csv --crop-size 2 -o a.glb")
+    assert len(points("a.glb")) == 4
 
 
 def test_frames_are_numbered_and_follow_the_time():

@@ -4,13 +4,14 @@ import subprocess
 import sys
 import tomllib
 
+from gridform.cli.version import VERSION
 from support.paths import ROOT
 
 
 def test_the_manifest_and_the_pip_package_agree():
     manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert (manifest["id"], manifest["version"]) == (project["name"], project["version"])
+    assert (manifest["id"], manifest["version"]) == (project["name"], VERSION)
     assert manifest["license"] == [f"SPDX:{project['license']}"]
     assert "bpy" in project["optional-dependencies"]
 
@@ -25,6 +26,7 @@ def test_pip_installs_a_package_whose_core_needs_no_blender(tmp_path):
         return {path.relative_to(folder) for path in folder.rglob("*.py")}
 
     assert modules(target / "gridform") == modules(ROOT / "addon")
+    assert (target / f"gridform-{VERSION}.dist-info").exists()
     assert (target / "gridform" / "py.typed").exists()
     script = "from gridform.core.lattice import Lattice; print(Lattice(3, 3).face_count)"
     environment = {**os.environ, "PYTHONPATH": str(target)}

@@ -1,0 +1,3 @@
+"""The release. The manifest repeats it."""
+
+VERSION = "0.8.0"
