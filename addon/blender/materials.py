@@ -59,6 +59,9 @@ def give_materials(
 
 def swap_materials(mesh: Any, old_names: Sequence[str], recipes: Sequence[MaterialRecipe]) -> None:
     """Replace the materials that Gridform last gave `mesh`, unless the user has chosen others."""
+    is_same = [recipe.name for recipe in recipes] == list(old_names)
+    if is_same and (_GIVEN in mesh.gridform or not mesh.materials):
+        return
     old, given = mesh.materials[:], dict(mesh.gridform.get(_GIVEN, {}))
     if old and [_recipe_name(material, given) for material in old] != list(old_names):
         return
@@ -79,9 +82,8 @@ def swap_materials(mesh: Any, old_names: Sequence[str], recipes: Sequence[Materi
 def _recipe_name(material: bpy.types.Material | None, given: dict[str, Any]) -> str:
     """Empty for a user's copy, which only the record tells from one that was appended."""
     name = _base_name(material)
-    return (
-        name if material and (material.name == name or given.get(name) in (material, None)) else ""
-    )
+    is_ours = material and (material.name == name or given.get(name) in (material, None))
+    return name if is_ours else ""
 
 
 def _base_name(material: bpy.types.Material | None) -> str:
@@ -90,7 +92,7 @@ def _base_name(material: bpy.types.Material | None) -> str:
 
 
 def _material(recipe: MaterialRecipe) -> bpy.types.Material:
-    if existing := bpy.data.materials.get(recipe.name):
+    if existing := bpy.data.materials.get((recipe.name, None)):  # not a linked one
         return existing
     material: Any = bpy.data.materials.new(recipe.name)
     if material.node_tree is None:  # before Blender 5

@@ -6,9 +6,13 @@ from pathlib import Path
 
 import bpy
 
+from ..core.errors import GridformError
+
 
 def output_path(filepath: str | os.PathLike[str]) -> Path:
     """With // as the folder of the .blend, and ~ as the home folder."""
+    if not isinstance(filepath, str | os.PathLike):
+        raise GridformError(f"filepath must be a path, not {filepath!r}")
     return Path(os.path.expanduser(bpy.path.abspath(os.fspath(filepath))))
 
 

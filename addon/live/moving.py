@@ -3,6 +3,7 @@
 import contextlib
 import filecmp
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -13,11 +14,28 @@ from . import objects, storage
 from .storage import LiveObject
 
 _before_saving: list[tuple[LiveObject, dict[str, str], str]] = []
+_folders_left: set[str] = set()  # by Save As, since the file was opened
+
+
+def on_load() -> None:
+    """The .blend may have been moved or copied along with its files."""
+    _folders_left.clear()
+    for obj in _housed_elsewhere():
+        objects.remember_home(obj, storage.load(obj))
+
+
+def on_undo() -> None:
+    """It may have gone back to before a Save As, while the file stays in its new folder."""
+    for obj in _housed_elsewhere() if _folders_left else ():
+        if obj.gridform.home in _folders_left:
+            _move(obj, obj.gridform.home, blend_folder())
 
 
 def on_save(filepath: str) -> None:
+    _before_saving.clear()
     old, new = blend_folder(), os.path.dirname(filepath)
     if old and new and old != new:
+        _folders_left.add(old)
         obj: LiveObject
         for obj in bpy.data.objects:
             if paths := _relative_paths(obj):
@@ -40,6 +58,12 @@ def on_import(imported: Any, *_: Any) -> None:
             _move(item.id, blend_folder(item.source_library), blend_folder())
 
 
+def _housed_elsewhere() -> list[LiveObject]:
+    here = "", blend_folder()
+    live: Iterable[LiveObject] = filter(storage.is_live, bpy.data.objects)
+    return [obj for obj in live if obj.gridform.home not in here and _relative_paths(obj)]
+
+
 def _relative_paths(obj: LiveObject) -> dict[str, str]:
     if storage.is_live(obj) and storage.is_editable(obj):
         with contextlib.suppress(GridformError):
@@ -51,14 +75,17 @@ def _move(obj: LiveObject, old: str, new: str) -> None:
     paths = {}
     for name, path in _relative_paths(obj).items():
         file, namesake = located(path, old, obj.gridform.home), located(path, new)
-        if not (new and _is_copy(namesake, file)):
+        if new and _is_copy(namesake, file):
+            paths[name] = path
+        elif os.path.isfile(file):
             paths[name] = relative_path(os.path.abspath(file), new)
-    _assign(obj, paths, new)
+    if paths:
+        _assign(obj, paths, new)
 
 
 def _is_copy(one: os.PathLike[str], other: os.PathLike[str]) -> bool:
     with contextlib.suppress(OSError):
-        return filecmp.cmp(one, other, shallow=False)
+        return not os.path.samefile(one, other) and filecmp.cmp(one, other, shallow=False)
     return False
 
 

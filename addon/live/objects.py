@@ -187,8 +187,7 @@ def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> 
     written = writer.write_values(mesh, data) if in_place else fill_mesh(mesh, generator, data)
     hand_edits.record(mesh, written, in_place=in_place)
     record, materials = mesh.gridform, [recipe.name for recipe in built.materials]
-    if materials != record.materials.splitlines():
-        swap_materials(mesh, record.materials.splitlines(), built.materials)
+    swap_materials(mesh, record.materials.splitlines(), built.materials)
     storage.assign(
         record,
         layout=_layout(generator, built),
@@ -214,11 +213,12 @@ def _settle(obj: LiveObject, generator: Generator, built: Built, context: BuildC
             generator = dataclasses.replace(generator, **{n: getattr(after, n) for n in names})
     for sharer in storage.sharers(obj):
         framing.keep_fit(sharer, generator, context)
-    _remember_home(obj, generator)
+    remember_home(obj, generator)
     storage.assign(obj.data.gridform, signature=signature(generator, context))
 
 
-def _remember_home(obj: LiveObject, generator: Generator) -> None:
+def remember_home(obj: LiveObject, generator: Generator) -> None:
+    """Note the folder of the .blend, if its // paths work from there."""
     relative = generator.relative_paths.values()
     if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
         storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))

@@ -177,6 +177,11 @@ def _on_data_replaced(*_: Any) -> None:
     hand_edits.forget_verdicts()
 
 
+def _on_undo(*_: Any) -> None:
+    _on_data_replaced()
+    moving.on_undo()
+
+
 def _on_render_start(scene: Any, *_: Any) -> None:
     """Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing."""
     watching.forget()  # a script may have added keyframes that no depsgraph has seen yet
@@ -197,6 +202,7 @@ def _on_render_end(*_: Any) -> None:
 def _on_load(*_: Any) -> None:
     _on_data_replaced()
     edit_mode_undo.forget()
+    moving.on_load()
     _start_polling()  # typing in a text block may be the first thing that the user does
     if bpy.app.background:
         _leave_other_modes()
@@ -245,8 +251,8 @@ _HANDLERS: dict[str, Callable[..., None]] = {
     "save_pre": _on_save,
     "save_post": moving.on_saved,
     "save_post_fail": moving.on_saved,
-    "undo_post": _on_data_replaced,
-    "redo_post": _on_data_replaced,
+    "undo_post": _on_undo,
+    "redo_post": _on_undo,
     "render_init": _on_render_start,
     "render_complete": _on_render_end,
     "render_cancel": _on_render_end,

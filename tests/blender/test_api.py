@@ -63,6 +63,7 @@ def test_no_object_is_no_gridform_object(call):
         (lambda obj: api.add("Sombrero"), "^settings "),
         (lambda obj: api.build(obj), "^settings "),
         (lambda obj: api.add_terrain(image=np.eye(3)), "^image "),
+        (lambda obj: api.export_for_print(obj, None), "^filepath "),
         (lambda obj: api.set_up_studio(obj), "^subjects "),
         (lambda obj: api.set_up_studio([obj.name]), "^subjects "),
         (lambda obj: api.set_up_studio([obj], azimuth="left"), "^azimuth "),

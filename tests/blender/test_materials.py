@@ -56,3 +56,20 @@ def test_an_appended_material_follows_the_look_and_comes_back(tmp_path):
 def test_a_material_goes_with_the_last_mesh_that_had_it():
     bpy.data.meshes.remove(add_surface().data)
     assert [material.users for material in bpy.data.materials] == [0]
+
+
+def test_a_new_object_does_not_get_a_linked_material(tmp_path):
+    add_surface()
+    save(tmp_path / "library.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, wanted):
+        wanted.objects = ["Surface"]
+    assert add_surface().active_material.library is None
+
+
+def test_a_mesh_saved_with_no_record_of_its_materials_gets_one_when_it_is_rebuilt():
+    del (obj := add_surface()).data.gridform["given_materials"]
+    api.update(obj, formula="x")
+    obj.active_material = copy = obj.active_material.copy()
+    api.update(obj, look="HIDDEN_LINE")
+    assert obj.data.materials[:] == [copy]

@@ -10,7 +10,7 @@ from support.cages import cage_of, lift, top
 from support.elevations import png
 from support.patches import bpt_text, grid_net
 from support.samples import write_hill
-from support.scenes import bring_in, reopen, save
+from support.scenes import bring_in, reopen, save, select
 
 OWN, OTHER = 24**2, 10**2  # vertices of the two hills
 
@@ -134,3 +134,34 @@ def test_save_as_keeps_an_edited_cage_whose_file_has_changed(hills):
     obj.gridform.bezier.samples = 5
     assert (cage_of(obj), top(obj), len(obj.data.vertices)) == (cage, 1, 25)
     assert obj.gridform.bezier.filepath.startswith("//..")
+
+
+def test_save_as_and_back_gives_the_first_path(hills):
+    save(hills[1] / "scene.blend")
+    save(hills[0] / "scene.blend")
+    assert stored_path() == "//hill.asc"
+
+
+def test_save_as_may_follow_a_file_that_was_moved(hills):
+    (hills[0] / "hill.asc").replace(hills[1] / "hill.asc")
+    save(hills[1] / "scene.blend")
+    assert (rebuilt_size(), stored_path()) == (OWN, "//hill.asc")
+
+
+def test_undo_does_not_take_back_save_as(hills):
+    bpy.ops.ed.undo_push()
+    save(hills[1] / "scene.blend")
+    bpy.data.objects["Hill"].location.x = 1
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert (rebuilt_size(), stored_path()) == (OWN, "//../own/hill.asc")
+
+
+@pytest.mark.parametrize("transfer", [shutil.move, shutil.copytree])
+def test_a_pasted_object_has_the_path_of_its_original(hills, transfer, tmp_path):
+    transfer(hills[0], tmp_path / "new")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "new" / "scene.blend"))
+    select(bpy.data.objects["Hill"])
+    bpy.ops.view3d.copybuffer()
+    bpy.ops.view3d.pastebuffer()
+    assert bpy.data.objects["Hill.001"].gridform.terrain.filepath == "//hill.asc"
