@@ -17,13 +17,14 @@ _MOST_ROUNDS = 8
 
 
 def dissolve_flat_faces(bm: bmesh.types.BMesh, mesh: bpy.types.Mesh) -> None:
-    """`mesh` holds the same geometry as `bm`, and is overwritten."""
+    """`mesh` holds the same geometry as `bm`, before and after."""
     bm.edges.ensure_lookup_table()
     _dissolve(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()])
+    bm.to_mesh(mesh)
     for _ in range(_MOST_ROUNDS):
-        bm.to_mesh(mesh)
         if not bm.faces or not _split_across_shared_diagonals(bm, mesh):
             break
+        bm.to_mesh(mesh)
 
 
 def _flat_edges(mesh: bpy.types.Mesh) -> Ints:

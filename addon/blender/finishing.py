@@ -18,19 +18,16 @@ def finish(
     bm.from_mesh(mesh)
     if merge_distance:
         bmesh.ops.remove_doubles(bm, verts=list(bm.verts), dist=merge_distance)
+        bm.to_mesh(mesh)
     if dissolve_flat and bm.faces:
-        if merge_distance:
-            bm.to_mesh(mesh)
         dissolve_flat_faces(bm, mesh)
     if triangulate and bm.faces:
-        if merge_distance or dissolve_flat:
-            bm.to_mesh(mesh)
         _split_at_tips(bm, mesh)
         result = bmesh.ops.triangulate(bm, faces=list(bm.faces))
         # Where merging has folded two faces together, both can give the same triangle.
         if doubles := list(result["face_map_double"]):
             bmesh.ops.delete(bm, geom=doubles, context="FACES_ONLY")
-    bm.to_mesh(mesh)
+        bm.to_mesh(mesh)
     bm.free()
     if merge_distance and dissolve_flat:
         mesh.validate()  # dissolving what a merge has folded over can leave a face twice

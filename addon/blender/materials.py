@@ -52,8 +52,7 @@ UNLIT_OBJECT_COLOR = MaterialRecipe("Gridform Ink", partial(_wire_unlit, "Shader
 def give_materials(
     data: bpy.types.Mesh | bpy.types.Curve, recipes: Sequence[MaterialRecipe]
 ) -> None:
-    """Unless it has some."""
-    for recipe in () if data.materials else recipes:
+    for recipe in recipes:
         data.materials.append(_material(recipe))
 
 

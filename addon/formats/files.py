@@ -66,3 +66,8 @@ def _check_replaceable(path: Path) -> None:
         raise OSError(errno.ENOENT, "Its folder does not exist")
     if path.exists() and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "It is read-only")
+
+
+def expect_bytes(least: int, found: int) -> None:
+    if least > found:
+        raise GridformError(f"cut off: expected at least {least:,} bytes, found {found:,}")

@@ -9,6 +9,7 @@ import re
 import struct
 
 from ..core.errors import GridformError
+from .files import expect_bytes
 
 PNG, _JPEG, EXR = SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"v/1\1"
 _PNG_GREYS, _PNG_PALETTE = (0, 4), 3
@@ -21,7 +22,7 @@ _EXR_TILED, _EXR_MULTI_PART = 0x02, 0x10
 def image_size(data: bytes) -> tuple[int, int] | None:
     """(columns, rows), or None for a format whose size is not read here."""
     if data.startswith(b"RIFF"):  # WebP
-        _expect(8 + _fields("<I", data, 4)[0], data)
+        expect_bytes(8 + _fields("<I", data, 4)[0], len(data))
     for signature, read in (PNG, _png_size), (_JPEG, _jpeg_size), (EXR, _exr_size):
         if data.startswith(signature):
             try:
@@ -32,13 +33,8 @@ def image_size(data: bytes) -> tuple[int, int] | None:
 
 
 def _fields(layout: str, data: bytes, position: int) -> tuple[int, ...]:
-    _expect(position + struct.calcsize(layout), data)
+    expect_bytes(position + struct.calcsize(layout), len(data))
     return struct.unpack_from(layout, data, position)
-
-
-def _expect(length: int, data: bytes) -> None:
-    if length > len(data):
-        raise GridformError(f"cut off: expected at least {length:,} bytes, found {len(data):,}")
 
 
 def _png_size(data: bytes) -> tuple[int, int]:
@@ -113,6 +109,6 @@ def _exr_size(data: bytes) -> tuple[int, int]:
     if not flags & _EXR_MULTI_PART:
         last += 20 if flags & _EXR_TILED else 8
         last += _fields("<I", data, last - 4)[0]
-    _expect(last, data)
+    expect_bytes(last, len(data))
     left, top, right, bottom = _fields("<4i", data, attributes[b"dataWindow"])
     return right - left + 1, bottom - top + 1

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..blender.materials import swap_materials
+from ..blender.paths import blend_folder
 from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError
@@ -221,7 +222,7 @@ def remember_home(obj: LiveObject, generator: Generator) -> None:
     """Note the folder of the .blend, if its // paths work from there."""
     relative = generator.relative_paths.values()
     if relative and all(os.path.isfile(bpy.path.abspath(path)) for path in relative):
-        storage.assign(obj.gridform, home=os.path.abspath(bpy.path.abspath("//")))
+        storage.assign(obj.gridform, home=os.path.abspath(blend_folder()))
 
 
 def _discard_deformation(obj: LiveObject) -> None:

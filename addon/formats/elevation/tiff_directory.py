@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from ...core.errors import GridformError
+from ..files import expect_bytes
 
 _MOST_TAGS = 4096
 
@@ -15,10 +15,7 @@ def tag_codes(path: Path) -> set[int]:
 
         def read(start: int, layout: str, times: int = 1) -> list[int]:
             size = times * struct.calcsize(order + layout)
-            if start + size > found:
-                raise GridformError(
-                    f"cut off: expected at least {start + size:,} bytes, found {found:,}"
-                )
+            expect_bytes(start + size, found)
             file.seek(start)
             return [number for (number,) in struct.iter_unpack(order + layout, file.read(size))]
 
