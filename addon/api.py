@@ -24,10 +24,10 @@ import bmesh  # with the bpy wheel, these exist only once bpy is imported
 from mathutils import Euler, Matrix, Vector
 
 from . import registration
-from .blender import studio
-from .blender.bmeshes import scratch_mesh
+from .blender.mesh.bmeshes import scratch_mesh
+from .blender.scene import studio
 from .core.errors import GridformError
-from .core.mesh import MeshData
+from .core.mesh.mesh_data import MeshData
 from .exporters import BufferExport, Exporter, PatchExport, PrintExport
 from .generators import (
     GENERATORS,

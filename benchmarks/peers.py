@@ -1,7 +1,7 @@
 """Geometry Nodes trees as a skilled user would make them by hand."""
 
 import bpy
-from bl_ext.user_default.gridform.blender.node_trees import NodeTree
+from bl_ext.user_default.gridform.blender.nodes.node_trees import NodeTree
 
 
 class Tree(NodeTree):

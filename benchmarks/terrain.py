@@ -11,9 +11,9 @@ import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.images import file_pixels
-from bl_ext.user_default.gridform.blender.layers import read_layer
-from bl_ext.user_default.gridform.blender.writer import write_mesh
-from bl_ext.user_default.gridform.core.mesh import Faces
+from bl_ext.user_default.gridform.blender.mesh.layers import read_layer
+from bl_ext.user_default.gridform.blender.mesh.writer import write_mesh
+from bl_ext.user_default.gridform.core.mesh.mesh_data import Faces
 
 from .inputs import mountains
 from .timing import Comparison, best_time, clear_scene

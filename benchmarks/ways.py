@@ -12,7 +12,7 @@ import bpy
 from bl_ext.user_default.gridform import api, cli
 from bl_ext.user_default.gridform.cli.flags import dashed
 from bl_ext.user_default.gridform.generators import GENERATORS
-from bl_ext.user_default.gridform.generators.settings import Choice, Flag
+from bl_ext.user_default.gridform.settings.kinds import Choice, Flag
 
 from .inputs import mountains
 from .timing import best_time, clear_scene

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import bmesh
 import bpy
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender.writer import write_mesh
+from bl_ext.user_default.gridform.blender.mesh.writer import write_mesh
 
 from .timing import Comparison, best_time
 

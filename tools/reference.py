@@ -1,7 +1,7 @@
 """Runs in Blender: write docs/settings.md from the declarations of the settings."""
 
 from bl_ext.user_default.gridform.generators import GENERATORS, Generator
-from bl_ext.user_default.gridform.generators.settings import Choice, Setting
+from bl_ext.user_default.gridform.settings.kinds import Choice, Setting
 
 from .build import ROOT
 

@@ -16,11 +16,11 @@ from ..core.bezier.network import Network, weld
 from ..core.bezier.patches import Patches
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.mesh import Attribute, Faces, MeshData
+from ..core.mesh.mesh_data import Attribute, Faces, MeshData
 from ..formats.patches import Model
 from .cage_links import STORE, Object, cage_of, is_cage
-from .layers import read_layer, write_layer
-from .writer import write_mesh
+from .mesh.layers import read_layer, write_layer
+from .mesh.writer import write_mesh
 
 _FRAME = "gridform_frame"  # on the object: the scale and up axis that its transform includes
 _POINT = "control_point"  # numbers the vertices, which Blender may reorder

@@ -11,8 +11,8 @@ import bpy
 from . import cage as cages
 from .cage import Blueprint
 from .cage_links import Object, cage_of, is_borrowed, is_cage, is_surface, keeper_of, required_cage
-from .duplicates import users_of_mesh
-from .removal import remove_with_data
+from .scene.duplicates import users_of_mesh
+from .scene.removal import remove_with_data
 
 _SOURCE = "source"  # in the store of a cage, and in the record of the surface last built from it
 _KEPT = "kept_cages"  # in a surface's record, by key: the names of an edited cage and of itself

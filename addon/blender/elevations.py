@@ -12,8 +12,8 @@ import bpy
 
 from ..core.arrays import Floats
 from ..core.cache import remember
-from ..core.elevation import Elevation
 from ..core.errors import GridformError
+from ..core.terrain.elevation import Elevation
 from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels, from_png
 from ..formats.elevation.sidecars import sidecars

@@ -14,7 +14,8 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, blocks
 from ..core.errors import GridformError
-from ..core.voxels.outlines import (
+from ..core.text.glyph_cache import remember_each
+from ..core.text.outlines import (
     HEIGHT_LETTERS,
     STROKE_LETTERS,
     Outline,
@@ -23,11 +24,10 @@ from ..core.voxels.outlines import (
     combined,
     is_mark,
 )
-from ..core.voxels.shelf import remember_each
 from ..formats.files import stamp
 from ..formats.sfnt import check_font
 from .font_trial import try_font
-from .layers import read_layer
+from .mesh.layers import read_layer
 
 _UNASSIGNED = "\u0378"  # no font has it
 _MARKER = "H"  # always the same one if possible, so that an advance always rounds the same way

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..core.arrays import Floats
-from .removal import remove_with_data
+from .scene.removal import remove_with_data
 
 _MARK = "gridform_light"
 # In the file, a white surface facing a light shows intensity / distance². This many watts do that.

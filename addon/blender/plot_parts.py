@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Vector
 
-from ..core.plot import PlotAxis, wall
-from . import studio
+from ..figure.axes import PlotAxis, wall
 from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, give_materials
-from .writer import write_mesh
+from .mesh.writer import write_mesh
+from .scene import studio
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
 _FONT_SCALE = 1.35  # Blender sizes a font by its tallest glyph, and this one has some tall ones

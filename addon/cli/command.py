@@ -14,9 +14,9 @@ import bpy
 from .. import api
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
-from ..generators.declared import Declared
-from ..generators.settings import Number, Text, declare
 from ..live.storage import LiveObject
+from ..settings.declared import Declared
+from ..settings.kinds import Number, Text, declare
 from .console import quiet
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames

@@ -9,9 +9,9 @@ from typing import Any, NoReturn, TypeVar
 import bpy
 
 from ..core.errors import GridformError
-from ..core.formula import constant
-from ..generators.declared import Declared
-from ..generators.settings import Choice, Datablock, FilePath, Flag, Number, Setting, Sliders
+from ..core.formula.parser import constant
+from ..settings.declared import Declared
+from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, Setting, Sliders
 
 D = TypeVar("D", bound=Declared)
 

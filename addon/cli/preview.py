@@ -8,18 +8,18 @@ from typing import Any
 
 import bpy
 
-from ..blender import studio
 from ..blender.materials import MaterialRecipe, give_materials
-from ..blender.node_trees import NodeTree
+from ..blender.nodes.node_trees import NodeTree
+from ..blender.scene import studio
 from ..core.arrays import Floats
 from ..core.errors import GridformError
-from ..core.mesh import COLOR
+from ..core.mesh.mesh_data import COLOR
 from ..core.sampling import evenly
 from ..exporters import Exported, Exporter
 from ..exporters.base import call_writer
-from ..generators.settings import Number, declare
 from ..live import objects, storage
 from ..live.storage import LiveObject
+from ..settings.kinds import Number, declare
 
 _FRAMES_LOOKED_AT = 25
 _LINE_RADIUS = 0.003  # of the object's size

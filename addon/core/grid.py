@@ -7,8 +7,8 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints
 from .errors import GridformError
-from .lattice import Lattice, lattice_positions
-from .mesh import COLOR, Attribute, Faces, MeshData, Topology, given
+from .mesh.lattice import Lattice, lattice_positions
+from .mesh.mesh_data import COLOR, Attribute, Faces, MeshData, Topology, given
 
 DIAGONAL = "diagonal"
 """Name of the edge attribute that marks the edges which a wireframe of quads leaves out."""

@@ -11,9 +11,9 @@ import bpy
 from ..blender.paths import output_path
 from ..core.errors import GridformError
 from ..formats.files import replacing
-from ..generators.declared import Declared
 from ..live.objects import staleness
 from ..live.triggers import bring_up_to_date
+from ..settings.declared import Declared
 
 
 class Exported(NamedTuple):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import bpy
 
-from ..core.vertex_layout import PRESETS, parse_layout, preset_for
-from ..generators.settings import Choice, Flag, Text, declare
+from ..core.buffers.vertex_layout import PRESETS, parse_layout, preset_for
+from ..settings.kinds import Choice, Flag, Text, declare
 from .base import Exported, Exporter
 
 _COLORS_LEFT_OUT = (
@@ -58,8 +58,8 @@ class BufferExport(Exporter):
     )
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
-        from ..blender.evaluated import evaluate
-        from ..core.buffers import pack
+        from ..blender.mesh.evaluated import evaluate
+        from ..core.buffers.packing import pack
         from ..formats.c_header import write_c_header
         from ..formats.gltf import check_layout, write_gltf
 

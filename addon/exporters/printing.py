@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from ..blender.units import millimetres_per_unit
+from ..blender.scene.units import millimetres_per_unit
 from ..core.errors import GridformError
-from ..generators.settings import Number, declare
 from ..live import storage
 from ..live.framing import root_of
+from ..settings.kinds import Number, declare
 from .base import Exported, Exporter
 
 if TYPE_CHECKING:
-    from ..blender.evaluated import Evaluated
+    from ..blender.mesh.evaluated import Evaluated
     from ..core.arrays import Floats
-    from ..core.printing import Base
+    from ..core.printing.bed import Base
 
 _LARGE_BED_MM = 500
 _TOO_LARGE = "It is too large for most printers. Give it a width"
@@ -50,8 +50,8 @@ class PrintExport(Exporter):
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         import numpy as np
 
-        from ..blender.evaluated import evaluate
-        from ..core.printing import place_on_bed
+        from ..blender.mesh.evaluated import evaluate
+        from ..core.printing.bed import place_on_bed
         from ..formats.stl import write_stl
 
         with evaluate(obj) as shown:
@@ -89,7 +89,7 @@ def kept_base(
     obj: storage.LiveObject, positions: Floats, linear: Floats
 ) -> tuple[Base | None, tuple[str, ...]]:
     """The stated base that a width leaves at its thickness, or a warning if it cannot."""
-    from ..core.printing import Base
+    from ..core.printing.bed import Base
 
     if not (record := storage.is_live(obj) and obj.data.gridform.base):
         return None, ()

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.buffers import Buffers, Packed
-from ..core.vertex_layout import Component, identifier
+from ..core.buffers.packing import Buffers, Packed
+from ..core.buffers.vertex_layout import Component, identifier
 
 _ROWS_AT_ONCE = 20_000
 

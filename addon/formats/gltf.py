@@ -11,9 +11,9 @@ from urllib.parse import quote
 import numpy as np
 
 from ..core.arrays import Array, Floats
-from ..core.buffers import Z_UP_TO_Y_UP, Buffers, Packed
+from ..core.buffers.packing import Z_UP_TO_Y_UP, Buffers, Packed
+from ..core.buffers.vertex_layout import COMPONENTS, Field
 from ..core.errors import GridformError
-from ..core.vertex_layout import COMPONENTS, Field
 
 Json = dict[str, Any]
 

@@ -14,12 +14,12 @@ from ..blender.materials import MaterialRecipe
 from ..blender.paths import blend_folder, located
 from ..core.errors import GridformError
 from ..core.limits import check_vertex_count
-from .declared import Declared
-from .settings import FilePath, Flag, Number, declare
+from ..settings.declared import Declared
+from ..settings.kinds import FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
-    from ..core.mesh import MeshData
-    from ..core.terrain import Axis
+    from ..core.mesh.mesh_data import MeshData
+    from ..core.terrain.placement import Axis
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ import bpy
 
 from ..blender.cage_links import Object, is_cage, keeper_of, required_cage
 from ..core.errors import GridformError
+from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, declare
 from .base import BuildContext, Built, Generator
-from .settings import Choice, Datablock, FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
     from ..blender.cage import Blueprint

@@ -11,14 +11,14 @@ import bpy
 
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.units import UNITS
+from ..core.terrain.units import UNITS
 from ..formats.elevation_suffixes import IMAGES, RAW, SRTM
+from ..settings.kinds import Choice, Flag, Holder, Number, declare
 from .base import BuildContext, Generator
-from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
-    from ..core.elevation import Elevation
-    from ..core.terrain import Piece, Survey, Window
+    from ..core.terrain.elevation import Elevation
+    from ..core.terrain.placement import Measures, Piece, Window
 
 _AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
 _LENGTHS = {
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
     """Stands for `piece` in the cache."""
     elevation: Elevation
     piece: Piece
-    survey: Survey
+    measures: Measures
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -235,7 +235,7 @@ class ElevationFile(Generator):
     def read_source(self, source: Path | bpy.types.Image, context: BuildContext) -> Reading:
         """Each stage is remembered, so a slider repeats only those that come after it."""
         from ..blender.elevations import load_elevation
-        from ..core.terrain import Piece, survey
+        from ..core.terrain.placement import Piece, measure
         from ..formats.elevation import Request
 
         def check_size(columns: int, rows: int) -> None:
@@ -254,11 +254,11 @@ class ElevationFile(Generator):
         except GridformError as error:
             raise GridformError(f"{source.name}: {error}") from None
         units = UNITS.get(self.units), UNITS.get(self.height_units)
-        measures = survey(elevation, *units, self.cell_size, self.height_range)
+        measures = measure(elevation, *units, self.cell_size, self.height_range)
         return Reading(key, elevation, piece, measures)
 
     def _window(self, columns: int, rows: int) -> Window:
-        from ..core.terrain import Window
+        from ..core.terrain.placement import Window
 
         return Window.of((columns, rows), self.crop_start, self.crop_size, self.step)
 

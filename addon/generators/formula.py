@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..core.errors import GridformError, NothingToDraw
+from ..settings.kinds import Flag, Holder, Number, Sliders, declare
 from .base import BuildContext, Built
 from .looks import Looks, colormap_setting
-from .settings import Flag, Holder, Number, Sliders, declare
 
 if TYPE_CHECKING:
-    from ..core.formula import Formula
     from ..core.formula.clock import Clock
-    from ..core.graphing import Plot
-    from ..core.mesh import MeshData
+    from ..core.formula.parser import Formula
+    from ..core.mesh.mesh_data import MeshData
+    from ..core.plots import Plot
 
 Range = tuple[float, float]
 # Of the frame range. Steps of the golden ratio keep out of time with any rhythm.
@@ -30,7 +30,7 @@ _MOST_SMOOTH_STRETCH = 1000
 
 def read_formula(holder: Holder) -> Formula:
     """The formula of a generator, an operator or stored settings. Parses are cached."""
-    from ..core.formula import HEIGHT, PARAMETRIC, parse
+    from ..core.formula.parser import HEIGHT, PARAMETRIC, parse
 
     if hasattr(holder, "formula"):
         return parse(HEIGHT, holder.formula)
@@ -173,7 +173,7 @@ class FormulaSurface(Looks):
         if surface.is_cut_short:
             notes.append("A pole is cut short. Clipping sets the heights")
         mesh = self.complete(surface.mesh, heights, context)
-        return self.dress(mesh, heights, context=context, notes=tuple(notes))
+        return self.styled(mesh, heights, context=context, notes=tuple(notes))
 
     def heights(self, plot: Plot, clock: Clock) -> Range | None:
         """The span of z over the frame range, which keeps colors steady. None if it is still."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..blender.materials import VERTEX_COLORS
+from ..settings.kinds import Choice, Number, declare
 from .base import BuildContext, Built, Generator
-from .settings import Choice, Number, declare
 
 if TYPE_CHECKING:
     from ..core.grid import GridPlan

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext
 from .formula import (
     FormulaSurface,
@@ -16,11 +17,10 @@ from .formula import (
     resolution_setting,
     sliders_setting,
 )
-from .settings import Flag, Number, Text, declare
 
 if TYPE_CHECKING:
-    from ..core.graphing import Plot
-    from ..core.mesh import MeshData
+    from ..core.mesh.mesh_data import MeshData
+    from ..core.plots import Plot
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +66,7 @@ class HeightField(FormulaSurface):
         return self.solid
 
     def plot(self, owner: int | None) -> Plot:
-        from ..core.graphing import graph
+        from ..core.plots import graph
 
         return graph(read_formula(self), self.x_range, self.y_range, self.resolution, owner)
 
@@ -75,7 +75,7 @@ class HeightField(FormulaSurface):
         return self.solid or super().follows_heights
 
     def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
-        from ..core.solid import solidify
+        from ..core.mesh.solid import solidify
 
         if not self.solid:
             return mesh

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
-from ..core.colormaps import COLORMAPS
+from ..core.style.colormaps import COLORMAPS
+from ..settings.kinds import Choice, Flag, Holder, Number, declare
 from .base import BuildContext, Built, Generator
-from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
-    from ..core.mesh import MeshData
+    from ..core.mesh.mesh_data import MeshData
 
 
 def _takes_colormap(holder: Holder) -> bool:
@@ -45,7 +45,7 @@ def colormap_setting(default: str) -> Choice:
 
 @dataclass(frozen=True, kw_only=True)
 class Looks(Generator):
-    """A generator of surfaces, whose `build` ends with `dress`."""
+    """A generator of surfaces, whose `build` ends with `styled`."""
 
     look: str = declare(
         Choice(
@@ -138,7 +138,7 @@ class Looks(Generator):
         axes = zip(scales, self.true_axes(context), strict=True) if scales else ()
         return tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
 
-    def dress(
+    def styled(
         self,
         mesh: MeshData,
         z_range: tuple[float, float] | None = None,
@@ -154,28 +154,28 @@ class Looks(Generator):
         `z_range` is the span of z to color, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
         """
-        from ..core.dressing import Dresser
-        from ..core.mesh import COLOR
+        from ..core.mesh.mesh_data import COLOR
+        from ..core.style.styling import Styler
 
         stretch = self._stretch(context.figure_scales, context) if self.has_lines else ()
-        dresser = Dresser(
+        styler = Styler(
             mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
         )
-        if self.contours and (step := dresser.add_contours(self.contour_step)):
+        if self.contours and (step := styler.add_contours(self.contour_step)):
             notes = (*notes, f"Contours every {step:g}")
         if _has_wires(self):
-            dresser.add_wires(self.wires)
+            styler.add_wires(self.wires)
         if _has_colormap(self):
-            dresser.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
+            styler.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
         smooth = self.smooth and not self.is_faceted(context)
-        mesh = dresser.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
+        mesh = styler.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
         materials = self._materials(context) if COLOR in mesh.attributes else ()
         return Built(mesh, materials, notes, warnings)
 
     def blank(self, warning: str, context: BuildContext) -> Built:
         """No vertices, and the material that other frames have."""
-        from ..core.mesh import MeshData
+        from ..core.mesh.mesh_data import MeshData
 
         is_colored = _has_colormap(self) or self.has_lines
         materials = self._materials(context) if is_colored else ()

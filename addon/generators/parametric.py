@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..settings.kinds import Text, declare
 from .formula import (
     FormulaSurface,
     Range,
@@ -15,10 +16,9 @@ from .formula import (
     resolution_setting,
     sliders_setting,
 )
-from .settings import Text, declare
 
 if TYPE_CHECKING:
-    from ..core.graphing import Plot
+    from ..core.plots import Plot
 
 _IN_TERMS = "in terms of u, v and the time t. Any other letter becomes a slider"
 _FULL_TURN = (0.0, 6.2831855)
@@ -43,6 +43,6 @@ class Parametric(FormulaSurface):
     resolution: tuple[int, int] = declare(resolution_setting((97, 49), "UV"))
 
     def plot(self, owner: int | None) -> Plot:
-        from ..core.graphing import patch
+        from ..core.plots import patch
 
         return patch(read_formula(self), self.u_range, self.v_range, self.resolution, owner)

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..blender.units import millimetres_per_unit
+from ..blender.scene.units import millimetres_per_unit
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..formats.elevation_suffixes import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
+from ..settings.kinds import Datablock, FilePath, Flag, Number, declare
 from .base import BuildContext, Built
 from .elevation_file import ElevationFile, Reading
 from .looks import Looks, colormap_setting
-from .settings import Datablock, FilePath, Flag, Number, declare
 
 if TYPE_CHECKING:
-    from ..core.mesh import MeshData
-    from ..core.terrain import Axis, Placement
+    from ..core.mesh.mesh_data import MeshData
+    from ..core.terrain.placement import Axis, Placement
 
 _AUTOMATIC_BASE = 1 / 40  # of the longer side
 
@@ -129,25 +129,25 @@ class Terrain(ElevationFile, Looks):
         return millimetre, image_state(self.image)
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.drape import draped
-        from ..core.terrain_notes import describe
+        from ..core.mesh.uv_box import in_uv_box
+        from ..core.terrain.notes import describe
 
         reading, placement = self._locate(context)
         mesh, notes, warnings = self._surface(reading, placement)
         mesh, base = self._closed(mesh, placement, context) if self.solid else (mesh, ())
-        built = self.dress(
+        built = self.styled(
             mesh,
             context=context,
             z_scale=placement.z.scale,
             z_offset=placement.z.offset,
             notes=(*describe(*reading[1:], placement, filled=self.fill_holes), *notes),
-            warnings=(*reading.elevation.warnings, *reading.survey.warnings, *warnings),
+            warnings=(*reading.elevation.warnings, *reading.measures.warnings, *warnings),
         )
         mesh = built.mesh
         if self.uv_span == "FILE":
             box = reading.piece.window.uv_box(*reading.elevation.heights.shape[::-1])
-            mesh = dataclasses.replace(mesh, topology=draped(mesh.topology, box))
-        crs, (x, y, _) = reading.elevation.crs, placement.true_axes(reading.survey)
+            mesh = dataclasses.replace(mesh, topology=in_uv_box(mesh.topology, box))
+        crs, (x, y, _) = reading.elevation.crs, placement.true_axes(reading.measures)
 
         def record_origin(obj: bpy.types.Object) -> None:
             obj["crs"], obj["crs_origin"] = crs, (x[2], y[2])  # doubles, unlike a location
@@ -156,10 +156,10 @@ class Terrain(ElevationFile, Looks):
 
     def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
         reading, placement = self._locate(context)
-        return placement.true_axes(reading.survey)
+        return placement.true_axes(reading.measures)
 
     def _locate(self, context: BuildContext) -> tuple[Reading, Placement]:
-        from ..core.terrain import place
+        from ..core.terrain.placement import place
 
         if not (self.image or self.filepath):
             raise GridformError("Choose an elevation file or an image")
@@ -175,10 +175,10 @@ class Terrain(ElevationFile, Looks):
         self, reading: Reading, placement: Placement
     ) -> tuple[MeshData, list[str], list[str]]:
         """The mesh, with notes and warnings about it."""
-        from ..core.adaptive import Mesher
-        from ..core.relief import relief
+        from ..core.terrain.adaptive import Mesher
+        from ..core.terrain.relief import relief
 
-        piece, height = reading.piece, reading.survey.height
+        piece, height = reading.piece, reading.measures.height
         x, y = placement.coordinates(piece.window)
         z = placement.z.after(height)
         if not (self.max_error or self.max_triangles):
@@ -193,7 +193,7 @@ class Terrain(ElevationFile, Looks):
             z_scale=z.scale,
             z_offset=z.offset,
         )
-        count, unit = len(mesh.topology.face_starts), " m" if reading.survey.is_in_metres else ""
+        count, unit = len(mesh.topology.face_starts), " m" if reading.measures.is_in_metres else ""
         note = f"{count:,} triangles, with an error of {error * abs(height.scale):.4g}{unit}"
         warning = f"The outline and holes alone need {count:,} triangles"
         return mesh, [note], [warning] if 0 < self.max_triangles < count else []
@@ -202,7 +202,7 @@ class Terrain(ElevationFile, Looks):
         self, mesh: MeshData, placement: Placement, context: BuildContext
     ) -> tuple[MeshData, tuple[float, ...]]:
         """The solid, and its `Built.base`."""
-        from ..core.solid import solidify
+        from ..core.mesh.solid import solidify
 
         thickness = self.base_thickness * _millimetre(context)
         thickness = thickness or _AUTOMATIC_BASE * placement.longer_side

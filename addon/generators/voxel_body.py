@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..blender.materials import VERTEX_COLORS
-from ..blender.units import millimetres_per_unit
+from ..blender.scene.units import millimetres_per_unit
+from ..settings.kinds import Choice, Flag, Holder, Number, declare
 from .base import BuildContext, Built, Generator
-from .settings import Choice, Flag, Holder, Number, declare
 
 if TYPE_CHECKING:
     from ..core.voxels.stencil import Heights, Stencil
@@ -145,19 +145,19 @@ class VoxelBody(Generator):
 
         `advice` says how to get fewer vertices, if there are too many.
         """
-        from ..core.mesh import COLOR
-        from ..core.voxels.meshing import Placement, cubes_mesh, skin_mesh
+        from ..core.mesh.mesh_data import COLOR
+        from ..core.voxels.meshing import Pose, cubes_mesh, skin_mesh
 
         if _has_plate(self):
             stencil = (stencil.on_dark() if self.dark_plate else stencil).padded(self.plate_margin)
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
-        placement = Placement(voxel_size, anchor, self.standing)
+        pose = Pose(voxel_size, anchor, self.standing)
         check_size = functools.partial(context.check_size, advice=advice)
         if self.style == "CUBES":
-            mesh = cubes_mesh(stencil, heights, placement, check_size, gap=self.gap)
+            mesh = cubes_mesh(stencil, heights, pose, check_size, gap=self.gap)
         else:
-            mesh = skin_mesh(stencil, heights, placement, check_size, merged=self.style == "MERGED")
+            mesh = skin_mesh(stencil, heights, pose, check_size, merged=self.style == "MERGED")
         side = _length(voxel_size, context.scene)
         notes = (
             f"{columns:,} × {rows:,} × {heights.top:,} voxels of {side}",

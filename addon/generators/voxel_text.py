@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.cache import remember
 from ..core.errors import GridformError
+from ..settings.kinds import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
 from .base import BuildContext, Built
-from .settings import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
 from .voxel_body import VoxelBody
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ class VoxelText(VoxelBody):
         return self._words() if self.text_block else None
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.voxels.typesetting import ALIGNMENTS
+        from ..core.text.typesetting import ALIGNMENTS
 
         stencil = self._picture(context) if _is_picture(self) else self._lettering(context)
         advice = f"Use {'a lower resolution' if _is_picture(self) else 'fewer rows'} or less depth"
@@ -174,8 +174,8 @@ class VoxelText(VoxelBody):
 
     def _lettering(self, context: BuildContext) -> Stencil:
         from ..blender.fonts import load_typeface
-        from ..core.voxels.metrics import is_hinted
-        from ..core.voxels.typesetting import Lettering, split, typeset
+        from ..core.text.metrics import is_hinted
+        from ..core.text.typesetting import Lettering, split, typeset
 
         lines = split(words := self._words())
         if not any(lines):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..blender.animation import frames_of
-from ..blender.unkeyed import leaving_the_frame
-from ..core.colormaps import COLORMAPS
+from ..blender.scene.animation import frames_of
+from ..blender.scene.frame_change import leaving_the_frame
 from ..core.errors import GridformError
 from ..core.sampling import evenly
+from ..core.style.colormaps import COLORMAPS
 from ..generators.base import BuildContext
 from ..generators.formula import FormulaSurface, Range, read_formula
 from ..generators.height_field import HeightField
@@ -20,11 +20,11 @@ from . import objects, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
-    from ..blender.formula_nodes import Design
+    from ..blender.nodes.formula_nodes import Design
     from ..core.formula.clock import Clock
-    from ..core.graphing import Plot
-    from ..core.graphing.rehearsal import NodePlan
-    from ..core.mesh import MeshData
+    from ..core.mesh.mesh_data import MeshData
+    from ..core.plots import Plot
+    from ..core.plots.node_plan import NodePlan
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
 _NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
@@ -33,8 +33,8 @@ _FRAMES_POSED, _MOST_KEYFRAMES = 25, 200
 
 def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     """Convert `obj` and its linked duplicates and return any warnings, or change nothing."""
-    from ..blender.formula_nodes import formula_tree
-    from ..core.graphing.rehearsal import plan_nodes
+    from ..blender.nodes.formula_nodes import formula_tree
+    from ..core.plots.node_plan import plan_nodes
 
     _convertible(obj)  # before any frame is changed
     poses = _poses(obj)
@@ -121,8 +121,8 @@ def _stored_mesh(
     """The live mesh with the attributes that the nodes read. A height field is laid flat."""
     import numpy as np
 
-    from ..blender.formula_nodes import BASE
-    from ..core.mesh import Attribute
+    from ..blender.nodes.formula_nodes import BASE
+    from ..core.mesh.mesh_data import Attribute
 
     positions, attributes = live.positions.copy(), dict(live.attributes)
     top = plan.surface.mesh.positions
@@ -138,7 +138,7 @@ def _stored_mesh(
 
 
 def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> Design:
-    from ..blender.formula_nodes import Design
+    from ..blender.nodes.formula_nodes import Design
 
     formula, values = read_formula(generator), generator.values()
     colors = COLORMAPS[generator.colormap].stops if generator.colormap in COLORMAPS else []
@@ -156,7 +156,7 @@ def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) ->
 
 
 def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
-    from ..blender.node_trees import input_path
+    from ..blender.nodes.node_trees import input_path
 
     if not storage.settings_curves(obj):
         return

@@ -32,7 +32,7 @@ def forget() -> None:
 
 def _recognise(mesh: Any, builds: set[str]) -> None:
     """If it is just as one of these builds left it, it is ours, and is due to be built again."""
-    from ..blender.fingerprint import differ, fingerprint
+    from ..blender.mesh.fingerprint import differ, fingerprint
 
     found = fingerprint(mesh, lambda _: True)
     for checksums in builds:

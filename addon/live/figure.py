@@ -15,20 +15,20 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 from mathutils import Matrix
 
-from ..blender.animation import frames_of
 from ..blender.progress import counted
-from ..blender.removal import remove_with_data
-from ..blender.unkeyed import leaving_the_frame
+from ..blender.scene.animation import frames_of
+from ..blender.scene.frame_change import leaving_the_frame
+from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators import FORMULA_KINDS, Generator
-from ..generators.declared import Declared
 from ..generators.looks import Looks
-from ..generators.settings import Flag, Number, declare
+from ..settings.declared import Declared
+from ..settings.kinds import Flag, Number, declare
 from . import framing, hand_edits, objects, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
-    from ..core.plot import PlotAxis
+    from ..figure.axes import PlotAxis
 
 KINDS = *FORMULA_KINDS, "terrain"
 _PART = "gridform_figure_part"  # marks what a redraw replaces
@@ -63,7 +63,8 @@ class Figure(Declared):
 
 def make_figure(obj: LiveObject, options: Figure) -> bpy.types.Object:
     """Returns the empty that holds the figure. On a surface that has a figure, it redraws that."""
-    from ..blender import plot_parts, studio
+    from ..blender import plot_parts
+    from ..blender.scene import studio
     from .figure_studio import set_up_studio
 
     if obj.gridform.kind not in KINDS:
@@ -120,7 +121,7 @@ def _fit_surfaces(obj: LiveObject, root: Any, box: list[PlotAxis]) -> None:
 
 
 def _box(obj: LiveObject, options: Figure, true_axes: Any, extents: _Extents) -> list[PlotAxis]:
-    from ..core.plot import plot_axis
+    from ..figure.axes import plot_axis
 
     kind = obj.gridform.kind
     sides = [high - low for low, high in extents]

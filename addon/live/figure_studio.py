@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..blender import studio
+from ..blender.scene import studio
 
 _VIEW = "gridform_figure_view"  # the camera as it was framed
 

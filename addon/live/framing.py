@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from mathutils import Matrix, Vector
 
-from ..blender.duplicates import users_of_mesh
+from ..blender.scene.duplicates import users_of_mesh
 from ..generators.base import BuildContext, Generator
 from .storage import LiveObject
 
 if TYPE_CHECKING:
-    from ..core.plot import PlotAxis
+    from ..figure.axes import PlotAxis
 
 # Custom properties.
 _BOX = "gridform_figure_box"  # on the empty: for each axis, its middle value and its scale

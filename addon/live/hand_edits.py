@@ -46,7 +46,7 @@ def would_lose_work(obj: LiveObject, layers: Collection[str] | None, *, in_handl
 
 def record(mesh: Any, written: dict[str, int], *, in_place: bool) -> None:
     """Take the mesh as ours, given the checksums of the layers that were `written`."""
-    from ..blender.fingerprint import fingerprint
+    from ..blender.mesh.fingerprint import fingerprint
 
     if in_place:
         others = json.loads(mesh.gridform.checksums)
@@ -71,7 +71,7 @@ def forget_verdicts() -> None:
 
 
 def _inspect(obj: LiveObject, layers: Collection[str] | None = None) -> bool:
-    from ..blender.fingerprint import differ, fingerprint
+    from ..blender.mesh.fingerprint import differ, fingerprint
 
     recorded = json.loads(obj.data.gridform.checksums or "{}")
     found = fingerprint(obj.data, lambda name: layers is None or name in layers)

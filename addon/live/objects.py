@@ -20,7 +20,7 @@ from . import framing, hand_edits, sources, storage
 from .storage import LiveObject
 
 if TYPE_CHECKING:
-    from ..core.mesh import MeshData
+    from ..core.mesh.mesh_data import MeshData
 
 
 def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
@@ -58,8 +58,8 @@ def fill_mesh(mesh: bpy.types.Mesh, generator: Generator, data: "MeshData") -> d
 
     Returns the checksums of the layers that still stand as they were written.
     """
-    from ..blender import bmeshes, writer
-    from ..blender.finishing import finish
+    from ..blender.mesh import bmeshes, writer
+    from ..blender.mesh.finishing import finish
 
     if not storage.is_own(mesh):
         with bmeshes.stand_in(mesh) as own:
@@ -161,7 +161,7 @@ def _finishing(generator: Generator) -> dict[str, Any]:
 
 
 def _layout(generator: Generator, built: Built) -> str:
-    from ..blender import writer
+    from ..blender.mesh import writer
 
     return "" if _finishing(generator) else writer.layout_key(built.mesh)
 
@@ -169,7 +169,7 @@ def _layout(generator: Generator, built: Built) -> str:
 def _write_unless_edited(
     obj: LiveObject, generator: Generator, built: Built, *, in_handler: bool
 ) -> bool:
-    from ..blender import writer
+    from ..blender.mesh import writer
 
     layout = _layout(generator, built)
     in_place = bool(layout) and layout == obj.data.gridform.layout and storage.is_own(obj.data)
@@ -182,7 +182,7 @@ def _write_unless_edited(
 
 
 def _write(mesh: Any, generator: Generator, built: Built, *, in_place: bool) -> None:
-    from ..blender import writer
+    from ..blender.mesh import writer
 
     data = built.mesh
     written = writer.write_values(mesh, data) if in_place else fill_mesh(mesh, generator, data)

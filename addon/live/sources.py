@@ -12,7 +12,7 @@ import bpy
 
 from ..core.errors import GridformError
 from ..generators.base import Generator
-from ..generators.settings import Datablock, FilePath, Text
+from ..settings.kinds import Datablock, FilePath, Text
 from .storage import LiveObject, assign
 
 _DELETED = "The image or text block that it was made from has been deleted"

@@ -11,11 +11,11 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, PointerProperty, StringProperty
 
-from ..blender.animation import action_curves, strip_curves
-from ..blender.duplicates import users_of_mesh
+from ..blender.scene.animation import action_curves, strip_curves
+from ..blender.scene.duplicates import users_of_mesh
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
-from ..generators.properties import blender_class, slider_group, stored_properties
+from ..settings.properties import blender_class, slider_group, stored_properties
 
 FORMAT_VERSION = 1
 

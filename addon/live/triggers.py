@@ -8,7 +8,7 @@ import bpy
 from bpy.app import handlers, timers
 
 from ..blender.cage_links import mark_guests
-from ..blender.units import millimetres_per_unit
+from ..blender.scene.units import millimetres_per_unit
 from ..core import cache
 from ..core.errors import GridformError
 from ..generators.base import Generator

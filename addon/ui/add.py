@@ -11,8 +11,8 @@ from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, obje
 from ..blender.materials import give_materials
 from ..blender.paths import blend_folder, relative_path
 from ..generators import GENERATORS, Generator
-from ..generators.properties import blender_class, operator_properties
 from ..live import objects
+from ..settings.properties import blender_class, operator_properties
 from . import redo
 from .drawing import draw_settings, sub_panel
 from .reporting import ReportingOperator
@@ -81,7 +81,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         self.rotation = self.rotation[:]
 
     def _join_edited_mesh(self, context: Any, generator: Generator) -> None:
-        from ..blender import bmeshes
+        from ..blender.mesh import bmeshes
 
         built = generator.build(objects.context_for())
         with bmeshes.scratch_mesh() as mesh:

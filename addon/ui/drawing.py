@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
-from ..generators.declared import Declared
-from ..generators.settings import Holder, Setting
+from ..settings.declared import Declared
+from ..settings.kinds import Holder, Setting
 
 _CHARACTER_WIDTH, _MARGINS, _ICON_WIDTH = 6.2, 58, 22  # pixels at a resolution scale of 1
 

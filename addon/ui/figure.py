@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..generators.properties import blender_class, operator_properties
 from ..live import figure
+from ..settings.properties import blender_class, operator_properties
 from . import redo
 from .drawing import draw_settings
 from .live import LiveOperator

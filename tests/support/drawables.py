@@ -3,9 +3,9 @@
 import itertools
 
 import numpy as np
-from gridform.core.buffers import Drawable, pack
-from gridform.core.mesh import Attribute
-from gridform.core.vertex_layout import parse_layout
+from gridform.core.buffers.packing import Drawable, pack
+from gridform.core.buffers.vertex_layout import parse_layout
+from gridform.core.mesh.mesh_data import Attribute
 
 CUBE_POINTS = np.array(list(itertools.product((-1, 1), repeat=3)), np.float32)
 CUBE_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]

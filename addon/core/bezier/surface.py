@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..cache import remember
 from ..errors import GridformError
-from ..mesh import Attribute, MeshData
+from ..mesh.mesh_data import Attribute, MeshData
 from .evaluation import sample_normals, sample_points
 from .network import Network
 from .tessellation import Tessellation, as_items, least_samples

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..lattice import Lattice
+from ..mesh.lattice import Lattice
 from .patches import sides_of
 
 

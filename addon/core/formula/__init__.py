@@ -1,6 +1,5 @@
 """The formula language: text in, a `Program` of arithmetic steps out. Nothing is ever executed."""
 
-from .parser import HEIGHT, PARAMETRIC, Dialect, Formula, constant, parse
-from .program import Program
+from ..lazy import lazy_submodules
 
-__all__ = ["HEIGHT", "PARAMETRIC", "Dialect", "Formula", "Program", "constant", "parse"]
+__getattr__ = lazy_submodules(__name__)

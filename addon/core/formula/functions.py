@@ -140,7 +140,7 @@ FUNCTIONS = {
     "smoothstep": Function(3, _smoothstep, _SMOOTHSTEP),
     "noise": Function(3, noise, "", defaults=(0, 0), is_seeded=True),
     "fbm": Function(4, fbm, "", defaults=(0, 0, 5), is_seeded=True),
-    # For `graphing.waves`. With a space in their names, these cannot be typed.
+    # For `plots.fast_sine`. With a space in their names, these cannot be typed.
     "float32 angle": Function(1, _float32_angle, ""),
     "as float64": Function(1, lambda a: a.astype(float), ""),
 }

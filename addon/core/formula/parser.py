@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import GridformError
-from ..letters import GREEK
 from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
+from .letters import GREEK
 from .notation import display, spell_out
 from .program import SEED, TIME, Builder, Program
 from .scanner import Mistake, Token, scan

@@ -1,1 +1,5 @@
-"""Text and pictures as voxels: outlines become a `Stencil`, and a stencil becomes a mesh."""
+"""A `Stencil`, from text or a picture, as a mesh of voxels."""
+
+from ..lazy import lazy_submodules
+
+__getattr__ = lazy_submodules(__name__)

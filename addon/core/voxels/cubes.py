@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, ranges
+from .assembly import Assembly, Patch
 from .stencil import Heights, Stencil
-from .surface import Patch, Surface
 
 _CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
 _SIDES = np.array(  # two for each axis
@@ -33,7 +33,7 @@ def voxels(stencil: Stencil, heights: Heights) -> tuple[Floats, Ints]:
     return np.array([x, y, z], np.float32) + 0.5, owners
 
 
-def cubes(centers: Floats, regions: Ints, size: float, longest_side: float) -> Surface:
+def cubes(centers: Floats, regions: Ints, size: float, longest_side: float) -> Assembly:
     """Of side `size`, about (3, cubes) centres. `longest_side` is the length of a unit of UV."""
     offsets = (_CORNERS * size).astype(np.float32)
     uvs = centers.T.take(_UV_AXES.ravel(), axis=1)
@@ -44,7 +44,7 @@ def cubes(centers: Floats, regions: Ints, size: float, longest_side: float) -> S
         firsts = np.arange(0, each * len(regions), each, dtype=np.int32)
         return (firsts[:, None] + numbers.astype(np.int32).ravel()).ravel()
 
-    surface = Surface()
+    surface = Assembly()
     surface.add_vertices((centers[..., None] + offsets.T[:, None]).reshape(3, -1))
     surface.add_edges(repeated(_EDGES, len(_CORNERS)))
     corners, sides = repeated(_SIDES, len(_CORNERS)), repeated(_SIDE_EDGES, len(_EDGES))

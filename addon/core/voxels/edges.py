@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Ints
+from .assembly import interleaved, numbers
 from .plan import Cover, Rim
-from .surface import interleaved, numbers
 
 
 class Edges(NamedTuple):

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..mesh import COLOR, Attribute, MeshData
+from ..mesh.mesh_data import COLOR, Attribute, MeshData
+from .assembly import Assembly
 from .cubes import cubes, voxels
 from .skin import skin
 from .stencil import Heights, Stencil
-from .surface import Surface
 
 _ORDER = 2
 """Part of a topology's key, which saved files hold. Raise it on reordering a mesh."""
 
 
 @dataclass(frozen=True)
-class Placement:
+class Pose:
     voxel_size: float = 1.0
     anchor: float = 0.0
     """Where the origin is, from 0 at the left to 1 at the right."""
@@ -38,7 +38,7 @@ class Placement:
 def skin_mesh(
     stencil: Stencil,
     heights: Heights,
-    placement: Placement,
+    pose: Pose,
     check_size: Callable[[int], None],
     *,
     merged: bool,
@@ -47,13 +47,13 @@ def skin_mesh(
     if not merged:  # a quick refusal, from the front and back alone
         check_size(2 * (stencil.regions.size if heights.ground else stencil.ink_count))
     surface = skin(stencil.regions, heights, merged=merged, check_size=check_size)
-    return _assemble(stencil, surface, placement, f"skin {heights} {merged}")
+    return _assemble(stencil, surface, pose, f"skin {heights} {merged}")
 
 
 def cubes_mesh(
     stencil: Stencil,
     heights: Heights,
-    placement: Placement,
+    pose: Pose,
     check_size: Callable[[int], None],
     *,
     gap: float,
@@ -62,8 +62,8 @@ def cubes_mesh(
     check_size(8 * stencil.voxel_count(heights))
     centers, regions = voxels(stencil, heights)
     surface = cubes(centers, regions, 1 - gap, max(*stencil.regions.shape, heights.top - gap / 2))
-    mesh = _assemble(stencil, surface, placement, f"cubes {heights} {gap}")
-    placed = placement.apply(centers, stencil.regions)
+    mesh = _assemble(stencil, surface, pose, f"cubes {heights} {gap}")
+    placed = pose.apply(centers, stencil.regions)
     mesh.attributes.update(
         cube_index=Attribute("POINT", np.arange(len(regions), dtype=np.int32).repeat(8)),
         cube_center=Attribute("POINT", placed.repeat(8, axis=0)),
@@ -71,7 +71,7 @@ def cubes_mesh(
     return mesh
 
 
-def _assemble(stencil: Stencil, surface: Surface, placement: Placement, style: str) -> MeshData:
+def _assemble(stencil: Stencil, surface: Assembly, pose: Pose, style: str) -> MeshData:
     digest = hashlib.sha256(stencil.regions.tobytes()).hexdigest()
     faces = surface.faces(key=f"voxel {_ORDER} {style} {stencil.regions.shape} {digest}")
     regions, attributes = surface.regions(), {}
@@ -81,4 +81,4 @@ def _assemble(stencil: Stencil, surface: Surface, placement: Placement, style: s
             attributes[name] = Attribute("CORNER", values.take(regions.repeat(sizes), axis=0))
         else:
             attributes[name] = Attribute("FACE", values[regions])
-    return MeshData(placement.apply(surface.points(), stencil.regions), faces, attributes)
+    return MeshData(pose.apply(surface.points(), stencil.regions), faces, attributes)

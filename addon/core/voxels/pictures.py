@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints, by_cell
-from ..colormaps import srgb_to_linear
 from ..errors import GridformError
-from ..mesh import COLOR
+from ..mesh.mesh_data import COLOR
+from ..style.colormaps import srgb_to_linear
 from .stencil import Stencil, check_area
 
 _PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
+from .assembly import Assembly, Patch, interleaved, numbers
 from .edges import Edges, square_edges, triangle_edges
 from .plan import Cover, Plan, Rim
 from .stencil import Heights
-from .surface import Patch, Surface, interleaved, numbers
 
 _UP, _DOWN = 1, -1  # steps through a cover's corners: going backwards turns every face over
 
 
 def skin(
     regions: Ints, heights: Heights, *, merged: bool, check_size: Callable[[int], None]
-) -> Surface:
+) -> Assembly:
     """With a plate, the border of `regions` must be blank."""
     builder = _Builder(max(*regions.shape, heights.top), check_size, merged=merged)
     letters = Plan(regions, merged=merged)
@@ -51,7 +51,7 @@ class _Builder:
     def __init__(
         self, longest_side: int, check_size: Callable[[int], None], *, merged: bool
     ) -> None:
-        self.surface = Surface()
+        self.surface = Assembly()
         self._uv_unit, self._check_size, self._merged = np.float32(longest_side), check_size, merged
 
     def sheets(self, cover: Cover, facings: dict[int, int]) -> list[_Sheet]:

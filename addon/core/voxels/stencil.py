@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..errors import GridformError
-from ..mesh import COLOR
+from ..mesh.mesh_data import COLOR
 
 MAX_AREA = 50_000_000
 _LIGHT, _DARK = (0.8, 0.8, 0.8, 1), (0.06, 0.11, 0.2, 1)

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation
 from .. import image_headers
 from ..elevation_suffixes import RAW, SRTM, UNMARKED_IMAGES
 from ..files import naming

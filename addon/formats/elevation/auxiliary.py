@@ -7,8 +7,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ...core.arrays import Array
-from ...core.elevation import Elevation, as_heights
-from ...core.units import Unit
+from ...core.terrain.elevation import Elevation, as_heights
+from ...core.terrain.units import Unit
 from ..text import read_text
 from .placing import placed_by_sidecar
 from .projections import unit_named, with_crs, with_projection

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from ...core.units import DEGREES, Unit
+from ...core.terrain.elevation import Elevation
+from ...core.terrain.units import DEGREES, Unit
 from .axes import counts
 from .delimited import Table
 from .projections import unit_named

@@ -4,7 +4,7 @@ From IOGP's EPSG Dataset: the units from version 12.029, and the projected and v
 from 11.022.
 """
 
-from ...core.units import FEET, US_FEET, Unit, length_unit
+from ...core.terrain.units import FEET, US_FEET, Unit, length_unit
 
 _METRES_IN = {
     9001: 1,

@@ -6,9 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
-from ...core.units import DEGREES, EARTH, METRES, WEB_MERCATOR, Globe, Unit, globe_of, length_unit
+from ...core.terrain.elevation import Elevation
+from ...core.terrain.units import (
+    DEGREES,
+    EARTH,
+    METRES,
+    WEB_MERCATOR,
+    Globe,
+    Unit,
+    globe_of,
+    length_unit,
+)
 from .auxiliary import Auxiliary, read_auxiliary
 from .epsg import foot_of, is_depth, unit_of
 from .pictures import as_stored, from_pixels

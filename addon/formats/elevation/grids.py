@@ -9,9 +9,9 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from ...core.arrays import Array, Floats
-from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
-from ...core.units import DEGREES
+from ...core.terrain.elevation import Elevation, as_heights
+from ...core.terrain.units import DEGREES
 from ..text import as_number, not_a_number, open_text
 from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values

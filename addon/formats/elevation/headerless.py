@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
-from ...core.units import DEGREES, METRES
+from ...core.terrain.elevation import Elevation, as_heights
+from ...core.terrain.units import DEGREES, METRES
 from .raw_types import as_likeliest_type
 from .request import Request
 

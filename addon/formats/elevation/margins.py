@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import USUAL_NO_DATA, as_heights
+from ...core.terrain.elevation import USUAL_NO_DATA, as_heights
 from .axes import counts, is_even, is_ordered
 from .columns import side_axis
 from .delimited import Table

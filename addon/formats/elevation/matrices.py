@@ -5,8 +5,8 @@ import dataclasses
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation, as_heights
 from .axes import Axis, axis_of, counts, is_even, is_ordered, unwrapped
 from .columns import side_axis, with_names
 from .delimited import Table

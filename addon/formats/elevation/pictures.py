@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from ...core.arrays import Array, Floats, Ints
-from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
-from ...core.units import METRES
+from ...core.terrain.elevation import Elevation, as_heights
+from ...core.terrain.units import METRES
 from ..image_headers import exif_orientation, image_size, png_samples
 from .auxiliary import read_auxiliary
 from .placing import with_world_file

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation
 from ..text import as_number, read_text
 from .sidecars import world_file
 

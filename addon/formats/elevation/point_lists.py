@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import Elevation, as_heights
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation, as_heights
 from .axes import Axis, axis_of, unwrapped
 from .columns import named_columns, point_columns, with_names
 from .delimited import Table

@@ -4,8 +4,8 @@ import dataclasses
 import re
 from pathlib import Path
 
-from ...core.elevation import Elevation
-from ...core.units import (
+from ...core.terrain.elevation import Elevation
+from ...core.terrain.units import (
     DEGREES,
     EARTH,
     FEET,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.elevation import DEEPEST_GROUND, HIGHEST_GROUND, USUAL_NO_DATA
 from ...core.errors import GridformError
+from ...core.terrain.elevation import DEEPEST_GROUND, HIGHEST_GROUND, USUAL_NO_DATA
 
 _ENOUGH_TO_JUDGE = 16  # columns, and as many rows
 

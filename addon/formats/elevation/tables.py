@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation
 from ..text import read_text
 from .auxiliary import with_sidecars
 from .columns import with_commented_names

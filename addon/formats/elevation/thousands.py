@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import USUAL_NO_DATA, Elevation
 from ...core.errors import GridformError
-from ...core.units import DEGREES
+from ...core.terrain.elevation import USUAL_NO_DATA, Elevation
+from ...core.terrain.units import DEGREES
 from .cells import COMMENT_MARK
 
 _COMMENT = re.compile(rf"^[ \t]*{COMMENT_MARK}.*", re.MULTILINE)

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.elevation import Elevation
 from ...core.errors import GridformError
+from ...core.terrain.elevation import Elevation
 from .auxiliary import Band
 from .pictures import cut_out_transparency
 from .request import Request

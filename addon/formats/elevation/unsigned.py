@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.elevation import HIGHEST_GROUND, Elevation
+from ...core.terrain.elevation import HIGHEST_GROUND, Elevation
 from .auxiliary import Auxiliary
 from .sidecars import world_file
 

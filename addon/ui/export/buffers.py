@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
+from ...core.buffers.vertex_layout import PRESETS, parse_layout, preset_for
 from ...core.errors import GridformError
-from ...core.vertex_layout import PRESETS, parse_layout, preset_for
 from ...exporters import BufferExport
 from ..drawing import draw_error, draw_text
 from .dialog import ExportOperator

@@ -7,8 +7,8 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ...exporters import Exporter
-from ...generators.properties import blender_class, operator_properties
-from ...generators.settings import FilePath
+from ...settings.kinds import FilePath
+from ...settings.properties import blender_class, operator_properties
 from ..cage import active_surface
 from ..reporting import ReportingOperator
 

@@ -30,8 +30,8 @@ class PrintOperator(ExportOperator):
     last_subject: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
 
     def prepare(self, obj: Any) -> None:
-        from ...blender.evaluated import evaluate
-        from ...core.printing import measure
+        from ...blender.mesh.evaluated import evaluate
+        from ...core.printing.bed import measure
 
         # Blender refills the last width, which would resize an object that was made to measure.
         subject = f"{obj.session_uid} {stated_width(obj)}"
@@ -48,7 +48,7 @@ class PrintOperator(ExportOperator):
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
-        from ...core.printing import printed_size
+        from ...core.printing.bed import printed_size
 
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False

@@ -1,0 +1,218 @@
+"""Reading an object as Object Mode shows it, with its modifiers applied."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array, Floats, Ints
+from ...core.buffers.packing import Drawable
+from ...core.buffers.vertex_layout import Field
+from ...core.errors import GridformError
+from ...core.grid import DIAGONAL
+from ...core.mesh.mesh_data import Attribute
+from ...core.mesh.rim import at_next_corner
+from ..material_colors import base_color, hides_colors
+from .layers import is_numeric, read_field, read_layer
+
+_ROUNDING = 1e-4
+
+
+@contextlib.contextmanager
+def evaluate(obj: Any) -> Iterator["Evaluated"]:
+    if not isinstance(obj, bpy.types.Object) or obj.type != "MESH":
+        raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
+    with _object_mode(obj):
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        shown: Any = obj.evaluated_get(depsgraph)
+        is_derived = obj.modifiers or obj.data.shape_keys or obj.parent or obj.constraints
+        if is_derived and not shown.is_evaluated:
+            raise GridformError(
+                f"{obj.name} is disabled in viewports or outside the view layer, "
+                "so Blender does not apply its modifiers or place it"
+            )
+        has_instances = any(
+            entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
+        )
+        try:
+            warnings = (
+                ["Instances are left out. Realize them to export them"] if has_instances else []
+            )
+            yield Evaluated(shown, shown.to_mesh(), warnings)
+        finally:
+            shown.to_mesh_clear()
+
+
+@contextlib.contextmanager
+def _object_mode(obj: Any) -> Iterator[None]:
+    """Other modes leave modifiers out, as Edit Mode does a Boolean, or hold sculpting back."""
+    mode, objects = obj.mode, bpy.context.view_layer.objects
+    may_differ = obj.modifiers or obj.data.shape_keys or mode == "SCULPT"
+    if mode == "OBJECT" or not may_differ or not obj.visible_get():
+        yield
+        return
+    active, objects.active = objects.active, obj
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode=mode)
+        objects.active = active
+
+
+@dataclass
+class Evaluated:
+    obj: Any
+    mesh: Any
+    warnings: list[str]
+
+    @property
+    def matrix(self) -> Floats:
+        # Only evaluation brings matrix_world up to date.
+        matrix = np.array(self.obj.matrix_world if self.obj.is_evaluated else self.obj.matrix_basis)
+        if not np.isfinite(matrix).all():
+            raise GridformError(f"The transform of {self.obj.name} is not made of finite numbers")
+        return matrix.astype(float)
+
+    @property
+    def positions(self) -> Floats:
+        return self._layer("position")
+
+    @cached_property
+    def corner_verts(self) -> Ints:
+        return self._layer(".corner_vert") if self.has_faces else np.empty(0, np.int32)
+
+    @property
+    def triangles(self) -> Ints:
+        """(triangles, 3) corners, as Blender itself splits the faces."""
+        return read_field(self.mesh.loop_triangles, "loops", np.uint32, 3)
+
+    @cached_property
+    def faces_at_edges(self) -> Ints:
+        """(edges,) how many faces meet at each."""
+        return np.bincount(self._corner_edges, minlength=len(self.mesh.edges))
+
+    @property
+    def has_faces(self) -> bool:
+        return len(self.mesh.polygons) > 0
+
+    @property
+    def is_closed(self) -> bool:
+        return not np.bitwise_or.reduce(self.faces_at_edges) % 2
+
+    @property
+    def is_wound_alike(self) -> bool:
+        """Whether the faces of a closed mesh run along each edge as often one way as the other."""
+        starts = np.bincount(self._corner_edges, self.corner_verts, len(self.mesh.edges))
+        first, second = self._layer(".edge_verts").T
+        return np.array_equal(2 * starts, self.faces_at_edges * (first + second))
+
+    @property
+    def has_hidden_colors(self) -> bool:
+        """Whether it has a color attribute that none of its materials shows."""
+        materials = [slot.material for slot in self.obj.material_slots]
+        return bool(self.mesh.color_attributes and materials and all(map(hides_colors, materials)))
+
+    def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
+        """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
+        mesh, name = self.mesh, self.obj.name
+        if not len(mesh.edges):
+            raise GridformError(". ".join([f"{name} has no faces or edges", *self.warnings]))
+        attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
+        if not attributes:
+            raise GridformError(f"{name} has none of the attributes in the layout")
+        starts = read_field(mesh.polygons, "loop_start", np.uint32, 1).view(np.int32)
+        ends = np.append(starts, len(mesh.loops))[1:]
+        corner_verts, lines = self.corner_verts, None
+        if wireframe or not self.has_faces:
+            loose_ends = self._layer(".edge_verts")[self.faces_at_edges == 0]
+            corner_verts = np.append(corner_verts, loose_ends)
+            loose_lines = len(mesh.loops) + np.arange(loose_ends.size).reshape(-1, 2)
+            lines = np.vstack([self._face_outlines(starts), loose_lines])
+        return Drawable(
+            name=name,
+            attributes=attributes,
+            corner_verts=corner_verts,
+            face_sizes=ends - starts,
+            triangles=self.triangles,
+            lines=lines,
+            matrix=self.matrix,
+            base_color=base_color(self.obj.active_material),
+        )
+
+    @cached_property
+    def _corner_edges(self) -> Ints:
+        return self._layer(".corner_edge") if self.has_faces else np.empty(0, np.int32)
+
+    def _layer(self, name: str) -> Array:
+        return read_layer(self.mesh.attributes[name])
+
+    def _face_outlines(self, starts: Ints) -> Ints:
+        """(edges, 2) corners: each edge of a face once, but for the diagonals of a grid."""
+        corners = np.arange(len(self.mesh.loops))
+        following = at_next_corner(corners, starts)
+        first = np.zeros(len(self.mesh.edges), np.intp)
+        first[self._corner_edges] = corners
+        drawn = self.faces_at_edges > 0
+        marks = self.mesh.attributes.get(DIAGONAL)
+        if marks and (marks.domain, marks.data_type) == ("EDGE", "BOOLEAN"):
+            outlines = drawn & ~read_layer(marks)
+            drawn = outlines if outlines.any() else drawn
+        return np.column_stack([first[drawn], following[first[drawn]]])
+
+    def _attribute(self, field: Field) -> Attribute | None:
+        if field.role == "normal" and self.has_faces:
+            return self._normals()
+        layer = self._find_layer(field)
+        if layer is not None and self._can_export(layer):
+            values = read_layer(layer)
+            if field.role in ("color", "uv") and self.obj.modifiers:  # Bevel makes 1.000001 of a 1
+                inside = values.clip(0, 1)
+                values = np.where(abs(values - inside) < _ROUNDING, inside, values)
+            return Attribute(layer.domain, values)
+        if field.optional:
+            return None
+        if field.name == "material_index" and self.has_faces:  # Blender omits it if all 0
+            return Attribute("FACE", np.zeros(len(self.mesh.polygons), np.int32))
+        usable = [a.name for a in self.mesh.attributes if a.name[0] != "." and self._can_export(a)]
+        lack = {"normal": "faces, so no normals", "color": "color attribute", "uv": "UV map"}
+        raise GridformError(
+            f"{self.obj.name} has no {lack.get(field.role, f'vertex attribute {field.name!r}')}. "
+            f"Its attributes are {', '.join(sorted(usable))}"
+        )
+
+    def _find_layer(self, field: Field) -> Any:
+        """For `color` and `uv`: the layer of that very name, or else the one that renders."""
+        mesh, name = self.mesh, field.name
+        if field.role == "color":
+            colors = mesh.color_attributes
+            default = colors.get(mesh.attributes.default_color_name)
+            return colors.get(name) or default or next(iter(colors), None)
+        if field.role == "uv":
+            maps = sorted(mesh.uv_layers, key=lambda uv: (uv.name != name, not uv.active_render))
+            return mesh.attributes.get(maps[0].name) if maps else None
+        return None if field.role == "normal" else mesh.attributes.get(field.role or name)
+
+    def _can_export(self, layer: Any) -> bool:
+        domains = ("POINT", "FACE", "CORNER") if self.has_faces else ("POINT", "EDGE")
+        return is_numeric(layer) and layer.domain in domains
+
+    def _normals(self) -> Attribute:
+        """On the coarsest domain that has them all, since corners outnumber the others."""
+        mesh = self.mesh
+        domain: Any = "CORNER" if mesh.has_custom_normals else mesh.normals_domain
+        source = {"POINT": "vertex", "FACE": "polygon", "CORNER": "corner"}[domain]
+        normals = read_field(getattr(mesh, f"{source}_normals"), "vector", np.float32, 3)
+        # Where faces have no area or cancel out, a normal may be zero. Custom ones may be long.
+        squares = np.einsum("ij,ij->i", normals, normals)
+        wrong = np.flatnonzero(~(np.abs(squares - 1) < 1e-4))
+        lengths = np.sqrt(squares[wrong, None])
+        is_usable = np.isfinite(lengths) & (lengths > 1e-12)
+        normals[wrong] = np.where(
+            is_usable, normals[wrong] / np.where(is_usable, lengths, 1), (0, 0, 1)
+        )
+        return Attribute(domain, normals)

@@ -1,0 +1,5 @@
+"""Geometry Nodes trees."""
+
+from ...core.lazy import lazy_submodules
+
+__getattr__ = lazy_submodules(__name__)

@@ -1,0 +1,40 @@
+"""The corners of a topology as directed edges, and those of them that lie on its rim."""
+
+import numpy as np
+
+from ..arrays import Array, Ints, gather
+from .lattice import Lattice
+from .mesh_data import Topology, given
+
+
+def at_next_corner(values: Array, face_starts: Ints) -> Array:
+    """For each corner, the value of the one after it in its face."""
+    following = np.roll(values, -1, axis=0)
+    following[face_starts[1:] - 1] = values[face_starts[:-1]]
+    following[-1:] = values[face_starts[-1:]]
+    return following
+
+
+def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int) -> Ints:
+    """The corners that come `steps` after these in their faces."""
+    face = np.searchsorted(face_starts, corners.astype(face_starts.dtype), side="right") - 1
+    start, following = face_starts[face].astype(int), face_starts.take(face + 1, mode="clip")
+    end = np.where(following > start, following.astype(int), corner_count)
+    return start + (corners - start + steps) % (end - start)
+
+
+def edge_keys(first: Ints, second: Ints) -> Ints:
+    """One number for each ordered pair of vertices."""
+    return first.astype(np.int64) << 32 | second
+
+
+def rim_corners(topology: Topology) -> Ints:
+    """The corners whose edge to the next corner has no face on its other side."""
+    if isinstance(topology, Lattice):
+        width, height = topology.columns - 1, topology.rows - 1
+        row, column = np.arange(width), width * np.arange(height)
+        sides = row, column + width - 1, row + width * (height - 1), column
+        return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
+
+    edges = given(topology.corner_edges)
+    return np.flatnonzero(gather(np.bincount(edges) == 1, edges))

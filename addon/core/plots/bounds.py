@@ -1,0 +1,104 @@
+"""What scattered samples say of a surface as a whole, over a span of time."""
+
+import functools
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..formula.parser import Formula
+from ..formula.program import TIME, Scalars
+from .domain import Domain, Range, box_of, locate, within
+from .poles import rises_without_bound
+
+_USUAL = 0.05, 0.95  # the quantiles between which a surface is clear of its poles
+_SAMPLES = 2**13
+_HEADROOM = 0.5  # of the usual spread: how far past those quantiles a pole is drawn
+_FIRST_STEP = 1 / 128  # of each range, in a climb
+_ZOOM = 4
+_ZOOMS_TO_POLE, _ZOOMS_TO_PEAK = 8, 3
+
+
+class Bounds(NamedTuple):
+    box: Floats
+    """(3, 2) the least and greatest x, y and z to keep. Infinite on a side that is not cut."""
+    heights: Range | None = None
+    """The lowest and highest z within the box. None for a surface that holds still."""
+    spread: float = 0
+    """The longest side of the surface, poles aside."""
+    is_cut_short: bool = False
+
+
+class BoundsEstimator:
+    """Its places are (n, 3): two coordinates and a time. The t of `inputs` is not used."""
+
+    def __init__(self, formula: Formula, domain: Domain, inputs: Scalars, times: Range) -> None:
+        self._formula, self._domain, self._inputs, self._times = formula, domain, inputs, times
+
+    def estimate(self, z_range: Range | None, *, may_have_poles: bool) -> Bounds:
+        places = self._domain.scatter(_SAMPLES, self._times)
+        points, box = self._at(places), box_of(z_range)
+        is_known = within(points.T, box_of(None))
+        places, points = places.compress(is_known, axis=0), points.compress(is_known, axis=0)
+        spread = 0.0
+        if may_have_poles and len(points):
+            usual = np.quantile(points[::3], _USUAL, axis=0).T
+            spread = float(np.ptp(usual, axis=1).max())
+            for part, end in np.argwhere(np.isinf(box)):
+                side = 2 * end - 1
+                fence = usual[part, end] + side * _HEADROOM * spread
+                farthest = np.argmax(side * points[:, part])
+                is_beyond = side * (points[farthest, part] - fence) > 0
+                if is_beyond and self._leads_to_pole(places[farthest], part, side, spread):
+                    box[part, end] = fence
+
+        heights, inside = None, np.flatnonzero(within(points.T, box))
+        if len(inside) and TIME in self._formula.program.inputs:
+            z = points[inside, 2]
+            low = min(z.min(), -self._peak(places[inside[z.argmin()]], -1, box))
+            high = max(z.max(), self._peak(places[inside[z.argmax()]], 1, box))
+            heights = float(low), float(high)
+        return Bounds(box, heights, spread, not np.array_equal(box, box_of(z_range)))
+
+    def _at(self, places: Floats) -> Floats:
+        return locate(self._formula, {**self._inputs, TIME: places[:, 2]}, places[:, :2])
+
+    def _leads_to_pole(self, start: Floats, part: int, side: int, spread: float) -> bool:
+        """Whether climbing from `start` takes x, y or z to `side` times infinity."""
+
+        def rise(coordinates: Floats) -> Floats:
+            return side * locate(self._formula, {**self._inputs, TIME: start[2]}, coordinates)
+
+        bounds = self._domain.bounds
+        top, _ = _climb(lambda places: rise(places)[:, part], start[:2], bounds, _ZOOMS_TO_POLE)
+        return bool(rises_without_bound(self._domain, top, rise, spread)[part])
+
+    def _peak(self, start: Floats, side: int, box: Floats) -> float:
+        """The greatest `side` times z of a sample of the lattice near `start`."""
+
+        def rise(places: Floats) -> Floats:
+            points = self._at(np.column_stack([self._domain.snap(places[:, :2]), places[:, 2]]))
+            return np.where(within(points.T, box), side * points[:, 2], np.nan)
+
+        bounds = np.column_stack([self._domain.bounds, self._times])
+        return _climb(rise, start, bounds, _ZOOMS_TO_PEAK)[1]
+
+
+def _climb(
+    rise: Callable[[Floats], Floats], best: Floats, bounds: Floats, zooms: int
+) -> tuple[Floats, float]:
+    """The place near `best` at which `rise` is greatest, and its value there."""
+    low, high = bounds
+    for zoom in range(zooms):
+        places = (best + _window(len(best)) * (high - low) / _ZOOM**zoom).clip(low, high)
+        values = np.fmax(rise(places), -np.inf)
+        best = places[values.argmax()]
+    return best, float(values.max())
+
+
+@functools.cache
+def _window(dimensions: int) -> Floats:
+    steps = itertools.product(range(-_ZOOM, _ZOOM + 1), repeat=dimensions)
+    return np.array(list(steps)) * _FIRST_STEP

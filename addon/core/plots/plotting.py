@@ -1,0 +1,60 @@
+"""Making a `Plot`, and keeping the latest one of each object."""
+
+import dataclasses
+from collections.abc import Hashable
+
+import numpy as np
+
+from ..cache import remember
+from ..errors import GridformError
+from ..formula.parser import Formula
+from ..formula.program import INPUT, TIME, Step
+from ..latest import Latest
+from .domain import Domain, Range, axis
+from .surface import Plot
+
+Counts = tuple[int, int]
+
+
+def graph(
+    formula: Formula, x_range: Range, y_range: Range, counts: Counts, owner: Hashable = None
+) -> Plot:
+    """z = f(x, y). It is sampled at the float32 x and y of its vertices, so they lie on it."""
+
+    def make() -> Plot:
+        axes = []
+        for name, ends, count in zip("xy", (x_range, y_range), counts, strict=True):
+            axes.append(axis((min(ends), max(ends)), count).astype(np.float32).astype(float))
+            if not np.diff(axes[-1]).all():
+                raise GridformError(f"The {name} range is too narrow for {count:,} vertices")
+        program = formula.program
+        x, y = (program.steps.index(Step(INPUT, text=name)) for name in formula.coordinates)
+        program = dataclasses.replace(program, outputs=(x, y, *program.outputs))
+        return Plot(formula._replace(program=program), Domain(axes[0], axes[1], is_graph=True))
+
+    return _latest(owner).get((formula, x_range, y_range, counts), make)
+
+
+def patch(
+    formula: Formula, u_range: Range, v_range: Range, counts: Counts, owner: Hashable = None
+) -> Plot:
+    """x, y and z of u and v, with its seams and poles welded."""
+
+    def make() -> Plot:
+        if unused := [name for name in formula.coordinates if name not in formula.program.inputs]:
+            hint = ". t is the time" if TIME in formula.program.inputs else ""
+            raise GridformError(
+                f"A surface needs both u and v, but no formula has {' or '.join(unused)}{hint}"
+            )
+        for name, (first, last) in zip("uv", (u_range, v_range), strict=True):
+            if first == last:
+                raise GridformError(f"The {name} range is empty: both of its ends are {first:g}")
+        u, v = axis(u_range, counts[0]), axis(v_range, counts[1])
+        return Plot(formula, Domain(u, v, is_graph=False))
+
+    return _latest(owner).get((formula, u_range, v_range, counts), make)
+
+
+def _latest(owner: Hashable) -> Latest[Plot]:
+    """One plot an object, so that dragging a range does not fill the cache with stale ones."""
+    return remember(("plot", owner), Latest[Plot])

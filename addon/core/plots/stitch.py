@@ -1,0 +1,180 @@
+"""The faces of a lattice that is cut along a rim, walled at its jumps or welded to itself.
+
+Points are numbered with the samples first, row by row, and then the crossings. What is left of a
+cell is a ring of 12 slots: each of its corners, between the crossings before and after it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, by_cell, numbered
+from ..errors import NothingToDraw
+from ..mesh.cut_lattice import CutLattice
+from ..mesh.mesh_data import Attribute, Faces, Topology
+from ..mesh.rim import edge_keys
+from .crossings import Crossings, concatenated
+from .domain import Domain
+from .seams import Welds
+
+_ABSENT = -1
+_BEFORE, _CORNER, _AFTER = range(3)
+_SPELT_OUT = 2**16  # samples, up to which the arrays are kept: lines need them on every frame
+
+
+class Stitched(NamedTuple):
+    topology: Topology
+    points: Ints
+    """(vertices,) the point that each one is, in ascending order."""
+    places: Floats
+    """(n, 2) the coordinates of the last ones, which are crossings."""
+    attributes: dict[str, Attribute]
+    nbytes: int
+
+
+def stitch(
+    domain: Domain, kept: Bools, rim: Crossings, walls: Crossings, welds: Welds, key: str
+) -> Stitched:
+    count, crossings = kept.size, concatenated(rim, walls)
+
+    def places_of(points: Ints) -> Floats:
+        is_sample = points < count
+        places = np.vstack([crossings.near, domain.at(points[is_sample])])
+        rows = np.where(is_sample, len(crossings.near) + numbered(is_sample), points - count)
+        return places.take(rows, axis=0)
+
+    is_plain = kept.copy()
+    is_plain.put(welds.pairs, False)
+    is_plain.put(crossings.outer, False)  # beyond a pole or a wall, it is kept
+    whole = by_cell(is_plain, np.logical_and)
+    rings = _rings(by_cell(kept, np.logical_or) & ~whole, kept, crossings)
+    merged = _merged(count, crossings, crossings.are_apart(domain), welds)
+
+    is_wall = rings >= count + len(rim.inner)
+    is_pole = np.isin(rings, count + np.flatnonzero(kept.take(rim.outer)))
+    has_wall = is_wall.any(axis=(1, 2)) & ~is_pole.any(axis=(1, 2))
+    rings[has_wall] = _with_ends_closed(rings[has_wall])
+    turn = -1 if welds.is_inside_out else 1
+    tops, top_sizes = _polygons(_tops(rings)[:, ::turn], merged, may_repeat=bool(welds.pairs.size))
+    sides, side_sizes = _polygons(_walls(rings[has_wall], merged, domain), merged)
+    triangles = _triangles(sides, side_sizes, places_of(merged[sides]))
+    points, sizes = np.append(tops, triangles), np.append(top_sizes, np.full(len(triangles), 3))
+    if not (len(sizes) or whole.any()):
+        raise NothingToDraw("The formula has a value at too few points to make a face")
+
+    uvs = (places_of(points) - domain.first) / (domain.last - domain.first)
+    others = Faces(merged[points], np.cumsum(sizes) - sizes, uvs)
+    cut = CutLattice(whole, others, key, is_flipped=welds.is_inside_out)
+
+    attributes = {}
+    # Smooth shading would round off a wall, and average opposite normals across a twisted seam.
+    is_sharp = np.arange(len(sizes)) >= len(top_sizes)
+    is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
+    if is_sharp.any():
+        attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (cut.cell_count, 0)))
+    places = places_of(cut.points[np.searchsorted(cut.points, count) :])
+    if count > _SPELT_OUT:
+        return Stitched(cut, cut.points, places, attributes, cut.nbytes + places.nbytes)
+    arrays = cut.corner_verts, cut.face_starts, cut.uvs, cut.edges, cut.corner_edges
+    size = sum(array.nbytes for array in (*arrays, cut.points, places))
+    return Stitched(Faces(*arrays, key), cut.points, places, attributes, size)
+
+
+def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:
+    """(n, 4, 3) the points in the slots of these cells."""
+    width, first = kept.shape[1], np.flatnonzero(cells)
+    quads = (first + first // (width - 1))[:, None] + (0, 1, width + 1, width)
+    before, after = (
+        _crossing_on(quads, np.roll(quads, turn, axis=1), crossings, kept.size) for turn in (1, -1)
+    )
+    corners = np.where(kept.take(quads), quads, _ABSENT)
+    return np.stack([before, corners, after], axis=2, dtype=np.int32)
+
+
+def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
+    """The point at which the surface ends on the way from each sample to the next, if it does."""
+    names = np.append(edge_keys(crossings.inner, crossings.outer), np.iinfo(np.int64).max)
+    wanted, order = edge_keys(start, end), np.argsort(names, kind="stable")
+    found = order[np.searchsorted(names[order], wanted)]
+    return np.where(names[found] == wanted, count + found, _ABSENT)
+
+
+def _with_ends_closed(rings: Ints) -> Ints:
+    """A wall that enters a cell and does not leave it spreads out to the opposite side."""
+    is_cut = rings[..., _AFTER] != _ABSENT
+    is_end = (is_cut.sum(axis=1) == 1) & (rings[..., _CORNER] != _ABSENT).all(axis=1)
+    cell, side = np.nonzero(is_cut & is_end[:, None])
+    for turn, slot in ((2, _AFTER), (3, _BEFORE)):
+        rings[cell, (side + turn) % 4, slot] = rings[cell, (side + turn) % 4, _CORNER]
+    return rings
+
+
+def _tops(rings: Ints) -> Ints:
+    """(n, 12) each run of corners from one crossing to the next, which is a face of its own."""
+    starts = np.cumsum(rings[..., _BEFORE] != _ABSENT, axis=1)
+    runs = starts % np.maximum(starts[:, -1:], 1)
+    # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
+    runs[(starts[:, -1] == 1) & (rings[..., _CORNER] != _ABSENT).all(axis=1)] = _ABSENT
+    run, cell = np.nonzero([(runs == run).any(axis=1) for run in range(4)])
+    return np.where((runs[cell] == run[:, None])[..., None], rings[cell], _ABSENT).reshape(-1, 12)
+
+
+def _walls(rings: Ints, merged: Ints, domain: Domain) -> Ints:
+    """(n, 12) what lies between the tops of each cell."""
+    walls = rings.copy()
+    walls[..., _CORNER] = _ABSENT
+    # A jump right on the border, as floor(x) has at x = 3, would leave a fin with no top.
+    before, corners, after = np.moveaxis(merged[rings], 2, 0)
+    is_bare = (before == corners) & np.roll(after == corners, -1, axis=1)
+    is_kept = corners != _ABSENT
+    (rows, columns), (row, column) = domain.shape, np.divmod(corners.T, len(domain.u))
+    borders = row[0] == 0, column[1] == columns - 1, row[2] == rows - 1, column[3] == 0
+    is_fin = is_bare & np.transpose(borders) & is_kept & np.roll(is_kept, -1, axis=1)
+    walls[is_fin | np.roll(is_fin, 1, axis=1)] = _ABSENT
+    return walls.reshape(-1, 12)
+
+
+def _polygons(slots: Ints, merged: Ints, *, may_repeat: bool = False) -> tuple[Ints, Ints]:
+    """The points of the faces with three different vertices or more, and how many each has."""
+    vertices = np.ascontiguousarray(merged[slots].T)
+    for slot in range(1, len(vertices)):
+        vertices[slot, (vertices[:slot] == vertices[slot]).any(axis=0)] = _ABSENT
+    sizes = (vertices != _ABSENT).sum(axis=0)
+    real = np.flatnonzero(sizes >= 3)
+    if may_repeat:  # a side that folds can lay one face on another
+        real = np.sort(real[np.unique(np.sort(vertices.T[real]), axis=0, return_index=True)[1]])
+    return slots.take(real, axis=0)[vertices.take(real, axis=1).T != _ABSENT], sizes[real]
+
+
+def _triangles(points: Ints, sizes: Ints, places: Floats) -> Ints:
+    """(n, 3) for convex polygons. Where jumps meet, a wall is too far from flat to leave whole."""
+    starts, triangles = np.cumsum(sizes) - sizes, [np.empty((0, 3), int)]
+    left = np.empty((0, sizes.max(initial=0)), int)
+    for size in range(left.shape[1], 2, -1):
+        left = np.vstack([left, starts[sizes == size, None] + np.arange(size)])
+        # Clip a corner beside a straight one first, so that no triangle lies along a cell's side.
+        corners = places.T.take(left, axis=1)
+        is_level = corners == np.roll(corners, 1, axis=2)
+        is_straight = (is_level & np.roll(is_level, -1, axis=2)).any(axis=0)
+        is_beside = np.roll(is_straight, 1, axis=1) | np.roll(is_straight, -1, axis=1)
+        ear = (~is_straight * (1 + is_beside)).argmax(axis=1)
+        left = np.take_along_axis(left, (ear[:, None] + np.arange(-1, size - 1)) % size, axis=1)
+        triangles.append(left[~is_straight.all(axis=1), :3])
+        left = np.delete(left, 1, axis=1)
+    return points[np.vstack(triangles)]
+
+
+def _merged(count: int, crossings: Crossings, is_apart: Bools, welds: Welds) -> Ints:
+    """For each point, the one that stands for it. A last element leaves `_ABSENT` as it is."""
+    merged = np.arange(count + len(crossings.inner) + 1, dtype=np.int32)
+    pairs = welds.pairs
+    while (merged[pairs[0]] != merged[pairs[1]]).any():
+        lower = merged[pairs].min(axis=0)
+        for samples in pairs:
+            np.minimum.at(merged, samples, lower)
+    inner, outer = merged[crossings.inner], merged[crossings.outer]
+    edges = np.where(is_apart, edge_keys(inner, outer), _ABSENT)
+    _, first, which = np.unique(edges, return_index=True, return_inverse=True)
+    merged[count:-1] = np.where(is_apart, count + first[which], inner)
+    merged[-1] = _ABSENT
+    return merged

@@ -1,0 +1,174 @@
+"""`Plot`: the steps from a formula to a mesh, and what one frame leaves for the next."""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..checksum import digest
+from ..errors import NothingToDraw
+from ..formula.parser import Formula
+from ..formula.program import TIME, Scalars
+from ..latest import Latest
+from ..mesh.lattice import Lattice, lattice_positions
+from ..mesh.mesh_data import MeshData
+from .bounds import Bounds, BoundsEstimator
+from .crossings import Crossings, changing_edges, find_crossings, search_ends
+from .domain import Domain, Locate, Range, box_of, locate, within
+from .gaps import find_gaps
+from .poles import poles_among
+from .sampler import Sampler
+from .seams import Welds, find_welds
+from .stitch import Stitched, stitch
+from .switches import all_changes, divisor_switches
+from .walls import Walls
+
+_OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
+_NONE: Ints = np.empty(0, np.intp)
+
+
+class Surface(NamedTuple):
+    mesh: MeshData
+    coordinates: Callable[[], Floats]
+    """(vertices, 2) where each was sampled."""
+    filled: Ints = _NONE
+    """The vertices at which the formula is undefined, and which are its limit."""
+    rim: str = ""
+    """Equal for equal holes. Empty if there are none."""
+    walls: str = ""
+    """The same for the walls at jumps."""
+    is_cut_short: bool = False
+    """Whether a pole was cut at a height of our choosing."""
+
+
+class _Cut(NamedTuple):
+    kept: Bools
+    rim: Crossings = Crossings()
+    filled: Ints = _NONE
+    """Samples."""
+
+
+class Plot:
+    """What it keeps from one call to the next saves time, and changes no result."""
+
+    def __init__(self, formula: Formula, domain: Domain) -> None:
+        self.domain, self.formula = domain, formula
+        self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
+        self._divisors, self._has_divisors = divisor_switches(formula, domain)
+        self._walls = Walls(formula, domain, self._divisors)
+        self._rim = Crossings()
+        self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
+
+    @property
+    def nbytes(self) -> int:
+        arrays = self._sampler, self._stitched, self.domain.u, self.domain.v, *self._rim
+        return sum(part.nbytes for part in arrays)
+
+    def surface(
+        self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
+    ) -> Surface:
+        """Whatever is undefined or outside `z_range` is cut away.
+
+        With no `z_range`, poles are cut short at heights that hold still for any t in `times`.
+        """
+        domain, (rows, columns) = self.domain, self.domain.shape
+        x, y, z = values = self._sampler.sample(inputs)
+        points = lattice_positions(x, y, np.broadcast_to(z, domain.shape))
+        now = inputs.get(TIME, 0)
+        first, last = times or (now, now)
+        bounds, poles = Bounds(box_of(z_range)), Crossings()
+        at = functools.partial(locate, self.formula, inputs)
+        with np.errstate(all="ignore"):
+            if self._has_divisors:
+                bounds = self._bounds((min(first, now), max(last, now)), inputs, z_range)
+                poles = poles_among(all_changes(self._divisors, inputs), domain, at, bounds.spread)
+            extremes = [np.array([part.min(), part.max()]) for part in values]
+            is_whole = within(extremes, bounds.box).all() and not len(poles.inner)
+            kept, rim, filled = (
+                _Cut(np.ones(domain.shape, bool))
+                if is_whole
+                else self._cut(points, values, at, bounds, poles)
+            )
+            walls = self._walls.standing(inputs, (first, last), kept, bounds.box, poles)
+        rim_key = digest(np.packbits(kept), rim.near) if len(rim.inner) else ""
+        walls_key = digest(walls.inner, walls.near) if len(walls.inner) else ""
+
+        welds = Welds()
+        if not domain.is_graph:
+            if rim_key:
+                points[~kept.ravel()] = np.nan
+            welds = find_welds(points.reshape(rows, columns, 3))
+        if not (rim_key or walls_key or welds.pairs.size):
+            mesh = MeshData(points, Lattice(columns, rows), smooth=True)
+            return Surface(mesh, lambda: domain.at(np.arange(len(points))), filled)
+
+        joins = digest(*map(np.asarray, welds), domain.first, domain.last)
+        key = f"cut {columns}x{rows} {rim_key}{walls_key} {joins}"
+        topology, sources, places, attributes, _ = self._stitched.get(
+            key, lambda: stitch(domain, kept, rim, walls, welds, key)
+        )
+        samples = sources[: len(sources) - len(places)]
+        positions = points.take(sources, axis=0, mode="clip")
+        positions[len(samples) :] = at(places)
+        return Surface(
+            MeshData(positions, topology, attributes, smooth=True),
+            lambda: np.vstack([domain.at(samples), places]),
+            np.flatnonzero(np.isin(samples, filled)) if len(filled) else filled,
+            rim_key,
+            walls_key,
+            bool(rim_key) and bounds.is_cut_short,
+        )
+
+    def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
+        """The lowest and highest z in that span of t. It does not depend on `inputs`' t."""
+        with np.errstate(all="ignore"):
+            return self._bounds(times, inputs, z_range).heights
+
+    def _bounds(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
+        estimator = BoundsEstimator(self.formula, self.domain, inputs, times)
+        return self._known_bounds.get(
+            (times, z_range, {**inputs, TIME: None}),
+            lambda: estimator.estimate(z_range, may_have_poles=self._has_divisors),
+        )
+
+    def _cut(
+        self, points: Floats, values: list[Floats], at: Locate, bounds: Bounds, poles: Crossings
+    ) -> _Cut:
+        """Which samples to keep and where the rim is. Limits are filled in to `points`."""
+        domain, box = self.domain, bounds.box
+        values = [*values[:2], np.broadcast_to(values[2], domain.shape)]
+        defined = within(values, box_of(None))
+        if not defined.any():
+            raise NothingToDraw(
+                "The formula has no value at any vertex. Change the ranges, or use more vertices"
+            )
+        some = np.arange(defined.argmax(), defined.size, np.count_nonzero(defined) // 1021 + 1)
+        usual = np.sort(points[some[defined.take(some)]], axis=0).astype(float)
+        scale = usual[-1 - len(usual) // 20] - usual[len(usual) // 20]  # poles aside
+
+        gaps = find_gaps(domain, defined, at, scale)
+        points[gaps.filled] = gaps.limits
+        kept = within(values, box) if np.isfinite(box).any() else defined
+        kept.put(gaps.filled, within(points[gaps.filled].T, box))
+        if not kept.any():
+            if bounds.is_cut_short:
+                raise NothingToDraw("Every vertex is too near a pole. Use more vertices")
+            raise NothingToDraw("No vertex lies within the z range. Widen it, or use more vertices")
+
+        inner, outer = changing_edges(kept)
+        poles = poles.where(kept.take(poles.inner) & kept.take(poles.outer)).from_both_ends()
+        ends = np.vstack([search_ends(domain, inner, outer, gaps.unfilled), poles.near])
+        inner, outer = np.append(inner, poles.inner), np.append(outer, poles.outer)
+        reach = _OVERSHOOT * np.abs(np.concatenate([usual, points[inner]])).max()
+        rim_box = np.nan_to_num(box, posinf=reach, neginf=-reach)
+
+        def is_inside(coordinates: Floats) -> Bools:
+            return within(at(coordinates).T, rim_box)
+
+        last = self._rim
+        is_same = np.array_equal(last.inner, inner) and np.array_equal(last.outer, outer)
+        if not (is_same and last.still_hold(is_inside)):
+            self._rim = find_crossings(domain, inner, outer, ends, is_inside)
+        return _Cut(kept, self._rim, gaps.filled)

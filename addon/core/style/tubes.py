@@ -1,0 +1,103 @@
+"""Closed, four-sided tubes around curves, so that a solid with lines on it can still be printed."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..mesh.mesh_data import Attribute, Faces, MeshData, given
+from ..vectors import cross, unit
+from .curves import Curves
+
+_RING = np.arange(4, dtype=np.int32)
+
+
+def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
+    """A ring of four vertices for each point. Edge n joins vertex n to the next in its ring."""
+    rings = np.concatenate(list(map(_rings, curves, radii)), dtype=np.float32)
+    # As complex numbers, pairs are copied whole.
+    uvs = np.hstack([each.uvs[0] + 1j * each.uvs[1] for each in curves], dtype=np.complex64)
+    links = _offset([each.links.T for each in curves], [each.uvs[0] for each in curves])
+    near, far = 4 * links.T.astype(np.int32)
+    vertices = np.arange(4 * len(rings), dtype=np.int32)
+    along = len(vertices) + np.arange(0, 4 * len(links), 4, dtype=np.int32)
+
+    ends_here = np.bincount(far >> 2, minlength=len(uvs)) - np.bincount(
+        near >> 2, minlength=len(uvs)
+    )
+    first, last = (4 * np.flatnonzero(chosen)[:, None] for chosen in (ends_here < 0, ends_here > 0))
+    side = np.column_stack([near, near + 1, far + 1, far]).ravel()
+    caps = np.append(first + _RING[::-1], last + _RING)
+    quads = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
+    corner_uvs = np.concatenate([*[uvs.take(side >> 2)] * 4, uvs.take(caps >> 2)])
+
+    edges = np.empty((len(vertices) + 4 * len(links), 2), np.int32)
+    around, between = np.split(edges, [len(vertices)])
+    around[:, 0], around[:, 1] = vertices, _turned(vertices, 1)
+    for end, starts in enumerate((near, far)):
+        between[:, end] = np.repeat(starts, 4) + np.tile(_RING, len(links))
+    side = np.column_stack([near, along + 1, far, along]).ravel()
+    caps = np.append(first + (2 - _RING) % 4, last + _RING)
+    corner_edges = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
+
+    faces = Faces.uniform(quads.reshape(-1, 4), corner_uvs.view(np.float32))
+    topology = dataclasses.replace(faces, edges=edges, corner_edges=corner_edges)
+    return MeshData(rings.reshape(-1, 3), topology, smooth=True)
+
+
+def _rings(curves: Curves, radius: float) -> Floats:
+    """(n, 4, 3)"""
+    points, normals, _, (start, end) = curves
+    directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
+    tangents = np.zeros_like(points)
+    for tangent, direction in zip(tangents, directions, strict=True):
+        tangent[start] = direction
+        tangent[end] += direction
+    side = radius * unit(cross(normals, tangents))
+    up = radius * unit(cross(tangents, side))
+    return np.array([points + side, points + up, points - side, points - up]).transpose(2, 0, 1)
+
+
+def _all_sides(first_side: Ints) -> list[Ints]:
+    return [_turned(first_side, turns) for turns in range(4)]
+
+
+def _turned(elements: Ints, turns: int) -> Ints:
+    """Vertices or edges, moved on around their rings of four."""
+    return elements & ~3 | (elements + turns) & 3
+
+
+def joined(parts: Sequence[MeshData]) -> MeshData:
+    """Meshes with UVs and edges as one, with the attributes of the first: zero where missing."""
+    positions = [part.positions for part in parts]
+    vertices = [part.topology.corner_verts for part in parts]
+    starts = [part.topology.face_starts for part in parts]
+    edges = [given(part.topology.edges) for part in parts]
+    topology = Faces(
+        _offset(vertices, positions),
+        _offset(starts, vertices),
+        np.concatenate([given(part.topology.uvs) for part in parts]),
+        _offset(edges, positions),
+        _offset([given(part.topology.corner_edges) for part in parts], edges),
+    )
+
+    attributes = {}
+    elements: dict[str, Sequence[Array]] = {"POINT": positions, "FACE": starts}
+    for name, (domain, model) in parts[0].attributes.items():
+        values = [
+            part.attributes[name].values
+            if name in part.attributes
+            else np.zeros((len(its_elements), *model.shape[1:]), model.dtype)
+            for part, its_elements in zip(parts, elements[domain], strict=True)
+        ]
+        attributes[name] = Attribute(domain, np.concatenate(values))
+    return MeshData(np.concatenate(positions), topology, attributes, parts[0].smooth)
+
+
+def _offset(indices: Iterable[Ints], targets: Sequence[Array]) -> Ints:
+    """Indices into each of `targets`, as indices into all of them end to end."""
+    firsts = np.cumsum([0, *map(len, targets[:-1])]).tolist()
+    return np.concatenate(
+        [a + first if first else a for a, first in zip(indices, firsts, strict=True)]
+    )

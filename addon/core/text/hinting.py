@@ -1,0 +1,156 @@
+"""Fits outlines to the pixel grid, so that strokes are even and gaps stay open.
+
+Each axis is stretched piece by piece until the sides of a glyph's stems lie between pixels.
+"""
+
+import itertools
+import operator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from .forms import Form
+from .metrics import LEGIBLE_ROWS, OVERSHOOT, Metrics, rounded
+from .shapes import Shapes
+from .stems import Profile, Scan, Stem
+
+_SHORTEST_ARM = 0.06  # ems
+_WIDEST_STEM = 1.7  # times the font's usual stem
+_STEEPEST_SIDE = 0.25, 0.45  # slope of a stem's sides, for each axis: the spine of an "s" is one
+_SHIFTS = range(-2, 3)  # the levels that a knot may take, around the one that it wants
+
+
+class _Piece(NamedTuple):
+    """A stem or a gap: the pixels that it should get, and the fewest that keep it visible."""
+
+    wanted: float
+    least: int
+    is_stem: bool = False
+    is_counter: bool = False
+    """Whether it parts two strokes that face each other, as the hook and the bar of an "f" do."""
+
+
+class Fitting(NamedTuple):
+    """One glyph's way from ems to pixels."""
+
+    form: Form
+    is_symmetric: bool
+    half_fitted: Floats
+    """Its upright segments, with y in pixels and x still in ems."""
+    knots: list[float]
+    pieces: list[_Piece]
+
+    def segments(self, roominess: float) -> Floats:
+        """Upright, in pixels, with the baseline at y = 0. Gaps are `roominess` pixels wider."""
+        # Each piece is rounded alone, so that a symmetrical letter stays symmetrical.
+        sizes = (
+            rounded(max(wanted, least) + roominess * (least > 0 and not is_stem))
+            for wanted, least, is_stem, _ in self.pieces
+        )
+        return _stretched(self.half_fitted, 0, self.knots, [0, *itertools.accumulate(sizes)])
+
+
+def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
+    upright = shapes.sheared(-metrics.slant)
+    scans = Scan(upright), Scan(upright.transposed())
+    profiles = (
+        scan.profiles(usual * _WIDEST_STEM, steepest)
+        for scan, usual, steepest in zip(scans, metrics.stems, _STEEPEST_SIDE, strict=True)
+    )
+    fittings = []
+    for segments, form, is_symmetric, across, up in zip(
+        upright.each(), scans[0].forms(), scans[0].symmetries(), *profiles, strict=True
+    ):
+        is_legible = metrics.rows >= LEGIBLE_ROWS and not form.is_intricate
+        knots, pieces = _cut(up, metrics, 1, is_legible=is_legible)
+        half_fitted = _stretched(segments, 1, knots, _levels(knots, pieces, metrics))
+        knots, pieces = _cut(across, metrics, 0, is_legible=is_legible)
+        is_mirrored = is_symmetric and not metrics.drawn_slant
+        fittings.append(Fitting(form, is_mirrored, half_fitted, knots, pieces))
+    return fittings
+
+
+def _stretched(segments: Floats, axis: int, knots: list[float], places: list[int]) -> Floats:
+    stretched = segments.copy()
+    stretched[..., axis] = np.interp(segments[..., axis], knots, places)
+    return stretched
+
+
+def _cut(
+    profile: Profile, metrics: Metrics, axis: int, *, is_legible: bool
+) -> tuple[list[float], list[_Piece]]:
+    """Cuts an axis at the sides of its stems, into n + 1 knots and the n pieces between them.
+
+    A glyph that `is_legible` at this size gets room to keep its strokes apart.
+    """
+    scale, bold = metrics.rows * (1 if axis else metrics.widening), metrics.boldness[axis]
+
+    def thickness(stem: Stem) -> int:
+        if not stem.lines:
+            return max(1, rounded((stem.high - stem.low) * scale)) + bold
+        return metrics.thickness(axis, stem.high - stem.low)
+
+    knots, pieces = [profile.low], []
+    for before, after in itertools.pairwise([None, *profile.stems, None]):
+        low, high = knots[-1], after.low if after else profile.high
+        wanted, gaps = (high - low) * scale, 0
+        if before and after and before.lines and after.lines:
+            # What rounding takes from a stem goes to the gaps beside it.
+            wanted += sum((s.high - s.low) * scale - thickness(s) for s in (before, after)) / 2
+            gaps = int(not before.lines.isdisjoint(after.lines))
+        least = max(gaps, high - low > _SHORTEST_ARM, not profile.stems)
+        is_counter = is_legible and gaps > 0
+        # Sloping strokes side by side, as in "w" and "M".
+        if is_legible and not axis and (strokes := profile.most_strokes(low, high)) > 1:
+            gaps, least = strokes - 1 + gaps, 2 * strokes - 1
+            odd = metrics.thickness(0, metrics.stems[0]) % 2  # a point as wide as a stroke
+            wanted = 2 * rounded((max(wanted, least) - odd) / 2) + odd
+        pieces.append(_Piece(wanted + bold * gaps, least + bold * gaps, is_counter=is_counter))
+        knots.append(high)
+        if after:
+            pieces.append(_Piece(thickness(after), 1, is_stem=True))
+            knots.append(after.high)
+    # Stems may overlap blank bands, and knots that turned back would tear the outline open.
+    return list(itertools.accumulate(knots, max)), pieces
+
+
+def _levels(knots: list[float], pieces: list[_Piece], metrics: Metrics) -> list[int]:
+    """The best compromise between the font's zones and the pieces, by dynamic programming."""
+    targets = [_target(knot, metrics) for knot in knots]
+    nearest = [rounded(target) for target, _ in targets]
+    strains = [
+        [weight * (level + shift - target) ** 2 for shift in _SHIFTS]
+        for level, (target, weight) in zip(nearest, targets, strict=True)
+    ]
+    costs, paths = strains[0], [[shift] for shift in _SHIFTS]  # the best that end in each shift
+    for piece, (below, above), strain in zip(
+        pieces, itertools.pairwise(nearest), strains[1:], strict=True
+    ):
+        misfits = [_misfit(piece, above - below + change) for change in range(4, -5, -1)]
+        best = [
+            min(zip(map(operator.add, costs, misfits[2 - shift :]), paths, strict=True))
+            for shift in _SHIFTS
+        ]
+        costs = [cost + extra for (cost, _), extra in zip(best, strain, strict=True)]
+        paths = [[*path, shift] for (_, path), shift in zip(best, _SHIFTS, strict=True)]
+    return list(map(operator.add, nearest, min(zip(costs, paths, strict=True))[1]))
+
+
+def _target(knot: float, metrics: Metrics) -> tuple[float, float]:
+    """The level that a knot wants, and how much."""
+    heights, levels = list(metrics.zones), list(metrics.zones.values())
+    distance, zone = min([(abs(height - knot), height) for height in heights])
+    if distance < OVERSHOOT:
+        return metrics.zones[zone], 30 if zone == 0 else 8
+    beyond = knot - min(max(knot, heights[0]), heights[-1])
+    return float(np.interp(knot, heights, levels)) + beyond * metrics.rows, 0.5
+
+
+def _misfit(piece: _Piece, size: int) -> float:
+    if size < piece.least:
+        if size < 0 or piece.is_stem:
+            return 1000
+        # A counter is worth moving a stem out of its zone. Another gap is not.
+        return (10 if piece.is_counter else 7) * (piece.least - size)
+    return (3 if piece.is_stem else 0.2) * (size - piece.wanted) ** 2

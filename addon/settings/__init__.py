@@ -1,0 +1,1 @@
+"""How a setting is declared, and turned into a Blender property."""
