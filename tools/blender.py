@@ -36,7 +36,7 @@ def _is_python(path: str) -> bool:
     return Path(path).name.startswith("python")
 
 
-def _probe(path: str) -> Blender | None:
+def probe(path: str) -> Blender | None:
     """The Blender at `path`, if it runs and is new enough."""
     if not shutil.which(path):
         return None
@@ -51,10 +51,10 @@ def _probe(path: str) -> Blender | None:
 def find() -> Blender:
     path = os.environ.get("BLENDER")
     if not path:
-        if installed := _probe("blender") or _probe(MAC_APP):
+        if installed := probe("blender") or probe(MAC_APP):
             return installed
         path = str(fetch("stable" if Path("/etc/debian_version").exists() else "bpy>=4.2"))
-    return _probe(path) or sys.exit(
+    return probe(path) or sys.exit(
         f"{path} does not run as Blender 4.2 or later. Set BLENDER to a Blender executable, or to "
         "a Python that has the bpy wheel, or leave it unset to have one fetched."
     )
