@@ -128,7 +128,7 @@ class _Sheet(NamedTuple):
     def level_route(self, bands: Ints, values: Callable[[Ints], Floats], pen: Pen) -> Route:
         """Where the `values` of corners are whole numbers. `bands` has them all, rounded down."""
         triangles = self._triangles_across(bands)
-        corner_bands = bands.take(triangles).astype(int)
+        corner_bands = bands.take(triangles).astype(np.int64)
         lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
         pen.check(int((highest - lowest).sum()))
         triangle, level = ranges(lowest + 1, highest - lowest)
@@ -140,11 +140,10 @@ class _Sheet(NamedTuple):
         below, above = crossed[::2].ravel(), crossed[1::2].ravel()
 
         # Two triangles share each point. It is known by its edge, and which level of that it is.
-        count = np.int64(self.vertices.max()) + 1
+        count = int(self.vertices.max()) + 1
+        edge = self.vertices[below].astype(np.int64) * count + self.vertices[above]
         nth = np.tile(level, 2) - bands[below]
-        chosen, links = _link(
-            (self.vertices[below] * count + self.vertices[above]) * _MOST_LEVELS + nth
-        )
+        chosen, links = _link(edge * _MOST_LEVELS + nth)
         edges, link = np.stack([below[chosen], above[chosen]]), chosen % len(level)
         low, high = values(edges)
         shares = ((level[link] - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)

@@ -108,4 +108,4 @@ def _ridges(cover: Floats) -> Bools:
 
 def _block_starts(side: int, scale: float) -> Ints:
     count = max(1, round(side * scale))
-    return np.arange(count) * side // count
+    return np.arange(count, dtype=np.int64) * side // count

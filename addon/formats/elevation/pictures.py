@@ -116,7 +116,9 @@ def _guess_encoding(rgba: Floats) -> str:
     red, green, blue = codes >> 16, codes >> 8 & 255, codes & 255
     low, high = np.percentile(red, (1, 99), method="nearest")
     is_number = _carries(red, green) if red.min() < red.max() else _carries(green, blue)
-    red_change, green_change, blue_change = (abs(np.diff(c)).sum() for c in (red, green, blue))
+    red_change, green_change, blue_change = (
+        abs(np.diff(c)).sum(dtype=np.int64) for c in (red, green, blue)
+    )
     is_last_digit = is_number or blue_change > 64 * len(blue)  # on steep ground it is noise
     if 1 <= high <= 2 or (high == 0 and green.min() > 0 and is_last_digit):
         return "TERRAIN_RGB"
@@ -131,4 +133,5 @@ def _guess_encoding(rgba: Floats) -> str:
 def _carries(upper: Ints, lower: Ints) -> bool:
     """Whether `lower` falls far back wherever `upper` goes up, as a digit does."""
     direction = np.sign(np.diff(upper))
-    return bool(-(direction * np.diff(lower)).sum() > 32 * np.count_nonzero(direction))
+    fall = -(direction * np.diff(lower)).sum(dtype=np.int64)
+    return bool(fall > 32 * np.count_nonzero(direction))

@@ -66,4 +66,4 @@ def _steps(rows: Array) -> Array:
 
 def _roughness(rows: Array) -> float:
     steps = _steps(rows)
-    return float(steps.sum() / max(steps.size, 1))
+    return float(steps.sum(dtype=np.int64) / max(steps.size, 1))

@@ -43,6 +43,15 @@ def test_a_surface_that_fades_towards_a_level_gets_no_line_at_it(reach, floor):
     assert radii.max() == pytest.approx(np.sqrt(np.log(5)), rel=0.02)
 
 
+def test_contours_on_many_vertices_are_closed_circles():
+    styling = styler(surface(lambda x, y: np.minimum(np.hypot(x, y), 0.97), 257))
+    styling.add_contours(0.05)
+    lines = lines_of(styling)
+    radii = np.hypot(*lines.positions.T[:2])
+    assert np.ptp(radii[lines.topology.edges], axis=1).max() < 0.01  # no stray line joins two
+    assert len(lines.topology.face_starts) == len(lines.positions)  # and none has a cap
+
+
 def test_a_line_between_two_fading_sides_is_where_they_meet():
     styling = styler(surface(lambda x, y: x * np.exp(-16 * (x * x + y * y)), 100))
     styling.add_contours(1)

@@ -50,6 +50,6 @@ def corners_along(square_count: int) -> tuple[Ints, Ints]:
 
 
 def _spread(cells: int, node_cells: int) -> Ints:
-    samples = np.arange(node_cells + 1) * cells // node_cells
+    samples = np.arange(node_cells + 1, dtype=np.int64) * cells // node_cells
     samples[1::2] = (samples[:-1:2] + samples[2::2]) // 2
     return samples
