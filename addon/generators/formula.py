@@ -167,13 +167,8 @@ class FormulaSurface(Looks):
             inputs["t"] = clock.time(context.seconds)
         surface = plot.surface(inputs, self.clipping, clock.span)
         heights = self.heights(plot, clock) if self.follows_heights else None
-        notes = []
-        if count := len(surface.filled):
-            notes.append(f"Filled {count:,} undefined {'point' if count == 1 else 'points'}")
-        if surface.is_cut_short:
-            notes.append("A pole is cut short. Clipping sets the heights")
         mesh = self.complete(surface.mesh, heights, context)
-        return self.styled(mesh, heights, context=context, notes=tuple(notes))
+        return self.styled(mesh, heights, context=context, notes=surface.notes)
 
     def heights(self, plot: Plot, clock: Clock) -> Range | None:
         """The span of z over the frame range, which keeps colors steady. None if it is still."""

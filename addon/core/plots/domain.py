@@ -42,6 +42,10 @@ class Domain(NamedTuple):
         return np.array([self.u[-1], self.v[-1]])
 
     @property
+    def ranges(self) -> tuple[Range, Range]:
+        return (float(self.u[0]), float(self.u[-1])), (float(self.v[0]), float(self.v[-1]))
+
+    @property
     def bounds(self) -> Floats:
         """The least coordinates and the greatest, since a range may run backwards."""
         return np.sort([self.first, self.last], axis=0)
@@ -63,7 +67,7 @@ class Domain(NamedTuple):
     def scatter(self, count: int, times: Range = (0, 0)) -> Floats:
         """(count, 3) coordinates all over it, each with a time."""
         first, last = np.column_stack([self.bounds, times])
-        return first + _unit_scatter(count) * (last - first)
+        return first + unit_scatter(count) * (last - first)
 
     def ring(self, centres: Floats, radius: float, turn: float, directions: int = 8) -> Floats:
         """(directions, centres, 2), `radius` cells away. Points past an edge are mirrored back."""
@@ -103,7 +107,8 @@ def within(values: Sequence[Floats] | Floats, box: Floats) -> Bools:
 
 
 @functools.cache
-def _unit_scatter(count: int) -> Floats:
+def unit_scatter(count: int) -> Floats:
+    """(count, 3) points all over the unit cube."""
     return (np.arange(count)[:, None] * _SCATTER + 0.5) % 1
 
 

@@ -60,7 +60,11 @@ class NodePlan(NamedTuple):
         return float(max(shares))
 
     def _places(self) -> Floats:
-        domain, places, filled = self.plot.domain, self.surface.coordinates(), self.surface.filled
+        domain, places, filled = (
+            self.surface.domain,
+            self.surface.coordinates(),
+            self.surface.filled,
+        )
         inward = np.where(places[filled] == domain.last, -1, 1) * domain.cell * (1, 0.618)
         places[filled] += self.nudge * inward
         return places
@@ -108,6 +112,16 @@ def plan_nodes(
             or (cause == TIME and other.walls != surface.walls)
         ):
             raise GridformError(f"Geometry Nodes cannot follow a moving rim: it moves with {cause}")
+        if other.domain.ranges != surface.domain.ranges:
+            (low, high), (other_low, other_high) = surface.domain.bounds, other.domain.bounds
+            if (other_low < low).any() or (other_high > high).any():
+                if is_keyed:
+                    raise GridformError(
+                        f"Geometry Nodes cannot follow ranges that change with {cause}. "
+                        "Convert it at a frame where no part of them is left out"
+                    )
+                warnings.add(f"The ranges stay as they are drawn, and do not follow {cause}")
+            return None
         if other.walls != surface.walls:
             warnings.add(f"Walls stay where they are, and do not follow {cause}")
             return None

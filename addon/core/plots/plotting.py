@@ -8,10 +8,11 @@ import numpy as np
 from ..cache import remember
 from ..errors import GridformError
 from ..formula.parser import Formula
-from ..formula.program import INPUT, TIME, Step
+from ..formula.program import INPUT, TIME, Scalars, Step
 from ..latest import Latest
+from .covering import single_cover
 from .domain import Domain, Range, axis
-from .surface import Plot
+from .surface import Plot, Surface
 
 Counts = tuple[int, int]
 
@@ -38,7 +39,7 @@ def graph(
 def patch(
     formula: Formula, u_range: Range, v_range: Range, counts: Counts, owner: Hashable = None
 ) -> Plot:
-    """x, y and z of u and v, with its seams and poles welded."""
+    """x, y and z of u and v, covered once, with its seams and poles welded."""
 
     def make() -> Plot:
         if unused := [name for name in formula.coordinates if name not in formula.program.inputs]:
@@ -50,9 +51,52 @@ def patch(
             if first == last:
                 raise GridformError(f"The {name} range is empty: both of its ends are {first:g}")
         u, v = axis(u_range, counts[0]), axis(v_range, counts[1])
-        return Plot(formula, Domain(u, v, is_graph=False))
+        return _ParametricPlot(formula, Domain(u, v, is_graph=False))
 
     return _latest(owner).get((formula, u_range, v_range, counts), make)
+
+
+class _ParametricPlot(Plot):
+    """It spends its vertices on the part of its ranges that covers the surface once."""
+
+    def __init__(self, formula: Formula, domain: Domain) -> None:
+        super().__init__(formula, domain)
+        self._covers, self._trimmed = Latest[tuple[Range, Range]](), Latest[Plot]()
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + self._trimmed.nbytes
+
+    def surface(
+        self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
+    ) -> Surface:
+        now = inputs.get(TIME, 0)
+        first, last = times or (now, now)
+        if not (plot := self._trimmed_for(inputs, (min(first, now), max(last, now)))):
+            return super().surface(inputs, z_range, times)
+        surface = plot.surface(inputs, z_range, times)
+        drawn = " and ".join(
+            f"{name} from {ends[0]:.4g} to {ends[1]:.4g}"
+            for name, ends, typed in zip("uv", plot.domain.ranges, self.domain.ranges, strict=True)
+            if ends != typed
+        )
+        note = f"The ranges cover the surface more than once. It is drawn once, with {drawn}"
+        return surface._replace(notes=(note, *surface.notes))
+
+    def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
+        if plot := self._trimmed_for(inputs, times):
+            return plot.heights_over(times, inputs, z_range)
+        return super().heights_over(times, inputs, z_range)
+
+    def _trimmed_for(self, inputs: Scalars, times: Range) -> Plot | None:
+        formula, domain = self.formula, self.domain
+        ranges = self._covers.get(
+            (times, {**inputs, TIME: None}), lambda: single_cover(formula, domain, inputs, times)
+        )
+        if ranges == domain.ranges:
+            return None
+        u, v = map(axis, ranges, domain.shape[::-1])
+        return self._trimmed.get(ranges, lambda: Plot(formula, Domain(u, v, is_graph=False)))
 
 
 def _latest(owner: Hashable) -> Latest[Plot]:

@@ -31,6 +31,7 @@ _NONE: Ints = np.empty(0, np.intp)
 
 class Surface(NamedTuple):
     mesh: MeshData
+    domain: Domain
     coordinates: Callable[[], Floats]
     """(vertices, 2) where each was sampled."""
     filled: Ints = _NONE
@@ -39,8 +40,8 @@ class Surface(NamedTuple):
     """Equal for equal holes. Empty if there are none."""
     walls: str = ""
     """The same for the walls at jumps."""
-    is_cut_short: bool = False
-    """Whether a pole was cut at a height of our choosing."""
+    notes: tuple[str, ...] = ()
+    """For the user, on what was drawn otherwise than it was typed."""
 
 
 class _Cut(NamedTuple):
@@ -100,9 +101,12 @@ class Plot:
             if rim_key:
                 points[~kept.ravel()] = np.nan
             welds = find_welds(points.reshape(rows, columns, 3))
+        notes = _notes(len(filled), is_cut_short=bool(rim_key) and bounds.is_cut_short)
         if not (rim_key or walls_key or welds.pairs.size):
             mesh = MeshData(points, Lattice(columns, rows), smooth=True)
-            return Surface(mesh, lambda: domain.at(np.arange(len(points))), filled)
+            return Surface(
+                mesh, domain, lambda: domain.at(np.arange(len(points))), filled, notes=notes
+            )
 
         joins = digest(*map(np.asarray, welds), domain.first, domain.last)
         key = f"cut {columns}x{rows} {rim_key}{walls_key} {joins}"
@@ -114,11 +118,12 @@ class Plot:
         positions[len(samples) :] = at(places)
         return Surface(
             MeshData(positions, topology, attributes, smooth=True),
+            domain,
             lambda: np.vstack([domain.at(samples), places]),
             np.flatnonzero(np.isin(samples, filled)) if len(filled) else filled,
             rim_key,
             walls_key,
-            bool(rim_key) and bounds.is_cut_short,
+            notes,
         )
 
     def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
@@ -172,3 +177,12 @@ class Plot:
         if not (is_same and last.still_hold(is_inside)):
             self._rim = find_crossings(domain, inner, outer, ends, is_inside)
         return _Cut(kept, self._rim, gaps.filled)
+
+
+def _notes(filled: int, *, is_cut_short: bool) -> tuple[str, ...]:
+    notes = []
+    if filled:
+        notes.append(f"Filled {filled:,} undefined {'point' if filled == 1 else 'points'}")
+    if is_cut_short:
+        notes.append("A pole is cut short. Clipping sets the heights")
+    return tuple(notes)

@@ -274,3 +274,16 @@ def test_colors_and_base_suit_every_height_that_animated_sliders_reach(is_driven
     assert positions(converted, evaluated=True)[:, 2].min() == pytest.approx(-3.1, abs=0.01)
     assert_alike(live, converted, frames=[40])
     np.testing.assert_allclose(colors(converted), colors(live), atol=0.01)
+
+
+def test_a_sphere_on_the_default_ranges_is_drawn_once_live_and_as_nodes():
+    live, converted = (
+        api.add_parametric(
+            x_formula="a cos(u + t) cos(v)", y_formula="a sin(u + t) cos(v)", z_formula="sin(v)"
+        )
+        for _ in range(2)
+    )
+    assert "drawn once, with v from 1.571 to 4.712" in live.data.gridform.notes
+    assert Shape.of(live.data).volume() == pytest.approx(4 / 3 * np.pi, rel=0.01)
+    convert(converted)
+    assert_alike(live, converted)
