@@ -5,10 +5,13 @@ BIN := $(VENV)/bin
 GLTF_VALIDATOR := gltf-validator@2.0.0-dev.3.10
 IN_BLENDER := $(PYTHON) -m tools.run
 
-.PHONY: build demo test test-unit test-blender test-gui lint bench docs
+.PHONY: build release demo test test-unit test-blender test-gui lint bench docs
 
 build:
 	$(PYTHON) -m tools.build
+
+release:
+	$(PYTHON) -m tools.release
 
 demo:
 	$(IN_BLENDER) examples/demo.py build/demo
@@ -35,7 +38,7 @@ bench:
 docs:
 	$(IN_BLENDER) -m tools.reference
 
-$(VENV)/ready: requirements/dev.txt
+$(VENV)/ready: requirements/dev.txt requirements/libraries.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet -r $<
 	! command -v npm >/dev/null || npm install --silent --prefix $(VENV) $(GLTF_VALIDATOR)

@@ -15,8 +15,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .blender import Blender, find
-from .build import ROOT, build, pip
+from .build import build
 from .fetch import CACHE
+from .manifest import ROOT
+from .wheels import pip
 
 
 def _dev_packages(blender: Blender) -> Path:
@@ -35,7 +37,8 @@ def installed(blender: Blender) -> Iterator[dict[str, str]]:
     """Environment variables under which `blender` starts with Gridform installed and enabled."""
     with tempfile.TemporaryDirectory(prefix="gridform-") as folder:
         environment = {**os.environ, "BLENDER_USER_RESOURCES": folder}
-        install = blender.command(ROOT / "tools" / "install.py", str(build(Path(folder))))
+        archive = build(Path(folder), blender.python_version)
+        install = blender.command(ROOT / "tools" / "install.py", str(archive))
         result = subprocess.run(install, env=environment, capture_output=True, text=True)
         if result.returncode:
             sys.exit(f"Blender could not install the extension:\n{result.stdout}{result.stderr}")

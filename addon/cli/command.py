@@ -1,8 +1,10 @@
 """One run of the command: read the flags, build the object, write the output."""
 
 import argparse
+import importlib.metadata
 import os
 import sys
+import tomllib
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,7 +24,6 @@ from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
 from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
-from .version import VERSION
 
 _DEFAULT_TIMELINE = range(1, 251)
 _EXAMPLE = 'height-field --formula "sin(9r)/(9r)" --solid --width-mm 80 -o wave.stl'
@@ -102,7 +103,7 @@ def _parser() -> Parser:
         epilog=f"example: {program} {_EXAMPLE}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"Gridform {VERSION}")
+    parser.add_argument("--version", action="version", version=f"Gridform {_version()}")
     kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
     for kind, generator in GENERATORS.items():
         about = generator.description().removeprefix("Add ")
@@ -150,3 +151,10 @@ def _warnings(obj: LiveObject, settings: Generator) -> Iterator[str]:
         setting = settings.settings()[name]
         if setting.when and not setting.when(settings):
             yield f"{flag_for(name, setting)} has no effect with these settings"
+
+
+def _version() -> str:
+    manifest = Path(__file__).parents[2] / "blender_manifest.toml"
+    if not manifest.exists():  # installed with pip
+        return importlib.metadata.version("gridform")
+    return tomllib.loads(manifest.read_text("utf-8"))["version"]

@@ -1,15 +1,21 @@
 """The built zip, a zip of a clone, the pip package, and enabling and disabling."""
 
+import importlib.metadata
 import os
 import shutil
 import zipfile
 
 import addon_utils
 import bpy
+from _bpy_internal.extensions.wheel_manager import wheel_list_deduplicate_as_skip_set
 from support.paths import ROOT
+from support.releases import each_platform
 from support.scenes import run_blender
 
 from tools.build import build
+from tools.manifest import VERSION, bundled_libraries
+from tools.release import release
+from tools.wheels import PLATFORMS, wheels_for
 
 ADDON = "bl_ext.user_default.gridform"
 ADD_A_GRID = "import bpy; bpy.ops.gridform.add_grid(); assert bpy.context.object.gridform.kind"
@@ -21,8 +27,47 @@ def assert_succeeds(*arguments, **options):
     assert "Traceback" not in result.stdout + result.stderr
 
 
-def test_blender_validates_the_zip(tmp_path):
-    assert_succeeds("--command", "extension", "validate", build(tmp_path))
+def bundled_modules():
+    """The top-level modules of the listed libraries, as Blender has unpacked them."""
+    modules = set()
+    for library in bundled_libraries():
+        package = importlib.metadata.distribution(library.name)
+        assert package.version == library.version
+        assert package.locate_file("").is_relative_to(bpy.utils.user_resource("EXTENSIONS"))
+        tops = {file.parts[0] for file in package.files if file.suffix in {".py", ".so", ".pyd"}}
+        modules |= {top.partition(".")[0] for top in tops if not top.endswith((".libs", ".data"))}
+    return sorted(modules)
+
+
+@each_platform
+def test_blender_validates_the_release(platform, tmp_path):
+    path = release(PLATFORMS[platform], tmp_path)
+    assert_succeeds("--command", "extension", "validate", path)
+    path.unlink()
+
+
+@each_platform
+def test_a_blender_that_ignores_python_tags_takes_the_wheels_for_its_own(platform, tmp_path):
+    """Early releases of 4.2 choose among all wheels whose names end in their own processor."""
+    target = PLATFORMS[platform]
+    with zipfile.ZipFile(path := release(target, tmp_path)) as archive:
+        ends = "-any.whl", f"_{target.tags[0].rpartition('_')[2]}.whl"
+        names = {name for name in archive.namelist() if name.endswith(ends)}
+        taken = names - wheel_list_deduplicate_as_skip_set([("gridform", list(names))])
+        contents = {archive.read(name) for name in taken}
+    path.unlink()
+    assert contents == {wheel.read_bytes() for wheel in wheels_for(target, "3.11")}
+
+
+def test_this_machines_zip_installs_and_its_libraries_load(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(home)}
+    archive = build(tmp_path)
+    assert archive.name == f"gridform-{VERSION}.zip"
+    assert_succeeds("--python", ROOT / "tools" / "install.py", "--", archive, env=environment)
+    check = f"for name in {bundled_modules()}: assert {str(home)!r} in __import__(name).__file__"
+    assert_succeeds("--python-expr", check, env=environment)
+    shutil.rmtree(tmp_path)
 
 
 def test_the_zip_holds_what_blenders_own_builder_would(tmp_path):
@@ -30,7 +75,8 @@ def test_the_zip_holds_what_blenders_own_builder_would(tmp_path):
     assert_succeeds("-c", "extension", "build", "--source-dir", ROOT, "--output-filepath", theirs)
     with zipfile.ZipFile(ours) as our_zip, zipfile.ZipFile(theirs) as their_zip:
         files = {name for name in their_zip.namelist() if not name.endswith(("/", "py.typed"))}
-        assert set(our_zip.namelist()) == files
+        wheels = {name for name in {*our_zip.namelist(), *files} if name.startswith("wheels/")}
+        assert set(our_zip.namelist()) - wheels == files - wheels
 
 
 def test_a_zip_of_a_plain_clone_installs(tmp_path):
@@ -49,6 +95,15 @@ def test_the_pip_package_enables_itself(tmp_path):
     assert_succeeds("--factory-startup", "--python-expr", script + ADD_A_GRID)
 
 
+def test_the_pip_package_knows_its_version(tmp_path):
+    shutil.copytree(ROOT / "addon", tmp_path / "gridform")
+    (info := tmp_path / "gridform-7.8.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: gridform\nVersion: 7.8\n")
+    script = f"import sys; sys.path.append({str(tmp_path)!r}); from gridform.cli import main; "
+    result = run_blender("--factory-startup", "--python-expr", script + "main(['--version'])")
+    assert "Gridform 7.8\n" in result.stdout
+
+
 def test_it_can_be_enabled_after_a_script_has_imported_it():
     script = f"""
 import addon_utils, bpy
@@ -59,8 +114,12 @@ assert bpy.ops.preferences.addon_enable(module={ADDON!r}) == {{"FINISHED"}}
     assert_succeeds("--python-expr", script + ADD_A_GRID)
 
 
-def test_enabling_does_not_import_numpy():
-    check = f"import sys; assert {ADDON!r} in sys.modules and 'numpy' not in sys.modules"
+def test_enabling_imports_neither_numpy_nor_a_bundled_library():
+    check = f"""
+import sys
+assert {ADDON!r} in sys.modules
+assert not (loaded := sys.modules.keys() & {["numpy", *bundled_modules()]}), loaded
+"""
     assert_succeeds("--python-expr", check)
 
 
