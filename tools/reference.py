@@ -3,7 +3,7 @@
 from bl_ext.user_default.gridform.generators import GENERATORS, Generator
 from bl_ext.user_default.gridform.settings.kinds import Choice, Setting
 
-from .build import ROOT
+from .manifest import ROOT
 
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """\

@@ -114,13 +114,24 @@ assert bpy.ops.preferences.addon_enable(module={ADDON!r}) == {{"FINISHED"}}
     assert_succeeds("--python-expr", script + ADD_A_GRID)
 
 
-def test_enabling_imports_neither_numpy_nor_a_bundled_library():
-    check = f"""
-import sys
-assert {ADDON!r} in sys.modules
-assert not (loaded := sys.modules.keys() & {["numpy", *bundled_modules()]}), loaded
-"""
+def test_enabling_does_not_import_numpy():
+    check = f"import sys; assert {ADDON!r} in sys.modules and 'numpy' not in sys.modules"
     assert_succeeds("--python-expr", check)
+
+
+def test_enabling_imports_no_bundled_library():
+    """Blender's own start imports some of them, so they are forgotten before it is enabled anew."""
+    libraries = bundled_modules()
+    script = f"""
+import addon_utils, sys
+addon_utils.disable({ADDON!r})
+for name in list(sys.modules):
+    if name.startswith({ADDON!r}) or name.partition(".")[0] in {libraries}:
+        del sys.modules[name]
+assert addon_utils.enable({ADDON!r})
+assert not (loaded := sys.modules.keys() & {libraries}), loaded
+"""
+    assert_succeeds("--python-expr", script)
 
 
 def traces():
