@@ -1,11 +1,13 @@
 """Formula surfaces: a first build, frames and slider steps, and growth with the vertex count."""
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Iterator
 
 import bpy
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.core.errors import GridformError
 
 from .peers import Tree, add_with_modifier
 from .timing import FRAME, Comparison, best_time, clear_scene
@@ -18,6 +20,7 @@ OTHERS = {
     "Dome with a rim": "sqrt(0.8 - (x-0.1)^2 - (y-0.05)^2)",
     "Noise": "noise(4x, 4y)",
 }
+TERMS = 20, 40, 80, 200
 LOOKS = {"contours": {"contours": True}, "wires": {"look": "GRID"}}
 
 
@@ -32,6 +35,7 @@ def run() -> Iterator[Comparison]:
     yield from _default_frames()
     yield from _cuts(ours)
     yield from _growth()
+    yield from _many_poles()
 
 
 def _add(formula: str, side: int = SIDE) -> None:
@@ -98,4 +102,22 @@ def _growth() -> Iterator[Comparison]:
             ours = best_time(functools.partial(_add, formula, side), repeats=repeats)
             peer = f"Its {1000 * middle:.0f} ms at 1024², scaled"
             yield Comparison(f"{name}, {side}²", ours, peer, middle * (side / SIDE) ** 2)
+    clear_scene()
+
+
+def _many_poles() -> Iterator[Comparison]:
+    """At the default size. A speed-up of 1 is a cost in step with the number of terms."""
+
+    def seconds_for(terms: int) -> tuple[float, bool]:
+        def add() -> None:
+            with contextlib.suppress(GridformError):
+                api.add_height_field(formula="+".join(f"tan({k + 1}r)" for k in range(terms)))
+
+        return best_time(add, repeats=2), bool(bpy.data.objects)
+
+    results = {terms: seconds_for(terms) for terms in TERMS}
+    a_term = results[TERMS[0]][0] / TERMS[0]
+    for terms, (ours, is_drawn) in results.items():
+        job = f"A sum of {terms} terms tan(kr), {'drawn' if is_drawn else 'refused'}"
+        yield Comparison(job, ours, f"{TERMS[0]} terms, scaled", a_term * terms)
     clear_scene()

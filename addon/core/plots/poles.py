@@ -3,14 +3,37 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
-from .crossings import Crossings
+from ..errors import GridformError
+from ..formula.program import Program, Scalars
+from .crossings import Crossings, concatenated
 from .domain import Domain, Locate
+from .switches import Switch
 
 _RADII = 1 / 4, 1 / 16, 1 / 64  # in cells. Any closer, and cancellation could pass for a pole
 _GROWTH = 1.5  # from ring to ring: 1/sqrt(r) has 2, and ln(r) only 1
 _VISIBLE = 0.01  # of the usual spread of the surface
 _TURN = 0.3  # radians, so that no direction lies along an axis or a diagonal
 _STANDARD_SAMPLES = 129
+# Of zeros times operations, since the whole formula is worked out some 60 times around each zero.
+_MOST_WORK_A_VERTEX, _WORK_ALWAYS_ALLOWED = 120, 2 * 10**6
+
+
+def zeros_of(
+    divisors: list[Switch], inputs: Scalars, program: Program, domain: Domain
+) -> Crossings:
+    """Where they cross lattice edges. It refuses as soon as there are too many to follow."""
+    work = max(_MOST_WORK_A_VERTEX * len(domain.u) * len(domain.v), _WORK_ALWAYS_ALLOWED)
+    operations = sum(bool(program.steps[index].arguments) for index in program.order)
+    found, count = [Crossings()], 0
+    for divisor in divisors:
+        found.append(divisor.changes(inputs))
+        count += len(found[-1].inner)
+        if count * operations > work:
+            raise GridformError(
+                f"The formula has too many poles to draw: they cross more than "
+                f"{work // operations:,} edges. Use fewer terms with poles, or narrower ranges"
+            )
+    return concatenated(*found)
 
 
 def poles_among(zeros: Crossings, domain: Domain, locate: Locate, spread: float) -> Crossings:

@@ -18,11 +18,11 @@ from .bounds import Bounds, BoundsEstimator
 from .crossings import Crossings, changing_edges, find_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
-from .poles import poles_among
+from .poles import poles_among, zeros_of
 from .sampler import Sampler
 from .seams import Welds, find_welds
 from .stitch import Stitched, stitch
-from .switches import all_changes, divisor_switches
+from .switches import divisor_switches
 from .walls import Walls
 
 _OVERSHOOT = 2  # how far past the rest of the surface a rim may climb on its way to a pole
@@ -75,6 +75,8 @@ class Plot:
         With no `z_range`, poles are cut short at heights that hold still for any t in `times`.
         """
         domain, (rows, columns) = self.domain, self.domain.shape
+        with np.errstate(all="ignore"):
+            zeros = zeros_of(self._divisors, inputs, self.formula.program, domain)
         x, y, z = values = self._sampler.sample(inputs)
         points = lattice_positions(x, y, np.broadcast_to(z, domain.shape))
         now = inputs.get(TIME, 0)
@@ -84,7 +86,7 @@ class Plot:
         with np.errstate(all="ignore"):
             if self._has_divisors:
                 bounds = self._bounds((min(first, now), max(last, now)), inputs, z_range)
-                poles = poles_among(all_changes(self._divisors, inputs), domain, at, bounds.spread)
+                poles = poles_among(zeros, domain, at, bounds.spread)
             extremes = [np.array([part.min(), part.max()]) for part in values]
             is_whole = within(extremes, bounds.box).all() and not len(poles.inner)
             kept, rim, filled = (

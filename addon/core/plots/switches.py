@@ -61,23 +61,23 @@ def divisor_switches(formula: Formula, domain: Domain) -> tuple[list[Switch], bo
     """The signs of the divisors that can change theirs, and whether there is any divisor at all."""
     builder = Builder(formula.program.steps)
     divisors = _varying(builder, _factors(builder, _divisors(builder, formula.program)), formula)
-    factors = (each.outputs[0] for each in divisors if _may_be_negative(each))
+    factors = (index for index, term in divisors.items() if _may_be_negative(term))
     # These have no value at 0: a sample that lies right on a pole is cut out as undefined.
     signs = (builder.call("/", factor, builder.call("abs", factor)) for factor in factors)
-    terms = _varying(builder, signs, formula)
+    terms = _varying(builder, signs, formula).values()
     return [Switch(term, formula, domain, np.inf) for term in terms], bool(divisors)
 
 
 def step_switches(formula: Formula, domain: Domain) -> list[Switch]:
     builder = Builder(formula.program.steps)
-    terms = _varying(builder, _steps(builder, formula.program), formula)
+    terms = list(_varying(builder, _steps(builder, formula.program), formula).values())
     most_edges = np.clip(len(domain.u) * len(domain.v) // 2, *_MOST_EDGES)
     return [Switch(term, formula, domain, most_edges) for term in terms[:_MOST_STEPS]]
 
 
-def _varying(builder: Builder, terms: Iterator[int], formula: Formula) -> list[Program]:
-    programs = [builder.finish([term]) for term in dict.fromkeys(terms)]
-    return [each for each in programs if not each.inputs.isdisjoint(formula.coordinates)]
+def _varying(builder: Builder, terms: Iterator[int], formula: Formula) -> dict[int, Program]:
+    programs = {index: builder.term(index) for index in terms}
+    return {i: term for i, term in programs.items() if term.inputs & {*formula.coordinates}}
 
 
 def _steps(builder: Builder, program: Program) -> Iterator[int]:

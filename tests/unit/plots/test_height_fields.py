@@ -231,6 +231,20 @@ def test_what_is_steep_but_no_pole_stays_whole(text):
     assert Shape.of(height_field(text, count=64)).face_normals()[:, 2].sum() == pytest.approx(4)
 
 
+@pytest.mark.parametrize("terms", [40, 200])
+def test_too_many_poles_are_refused_in_every_frame(terms):
+    formula = parse(HEIGHT, "+".join(f"tan({k}r)" for k in range(1, terms)) + " + tan(r + t)")
+    for t in (0, 1):
+        with pytest.raises(GridformError, match="too many poles"):
+            graph(formula, (-1, 1), (-1, 1), (129, 129)).surface({"t": t})
+
+
+def test_divisors_that_keep_their_sign_do_not_count_as_poles():
+    text = "+".join(f"1/(2+sin({k}x+y))" for k in range(100))
+    x, y, z = height_field(text, count=129).positions.astype(float).T
+    assert z == pytest.approx(sum(1 / (2 + np.sin(k * x + y)) for k in range(100)))
+
+
 def test_poles_that_face_both_ways_leave_no_face_without_area():
     formula = parse(HEIGHT, "tan((0.4 if x < 2.3y else 3x)/theta^(x - 0.3))")
     mesh = graph(formula, (-3, 3), (-3, 3), (5, 17)).surface({}).mesh
