@@ -13,7 +13,9 @@ from .peers import Tree, add_with_modifier
 from .timing import FRAME, Comparison, best_time, clear_scene
 
 SIDE = 1024
-RIPPLE = "0.2*sin(25*sqrt(x^2+y^2)+t)"
+# Off the centre and oval, so that no symmetry could save work.
+RADIUS = "sqrt((x-0.3)^2 + (1.3y-0.1)^2)"
+RIPPLE = f"0.2sin(25{RADIUS} + t)"
 OTHERS = {
     "Peaks": "3(1-x)^2 exp(-x^2-(y+1)^2) - 10(x/5-x^3-y^5) exp(-x^2-y^2)",
     "Waves": "sin(5x + 3y) cos(4xy)",
@@ -64,7 +66,7 @@ def _frames() -> Iterator[Comparison]:
     yield Comparison("A frame of it as nodes", _frame_time(), *peer, 1 / 1.2)
 
     clear_scene()
-    _add("a*sin(k*25*sqrt(x^2+y^2)+t)")
+    _add(f"a sin(25k {RADIUS} + t)")
     sliders = bpy.context.object.gridform.height_field.sliders
     for name, meaning in (("a", "height"), ("k", "wavelength")):
         values = itertools.count(1.001, 0.001)
@@ -72,10 +74,6 @@ def _frames() -> Iterator[Comparison]:
             lambda n=name, v=values: setattr(sliders, n, next(v)), before=lambda: None, repeats=30
         )
         yield Comparison(f"A slider step of its {meaning}", step, *peer, 1 / 2)
-
-    clear_scene()
-    _add("0.2*sin(25*sqrt((x-0.3)^2+(y-0.1)^2)+t)")
-    yield Comparison("A frame of a ripple off the centre", _frame_time(), *peer, 1 / 2)
 
 
 def _default_frames() -> Iterator[Comparison]:
@@ -88,9 +86,9 @@ def _default_frames() -> Iterator[Comparison]:
 def _cuts(plain: float) -> Iterator[Comparison]:
     """These need a topology of their own, where a plain surface has the lattice's."""
     peer = "The ripple formula, built afresh", plain
-    yield Comparison("Steps with walls, 1024²", best_time(lambda: _add("floor(3r)")), *peer)
+    yield Comparison("Steps with walls, 1024²", best_time(lambda: _add(f"floor(3{RADIUS})")), *peer)
     clear_scene()
-    _add("tan(3x + t)")
+    _add("tan(3x + y + t)")
     yield Comparison("A frame of a moving pole, 1024²", _frame_time(5), *peer)
 
 

@@ -17,9 +17,11 @@ class Tree(NodeTree):
         )[0]
 
     def ripple(self, flat_mesh):
-        """Lifts it by 0.2*sin(25*sqrt(x^2+y^2)+t), in as few nodes as will do."""
+        """Lifts it by `formula.RIPPLE`, in as few nodes as will do."""
         position = self.node("GeometryNodeInputPosition")[0]
-        radius = self.node("ShaderNodeVectorMath", {0: position}, operation="LENGTH")["Value"]
+        moved = {0: position, 1: (1, 1.3, 0), 2: (-0.3, -0.1, 0)}
+        place = self.node("ShaderNodeVectorMath", moved, operation="MULTIPLY_ADD")[0]
+        radius = self.node("ShaderNodeVectorMath", {0: place}, operation="LENGTH")["Value"]
         angle = self.math("MULTIPLY_ADD", radius, 25, self.node("GeometryNodeInputSceneTime")[0])
         height = self.math("MULTIPLY", self.math("SINE", angle), 0.2)
         offset = self.node("ShaderNodeCombineXYZ", {"Z": height})[0]

@@ -1,11 +1,12 @@
 """Evaluates a program on a lattice, doing as little of the work as it can."""
 
+import math
+
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, row_blocks
 from ..formula.program import Inputs, Program, Scalars
 from .fast_sine import is_accurate, quicken, scalings
-from .symmetry import Symmetry, Tile, find_symmetry
 
 _KEPT_BYTES = 256 * 2**20
 _LARGE = 2**16
@@ -37,25 +38,24 @@ class Sampler:
 class _Evaluator:
     """There are three savings, and none of them changes a result.
 
-    A term in one coordinate is worked out for one row or column. Where all of those are
-    symmetric, as x^2 is, much of the lattice is mirrored. And the terms that the last change of
-    inputs left alone are kept, since the next frame or slider step will be the same kind of change.
+    A term in one coordinate is worked out for one row or column. The rest is done in bands of rows
+    that fit the processor's cache. And the terms that the last change of inputs left alone are
+    kept, since the next frame or slider step will be the same kind of change.
     """
 
     def __init__(self, program: Program, coordinates: tuple[str, ...], u: Floats, v: Floats):
         self.program, self._shape = program, (len(v), len(u))
         self._axes = dict(zip(coordinates, (u[None, :], v[:, None]), strict=True))
         self._wide = {i for i in program.order if program.needs[i].issuperset(coordinates)}
-        self._wide_steps = [program.steps[index] for index in self._wide]
-        self._feeders = {a for step in self._wide_steps for a in step.arguments} - self._wide
-        self._kept: dict[int, list[Floats]] = {}  # tile by tile
-        self._last: tuple[Scalars, Symmetry] | None = None
+        self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
+        self._kept: dict[int, list[Floats]] = {}  # band by band
+        self._last: Scalars | None = None
         self.sizes = dict.fromkeys(scalings(program), _NO_SIZES)
         """The least and greatest magnitude of each step that scales a quick sine."""
 
     @property
     def nbytes(self) -> int:
-        return sum(tile.nbytes for term in self._kept.values() for tile in term)
+        return sum(band.nbytes for term in self._kept.values() for band in term)
 
     def run(self, inputs: Scalars) -> list[Floats]:
         program = self.program
@@ -70,39 +70,35 @@ class _Evaluator:
 
     def _sample_wide(self, feeders: dict[int, Floats], inputs: Scalars) -> dict[int, Floats]:
         program = self.program
-        symmetry = find_symmetry(self._shape, self._wide_steps, feeders)
-        last, last_symmetry = self._last or (inputs, symmetry)
-        self._last = dict(inputs), symmetry
+        last, self._last = self._last or inputs, dict(inputs)
         changed = {n for n in program.inputs.intersection(inputs) if inputs[n] != last[n]}
         kept = {
             index: term
             for index, term in self._kept.items()
-            if changed.isdisjoint(program.needs[index]) and symmetry == last_symmetry
+            if changed.isdisjoint(program.needs[index])
         }
         self._kept = kept
         results: dict[int, Floats] = {
             i: np.empty(self._shape, np.float32) for i in program.outputs if i in self._wide
         }
         order = program.leading_to(results, {*feeders, *kept})
-        room = max(_KEPT_BYTES // (8 * symmetry.rows * symmetry.columns) - len(kept), 0)
+        room = max(_KEPT_BYTES // (8 * math.prod(self._shape)) - len(kept), 0)
         keeping: dict[int, list[Floats]] = {
             i: [] for i in self._worth_keeping(order, changed)[:room]
         }
         sizes = {index: _NO_SIZES for index in order if index in self.sizes}
 
-        for place, tile in enumerate(symmetry.tiles()):
-            values = {index: _part(term, tile) for index, term in feeders.items()}
+        for place, band in enumerate(row_blocks(*self._shape)):
+            values = {index: _part(term, band) for index, term in feeders.items()}
             values |= {index: term[place] for index, term in kept.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
             for index, term in keeping.items():
                 term.append(values[index])
             for index, array in results.items():
-                array[tile] = values[index]
+                array[band] = values[index]
             sizes = {index: _widened(size, values[index]) for index, size in sizes.items()}
         self._kept, self.sizes = kept | keeping, self.sizes | sizes
-        for array in results.values():
-            symmetry.complete(array)
         return results
 
     def _worth_keeping(self, order: list[int], changed: set[str]) -> list[int]:
@@ -120,11 +116,6 @@ def _widened(sizes: tuple[float, float], values: Floats) -> tuple[float, float]:
     return least, np.fmax.reduce(magnitudes, None, initial=most)
 
 
-def _part(term: Floats, tile: Tile) -> Floats:
-    """A term in one coordinate is a single row or column, which every tile shares."""
-    if not term.ndim:
-        return term
-    rows, columns = (
-        part if n > 1 else slice(None) for part, n in zip(tile, term.shape, strict=True)
-    )
-    return term[rows, columns]
+def _part(term: Floats, band: slice) -> Floats:
+    """A number or a single row is shared by every band."""
+    return term[band] if term.ndim and len(term) > 1 else term

@@ -78,8 +78,8 @@ def test_kept_terms_change_no_result():
         assert mesh.topology.key == cold.topology.key
 
 
-@pytest.mark.parametrize("count", [2, 3, 400, 401])
-def test_mirrored_parts_stay_right_as_a_slider_makes_and_breaks_the_symmetry(count):
+@pytest.mark.parametrize("count", [2, 3, 401])
+def test_heights_stay_right_as_sliders_and_time_change_by_turns(count):
     formula = parse(HEIGHT, "sin(9hypot(x - a, by) - t) + exp(abs(x) abs(y))")
     plot = graph(formula, (-1, 1), (-1, 1), (count, count))
     for a, b, t in [(0, 1, 0), (0, 1, 1), (0, 2, 1), (0, 1, 1), (0.3, 1, 1), (0, 1, 2), (0, 1, 3)]:
