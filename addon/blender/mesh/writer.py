@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core import scratch
 from ...core.arrays import Array, gather
 from ...core.checksum import checksum
 from ...core.mesh.mesh_data import COLOR, Attribute, MeshData, Topology
@@ -64,9 +63,8 @@ def layout_key(data: MeshData) -> str:
     return data.topology.key and f"{data.topology.key} {layers} {data.smooth} {normals}"
 
 
-@scratch.recycling()
 def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> Checksums:
-    """Each array is dropped before the next is made, and the largest is first, to be recycled."""
+    """Each array is dropped before the next is made, which keeps the peak of memory low."""
     sums = {}
 
     def write(name: str, domain: str, elements: Any, values: Array | None) -> bool:

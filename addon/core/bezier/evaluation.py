@@ -4,7 +4,6 @@ Grids are laid out (v, patches, u): one row of every patch, then the next. That 
 loops long, and sampling three to nine times faster than patch by patch.
 """
 
-import functools
 import math
 
 import numpy as np
@@ -127,7 +126,6 @@ def _sides(rows: Floats, columns: Floats) -> Floats:
     return np.stack([rows[0], columns[:, :, 1], rows[1, :, ::-1], columns[:, ::-1, 0]], axis=1)
 
 
-@functools.lru_cache(maxsize=64)
 def _bernstein(count: int, parameters: Parameters) -> Floats:
     """(t, count) weights of a curve's control points."""
     t = np.array(parameters)

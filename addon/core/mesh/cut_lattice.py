@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import scratch
 from ..arrays import Array, Bools, Floats, Ints, blocks, numbered
 from .mesh_data import Faces
 from .rim import at_next_corner, edge_keys
@@ -110,7 +109,7 @@ class CutLattice:
 def _at_offsets(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:
     """For each (mask, offsets): the values at those offsets from each true place. Then `last`."""
     size = sum(np.count_nonzero(mask) * len(offsets) for mask, offsets in groups) + len(last)
-    gathered, end = scratch.empty((int(size),), values.dtype.type), 0
+    gathered, end = np.empty(size, values.dtype), 0
     for mask, offsets in groups:
         for block in blocks(min(len(mask), len(values) - max(offsets))):
             start, end = end, end + int(np.count_nonzero(mask[block])) * len(offsets)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import scratch
-from ..arrays import Array, Floats, Ints, row_blocks
+from ..arrays import Array, Floats, Ints
 
 UVBox = tuple[tuple[float, float], tuple[float, float]]
 """The lowest (u, v) and the highest."""
@@ -84,18 +83,7 @@ def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
     singles = (np.atleast_2d(np.asarray(values, np.float32)) for values in (x, y, z))
-    coordinates = np.broadcast_arrays(*singles)
-    rows, columns = coordinates[0].shape
-    positions = np.empty((rows, columns, 3), np.float32)
-    # Copying whole rows is far quicker than writing every third number.
-    first_row = np.column_stack([values[0] for values in coordinates])
-    changing = [(axis, values) for axis, values in enumerate(coordinates) if values.strides[0]]
-    for band in row_blocks(rows, columns):
-        if len(changing) < 3:
-            positions[band] = first_row
-        for axis, values in changing:
-            positions[band, :, axis] = values[band]
-    return positions.reshape(-1, 3)
+    return np.stack(np.broadcast_arrays(*singles), axis=-1).reshape(-1, 3)
 
 
 def _count(stop: int) -> Ints:
@@ -113,7 +101,7 @@ def _repeat_rows(first_row: Array, offsets: Array) -> Array:
 
 def _outer_sum(patterns: Array, row: Array) -> Array:
     """(patterns, row): `row` plus each of the (patterns, k) patterns, repeated along it."""
-    sums = scratch.empty((len(patterns), len(row)), row.dtype.type)
+    sums = np.empty((len(patterns), len(row)), row.dtype)
     usual = np.setbufsize(_RUN)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
     try:
         if patterns.shape[1] == 1:

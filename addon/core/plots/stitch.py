@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, by_cell, numbered
 from ..errors import NothingToDraw
 from ..mesh.cut_lattice import CutLattice
-from ..mesh.mesh_data import Attribute, Faces, Topology
+from ..mesh.mesh_data import Attribute, Faces
 from ..mesh.rim import edge_keys
 from .crossings import Crossings, concatenated
 from .domain import Domain
@@ -19,17 +19,17 @@ from .seams import Welds
 
 _ABSENT = -1
 _BEFORE, _CORNER, _AFTER = range(3)
-_SPELT_OUT = 2**16  # samples, up to which the arrays are kept: lines need them on every frame
 
 
 class Stitched(NamedTuple):
-    topology: Topology
-    points: Ints
-    """(vertices,) the point that each one is, in ascending order."""
+    topology: CutLattice
     places: Floats
     """(n, 2) the coordinates of the last ones, which are crossings."""
     attributes: dict[str, Attribute]
-    nbytes: int
+
+    @property
+    def nbytes(self) -> int:
+        return self.topology.nbytes + self.places.nbytes
 
 
 def stitch(
@@ -73,11 +73,7 @@ def stitch(
     if is_sharp.any():
         attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (cut.cell_count, 0)))
     places = places_of(cut.points[np.searchsorted(cut.points, count) :])
-    if count > _SPELT_OUT:
-        return Stitched(cut, cut.points, places, attributes, cut.nbytes + places.nbytes)
-    arrays = cut.corner_verts, cut.face_starts, cut.uvs, cut.edges, cut.corner_edges
-    size = sum(array.nbytes for array in (*arrays, cut.points, places))
-    return Stitched(Faces(*arrays, key), cut.points, places, attributes, size)
+    return Stitched(cut, places, attributes)
 
 
 def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:

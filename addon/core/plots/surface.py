@@ -112,11 +112,11 @@ class Plot:
 
         joins = digest(*map(np.asarray, welds), domain.first, domain.last)
         key = f"cut {columns}x{rows} {rim_key}{walls_key} {joins}"
-        topology, sources, places, attributes, _ = self._stitched.get(
+        topology, places, attributes = self._stitched.get(
             key, lambda: stitch(domain, kept, rim, walls, welds, key)
         )
-        samples = sources[: len(sources) - len(places)]
-        positions = points.take(sources, axis=0, mode="clip")
+        samples = topology.points[: len(topology.points) - len(places)]
+        positions = points.take(topology.points, axis=0, mode="clip")
         positions[len(samples) :] = at(places)
         return Surface(
             MeshData(positions, topology, attributes, smooth=True),

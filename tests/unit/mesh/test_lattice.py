@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from gridform.core import cache, scratch
+from gridform.core import cache
 from gridform.core.arrays import gather, last_places
 from gridform.core.checksum import checksum
 from gridform.core.mesh.lattice import Lattice, lattice_positions
@@ -52,23 +52,6 @@ def test_cache_drops_the_least_recently_used_when_over_budget(monkeypatch):
         cache.remember(key, lambda key=key: computed.append(key) or np.zeros(1000, np.uint8))
     cache.clear()
     assert "".join(computed) == "abcdeb"
-
-
-def test_scratch_memory_is_reused_only_once_every_view_is_gone():
-    def address(array):
-        return array.__array_interface__["data"][0]
-
-    with scratch.recycling():
-        first = scratch.empty((1024, 1024), np.float32)
-        first[:], start = 1, address(first)
-        view = first[5:].ravel()[::2].view(np.float32)
-        del first
-        second = scratch.empty((512, 1024), np.int32)
-        second[:] = 0
-        assert (view == 1).all()
-        del view
-        assert address(scratch.empty((300, 1024), np.int32)) == start
-        assert scratch.empty((2048, 1024), np.int32).shape == (2048, 1024)
 
 
 def test_gather_and_last_places_match_plain_indexing():
