@@ -4,7 +4,6 @@ import contextlib
 import errno
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -43,19 +42,38 @@ def replacing(path: Path) -> Iterator[Path]:
         raise GridformError(f"Cannot write {str(path)!r}: Its name has a null character")
     try:
         _check_replaceable(path)
-        beside = path.resolve().parent  # on the disk of a link's target, and free of a stale $PWD
-        with tempfile.TemporaryDirectory(prefix=".gridform-", dir=beside) as folder:
-            yield Path(folder, path.name)
-            moves = {file: path.with_name(file.name) for file in Path(folder).iterdir()}
-            for target in moves.values():
-                _check_replaceable(path := target)
-            for draft, target in moves.items():
-                if target.exists():
-                    shutil.copymode(target, draft)
-                real = target.resolve()  # through a symbolic link, not over it
-                (os.replace if real.parent == beside else shutil.move)(draft, real)
+        # The draft is on the disk of a link's target, and its path is free of a stale $PWD.
+        with _draft_folder(path.resolve().parent) as folder, contextlib.ExitStack() as others:
+            yield folder / path.name
+            moves = {}
+            for draft in list(folder.iterdir()):
+                _check_replaceable(path := path.with_name(draft.name))
+                real = path.resolve()  # through a symbolic link, not over it
+                if real.parent != folder.parent:  # perhaps a copy to another disk, which can fail
+                    beside = others.enter_context(_draft_folder(real.parent))
+                    draft = Path(shutil.move(draft, beside / draft.name))
+                if real.exists():
+                    shutil.copymode(real, draft)
+                moves[draft] = real
+            for draft, real in moves.items():
+                os.replace(draft, real)
     except OSError as error:
         raise GridformError(f"Cannot write {path}: {error.strerror or error}") from None
+
+
+@contextlib.contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    """Not from `tempfile`. On Windows that retries for hours where it may not write, and a file
+    keeps the owner-only rights of the folder that it was made in.
+    """
+    folder = parent / f".gridform-{os.urandom(8).hex()}"
+    try:
+        folder.mkdir()
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)
+    except BaseException:  # unlike `finally`, this covers a Ctrl-C during the removal too
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 def _check_replaceable(path: Path) -> None:

@@ -56,6 +56,24 @@ def test_nothing_moves_if_a_companion_cannot(tmp_path):
     assert contents(tmp_path) == {"a.gltf": "old", "a.bin": False}
 
 
+def test_the_draft_has_the_rights_of_any_new_folder(tmp_path):
+    (tmp_path / "plain").mkdir()
+    with replacing(tmp_path / "a.h") as draft:
+        assert draft.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_a_folder_that_refuses_is_asked_once(tmp_path, monkeypatch):
+    def refuse(path, *_):
+        tries.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    tries = []
+    monkeypatch.setattr(os, "mkdir", refuse)
+    with pytest.raises(GridformError, match="Access is denied"):
+        replacing(tmp_path / "a.h").__enter__()
+    assert len(tries) == 1
+
+
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(GridformError, match="folder does not exist"):
         replacing(tmp_path / "absent" / "a.h").__enter__()
