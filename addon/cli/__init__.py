@@ -15,8 +15,13 @@ def main(arguments: list[str] | None = None) -> int:
                 "or install the extension and run blender -c gridform"
             )
         from .command import run
+        from .interruption import interruptible
 
-        run(sys.argv[1:] if arguments is None else arguments)
+        with interruptible():
+            run(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        print("gridform: interrupted", file=sys.stderr)
+        return 130  # as a shell reports Ctrl-C
     except GridformError as error:
         print("gridform: error:", *str(error).splitlines(), file=sys.stderr)
         return 1

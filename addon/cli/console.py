@@ -11,17 +11,13 @@ from collections.abc import Iterator
 def quiet() -> Iterator[None]:
     """Silence Blender's loaders, exporters and renderer, which print from C."""
     _flush()
-    kept = {stream: os.dup(stream) for stream in (1, 2)}
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            for stream in kept:
-                os.dup2(nowhere.fileno(), stream)
+    with contextlib.ExitStack() as stack, open(os.devnull, "wb") as nowhere:
+        for stream in 1, 2:
+            stack.callback(os.close, kept := os.dup(stream))
+            stack.callback(os.dup2, kept, stream)
+            os.dup2(nowhere.fileno(), stream)
+        stack.callback(_flush)
         yield
-    finally:
-        _flush()
-        for stream, copy in kept.items():
-            os.dup2(copy, stream)
-            os.close(copy)
 
 
 def _flush() -> None:

@@ -6,11 +6,14 @@ from typing import Any
 
 import bpy
 
+from ..blender.mesh.evaluated import evaluate
 from ..core.errors import GridformError
 from ..exporters import BufferExport, Exported, Exporter, PatchExport, PrintExport
 from ..exporters.base import call_writer
+from ..formats.completeness import is_whole_blend, is_whole_obj, is_whole_ply, require_whole
 from ..generators import Bezier
 from .flags import flag_for, from_flags
+from .interruption import stop_if_interrupted
 from .preview import Preview
 
 
@@ -28,10 +31,18 @@ class BlenderFile(Exporter):
                 call_writer(
                     wm.save_as_mainfile, filepath=str(path), relative_remap=False, copy=True
                 )
+                require_whole(is_whole_blend(path))
             case ".obj":
                 call_writer(wm.obj_export, export_materials=False, export_colors=True, **selection)
+                with evaluate(obj) as shown:
+                    loose_edges = int((shown.faces_at_edges == 0).sum())
+                    elements = len(shown.mesh.vertices) + len(shown.mesh.polygons) + loose_edges
+                require_whole(is_whole_obj(path, elements))
             case ".ply":
                 call_writer(wm.ply_export, **selection)
+                with evaluate(obj) as shown:
+                    require_whole(is_whole_ply(path, len(shown.mesh.loops)))
+        stop_if_interrupted()
         return Exported(f"{len(obj.data.vertices):,} vertices")
 
 

@@ -17,9 +17,11 @@ from ..core.mesh.mesh_data import COLOR
 from ..core.sampling import evenly
 from ..exporters import Exported, Exporter
 from ..exporters.base import call_writer
+from ..formats.completeness import is_whole_mp4, is_whole_png, require_whole
 from ..live import objects, storage
 from ..live.storage import LiveObject
 from ..settings.kinds import Number, declare
+from .interruption import cancellable_render, stop_if_interrupted
 
 _FRAMES_LOOKED_AT = 25
 _LINE_RADIUS = 0.003  # of the object's size
@@ -79,7 +81,9 @@ class Preview(Exporter):
         # Blender would put a frame number in the place of any # in the name.
         draft = path.with_name(f"render{path.suffix.lower()}")
         render.filepath, render.use_file_extension = str(draft), False
-        call_writer(bpy.ops.render.render, animation=is_movie, write_still=not is_movie)
+        with cancellable_render():
+            call_writer(bpy.ops.render.render, animation=is_movie, write_still=not is_movie)
+        require_whole(is_whole_mp4(draft) if is_movie else is_whole_png(draft))
         draft.rename(path)
         return Exported(summary)
 
@@ -87,6 +91,7 @@ class Preview(Exporter):
 def show_frame(obj: LiveObject, frame: int) -> None:
     """Go to `frame`, or raise the error that the sidebar would show there."""
     bpy.context.scene.frame_set(frame)
+    stop_if_interrupted()
     objects.refresh(obj, storage.load(obj))  # a handler that failed would have raised to nobody
     if error := obj.gridform.error:
         raise GridformError(f"Frame {frame}: {error}")
@@ -95,6 +100,7 @@ def show_frame(obj: LiveObject, frame: int) -> None:
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
     for frame in evenly(frames, _FRAMES_LOOKED_AT):
         bpy.context.scene.frame_set(frame)
+        stop_if_interrupted()
         if len(obj.data.vertices):
             yield from studio.world_points([obj])
 
