@@ -20,10 +20,16 @@ if TYPE_CHECKING:
     from ..blender.mesh.evaluated import Evaluated
     from ..core.arrays import Floats
     from ..core.printing.bed import Base
+    from ..core.printing.soundness import Flaw
 
 _LARGE_BED_MM = 500
 _TOO_LARGE = "It is too large for most printers. Give it a width"
 _BASE_IS_SCALED = "It is tilted or was changed, so its base is scaled with the rest"
+_FLAWS = {
+    "OPEN": "{} is not a closed solid",
+    "FLIPPED": "Some faces of {} point inwards",
+    "TOUCHING": "{} is not manifold where its surface meets itself",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +58,7 @@ class PrintExport(Exporter):
 
         from ..blender.mesh.evaluated import evaluate
         from ..core.printing.bed import place_on_bed
+        from ..core.printing.soundness import Flaw, find_flaw
         from ..formats.stl import write_stl
 
         with evaluate(obj) as shown:
@@ -62,16 +69,13 @@ class PrintExport(Exporter):
             shown.warnings += base_warnings
             points, size = place_on_bed(positions, shown.corner_verts, linear, width, base)
             shown.warnings += size_warnings(obj, size.tolist(), width)
-            triangles = shown.triangles[:, :: -1 if np.linalg.det(linear) < 0 else 1]
-            volume = write_stl(path, points, shown.corner_verts, triangles)
-            if not shown.is_closed:
-                shown.warnings.append(f"{obj.name} is not a closed solid, so it may not print")
-            elif not shown.is_wound_alike:
-                shown.warnings.append(
-                    f"Some faces of {obj.name} point inwards, so it may not print"
-                )
-            elif volume < 0:  # inside out, which is too rare to be worth a pass of its own
-                write_stl(path, points, shown.corner_verts, triangles[:, ::-1])
+            triangles = shown.triangle_verts[:, :: -1 if np.linalg.det(linear) < 0 else 1]
+        points = np.ascontiguousarray(points, np.float32)
+        volume, flaw = write_stl(path, points, triangles), find_flaw(points, triangles)
+        if flaw:
+            shown.warnings.append(describe_flaw(flaw, obj.name))
+        if volume < 0 and flaw in (None, Flaw.TOUCHING):  # too rare to be worth a pass of its own
+            write_stl(path, points, triangles[:, ::-1])
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
 
 
@@ -104,6 +108,10 @@ def size_warnings(obj: storage.LiveObject, size: list[float], width: float) -> t
 def stated_width(obj: storage.LiveObject) -> float:
     is_terrain = storage.is_live(obj) and obj.gridform.kind == "terrain"
     return obj.gridform.terrain.print_width if is_terrain else 0
+
+
+def describe_flaw(flaw: Flaw, name: str) -> str:
+    return f"{_FLAWS[flaw.name].format(name)}, so it may not print"
 
 
 def describe_size(size: list[float]) -> str:

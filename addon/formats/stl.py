@@ -12,8 +12,8 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("unused", "<u2")])
 _FACETS_AT_ONCE = 8192  # small enough to stay in the processor's cache
 
 
-def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -> float:
-    """From (n, 3) points, the point of each corner, and (triangles, 3) corners.
+def write_stl(path: Path, points: Floats, triangles: Ints) -> float:
+    """From (n, 3) points and (triangles, 3) indices into them.
 
     Returns the volume that they enclose, which is negative if they face inwards.
     """
@@ -22,7 +22,7 @@ def write_stl(path: Path, points: Floats, corner_verts: Ints, triangles: Ints) -
     with path.open("wb") as file:
         file.write(_HEADER + len(triangles).to_bytes(4, "little"))
         for block in blocks(len(triangles), _FACETS_AT_ONCE):
-            corners = gather(points, gather(corner_verts, triangles[block]))
+            corners = gather(points, triangles[block])
             normals, volume_below = _measure(corners)
             these = facets[: len(corners)]
             for axis, values in enumerate(normals):

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.arrays import Array, Floats, Ints
+from ...core.arrays import Array, Floats, Ints, gather
 from ...core.buffers.packing import Drawable
 from ...core.buffers.vertex_layout import Field
 from ...core.errors import GridformError
@@ -91,6 +91,11 @@ class Evaluated:
         """(triangles, 3) corners, as Blender itself splits the faces."""
         return read_field(self.mesh.loop_triangles, "loops", np.uint32, 3)
 
+    @property
+    def triangle_verts(self) -> Ints:
+        """(triangles, 3) vertices."""
+        return gather(self.corner_verts, self.triangles)
+
     @cached_property
     def faces_at_edges(self) -> Ints:
         """(edges,) how many faces meet at each."""
@@ -99,17 +104,6 @@ class Evaluated:
     @property
     def has_faces(self) -> bool:
         return len(self.mesh.polygons) > 0
-
-    @property
-    def is_closed(self) -> bool:
-        return not np.bitwise_or.reduce(self.faces_at_edges) % 2
-
-    @property
-    def is_wound_alike(self) -> bool:
-        """Whether the faces of a closed mesh run along each edge as often one way as the other."""
-        starts = np.bincount(self._corner_edges, self.corner_verts, len(self.mesh.edges))
-        first, second = self._layer(".edge_verts").T
-        return np.array_equal(2 * starts, self.faces_at_edges * (first + second))
 
     @property
     def has_hidden_colors(self) -> bool:

@@ -4,8 +4,10 @@ from typing import Any
 
 from bpy.props import StringProperty
 
+from ...core.errors import GridformError
 from ...exporters.printing import (
     PrintExport,
+    describe_flaw,
     describe_size,
     kept_base,
     require_faces,
@@ -40,15 +42,18 @@ class PrintOperator(ExportOperator):
         self.last_subject = subject
         with evaluate(obj) as shown:
             require_faces(obj, shown)
-            self._linear, self._is_closed = to_millimetres(shown), shown.is_closed
-            *_, self._own_size = measure(shown.positions, shown.corner_verts, self._linear)
-            self._base, self._base_warnings = kept_base(obj, shown.positions, self._linear)
+            self._name, self._linear = obj.name, to_millimetres(shown)
+            self._positions, self._triangles = shown.positions, shown.triangle_verts
+            *_, self._own_size = measure(self._positions, shown.corner_verts, self._linear)
+            self._base, self._base_warnings = kept_base(obj, self._positions, self._linear)
+        self._flaws: dict[float, Any] = {}
         self._own_width = PrintExport().width_for(obj)
         self._size_warnings = size_warnings(obj, self._own_size.tolist(), self._own_width)
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
 
     def draw(self, context: Any) -> None:
         from ...core.printing.bed import printed_size
+        from ...core.printing.soundness import Flaw
 
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
@@ -60,6 +65,21 @@ class PrintOperator(ExportOperator):
             draw_text(layout.box(), warning, "INFO")
         for warning in self._base_warnings if width else ():
             draw_text(layout.box(), warning, "ERROR")
-        if not self._is_closed:
-            advice = ". Tick Print > Solid in the sidebar" if self._can_be_solid else ""
-            draw_text(layout.box(), f"It is not closed, so it may not print{advice}", "ERROR")
+        if flaw := self._flaw_at(width):
+            wants_solid = flaw is Flaw.OPEN and self._can_be_solid
+            advice = ". Tick Print > Solid in the sidebar" if wants_solid else ""
+            draw_text(layout.box(), describe_flaw(flaw, self._name) + advice, "ERROR")
+
+    def _flaw_at(self, width: float) -> Any:
+        """The width decides which vertices round to one place. A redraw does not check again."""
+        from ...core.printing.bed import place_on_bed
+        from ...core.printing.soundness import find_flaw
+
+        if width not in self._flaws:
+            corners = self._triangles.ravel()
+            try:
+                points, _ = place_on_bed(self._positions, corners, self._linear, width, self._base)
+            except GridformError:  # the export will refuse this width, and say why
+                points = self._positions
+            self._flaws[width] = find_flaw(points, self._triangles)
+        return self._flaws[width]

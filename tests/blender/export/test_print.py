@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 
 import bpy
 import numpy as np
@@ -196,6 +197,48 @@ def test_one_flipped_face_is_warned_of_and_does_not_turn_the_rest(tmp_path):
         api.export_for_print(cube, tmp_path / "a.stl", width_mm=20)
     normals, corners = read_stl(tmp_path / "a.stl")
     assert np.count_nonzero((normals * (corners.mean(axis=1) - (0, 0, 10))).sum(axis=1) > 0) == 10
+
+
+def is_manifold_file(path):
+    corners = read_stl(path)[1].tolist()
+    sides = Counter((*each[n - 1], *each[n]) for each in corners for n in range(3))
+    return {(count, sides[side[3:] + side[:3]]) for side, count in sides.items()} == {(1, 1)}
+
+
+def test_a_horn_torus_is_warned_of(tmp_path):
+    torus = api.add_parametric(
+        x_formula="(1 + cos(v)) cos(u)",
+        y_formula="(1 + cos(v)) sin(u)",
+        z_formula="sin(v)",
+        u_range=(0, math.tau),
+        v_range=(0, math.tau),
+    )
+    with pytest.warns(match="not manifold where its surface meets itself"):
+        api.export_for_print(torus, tmp_path / "a.stl", width_mm=50)
+    assert not is_manifold_file(tmp_path / "a.stl")
+
+
+@pytest.mark.parametrize(("gap", "is_sound"), [(0, False), (1e-10, False), (1e-4, True)])
+def test_cubes_touch_if_the_file_cannot_tell_them_apart(tmp_path, recwarn, gap, is_sound):
+    bpy.ops.mesh.primitive_cube_add()
+    cubes = bpy.context.object
+    cubes.modifiers.new("Array", "ARRAY").relative_offset_displace = 1, 1, 0
+    bpy.ops.object.modifier_apply(modifier="Array")
+    # The gap is at x = 0, where floats are finest, until the print is centred.
+    for vertex in cubes.data.vertices:
+        vertex.co.x = vertex.co.x - 1 + gap * (vertex.index >= 8)
+        vertex.co.x *= 3 if vertex.co.x > 1 else 1
+    api.export_for_print(cubes, tmp_path / "a.stl", width_mm=50)
+    assert is_manifold_file(tmp_path / "a.stl") == is_sound
+    assert ["not manifold" in str(each.message) for each in recwarn] == [True] * (not is_sound)
+
+
+def test_loose_faces_that_close_in_the_file_get_no_warning(tmp_path, recwarn):
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.modifiers.new("Split", "EDGE_SPLIT")
+    api.export_for_print(bpy.context.object, tmp_path / "a.stl", width_mm=50)
+    assert is_manifold_file(tmp_path / "a.stl")
+    assert not recwarn
 
 
 @pytest.mark.parametrize("cause", ["absent.ttf", "until Object Mode"])
