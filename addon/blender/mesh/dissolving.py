@@ -14,12 +14,14 @@ from .layers import read_field, read_layer
 
 _FLAT_ANGLE = math.radians(0.05)
 _MOST_ROUNDS = 8
+_MOST_CORNERS = 128  # of a face that is joined to others
+_FIRST_BLOCK, _GROWTH = 8, 4  # in faces along a side, and from one pass to the next
 
 
 def dissolve_flat_faces(bm: bmesh.types.BMesh, mesh: bpy.types.Mesh) -> None:
     """`mesh` holds the same geometry as `bm`, before and after."""
     bm.edges.ensure_lookup_table()
-    _dissolve(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()])
+    _dissolve(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()], _face_size(mesh))
     bm.to_mesh(mesh)
     for _ in range(_MOST_ROUNDS):
         if not bm.faces or not _split_across_shared_diagonals(bm, mesh):
@@ -53,26 +55,54 @@ def _is_plane(mesh: bpy.types.Mesh, starts: Ints, normals: Floats) -> Bools:
     return np.logical_and.reduceat(rises**2 <= _FLAT_ANGLE**2 * squared(sides.T), starts)
 
 
-def _dissolve(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge]) -> None:
+def _face_size(mesh: bpy.types.Mesh) -> Floats:
+    """(3,) how far a typical edge runs along each axis, of those that run along it."""
+    ends = gather(*(read_layer(mesh.attributes[name]) for name in ("position", ".edge_verts")))
+    runs = abs(ends[:, 1] - ends[:, 0]).T.astype(float)
+    along = (run[run > 0.1 * runs.max(axis=0)] for run in runs)
+    return np.array([np.median(run) if len(run) else np.inf for run in along])
+
+
+def _dissolve(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge], face_size: Floats) -> None:
     """Join faces within small blocks of space first, then within ever larger ones.
 
-    Given everything at once, Blender grows one face an edge at a time, in quadratic time.
+    Each edge or vertex that Blender dissolves takes time in proportion to the corners of its faces.
+    So needless corners go after each pass, and a face that still has many is left as it is.
     """
     bm.normal_update()
-    for level in reversed(range(1, int(math.log(len(flat) / 2 + 1, 16)) + 1)):
-        flat = [e for e in flat if e.is_valid and e.calc_face_angle(math.pi) < _FLAT_ANGLE]
-        if len(flat) ** 2 < 16 * len(bm.edges):  # each pass also goes over the whole mesh
-            break
-        faces = list({face for edge in flat for face in edge.link_faces})
+    block_size = _FIRST_BLOCK * face_size
+    while flat:
+        pairs = [edge.link_faces[:] for edge in flat]
+        faces = list({face for pair in pairs for face in pair})
         centres = np.array([face.calc_center_bounds()[:] for face in faces])
-        places = (centres - centres.min(axis=0)) / (np.ptp(centres, axis=0) * 1.001 + 1e-30)
-        block = dict(zip(faces, (places * 4**level).astype(int).tolist(), strict=True))
-        edges = [edge for edge in flat if block[edge.link_faces[0]] == block[edge.link_faces[1]]]
-        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=edges)
-    flat = [edge for edge in flat if edge.is_valid]
-    bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=flat)
+        places = (centres - centres.min(axis=0)) // block_size
+        block = dict(zip(faces, places.tolist(), strict=True))
+        inner = [edge for edge, (a, b) in zip(flat, pairs, strict=True) if block[a] == block[b]]
+        bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=inner)
+        if not places.any():
+            break
+        _dissolve_straight_vertices(bm, {edge for edge in flat if edge.is_valid})
+        flat = [edge for edge in flat if edge.is_valid and _can_join(edge)]
+        block_size = block_size * _GROWTH
+    _dissolve_straight_vertices(bm, set())
+
+
+def _can_join(edge: bmesh.types.BMEdge) -> bool:
+    if edge.calc_face_angle(math.pi) >= _FLAT_ANGLE:
+        return False
+    one, other = edge.link_faces
+    return len(one.verts) <= _MOST_CORNERS and len(other.verts) <= _MOST_CORNERS
+
+
+def _dissolve_straight_vertices(bm: bmesh.types.BMesh, flat: set[bmesh.types.BMEdge]) -> None:
+    """But for those between an edge that is still to go, in `flat`, and one that must stay."""
     # Given the others too, Blender would cut the corners of one color in a plane of another.
-    straight = [v for v in bm.verts if v.calc_edge_angle(math.pi) < _FLAT_ANGLE]
+    straight = [
+        vert
+        for vert in bm.verts
+        if vert.calc_edge_angle(math.pi) < _FLAT_ANGLE
+        and (vert.link_edges[0] in flat) == (vert.link_edges[1] in flat)
+    ]
     bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=straight, edges=[])
 
 

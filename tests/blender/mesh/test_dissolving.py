@@ -50,6 +50,17 @@ def test_merge_and_dissolve():
     assert len(corners_joined.data.vertices) == 4
 
 
+def test_a_long_plate_keeps_its_shape_in_faces_of_a_bounded_size():
+    settings = {"text": "Pack my box " * 4, "style": "SHELL", "plate": "RAISED"}
+    plain, light = (
+        Shape.of(api.add_voxel_text(**settings, dissolve_flat=flag).data) for flag in (False, True)
+    )
+    assert max(map(len, light.faces)) < 256  # the time for a face grows as the square of this
+    assert len(light.faces) < len(plain.faces) / 20
+    assert light.is_closed_manifold()
+    assert light.volume() == pytest.approx(plain.volume(), rel=1e-4)
+
+
 def test_twisted_quads_with_one_normal_are_not_joined(tmp_path):
     np.savetxt(path := tmp_path / "checks.csv", np.indices((6, 6)).sum(axis=0) % 2, delimiter=",")
     mesh = api.add_terrain(filepath=path, table="MATRIX", dissolve_flat=True).data
