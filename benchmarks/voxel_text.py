@@ -1,11 +1,17 @@
 """Voxel text beside Text, Extrude and Remesh Blocks, at the same voxel size and depth."""
 
+import contextlib
+import struct
+import tempfile
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 import bpy
+import numpy as np
+from bl_ext.user_default.gridform import api
 
-from .timing import Comparison, Job, best_time, clear_scene
+from .timing import FRAME, Comparison, Job, best_time, clear_scene
 
 HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
 SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
@@ -64,6 +70,43 @@ def paragraph(characters: int) -> str:
     return textwrap.fill((SENTENCE * characters)[:characters], 60)
 
 
+def dissolving() -> Iterator[Comparison]:
+    settings = {"style": "SHELL", "plate": "RAISED", "dissolve_flat": True}
+    short, long = (our_time(2, text=(SENTENCE * 5)[:count], **settings) for count in (100, 400))
+    job = "Dissolve Flat, 400 characters on a plate, SHELL"
+    yield Comparison(job, long, "Four times 100 characters", 4 * short, 0.8)
+
+
+def write_logo(path: Path, side: int) -> None:
+    """A red disc on white."""
+    axis = np.linspace(-1, 1, side, dtype=np.float32)
+    rgba = np.ones((side, side, 4), np.float32)
+    rgba[np.hypot(axis, axis[:, None]) < 0.9] = 1, 0, 0, 1
+    image = bpy.data.images.new("Logo", side, side)
+    image.pixels.foreach_set(rgba.ravel())
+    image.save(filepath=str(path))
+
+
+def read_pixels(path: Path) -> None:
+    image = bpy.data.images.load(str(path))
+    image.pixels.foreach_get(np.empty(4 * image.size[0] * image.size[1], np.float32))
+
+
+def large_images(path: Path) -> Iterator[Comparison]:
+    write_logo(path, 8192)
+    ours = our_time(2, image_path=str(path))
+    theirs = best_time(lambda: read_pixels(path), repeats=2)
+    yield Comparison("An 8192² logo", ours, "Only loading it and reading its pixels", theirs, 0.4)
+
+    def refuse() -> None:
+        with contextlib.suppress(api.GridformError):
+            api.add_voxel_text(image_path=path)
+
+    png = path.read_bytes()
+    path.write_bytes(png[:16] + struct.pack(">II", 30000, 30000) + png[24:])
+    yield Comparison("Refusing a 30000² image", best_time(refuse), *FRAME)
+
+
 def run() -> Iterator[Comparison]:
     yield from beside_remesh('"Hello, World"', HELLO, 9, 5)
     yield from beside_remesh('"Hello, World"', HELLO, 7, 2)
@@ -71,3 +114,6 @@ def run() -> Iterator[Comparison]:
 
     short, long = (our_time(3, text=paragraph(count)) for count in (500, 2000))
     yield Comparison("2,000 characters, 20 rows", long, "Four times 500 characters", 4 * short, 0.8)
+    yield from dissolving()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from large_images(Path(folder, "logo.png"))

@@ -1,6 +1,7 @@
 """The pixels of an image file, or of an image in the .blend, with no color management."""
 
 import contextlib
+import mmap
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,10 @@ from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
 from ..formats.files import naming, stamp
-from ..formats.image_headers import EXR, PNG, exr_channels, image_size
+from ..formats.image_headers import EXR, PNG, declared_size, exr_channels, image_size
+
+MOST_PIXELS = 300_000_000
+"""Blender hands pixels over only all at once, in 16 bytes each."""
 
 _EXR_CHANNELS = {*"RGBVYrgbv", "Red", "Green", "Blue", "AR", "AG", "AB", "RA", "GA", "BA"}
 _PACKED_AS = {".png": (EXR,), ".tif": (EXR, PNG), ".tiff": (EXR, PNG)}
@@ -41,14 +45,14 @@ def file_pixels(path: Path) -> Pixels:
 
 def whole_file_pixels(path: Path) -> Pixels:
     """`file_pixels` of a file whose size nothing has checked yet."""
-    _check_whole(path)
+    _check_file(path)
     return file_pixels(path)
 
 
 def image_pixels(image: bpy.types.Image) -> Pixels:
     """The samples of an image in the .blend, unsaved painting included. It is left as it was."""
     if not _is_in_memory(image):
-        _check_whole(image_file(image), image.packed_file)
+        _check_file(image_file(image), image.packed_file)
         _check_channels(image_file(image), image.packed_file)
         copy = image.copy()
         with _as_data(copy) as is_srgb:
@@ -86,7 +90,7 @@ def image_state(image: Any) -> tuple[object, ...]:
     if image.is_dirty:
         return tuple(image.size), checksum(_rgba(image, image.name))
     if _is_in_memory(image):
-        return tuple(image.size), image.generated_type, tuple(image.generated_color)
+        return _size(image), image.generated_type, tuple(image.generated_color)
     if image.packed_file:
         return (file_checksum(image),)
     path = image_file(image)
@@ -116,10 +120,36 @@ def image_file(image: bpy.types.Image) -> Path:
     return Path(bpy.path.abspath(filepath, library=image.library))
 
 
-def _check_whole(path: Path, packed: Any = None) -> None:
-    """Blender might pad a cut-off file, or hang on it."""
+def _check_file(path: Path, packed: Any = None) -> None:
+    """Blender would decode a file of any size, and might pad a cut-off one, or hang on it."""
+    with naming(path):
+        size = declared_size(packed.data) if packed else _declared_size(path)
+    if size:
+        _check_size(*size, path.name)
     with naming(path):
         image_size(_stored(path, packed))
+
+
+def _declared_size(path: Path) -> tuple[int, int] | None:
+    if not (path.is_file() and path.stat().st_size):
+        return None
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return declared_size(data)
+
+
+def _check_size(columns: int, rows: int, name: str) -> None:
+    if columns * rows > MOST_PIXELS:
+        raise GridformError(
+            f"{name} has {columns:,} × {rows:,} pixels, over the limit of "
+            f"{MOST_PIXELS // 10**6} million. Scale it down first"
+        )
+
+
+def _size(image: Any) -> tuple[int, ...]:
+    """Asking a generated image for its `size` would make its pixels."""
+    if image.source == "GENERATED" and not image.has_data:
+        return image.generated_width, image.generated_height
+    return tuple(image.size)
 
 
 def _check_channels(path: Path, packed: Any = None) -> None:
@@ -169,7 +199,8 @@ def _as_data(image: Any) -> Iterator[bool]:
 
 
 def _rgba(image: Any, name: str) -> Floats:
-    columns, rows = image.size
+    columns, rows = _size(image)
+    _check_size(columns, rows, name)
     if image.type == "MULTILAYER":
         raise GridformError(f"{name} {_HAS_LAYERS}")
     if not columns * rows:

@@ -1,8 +1,10 @@
 """A logo or a piece of pixel art as a stencil that keeps its colors."""
 
+import math
+
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, by_cell
+from ..arrays import Array, Bools, Floats, Ints, blocks, by_cell, row_blocks
 from ..errors import GridformError
 from ..mesh.mesh_data import COLOR
 from ..style.colormaps import srgb_to_linear
@@ -11,14 +13,20 @@ from .stencil import Stencil, check_area
 _PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
 _SAME_COLOR = 0.1  # leaves room for JPEG's noise
 _MOST_SHADES = 8  # that pixel art has along its edge
+_BAND_PIXELS = 2**18
 
 
 def picture_stencil(
     rgba: Floats, name: str, *, is_srgb: bool, resolution: int, remove_background: bool
 ) -> Stencil:
-    """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side."""
+    """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side.
+
+    `rgba` may be a gigabyte, so it is worked on a few rows at a time, and clipped in place.
+    """
     notes = []
-    rgba = np.nan_to_num(rgba.clip(0, 1), copy=False)
+    for rows in row_blocks(len(rgba), rgba[0].size):
+        if not 0 <= rgba[rows].min() <= rgba[rows].max() <= 1:
+            rgba[rows] = np.nan_to_num(rgba[rows].clip(0, 1))
     if (block := _block_size(rgba)) > 1:
         rgba = rgba[::block, ::block]
         notes.append(f"Each block of {block} × {block} equal pixels is one voxel")
@@ -28,13 +36,13 @@ def picture_stencil(
     if remove_background and ink.all() and not (ink := _foreground(rgba[..., :3])).all():
         notes.append("The color of the corners is left out, as the background")
     ink, bottom, left = _cropped(ink)
-    colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1], :3]
+    colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1]]
     if max(ink.shape) > resolution:
         notes.append(f"Reduced from {ink.shape[1]:,} × {ink.shape[0]:,} pixels")
         ink, colors = _shrunk(ink, colors, resolution)
     check_area(ink.size)
 
-    inked = np.ascontiguousarray(colors[ink], np.float32)
+    inked = np.ascontiguousarray(colors[ink][:, :3], np.float32)
     _, firsts, kinds = np.unique(inked.view("V12").ravel(), return_index=True, return_inverse=True)
     regions = np.zeros(ink.shape, np.int32)
     regions[ink] = kinds + 1
@@ -51,25 +59,45 @@ def _cropped(pixels: Array) -> tuple[Array, int, int]:
 
 def _block_size(rgba: Floats) -> int:
     """Pixel art is often saved with each pixel as a block of many."""
-    row_changes = np.flatnonzero((rgba[1:] != rgba[:-1]).any(axis=(1, 2))) + 1
-    column_changes = np.flatnonzero((rgba[:, 1:] != rgba[:, :-1]).any(axis=0).any(axis=1)) + 1
-    changes = [*row_changes, *column_changes]
-    return int(np.gcd.reduce([*changes, *rgba.shape[:2]])) if changes else 1
+    size, has_changed = math.gcd(*rgba.shape[:2]), False
+    for number, row in enumerate(rgba):
+        if size == 1:
+            break
+        if number and np.array_equal(row, rgba[number - 1]):
+            continue
+        changes = np.append(np.flatnonzero(row[1:] != row[:-1]) // 4 + 1, number)
+        size = math.gcd(size, int(np.gcd.reduce(changes)))
+        has_changed |= bool(changes.any())
+    return size if has_changed else 1
 
 
 def _foreground(rgb: Floats) -> Bools:
     """All but the color that the four corners share, if they share one and there is another."""
-    red, green, blue = abs(rgb - rgb[0, 0]).transpose(2, 0, 1)
-    contrast = np.maximum(np.maximum(red, green), blue)
-    differs = contrast > _SAME_COLOR
-    if not differs.any() or differs[[0, -1, -1], [-1, 0, -1]].any():
-        return np.ones_like(differs)
-    # Smoothing and JPEG leave a rim that is more background than ink, in shades without number.
-    is_rim = differs & _greatest_near(~differs) & (2 * contrast < _greatest_near(contrast))
-    if len(np.unique(contrast[is_rim])) <= _MOST_SHADES:
-        return differs
-    ink = differs & ~is_rim
-    return ink & (_has_neighbour(ink) | (contrast > 3 * _SAME_COLOR))
+    background, shape = rgb[0, 0], rgb.shape[:2]
+    if _contrast(rgb[[0, -1, -1], [-1, 0, -1]], background).max() > _SAME_COLOR:
+        return np.ones(shape, bool)
+    differing, trimmed = np.zeros(shape, bool), np.zeros(shape, bool)
+    shades = np.empty(0, np.float32)
+    for band in blocks(len(rgb), max(_BAND_PIXELS // shape[1], 16)):
+        first = max(band.start - 2, 0)  # a pixel depends on those up to two rows away
+        own = slice(band.start - first, band.stop - first)
+        contrast = _contrast(rgb[first : band.stop + 2], background)
+        if not (differs := contrast > _SAME_COLOR).any():
+            continue
+        # Smoothing and JPEG leave a rim that is more background than ink, in shades without number.
+        is_rim = differs & _greatest_near(~differs) & (2 * contrast < _greatest_near(contrast))
+        shades = np.union1d(shades, contrast[own][is_rim[own]])[: _MOST_SHADES + 1]
+        ink = differs & ~is_rim
+        ink &= _has_neighbour(ink) | (contrast > 3 * _SAME_COLOR)
+        differing[band], trimmed[band] = differs[own], ink[own]
+    if not differing.any():
+        return np.ones(shape, bool)
+    return differing if len(shades) <= _MOST_SHADES else trimmed
+
+
+def _contrast(rgb: Floats, background: Floats) -> Floats:
+    red, green, blue = (abs(rgb[..., channel] - background[channel]) for channel in range(3))
+    return np.maximum(np.maximum(red, green), blue)
 
 
 def _greatest_near(values: Array) -> Array:
@@ -86,17 +114,29 @@ def _shrunk(ink: Bools, colors: Floats, resolution: int) -> tuple[Bools, Floats]
     """Averages blocks of pixels. The colors of blank ones do not count."""
     scale = resolution / max(ink.shape)
     rows, columns = (_block_starts(side, scale) for side in ink.shape)
-
-    def summed(values: Floats) -> Floats:
-        return np.add.reduceat(np.add.reduceat(values, rows, dtype=float), columns, axis=1)
-
-    counts = summed(ink.astype(np.float32))
+    sums = _sums(ink, colors, rows, columns)
+    counts = sums[..., 3]
     cover = counts / np.outer(np.diff(rows, append=len(ink)), np.diff(columns, append=ink.shape[1]))
-    means = summed(colors * ink[..., None]) / np.maximum(counts, 1)[..., None]
+    means = sums[..., :3] / np.maximum(counts, 1)[..., None]
     is_crossed = counts >= 0.5 / scale  # by a line of one pixel
     is_line = is_crossed & (_ridges(cover) | _ridges(cover.T).T)
     is_line &= _has_neighbour(is_line)  # one alone is a speck, or the tip of a curve
     return (cover >= cover.max() / 2) | is_line, means
+
+
+def _sums(ink: Bools, rgba: Floats, rows: Ints, columns: Ints) -> Floats:
+    """(rows, columns, 4) for the blocks that start at those: the sum of their ink's colors, and
+    how many pixels it has.
+    """
+    sums = np.zeros((len(rows), len(columns), 4))
+    for total, start, stop in zip(sums, rows, [*rows[1:], len(ink)], strict=True):
+        for band in blocks(stop - start, max(_BAND_PIXELS // ink.shape[1], 1)):
+            is_inked = ink[start:stop][band]
+            inked = rgba[start:stop][band].copy()
+            inked[..., 3] = 1
+            inked.view("V16")[~is_inked] = bytes(16)
+            total += np.add.reduceat(inked.sum(axis=0, dtype=float), columns)
+    return sums
 
 
 def _ridges(cover: Floats) -> Bools:

@@ -1,5 +1,7 @@
 """Logos and pixel art as stencils."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
@@ -86,3 +88,15 @@ def test_a_shaded_sprite_with_dark_eyes_keeps_its_border():
     face[2:-2, 2:-2, :3] = np.linspace(0.6, 0.8, 12)[:, None, None]
     face[[5, 9], 4:10:2, :3] = 0
     assert (convert(face).regions > 0).sum() == 12 * 10
+
+
+@pytest.mark.parametrize("background", [CLEAR, WHITE])
+def test_a_large_picture_is_never_copied(background):
+    cover = (900.5 - np.hypot(*np.ogrid[-1000.3:1000, -1000.1:1000])).clip(0, 1)[..., None]
+    rgba = (cover * RED + (1 - cover) * background).astype(np.float32)
+    tracemalloc.start()
+    stencil = picture_stencil(rgba, "a", is_srgb=True, resolution=100, remove_background=True)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < rgba.nbytes / 2
+    assert (stencil.regions > 0).sum() == pytest.approx(np.pi * 50**2, rel=0.01)
