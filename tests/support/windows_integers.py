@@ -19,8 +19,21 @@ _USE_THE_DEFAULT = {
     *("append", "column_stack", "concatenate", "hstack", "stack", "vstack", "repeat", "tile"),
     *("sum", "cumsum", "nansum", "prod", "cumprod", "trace", "accumulate", "reduce", "reduceat"),
     *("add", "subtract", "multiply", "outer", "diff", "indices", "meshgrid", "where"),
+    *("abs", "clip", "maximum", "minimum", "max", "min"),
 }
-_OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "lshift", ast.Pow: "pow"}
+_OPERATORS = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.BitAnd: "and_",
+    ast.BitOr: "or_",
+    ast.BitXor: "xor",
+}
 _NUMPY_VALUE = np.ndarray | np.generic
 _INT32 = np.iinfo(np.int32)
 

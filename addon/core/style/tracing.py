@@ -90,7 +90,8 @@ class _Wires:
         some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
         for coordinate in sheet.uvs.T:
             steps = np.abs(coordinate[sheet.step(some, 1)] - coordinate[some])
-            strips = min(count, round(1 / np.median(steps[steps > 0]))) if steps.any() else count
+            cells = round(1 / float(np.median(steps[steps > 0]))) if steps.any() else count
+            strips = min(count, cells)
             levels = _Levels(coordinate, _INSET, strips / (1 - 2 * _INSET))
             routes.append(sheet.level_route(levels.bands(), levels.at, pen))
         starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]

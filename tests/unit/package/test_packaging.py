@@ -126,7 +126,9 @@ def test_the_manifest_and_the_pip_package_agree():
 def test_pip_installs_a_package_whose_core_needs_no_blender(tmp_path):
     source, target = tmp_path / "source", tmp_path / "site"
     shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info")
+        ROOT,
+        source,
+        ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "*.egg-info"),
     )
     install = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", target, source]
     subprocess.run([sys.executable, *install], check=True)

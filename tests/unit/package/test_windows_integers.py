@@ -33,6 +33,8 @@ def on_windows():
         ("np.ones(2, bool) * 5", 32),
         ("np.ones(2, np.int32) + (1, 2)", 32),
         ("np.where(np.ones(2, bool), 1, 2)", 32),
+        ("np.arange(np.int32(7) % 4 // 1)", 32),
+        ("np.maximum(2, 3)", 32),
         ("np.array([2**31])", 64),
         ("np.arange(3, dtype=np.int64) * 2", 64),
         ("np.full(2, 7, np.int64)", 64),
