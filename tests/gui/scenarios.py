@@ -3,6 +3,7 @@
 import contextlib
 import sys
 from pathlib import Path
+from unittest import mock
 
 import addon_utils
 import bpy
@@ -11,6 +12,7 @@ import numpy as np
 sys.path += [str(folder) for folder in Path(__file__).parents[:2]]
 
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.ui.export import printing
 from bl_ext.user_default.gridform.ui.redo import is_outdated
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
@@ -243,6 +245,19 @@ def printing_a_mountain_and_then_a_plate(user, folder):
     yield from user.open_dialog("Export for Print")
     yield from user.choose_file(folder / "plate")
     assert np.isclose(stl_width(folder / "plate.stl"), 60)
+
+
+def printing_a_horn_torus(user, folder):
+    formulas = {"x_formula": "(1 + cos(v)) cos(u)", "y_formula": "(1 + cos(v)) sin(u)"}
+    whole_turns = {"u_range": (0, 2 * np.pi), "v_range": (0, 2 * np.pi)}
+    torus = api.add_parametric(**formulas, z_formula="sin(v)", **whole_turns)
+    window().view_layer.objects.active = torus
+    with mock.patch.object(printing, "draw_text", wraps=printing.draw_text) as draw_text:
+        yield from user.open_dialog("Export for Print")
+        yield from user.fill_in_first_option("50")
+        assert "is not manifold" in draw_text.call_args.args[1]
+    yield from user.choose_file(folder / "torus")
+    assert np.isclose(stl_width(folder / "torus.stl"), 50)
 
 
 def showing_terrain_of_any_size(user, folder):

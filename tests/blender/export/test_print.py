@@ -132,6 +132,7 @@ def test_a_disabled_object_has_its_present_size(tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["EDIT", "SCULPT", "VERTEX_PAINT", "WEIGHT_PAINT"])
+@pytest.mark.filterwarnings("ignore:.*not manifold")  # the Boolean leaves vertices in one place
 def test_modifiers_count_in_every_mode(tmp_path, mode):
     bpy.ops.mesh.primitive_cube_add(size=4, location=(0, 0, 2))
     cutter = bpy.context.object
