@@ -96,7 +96,7 @@ def large_images(path: Path) -> Iterator[Comparison]:
     write_logo(path, 8192)
     ours = our_time(2, image_path=str(path))
     theirs = best_time(lambda: read_pixels(path), repeats=2)
-    yield Comparison("An 8192² logo", ours, "Only loading it and reading its pixels", theirs, 0.4)
+    yield Comparison("An 8192² logo", ours, "Only loading it and reading its pixels", theirs)
 
     def refuse() -> None:
         with contextlib.suppress(api.GridformError):

@@ -134,7 +134,7 @@ def _sums(ink: Bools, rgba: Floats, rows: Ints, columns: Ints) -> Floats:
             is_inked = ink[start:stop][band]
             inked = rgba[start:stop][band].copy()
             inked[..., 3] = 1
-            inked.view("V16")[~is_inked] = bytes(16)
+            inked.view(np.complex128)[..., 0][~is_inked] = 0  # whole pixels, for speed
             total += np.add.reduceat(inked.sum(axis=0, dtype=float), columns)
     return sums
 
