@@ -25,10 +25,10 @@ from mathutils import Euler, Matrix, Vector
 
 from . import registration
 from .blender.mesh.bmeshes import scratch_mesh
-from .blender.scene import studio
-from .core.errors import GridformError
+from .core.errors import GridformError, within_memory
 from .core.mesh.mesh_data import MeshData
 from .exporters import BufferExport, Exporter, PatchExport, PrintExport
+from .figure import making, studio
 from .generators import (
     GENERATORS,
     Bezier,
@@ -39,8 +39,9 @@ from .generators import (
     Terrain,
     VoxelText,
 )
+from .generators.groups.formulas import unused_sliders
 from .generators.presets import PRESETS as FORMULA_PRESETS
-from .live import conversion, figure, hand_edits, objects, storage
+from .live import conversion, hand_edits, objects, storage, writing
 
 __all__ = [
     "FORMULA_PRESETS",
@@ -94,14 +95,7 @@ def add(
     collection = collection or bpy.context.collection
     if not (isinstance(collection, bpy.types.Collection) and storage.is_own(collection)):
         raise GridformError(f"collection must be a Collection of this file, not {collection!r}")
-
-    def link(mesh: bpy.types.Mesh) -> bpy.types.Object:
-        mesh.name = name or mesh.name
-        obj = bpy.data.objects.new(name or settings.label, mesh)
-        obj.matrix_world = Matrix.LocRotScale(*placement, None)
-        collection.objects.link(obj)
-        return obj
-
+    link = objects.linker(name or settings.label, collection, Matrix.LocRotScale(*placement, None))
     obj, built = objects.create(settings, link)
     _warn([*built.warnings, *_slider_warnings(settings)])
     return obj
@@ -110,7 +104,7 @@ def add(
 def build(settings: Generator) -> MeshData:
     """The arrays alone, before the finishing options. Nothing is added to the file."""
     _check_settings(settings)
-    built = settings.build(objects.context_for())
+    built = objects.build(settings, objects.context_for())
     _warn(built.warnings)
     return built.mesh
 
@@ -118,8 +112,8 @@ def build(settings: Generator) -> MeshData:
 def to_bmesh(settings: Generator) -> bmesh.types.BMesh:
     """The finished mesh as a new BMesh, for the caller to free. Nothing is added to the file."""
     data, bm = build(settings), bmesh.new()
-    with scratch_mesh() as mesh:
-        objects.fill_mesh(mesh, settings, data)
+    with within_memory(), scratch_mesh() as mesh:
+        writing.fill_mesh(mesh, settings, data)
         bm.from_mesh(mesh)
     return bm
 
@@ -149,7 +143,7 @@ def rebuild(obj: bpy.types.Object) -> None:
 
 def is_edited(obj: bpy.types.Object) -> bool:
     """Whether the mesh has been changed since Gridform built it. In Edit Mode, always True."""
-    return hand_edits.would_lose_work(_live(obj), None, in_handler=False)
+    return hand_edits.is_edited_now(_live(obj))
 
 
 def detach(obj: bpy.types.Object) -> None:
@@ -167,7 +161,7 @@ def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
 
     The options are `size`, `height`, `ticks` and `studio`.
     """
-    return figure.make_figure(_live(obj), figure.Figure(**options))
+    return making.make_figure(_live(obj), making.Figure(**options))
 
 
 def set_up_studio(
@@ -217,7 +211,7 @@ def _vector(label: str, numbers: Sequence[float]) -> Vector:
 
 
 def _slider_warnings(settings: Generator) -> list[str]:
-    return [f"The formula has no slider {letter}" for letter in settings.unused_sliders]
+    return [f"The formula has no slider {letter}" for letter in unused_sliders(settings)]
 
 
 def _warn(messages: Sequence[str]) -> None:

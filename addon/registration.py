@@ -9,6 +9,9 @@ import bpy
 
 from . import ui
 from .blender.preferences import GridformPreferences
+from .cage.feature import Cages
+from .cli import command
+from .figure.feature import Figures
 from .live import triggers
 
 _commands: list[Any] = []
@@ -18,9 +21,9 @@ def register() -> None:
     if hasattr(bpy.types.Object, "gridform"):  # importing `api` registers too
         return
     bpy.utils.register_class(GridformPreferences)
-    triggers.register()
+    triggers.register([Cages(), Figures()])
     ui.register()
-    _commands.append(bpy.utils.register_cli_command("gridform", _run_command))
+    _commands.append(bpy.utils.register_cli_command("gridform", lambda words: command.main(words)))
     if not bpy.app.binary_path:
         atexit.register(_release_wheel)
 
@@ -30,12 +33,6 @@ def unregister() -> None:
     ui.unregister()
     triggers.unregister()
     bpy.utils.unregister_class(GridformPreferences)
-
-
-def _run_command(arguments: list[str]) -> int:
-    from . import cli
-
-    return cli.main(arguments)
 
 
 def _release_wheel() -> None:

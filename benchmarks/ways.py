@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
-from bl_ext.user_default.gridform import api, cli
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.cli import command as cli
 from bl_ext.user_default.gridform.cli.flags import dashed
 from bl_ext.user_default.gridform.generators import GENERATORS
 from bl_ext.user_default.gridform.settings.kinds import Choice, Flag

@@ -14,8 +14,9 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.terrain.elevation import Elevation
-from ..formats.elevation import Request, read_elevation
 from ..formats.elevation.pictures import from_pixels, from_png
+from ..formats.elevation.reading import read_elevation
+from ..formats.elevation.request import Request
 from ..formats.elevation.sidecars import sidecars
 from ..formats.files import stamp
 from .images import file_checksum, file_pixels, image_file, image_pixels, is_repacked, source_key

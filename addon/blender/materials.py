@@ -1,5 +1,6 @@
 """Gridform's shared materials, and the rule for when a mesh is given them."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,8 +8,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-# In the record of a mesh, by name. It also keeps one that is out of use, with its changes.
-_GIVEN = "given_materials"
+_DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
 
 
 class MaterialRecipe(NamedTuple):
@@ -56,12 +56,14 @@ def give_materials(
         data.materials.append(_material(recipe))
 
 
-def swap_materials(mesh: Any, old_names: Sequence[str], recipes: Sequence[MaterialRecipe]) -> None:
-    """Replace the materials that Gridform last gave `mesh`, unless the user has chosen others."""
-    is_same = [recipe.name for recipe in recipes] == list(old_names)
-    if is_same and (_GIVEN in mesh.gridform or not mesh.materials):
-        return
-    old, given = mesh.materials[:], dict(mesh.gridform.get(_GIVEN, {}))
+def swap_materials(
+    mesh: Any, old_names: Sequence[str], recipes: Sequence[MaterialRecipe], given: dict[str, Any]
+) -> None:
+    """Replace the materials that Gridform last gave `mesh`, unless the user has chosen others.
+
+    `given` has, by name, every one that the mesh has been given, and gains the new ones.
+    """
+    old = mesh.materials[:]
     if old and [_recipe_name(material, given) for material in old] != list(old_names):
         return
     given |= {_base_name(material): material for material in old}
@@ -75,7 +77,12 @@ def swap_materials(mesh: Any, old_names: Sequence[str], recipes: Sequence[Materi
             mesh.materials.append(given[recipe.name])
     for _ in old[len(recipes) :]:
         mesh.materials.pop()
-    mesh.gridform[_GIVEN] = given
+
+
+def shows_colors(material: bpy.types.Material | None) -> bool:
+    """Whether it is one of those that Workbench draws rightly with its Color set to Attribute."""
+    recipes = VERTEX_COLORS, FACETED_COLORS, UNLIT_COLORS, UNLIT_OBJECT_COLOR
+    return _base_name(material) in (recipe.name for recipe in recipes)
 
 
 def _recipe_name(material: bpy.types.Material | None, given: dict[str, Any]) -> str:
@@ -103,9 +110,15 @@ def _material(recipe: MaterialRecipe) -> bpy.types.Material:
 
 
 def _show_colors_in_solid_view() -> None:
-    """Solid view ignores color attributes until its Color option is Attribute."""
+    """Solid view ignores color attributes until its Color is Attribute, and then ignores materials.
+
+    So it is switched only if no material in use has a viewport color of its own.
+    """
+    for material in bpy.data.materials:
+        if material.users and math.dist(material.diffuse_color, _DEFAULT_VIEWPORT_COLOR) > 1e-3:
+            return
     areas = (area for screen in bpy.data.screens for area in screen.areas)
     views: list[Any] = [area.spaces.active for area in areas if area.type == "VIEW_3D"]
-    for view in [*views, *(scene.display for scene in bpy.data.scenes)]:
+    for view in views:
         if view.shading.color_type == "MATERIAL":
             view.shading.color_type = "VERTEX"

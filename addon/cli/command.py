@@ -5,7 +5,6 @@ import importlib.metadata
 import os
 import sys
 import tomllib
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +12,17 @@ from typing import Any
 
 import bpy
 
-from .. import api
-from ..core.errors import GridformError
+from ..core.errors import GridformError, within_memory
 from ..generators import GENERATORS, Generator
+from ..generators.groups.formulas import unused_sliders
+from ..live import objects
 from ..live.storage import LiveObject
 from ..settings.declared import Declared
 from ..settings.kinds import Number, Text, declare
 from .console import quiet
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
+from .interruption import interruptible
 from .outputs import exporter_for, outputs_of
 from .preview import Preview, show_frame
 
@@ -47,7 +48,23 @@ class Job(Declared):
     fps: int = declare(Number("Rate", "Frames a second: t is frame / fps", 24, min=1, max=1000))
 
 
-def run(arguments: list[str]) -> None:
+def main(arguments: list[str]) -> int:
+    """Returns the exit code. It replaces whatever .blend is open with an empty one."""
+    try:
+        with interruptible(), within_memory():
+            _run(arguments)
+    except KeyboardInterrupt:
+        print("gridform: interrupted", file=sys.stderr)
+        return 130  # as a shell reports Ctrl-C
+    except GridformError as error:
+        print("gridform: error:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except SystemExit:  # argparse has printed the help
+        pass
+    return 0
+
+
+def _run(arguments: list[str]) -> None:
     if not arguments:
         raise GridformError(f"Name a KIND ({', '.join(map(dashed, GENERATORS))}), or give --help")
     given = _parser().read(arguments)
@@ -62,9 +79,10 @@ def run(arguments: list[str]) -> None:
         if settings.needs_file and "filepath" not in given:
             raise GridformError(f"{dashed(kind)} needs --filepath FILE")
         scene.frame_set(frames[0])
-        with warnings.catch_warnings(action="ignore"):  # they are read from the mesh below
-            obj = api.add(settings, name=job.name)
-        for letter in settings.unused_sliders:
+        obj, _ = objects.create(
+            settings, objects.linker(job.name or settings.label, scene.collection)
+        )
+        for letter in unused_sliders(settings):
             raise GridformError(f"--set: the formula has no slider {letter}")
         obj.select_set(True)
         bpy.context.view_layer.objects.active = obj

@@ -10,13 +10,13 @@ import bpy
 
 from ..blender.materials import MaterialRecipe, give_materials
 from ..blender.nodes.node_trees import NodeTree
-from ..blender.scene import studio
 from ..core.arrays import Floats
 from ..core.errors import GridformError
 from ..core.mesh.mesh_data import COLOR
 from ..core.sampling import evenly
 from ..exporters import Exported, Exporter
 from ..exporters.base import call_writer
+from ..figure import studio
 from ..formats.completeness import is_whole_mp4, is_whole_png, require_whole
 from ..live import objects, storage
 from ..live.storage import LiveObject

@@ -1,6 +1,7 @@
 """Recent intermediate results, shared by every object and bounded by their size in memory."""
 
-from collections.abc import Callable, Hashable
+import contextlib
+from collections.abc import Callable, Hashable, Iterator
 from typing import Protocol, TypeVar, cast
 
 BUDGET_BYTES = 512 * 2**20
@@ -16,23 +17,47 @@ class Weighed(Protocol):
 
 T = TypeVar("T", bound=Weighed)
 _entries: dict[Hashable, Weighed] = {}  # least recently used first
+_needed_each_frame: set[Hashable] = set()
+_open_frames: list[set[Hashable]] = []
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
     """The result of `compute`, which `key` must describe in full. Callers must not change it."""
-    if key in _entries:
-        _entries[key] = _entries.pop(key)
-        return cast(T, _entries[key])
-    _entries[key] = result = compute()
-    while len(_entries) > _ALWAYS_KEPT and _over_budget():
-        del _entries[next(iter(_entries))]
+    is_new = key not in _entries
+    _entries[key] = result = compute() if is_new else cast(T, _entries.pop(key))
+    if _open_frames:
+        _open_frames[-1].add(key)
+    elif is_new:
+        _trim()
     return result
+
+
+@contextlib.contextmanager
+def frame() -> Iterator[None]:
+    """What a frame uses stays for the next, outside the budget.
+
+    Playback goes round the same objects, so each would otherwise evict the one that comes next.
+    """
+    _open_frames.append(used := set[Hashable]())
+    try:
+        yield
+    finally:
+        _open_frames.pop()
+        if used:
+            _needed_each_frame.clear()
+            _needed_each_frame.update(used)
+            _trim()
 
 
 def clear() -> None:
     _entries.clear()
 
 
-def _over_budget() -> bool:
-    size = sum(entry.nbytes for entry in _entries.values())
-    return len(_entries) > MAX_ENTRIES or size > BUDGET_BYTES
+def _trim() -> None:
+    sizes = {key: entry.nbytes for key, entry in _entries.items() if key not in _needed_each_frame}
+    count, total = len(sizes), sum(sizes.values())
+    for key, size in list(sizes.items())[:-_ALWAYS_KEPT]:
+        if count <= MAX_ENTRIES and total <= BUDGET_BYTES:
+            break
+        del _entries[key]
+        count, total = count - 1, total - size

@@ -9,10 +9,10 @@ from typing import ClassVar, NamedTuple
 import bpy
 
 from ..blender.paths import output_path
-from ..core.errors import GridformError
+from ..core.errors import GridformError, within_memory
 from ..formats.files import replacing
+from ..live.following import bring_up_to_date
 from ..live.objects import staleness
-from ..live.triggers import bring_up_to_date
 from ..settings.declared import Declared
 
 
@@ -24,7 +24,7 @@ class Exported(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Exporter(Declared):
-    """Like generators, subclasses `declare` their options and import numpy only in methods."""
+    """Like generators, subclasses `declare` their options."""
 
     extensions: ClassVar[tuple[str, ...]]
     needs_geometry: ClassVar[bool] = True
@@ -37,7 +37,7 @@ class Exporter(Declared):
             wanted = " or ".join(self.extensions)
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
         bring_up_to_date(obj)
-        with replacing(path) as draft:
+        with within_memory(), replacing(path) as draft:
             summary, warnings = self.write_file(obj, draft)
         return Exported(summary, (*warnings, *staleness(obj)))
 

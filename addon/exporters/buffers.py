@@ -5,7 +5,10 @@ from pathlib import Path
 
 import bpy
 
+from ..blender.mesh import evaluated
+from ..core.buffers import packing
 from ..core.buffers.vertex_layout import PRESETS, parse_layout, preset_for
+from ..formats import c_header, gltf
 from ..settings.kinds import Choice, Flag, Text, declare
 from .base import Exported, Exporter
 
@@ -58,21 +61,16 @@ class BufferExport(Exporter):
     )
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
-        from ..blender.mesh.evaluated import evaluate
-        from ..core.buffers.packing import pack
-        from ..formats.c_header import write_c_header
-        from ..formats.gltf import check_layout, write_gltf
-
         fields, is_gltf = parse_layout(self.vertex_layout), path.suffix.lower() != ".h"
         if is_gltf:
-            check_layout(fields)
-        with evaluate(obj) as shown:
+            gltf.check_layout(fields)
+        with evaluated.evaluate(obj) as shown:
             shown_fields = [f for f in fields if not (f.role == "color" and f.optional)]
             if is_gltf and shown_fields != list(fields) and shown.has_hidden_colors:
                 fields = shown_fields  # a viewer would multiply the material's color by them
                 shown.warnings.append(_COLORS_LEFT_OUT)
             mesh = shown.drawable(fields, wireframe=self.wireframe)
-        buffers = pack(
+        buffers = packing.pack(
             mesh,
             [field for field in fields if field.name in mesh.attributes],
             interleaved=self.interleaved,
@@ -81,7 +79,7 @@ class BufferExport(Exporter):
             y_up=self.up == "Y",
             flip_v=is_gltf,
         )
-        (write_gltf if is_gltf else write_c_header)(path, buffers)
+        (gltf.write_gltf if is_gltf else c_header.write_c_header)(path, buffers)
         summary = f"{buffers.vertex_count:,} vertices, {buffers.indices.size:,} indices"
         return Exported(summary, tuple(shown.warnings))
 

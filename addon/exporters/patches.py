@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import bpy
 
 from ..blender.paths import output_path
-from ..generators.bezier import current_model
+from ..cage.feature import current_model
+from ..formats import patches
 from .base import Exported, Exporter
 
 
@@ -18,8 +19,6 @@ class PatchExport(Exporter):
 
     def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
         """Takes any name, since the other patch formats have no extension of their own."""
-        from ..formats.patches import write_model
-
         path, model = output_path(filepath), current_model(obj)
         count = len(model.patches)
-        return Exported(f"{count:,} patch{'es' * (count != 1)}", write_model(path, model))
+        return Exported(f"{count:,} patch{'es' * (count != 1)}", patches.write_model(path, model))

@@ -5,22 +5,19 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import bpy
 
+from ..blender.mesh import evaluated
 from ..blender.scene.units import millimetres_per_unit
+from ..core import arrays
 from ..core.errors import GridformError
-from ..live import storage
-from ..live.framing import root_of
+from ..core.printing import bed, soundness
+from ..formats import stl
+from ..generators import Generator
+from ..live import objects, storage
 from ..settings.kinds import Number, declare
 from .base import Exported, Exporter
-
-if TYPE_CHECKING:
-    from ..blender.mesh.evaluated import Evaluated
-    from ..core.arrays import Floats
-    from ..core.printing.bed import Base
-    from ..core.printing.soundness import Flaw
 
 _LARGE_BED_MM = 500
 _TOO_LARGE = "It is too large for most printers. Give it a width"
@@ -50,54 +47,51 @@ class PrintExport(Exporter):
     )
 
     def width_for(self, obj: storage.LiveObject) -> float:
-        """A figure enlarges a terrain, which may have a width of its own."""
-        return self.width_mm or (stated_width(obj) if root_of(obj) else 0)
+        """One that is scaled for display has lost the width that its settings state."""
+        return self.width_mm or (stated_width(obj) if _is_scaled_for_display(obj) else 0)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
-        import numpy as np
-
-        from ..blender.mesh.evaluated import evaluate
-        from ..core.printing.bed import place_on_bed
-        from ..core.printing.soundness import Flaw, find_flaw
-        from ..formats.stl import write_stl
-
-        with evaluate(obj) as shown:
+        with evaluated.evaluate(obj) as shown:
             require_faces(obj, shown)
             positions, linear = shown.positions, to_millimetres(shown)
             width = self.width_for(obj)
             base, base_warnings = kept_base(obj, positions, linear) if width else (None, ())
             shown.warnings += base_warnings
-            points, size = place_on_bed(positions, shown.corner_verts, linear, width, base)
+            points, size = bed.place_on_bed(positions, shown.corner_verts, linear, width, base)
             shown.warnings += size_warnings(obj, size.tolist(), width)
-            triangles = shown.triangle_verts[:, :: -1 if np.linalg.det(linear) < 0 else 1]
-        points = np.ascontiguousarray(points, np.float32)
-        volume, flaw = write_stl(path, points, triangles), find_flaw(points, triangles)
+            triangles = shown.triangle_verts[:, :: -1 if bed.is_mirroring(linear) else 1]
+        points = points.astype("f4", order="C")
+        volume, flaw = (
+            stl.write_stl(path, points, triangles),
+            soundness.find_flaw(points, triangles),
+        )
         if flaw:
             shown.warnings.append(describe_flaw(flaw, obj.name))
-        if volume < 0 and flaw in (None, Flaw.TOUCHING):  # too rare to be worth a pass of its own
-            write_stl(path, points, triangles[:, ::-1])
+        if volume < 0 and flaw in (
+            None,
+            soundness.Flaw.TOUCHING,
+        ):  # too rare to be worth a pass of its own
+            stl.write_stl(path, points, triangles[:, ::-1])
         return Exported(describe_size(size.tolist()), tuple(shown.warnings))
 
 
-def require_faces(obj: bpy.types.Object, shown: Evaluated) -> None:
+def require_faces(obj: bpy.types.Object, shown: evaluated.Evaluated) -> None:
     if not shown.has_faces:
         raise GridformError(". ".join([f"{obj.name} has no faces to print", *shown.warnings]))
 
 
-def to_millimetres(shown: Evaluated) -> Floats:
+def to_millimetres(shown: evaluated.Evaluated) -> arrays.Floats:
     """(3, 3) from the coordinates of its mesh."""
     return shown.matrix[:3, :3] * millimetres_per_unit(bpy.context.scene)
 
 
 def kept_base(
-    obj: storage.LiveObject, positions: Floats, linear: Floats
-) -> tuple[Base | None, tuple[str, ...]]:
+    obj: storage.LiveObject, positions: arrays.Floats, linear: arrays.Floats
+) -> tuple[bed.Base | None, tuple[str, ...]]:
     """The stated base that a width leaves at its thickness, or a warning if it cannot."""
-    from ..core.printing.bed import Base
-
     if not (record := storage.is_live(obj) and obj.data.gridform.base):
         return None, ()
-    base = Base(*json.loads(record))
+    base = bed.Base(*json.loads(record))
     return (base, ()) if base.is_on_bed(positions, linear) else (None, (_BASE_IS_SCALED,))
 
 
@@ -106,11 +100,16 @@ def size_warnings(obj: storage.LiveObject, size: list[float], width: float) -> t
 
 
 def stated_width(obj: storage.LiveObject) -> float:
-    is_terrain = storage.is_live(obj) and obj.gridform.kind == "terrain"
-    return obj.gridform.terrain.print_width if is_terrain else 0
+    """In millimetres. Zero if its settings state none."""
+    has_one = "print_width" in (storage.generator_type(obj) or Generator).settings()
+    return storage.holder_of(obj).print_width if has_one else 0
 
 
-def describe_flaw(flaw: Flaw, name: str) -> str:
+def _is_scaled_for_display(obj: storage.LiveObject) -> bool:
+    return storage.is_live(obj) and bool(objects.context_for(obj).scales)
+
+
+def describe_flaw(flaw: soundness.Flaw, name: str) -> str:
     return f"{_FLAWS[flaw.name].format(name)}, so it may not print"
 
 

@@ -12,4 +12,3 @@ GENERATORS: dict[str, type[Generator]] = {
     generator.kind: generator
     for generator in (Grid, HeightField, Parametric, Terrain, Bezier, VoxelText)
 }
-FORMULA_KINDS = HeightField.kind, Parametric.kind

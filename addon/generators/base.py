@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar
 
 import bpy
 
 from ..blender.materials import MaterialRecipe
 from ..blender.paths import blend_folder, located
+from ..core.axes import PLAIN_AXES, Aspect, Axes, ColorScale
 from ..core.errors import GridformError
 from ..core.limits import check_vertex_count
+from ..core.mesh import mesh_data
 from ..settings.declared import Declared
 from ..settings.kinds import FilePath, Flag, Number, declare
-
-if TYPE_CHECKING:
-    from ..core.mesh.mesh_data import MeshData
-    from ..core.terrain.placement import Axis
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,10 @@ class BuildContext:
     """Folder of the .blend in which the owner's files were last found."""
     afresh: bool = False
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
-    figure_scales: tuple[float, ...] = ()
-    """From true values of x, y and z to lengths in the figure that the mesh is in, if any."""
-    base_scales: tuple[float, ...] = ()
-    """Those that the base of a solid makes up for."""
+    scales: tuple[float, ...] = ()
+    """How true x, y and z are scaled for display, if they are. Lines and bases make up for it."""
+    source: object = None
+    """What a feature supplies in place of the generator's own source, such as edited points."""
     frame: float | None = None
     """To build for another frame than the scene's."""
     may_be_empty: bool = False
@@ -65,24 +63,23 @@ class BuildContext:
 
 @dataclass(frozen=True)
 class Built:
-    mesh: MeshData
+    mesh: mesh_data.MeshData
     materials: tuple[MaterialRecipe, ...] = ()
     notes: tuple[str, ...] = ()
     """What was read and what was assumed, for the panel."""
     warnings: tuple[str, ...] = ()
     base: tuple[float, ...] = ()
     """Of a base with a stated thickness: the z of its bottom and top, and its millimetres."""
-    attach: Callable[[bpy.types.Object], None] | None = None
-    """Gives the object what it needs besides the mesh, after every build. It may change the stored
-    settings to ones that give the same mesh, which does not start another build."""
+    axes: Axes = PLAIN_AXES
+    aspect: Aspect = "EQUAL"
+    color_scale: ColorScale | None = None
+    properties: Mapping[str, object] = field(default_factory=dict)
+    """Custom properties for the object, for scripts and other add-ons to read."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Generator(Declared):
-    """Subclasses import numpy only inside their methods.
-
-    Those imports are what keeps enabling the add-on from slowing Blender's start.
-    """
+    """A subclass lists the groups of settings that it shares, and then this, as its bases."""
 
     kind: ClassVar[str]
     label: ClassVar[str]
@@ -130,13 +127,6 @@ class Generator(Declared):
         """
         return None
 
-    @classmethod
-    def release(cls, obj: bpy.types.Object) -> None:
-        """On Detach, take back anything from `Built.attach` that only a live object needs."""
-
-    def take_over(self, obj: bpy.types.Object, before: Self) -> None:
-        """These settings name the files of `before` by other paths. Update any record of those."""
-
     @property
     def relative_paths(self) -> dict[str, str]:
         """The settings that name a file from the folder of the .blend."""
@@ -147,33 +137,10 @@ class Generator(Declared):
         """The images, texts and objects that its settings point to."""
         return [value for value in self.changed_values.values() if isinstance(value, bpy.types.ID)]
 
-    def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
-        """For x, y and z: (name, scale, offset), where true value = offset + scale * coordinate."""
-        return ("x", 1.0, 0.0), ("y", 1.0, 0.0), ("z", 1.0, 0.0)
-
     @property
     def uses_time(self) -> bool:
         """Whether `inputs` may change with the frame alone."""
         return False
-
-    @property
-    def has_base(self) -> bool:
-        """Whether it is a solid, whose base makes up for `BuildContext.base_scales`."""
-        return False
-
-    @property
-    def has_lines(self) -> bool:
-        """Whether the mesh has tubes, whose shape makes up for `BuildContext.figure_scales`."""
-        return False
-
-    def is_faceted(self, context: BuildContext) -> bool:
-        """Whether its figure stretches it too far for smooth shading."""
-        return False
-
-    @property
-    def unused_sliders(self) -> list[str]:
-        """The letters that have a value but are not in its formula."""
-        return []
 
     @property
     def needs_file(self) -> bool:

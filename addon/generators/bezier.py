@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import dataclasses
-import json
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, NamedTuple, cast
 
-import bpy
-
-from ..blender.cage_links import Object, is_cage, keeper_of, required_cage
-from ..core.errors import GridformError
+from ..core import arrays
+from ..core.bezier import network as networks
+from ..core.bezier import shapes, smoothing, surface, tessellation
+from ..core.cache import remember
+from ..formats import patches as patch_files
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, declare
 from .base import BuildContext, Built, Generator
-
-if TYPE_CHECKING:
-    from ..blender.cage import Blueprint
-    from ..blender.cage_keeping import Plan
-    from ..core.arrays import Floats
-    from ..formats.patches import Model
 
 _SHAPES = {
     "VASE": ("Vase", "A closed vase with a wall, of 32 patches"),
@@ -32,6 +24,24 @@ _UP_AXES = {
     "Z": ("Z", "Take the file as it is"),
     "Y": ("Y", "Stand up a file in which Y is up"),
 }
+
+
+class ControlNet(NamedTuple):
+    """Patches, and their control points once those that coincide are welded."""
+
+    model: patch_files.Model
+    network: networks.Network
+    edited: arrays.Floats | None = None
+    """(points, 3) where a cage has put them."""
+
+    @classmethod
+    def of(cls, model: patch_files.Model) -> ControlNet:
+        key = "bezier network", model.patches.key
+        return cls(model, remember(key, lambda: networks.weld(model.patches)))
+
+    @property
+    def nbytes(self) -> int:
+        return self.network.nbytes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,134 +122,42 @@ class Bezier(Generator):
             when=lambda holder: bool(holder.filepath),
         )
     )
-    cage: Object = declare(
+    cage: Any = declare(
         Datablock(
             "Cage",
             "The object whose vertices are the control points. A new surface makes its own",
             None,
             id_type="Object",
-            poll=is_cage,
             when=lambda holder: not isinstance(holder.cage, str),  # as it is in the redo panel
             section="More",
         )
     )
 
     def build(self, context: BuildContext) -> Built:
-        from ..blender.cage import set_frame
-        from ..blender.patch_lights import set_lights
-        from ..core.bezier.surface import surface_mesh
-        from ..core.bezier.tessellation import vertex_count
+        net = cast(ControlNet, context.source or self.load(context))
+        count = tessellation.vertex_count(net.network, self.samples)
+        context.check_size(count, "Use fewer samples")
+        points = self.points_of(net) @ list(zip(*self.frame(), strict=True))
+        mesh = surface.surface_mesh(net.network, points, self.samples, flip=self.flip)
+        return Built(mesh, notes=net.model.summary(), warnings=net.model.warnings)
 
-        plan, frame = self._plan(context), self._frame()
-        model, network = plan.blueprint
-        context.check_size(vertex_count(network, self.samples), "Use fewer samples")
-        points = self._points(plan.cage, context.depsgraph) if plan.cage else network.rest
-        mesh = surface_mesh(network, points @ frame[:3, :3].T, self.samples, flip=self.flip)
+    def load(self, context: BuildContext) -> ControlNet:
+        """Its file or built-in shape."""
+        if self.filepath:
+            return ControlNet.of(patch_files.read_model(context.find_file(self.filepath)))
+        if self.shape == "SHEET":
+            return ControlNet.of(patch_files.Model(shapes.sheet(*self.patches)))
+        return ControlNet.of(patch_files.Model(getattr(shapes, self.shape.lower())()))
 
-        def attach(obj: Object) -> None:
-            cage, holder = plan.carry_out(obj), obj.gridform.bezier
-            set_frame(cage, frame)
-            set_lights(obj, model.lights if self.lights else model.lights[:0])
-            if holder.cage != cage:
-                holder.cage = cage
-            if plan.source != self._source():  # a cage was picked that came from elsewhere
-                for name, value in json.loads(plan.source).items():
-                    setattr(holder, name, value)
+    def points_of(self, net: ControlNet) -> arrays.Floats:
+        """(points, 3) in the file's coordinates."""
+        if net.edited is None:
+            return net.network.rest
+        return smoothing.keep_smooth(net.network, net.edited) if self.smooth_joins else net.edited
 
-        return Built(
-            mesh, notes=model.summary(), warnings=model.warnings + plan.warnings, attach=attach
-        )
-
-    def inputs(self, context: BuildContext) -> object:
-        from ..blender import cage as cages
-        from ..blender import cage_keeping
-        from ..core.checksum import checksum
-
-        if not (cage := self.cage):
-            return None
-        try:
-            points = cages.control_points(cage, keeper_of(cage), context.depsgraph)
-        except GridformError as error:  # for `build` to raise, unless it replaces the cage
-            return str(error)
-        is_ready = cage_keeping.is_ready(cage, context.owner)
-        return cages.store_of(cage)["key"], checksum(points), is_ready
-
-    @classmethod
-    def release(cls, obj: Object) -> None:
-        from ..blender.cage_keeping import untether
-
-        untether(obj)
-
-    def take_over(self, obj: Object, before: Self) -> None:
-        from ..blender.cage_keeping import rename_source
-
-        rename_source(obj, before._source(), self._source())
-
-    def _source(self) -> str:
-        """The settings that decide what a new cage is made from."""
-        source: dict[str, object] = {"filepath": self.filepath}
-        if not self.filepath:
-            source["shape"] = self.shape
-            if self.shape == "SHEET":
-                source["patches"] = self.patches
-        return json.dumps(source)
-
-    def _plan(self, context: BuildContext) -> Plan:
-        """The cage rules, until another file or shape is chosen or Rebuild is asked for."""
-        from ..blender.cage_keeping import keep, last_source, source_of, switch
-
-        owner, source = context.owner, self._source()
-        if owner:
-            is_same = last_source(owner) in (source, None)
-        else:
-            is_same = bool(self.cage) and source in (source_of(self.cage), Bezier()._source())
-        if is_same and not context.afresh:
-            return keep(owner, self.cage)
-        try:
-            path = context.find_file(self.filepath) if self.filepath else None
-        except GridformError:
-            if is_same and self.cage:
-                return keep(owner, self.cage)  # it holds all that the file did
-            raise
-        return switch(owner, self.cage, self._load(path), source)
-
-    def _load(self, path: Path | None) -> Blueprint:
-        from ..blender.cage import Blueprint
-        from ..core.bezier import shapes
-        from ..formats.patches import Model, read_model
-
-        if path:
-            return Blueprint.of(read_model(path))
-        if self.shape != "SHEET":
-            return Blueprint.of(Model(getattr(shapes, self.shape.lower())()))
-        return Blueprint.of(Model(shapes.sheet(*self.patches)))
-
-    def _points(self, cage: Object, depsgraph: Any) -> Floats:
-        from ..blender import cage as cages
-        from ..core.bezier.smoothing import keep_smooth
-
-        points = cages.control_points(cage, keeper_of(cage), depsgraph)
-        return (
-            keep_smooth(cages.blueprint_of(cage).network, points) if self.smooth_joins else points
-        )
-
-    def _frame(self) -> Floats:
-        """(4, 4) from the file's coordinates to the surface's."""
-        import numpy as np
-
-        frame = np.eye(4)
+    def frame(self) -> list[list[float]]:
+        """(3, 3) from the file's coordinates to the surface's."""
+        scale = self.scale
         if self.up_axis == "Y":
-            frame[1:3, 1:3] = (0, -1), (1, 0)
-        frame[:2] *= self.scale
-        return frame
-
-
-def current_model(obj: Object) -> Model:
-    """The patches of a live Bezier surface as they stand, in their file's coordinates."""
-    from ..blender import cage as cages
-
-    cage = required_cage(obj)
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    model, network = cages.blueprint_of(cage)
-    points = Bezier.read(obj.gridform.bezier)._points(cage, depsgraph)
-    return dataclasses.replace(model, patches=network.moved(points))
+            return [[scale, 0, 0], [0, 0, -scale], [0, 1, 0]]
+        return [[scale, 0, 0], [0, scale, 0], [0, 0, 1]]

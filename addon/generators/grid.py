@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..blender.materials import VERTEX_COLORS
+from ..core import grid
 from ..settings.kinds import Choice, Number, declare
 from .base import BuildContext, Built, Generator
-
-if TYPE_CHECKING:
-    from ..core.grid import GridPlan
 
 _STYLES = {
     "LINES": ("Lines", "One edge for each line"),
@@ -52,7 +49,7 @@ class Grid(Generator):
             "Which lines to draw",
             "BOTH",
             options=_DIRECTIONS,
-            when=lambda grid: grid.style == "LINES",
+            when=lambda holder: holder.style == "LINES",
         )
     )
     plane: str = declare(Choice("Plane", "The plane that it lies in", "XY", options=_PLANES))
@@ -75,7 +72,7 @@ class Grid(Generator):
             min=1,
             soft_max=1024,
             parts=("U", "V"),
-            when=lambda grid: not grid.spacing,
+            when=lambda holder: not holder.spacing,
         )
     )
     spacing: float = declare(
@@ -106,7 +103,7 @@ class Grid(Generator):
             5,
             min=0,
             soft_max=20,
-            when=lambda grid: grid.colors == "AXES",
+            when=lambda holder: holder.colors == "AXES",
         )
     )
 
@@ -163,9 +160,7 @@ class Grid(Generator):
             return 4 * math.prod(counts)
         return 2 * sum(counts) if self.style == "LINES" else math.prod(counts)
 
-    def _plan(self) -> GridPlan:
-        from ..core import grid
-
+    def _plan(self) -> grid.GridPlan:
         first, second = map("XYZ".index, self.plane)
         has_axes = self.colors == "AXES"
         u, v = (

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from ..core import plots
+from ..core.formula.dialects import HEIGHT
+from ..core.mesh import mesh_data, solid
 from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext
-from .formula import (
-    FormulaSurface,
+from .formula_surface import FormulaSurface
+from .groups.formulas import (
     Range,
     draw_presets,
     range_setting,
@@ -17,10 +19,7 @@ from .formula import (
     resolution_setting,
     sliders_setting,
 )
-
-if TYPE_CHECKING:
-    from ..core.mesh.mesh_data import MeshData
-    from ..core.plots import Plot
+from .groups.looks import upright
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +29,8 @@ class HeightField(FormulaSurface):
     kind = "height_field"
     label = "Height Field"
     icon = "FORCE_HARMONIC"
+    dialect, formula_settings = HEIGHT, ("formula",)
+    aspect = "GRAPH"
 
     formula: str = declare(
         Text(
@@ -61,24 +62,18 @@ class HeightField(FormulaSurface):
         )
     )
 
-    @property
-    def has_base(self) -> bool:
-        return self.solid
-
-    def plot(self, owner: int | None) -> Plot:
-        from ..core.plots import graph
-
-        return graph(read_formula(self), self.x_range, self.y_range, self.resolution, owner)
+    def plot(self, owner: int | None) -> plots.Plot:
+        return plots.graph(read_formula(self), self.x_range, self.y_range, self.resolution, owner)
 
     @property
     def follows_heights(self) -> bool:
         return self.solid or super().follows_heights
 
-    def complete(self, mesh: MeshData, heights: Range | None, context: BuildContext) -> MeshData:
-        from ..core.mesh.solid import solidify
-
+    def complete(
+        self, mesh: mesh_data.MeshData, heights: Range | None, context: BuildContext
+    ) -> mesh_data.MeshData:
         if not self.solid:
             return mesh
         lowest = min([float(mesh.positions[:, 2].min()), *(heights or ())])
         longer_side = max(abs(last - first) for first, last in (self.x_range, self.y_range))
-        return solidify(mesh, lowest - self.upright(self.base * longer_side, context))
+        return solid.solidify(mesh, lowest - upright(self.base * longer_side, context))

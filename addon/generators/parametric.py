@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from ..core import plots
+from ..core.formula.dialects import PARAMETRIC
 from ..settings.kinds import Text, declare
-from .formula import (
-    FormulaSurface,
+from .formula_surface import FormulaSurface
+from .groups.formulas import (
     Range,
     draw_presets,
     range_setting,
@@ -16,9 +17,6 @@ from .formula import (
     resolution_setting,
     sliders_setting,
 )
-
-if TYPE_CHECKING:
-    from ..core.plots import Plot
 
 _IN_TERMS = "in terms of u, v and the time t. Any other letter becomes a slider"
 _FULL_TURN = (0.0, 6.2831855)
@@ -31,6 +29,8 @@ class Parametric(FormulaSurface):
     kind = "parametric"
     label = "Parametric Surface"
     icon = "SURFACE_NTORUS"
+    dialect, formula_settings = PARAMETRIC, ("x_formula", "y_formula", "z_formula")
+    aspect = "EQUAL"
 
     x_formula: str = declare(Text("X", f"X {_IN_TERMS}", "(1 + 0.35cos(v)) cos(u)"))
     y_formula: str = declare(Text("Y", f"Y {_IN_TERMS}", "(1 + 0.35cos(v)) sin(u)"))
@@ -42,7 +42,5 @@ class Parametric(FormulaSurface):
     v_range: Range = declare(range_setting("v", _FULL_TURN))
     resolution: tuple[int, int] = declare(resolution_setting((97, 49), "UV"))
 
-    def plot(self, owner: int | None) -> Plot:
-        from ..core.plots import patch
-
-        return patch(read_formula(self), self.u_range, self.v_range, self.resolution, owner)
+    def plot(self, owner: int | None) -> plots.Plot:
+        return plots.patch(read_formula(self), self.u_range, self.v_range, self.resolution, owner)

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from .formula import FormulaSurface
+from .formula_surface import FormulaSurface
 from .height_field import HeightField
 from .parametric import Parametric
 

@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import dataclasses
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import bpy
-
+from ..blender import images
 from ..blender.scene.units import millimetres_per_unit
+from ..core.axes import Axes
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..formats.elevation_suffixes import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
+from ..core.mesh import mesh_data, solid, uv_box
+from ..core.terrain import adaptive, relief
+from ..core.terrain import notes as terrain_notes
+from ..core.terrain import placement as placing
+from ..formats.elevation import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
 from ..settings.kinds import Datablock, FilePath, Flag, Number, declare
-from .base import BuildContext, Built
-from .elevation_file import ElevationFile, Reading
-from .looks import Looks, colormap_setting
-
-if TYPE_CHECKING:
-    from ..core.mesh.mesh_data import MeshData
-    from ..core.terrain.placement import Axis, Placement
+from .base import BuildContext, Built, Generator
+from .groups.elevation_file import ElevationFile, Reading
+from .groups.looks import Looks, colormap_setting, upright
 
 _AUTOMATIC_BASE = 1 / 40  # of the longer side
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terrain(ElevationFile, Looks):
+class Terrain(ElevationFile, Looks, Generator):
     """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"
@@ -116,55 +116,43 @@ class Terrain(ElevationFile, Looks):
     def needs_file(self) -> bool:
         return not self.image
 
-    @property
-    def has_base(self) -> bool:
-        return self.solid
-
     def inputs(self, context: BuildContext) -> object:
         millimetre = _millimetre(context) if self.print_width or self.base_thickness else None
-        if not self.image:
-            return millimetre
-        from ..blender.images import image_state
-
-        return millimetre, image_state(self.image)
+        inputs = (millimetre, images.image_state(self.image)) if self.image else millimetre
+        return self.with_scales(inputs, context)
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.mesh.uv_box import in_uv_box
-        from ..core.terrain.notes import describe
-
         reading, placement = self._locate(context)
+        axes = placement.true_axes(reading.measures)
         mesh, notes, warnings = self._surface(reading, placement)
-        mesh, base = self._closed(mesh, placement, context) if self.solid else (mesh, ())
+        mesh, base = self._closed(mesh, placement, context, axes) if self.solid else (mesh, ())
         built = self.styled(
             mesh,
             context=context,
+            axes=axes,
             z_scale=placement.z.scale,
             z_offset=placement.z.offset,
-            notes=(*describe(*reading[1:], placement, filled=self.fill_holes), *notes),
+            notes=(
+                *terrain_notes.describe(*reading[1:], placement, filled=self.fill_holes),
+                *notes,
+            ),
             warnings=(*reading.elevation.warnings, *reading.measures.warnings, *warnings),
         )
         mesh = built.mesh
         if self.uv_span == "FILE":
             box = reading.piece.window.uv_box(*reading.elevation.heights.shape[::-1])
-            mesh = dataclasses.replace(mesh, topology=in_uv_box(mesh.topology, box))
-        crs, (x, y, _) = reading.elevation.crs, placement.true_axes(reading.measures)
+            mesh = dataclasses.replace(mesh, topology=uv_box.in_uv_box(mesh.topology, box))
+        origin = axes[0].offset, axes[1].offset  # doubles, unlike a location
+        properties = {"crs": reading.elevation.crs, "crs_origin": origin}
+        return dataclasses.replace(
+            built, mesh=mesh, base=base, aspect="RELIEF", properties=properties
+        )
 
-        def record_origin(obj: bpy.types.Object) -> None:
-            obj["crs"], obj["crs_origin"] = crs, (x[2], y[2])  # doubles, unlike a location
-
-        return dataclasses.replace(built, mesh=mesh, base=base, attach=record_origin)
-
-    def true_axes(self, context: BuildContext) -> tuple[Axis, Axis, Axis]:
-        reading, placement = self._locate(context)
-        return placement.true_axes(reading.measures)
-
-    def _locate(self, context: BuildContext) -> tuple[Reading, Placement]:
-        from ..core.terrain.placement import place
-
+    def _locate(self, context: BuildContext) -> tuple[Reading, placing.Placement]:
         if not (self.image or self.filepath):
             raise GridformError("Choose an elevation file or an image")
         reading = self.read_source(self.image or context.find_file(self.filepath), context)
-        return reading, place(
+        return reading, placing.place(
             *reading[1:],
             exaggeration=self.exaggeration,
             longer_side=self.size if self.fit else 0,
@@ -172,20 +160,19 @@ class Terrain(ElevationFile, Looks):
         )
 
     def _surface(
-        self, reading: Reading, placement: Placement
-    ) -> tuple[MeshData, list[str], list[str]]:
+        self, reading: Reading, placement: placing.Placement
+    ) -> tuple[mesh_data.MeshData, list[str], list[str]]:
         """The mesh, with notes and warnings about it."""
-        from ..core.terrain.adaptive import Mesher
-        from ..core.terrain.relief import relief
-
         piece, height = reading.piece, reading.measures.height
         x, y = placement.coordinates(piece.window)
         z = placement.z.after(height)
         if not (self.max_error or self.max_triangles):
-            return relief(x, y, z.of_heights(piece.heights)), [], []
+            return relief.relief(x, y, z.of_heights(piece.heights)), [], []
         for_budget = bool(self.max_triangles)
         key = "mesher", reading.key, for_budget
-        mesh, error = remember(key, lambda: Mesher(piece.heights, for_budget=for_budget)).mesh(
+        mesh, error = remember(
+            key, lambda: adaptive.Mesher(piece.heights, for_budget=for_budget)
+        ).mesh(
             x,
             y,
             max_error=self.max_error / abs(height.scale),
@@ -199,17 +186,19 @@ class Terrain(ElevationFile, Looks):
         return mesh, [note], [warning] if 0 < self.max_triangles < count else []
 
     def _closed(
-        self, mesh: MeshData, placement: Placement, context: BuildContext
-    ) -> tuple[MeshData, tuple[float, ...]]:
+        self,
+        mesh: mesh_data.MeshData,
+        placement: placing.Placement,
+        context: BuildContext,
+        axes: Axes,
+    ) -> tuple[mesh_data.MeshData, tuple[float, ...]]:
         """The solid, and its `Built.base`."""
-        from ..core.mesh.solid import solidify
-
         thickness = self.base_thickness * _millimetre(context)
         thickness = thickness or _AUTOMATIC_BASE * placement.longer_side
         lowest = float(mesh.positions[:, 2].min())
-        solid = solidify(mesh, lowest - self.upright(thickness, context))
-        base = float(solid.positions[-1, 2]), lowest, self.base_thickness
-        return solid, base if self.base_thickness else ()
+        closed = solid.solidify(mesh, lowest - upright(thickness, context, axes))
+        base = float(closed.positions[-1, 2]), lowest, self.base_thickness
+        return closed, base if self.base_thickness else ()
 
 
 def _millimetre(context: BuildContext) -> float:

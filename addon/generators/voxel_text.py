@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..blender import fonts, images
 from ..core.cache import remember
 from ..core.errors import GridformError
+from ..core.text import metrics, typesetting
+from ..core.voxels import pictures
+from ..core.voxels import stencil as stencils
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
-from .base import BuildContext, Built
-from .voxel_body import VoxelBody
-
-if TYPE_CHECKING:
-    from ..core.voxels.stencil import Stencil
+from .base import BuildContext, Built, Generator
+from .groups.voxel_body import VoxelBody
 
 
 def _is_picture(settings: Holder) -> bool:
@@ -25,7 +26,7 @@ def _is_lettering(settings: Holder) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class VoxelText(VoxelBody):
+class VoxelText(VoxelBody, Generator):
     """Add text, a logo or pixel art built of voxels."""
 
     kind = "voxel_text"
@@ -155,50 +156,41 @@ class VoxelText(VoxelBody):
 
     def inputs(self, context: BuildContext) -> object:
         if self.image:
-            from ..blender.images import image_state
-
-            return image_state(self.image)
+            return images.image_state(self.image)
         return self._words() if self.text_block else None
 
     def build(self, context: BuildContext) -> Built:
-        from ..core.text.typesetting import ALIGNMENTS
-
         stencil = self._picture(context) if _is_picture(self) else self._lettering(context)
         advice = f"Use {'a lower resolution' if _is_picture(self) else 'fewer rows'} or less depth"
-        return self.stack(stencil, ALIGNMENTS[self.alignment], context, advice)
+        return self.stack(stencil, typesetting.ALIGNMENTS[self.alignment], context, advice)
 
     def _words(self) -> str:
         if self.text_block:
             return self.text_block.as_string()
         return re.sub(r"\\([n\\])", lambda match: match[1].replace("n", "\n"), self.text)
 
-    def _lettering(self, context: BuildContext) -> Stencil:
-        from ..blender.fonts import load_typeface
-        from ..core.text.metrics import is_hinted
-        from ..core.text.typesetting import Lettering, split, typeset
-
-        lines = split(words := self._words())
+    def _lettering(self, context: BuildContext) -> stencils.Stencil:
+        lines = typesetting.split(words := self._words())
         if not any(lines):
             source = f"The text block {self.text_block.name}" if self.text_block else "The text"
             raise GridformError(f"{source} is empty")
         path = context.find_file(self.font_path) if self.font_path else None
         characters = {character for line in lines for character in line}
-        typeface = load_typeface(path, characters, heights=is_hinted(self.rows, self.boldness))
-        lettering = Lettering(
+        typeface = fonts.load_typeface(
+            path, characters, heights=metrics.is_hinted(self.rows, self.boldness)
+        )
+        lettering = typesetting.Lettering(
             self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
         )
         key = "lettering", typeface.key, words, lettering
-        return remember(key, lambda: typeset(lines, typeface, lettering))
+        return remember(key, lambda: typesetting.typeset(lines, typeface, lettering))
 
-    def _picture(self, context: BuildContext) -> Stencil:
-        from ..blender import images
-        from ..core.voxels.pictures import picture_stencil
-
+    def _picture(self, context: BuildContext) -> stencils.Stencil:
         source: Any = self.image or context.find_file(self.image_path)
 
-        def convert() -> Stencil:
+        def convert() -> stencils.Stencil:
             pixels = images.image_pixels(source) if self.image else images.whole_file_pixels(source)
-            return picture_stencil(
+            return pictures.picture_stencil(
                 pixels.rgba,
                 source.name,
                 is_srgb=pixels.is_srgb,

@@ -1,30 +1,29 @@
 """Turning a live formula surface into a stored mesh with a Geometry Nodes modifier."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
+import numpy as np
 
+from ..blender.nodes.formula_nodes import BASE, Design, formula_tree
+from ..blender.nodes.node_trees import input_path
 from ..blender.scene.animation import frames_of
-from ..blender.scene.frame_change import leaving_the_frame
+from ..blender.scene.frame_stepping import leaving_the_frame
 from ..core.errors import GridformError
+from ..core.formula.clock import Clock
+from ..core.mesh.mesh_data import Attribute, MeshData
+from ..core.plots import Plot
+from ..core.plots.node_plan import NodePlan, plan_nodes
 from ..core.sampling import evenly
 from ..core.style.colormaps import COLORMAPS
 from ..generators.base import BuildContext
-from ..generators.formula import FormulaSurface, Range, read_formula
+from ..generators.formula_surface import FormulaSurface
+from ..generators.groups.formulas import Range, read_formula
 from ..generators.height_field import HeightField
-from . import objects, storage
+from . import adjustments, objects, storage, writing
 from .storage import LiveObject
-
-if TYPE_CHECKING:
-    from ..blender.nodes.formula_nodes import Design
-    from ..core.formula.clock import Clock
-    from ..core.mesh.mesh_data import MeshData
-    from ..core.plots import Plot
-    from ..core.plots.node_plan import NodePlan
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
 _NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
@@ -33,13 +32,10 @@ _FRAMES_POSED, _MOST_KEYFRAMES = 25, 200
 
 def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     """Convert `obj` and its linked duplicates and return any warnings, or change nothing."""
-    from ..blender.nodes.formula_nodes import formula_tree
-    from ..core.plots.node_plan import plan_nodes
-
     _convertible(obj)  # before any frame is changed
     poses = _poses(obj)
     generator, context = _convertible(obj), objects.context_for(obj)
-    built = generator.build(context)
+    built = objects.build(generator, context)
     plot = generator.plot(obj.session_uid)
     clock, scene = generator.clock(plot, context), context.scene
     count = scene.frame_end - scene.frame_start + 1
@@ -49,8 +45,11 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     stored = _stored_mesh(generator, plan, built.mesh, generator.heights(plot, clock))
     heights = _heights_reached(generator, plot, clock, context, poses)
     objects.rebuild(obj, generator)  # refuses what cannot be changed, and brings materials in step
-    group = formula_tree(plan.lowered, _design(generator, plan, heights))
-    objects.fill_mesh(obj.data, generator, stored)
+    applied = adjustments.transform_of(obj.data)
+    group = formula_tree(plan.lowered, _design(generator, plan, heights), applied)
+    writing.fill_mesh(obj.data, generator, adjustments.shaded(obj.data, stored))
+    if adjustments.is_flipped(obj.data):
+        obj.data.flip_normals()
     for sharer in storage.sharers(obj):
         modifier = sharer.modifiers.new("Formula", "NODES")
         modifier.node_group = group
@@ -119,11 +118,6 @@ def _stored_mesh(
     generator: FormulaSurface, plan: NodePlan, live: MeshData, heights: Range | None
 ) -> MeshData:
     """The live mesh with the attributes that the nodes read. A height field is laid flat."""
-    import numpy as np
-
-    from ..blender.nodes.formula_nodes import BASE
-    from ..core.mesh.mesh_data import Attribute
-
     positions, attributes = live.positions.copy(), dict(live.attributes)
     top = plan.surface.mesh.positions
     for name, values in plan.attributes(positions[len(top) :, :2]).items():
@@ -138,8 +132,6 @@ def _stored_mesh(
 
 
 def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> Design:
-    from ..blender.nodes.formula_nodes import Design
-
     formula, values = read_formula(generator), generator.values()
     colors = COLORMAPS[generator.colormap].stops if generator.colormap in COLORMAPS else []
     low, high = generator.color_range
@@ -156,8 +148,6 @@ def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) ->
 
 
 def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
-    from ..blender.nodes.node_trees import input_path
-
     if not storage.settings_curves(obj):
         return
     animation = obj.animation_data

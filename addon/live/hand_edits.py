@@ -9,79 +9,108 @@ from collections.abc import Collection
 from enum import Enum, auto
 from typing import Any
 
+from ..blender.mesh import fingerprint, layers
+from . import adjustments
+from .state import state
 from .storage import LiveObject, assign
 
 
-class _Verdict(Enum):
+class Verdict(Enum):
     EDITED = auto()
     CLEAN = auto()
+    SHADED = auto()
+    """Shade Flat or Smooth is its only change, which the next write takes over."""
     WRITTEN = auto()
     """By us, and the depsgraph has yet to report it."""
     PRESUMED_CLEAN = auto()
     """The depsgraph has reported our write, but a script's edit could have been in that report."""
 
 
-_verdicts: dict[int, _Verdict] = {}  # by the mesh's session_uid
-
-
 def is_edited(obj: LiveObject) -> bool:
     """The standing verdict, or a fresh one if there is none."""
-    if obj.data.session_uid not in _verdicts:
+    if obj.data.session_uid not in state.verdicts:
         return _inspect(obj)
     return is_known_edited(obj)
 
 
 def is_known_edited(obj: LiveObject) -> bool:
-    return _verdicts.get(obj.data.session_uid) is _Verdict.EDITED
+    return state.verdicts.get(obj.data.session_uid) is Verdict.EDITED
 
 
-def would_lose_work(obj: LiveObject, layers: Collection[str] | None, *, in_handler: bool) -> bool:
-    """The check before overwriting `layers`, or the whole mesh if None."""
-    verdict = _verdicts.get(obj.data.session_uid)
-    if in_handler and verdict is _Verdict.CLEAN:
+def would_lose_work(obj: LiveObject, names: Collection[str] | None, *, in_handler: bool) -> bool:
+    """The check before overwriting the layers of these `names`, or the whole mesh if None."""
+    verdict = state.verdicts.get(obj.data.session_uid)
+    if in_handler and verdict is Verdict.CLEAN:
         return False  # the depsgraph has just run, so nothing is unreported
-    is_dragging = not in_handler and verdict in (_Verdict.WRITTEN, _Verdict.PRESUMED_CLEAN)
-    return _inspect(obj, layers if is_dragging else None)
+    is_dragging = not in_handler and verdict in (Verdict.WRITTEN, Verdict.PRESUMED_CLEAN)
+    is_lost = _inspect(obj, names if is_dragging else None)
+    if state.verdicts.get(obj.data.session_uid) is Verdict.SHADED:
+        adjustments.keep_shading(obj.data)
+        accept(obj.data)
+    return is_lost
 
 
-def record(mesh: Any, written: dict[str, int], *, in_place: bool) -> None:
+def is_edited_now(obj: LiveObject) -> bool:
+    """A fresh verdict."""
+    return _inspect(obj)
+
+
+def accept(mesh: Any) -> None:
+    """Take the mesh as ours, as it now is."""
+    record(mesh, {})
+    state.verdicts[mesh.session_uid] = Verdict.CLEAN
+
+
+def record(mesh: Any, written: dict[str, int], *, in_place: bool = False) -> None:
     """Take the mesh as ours, given the checksums of the layers that were `written`."""
-    from ..blender.mesh.fingerprint import fingerprint
-
     if in_place:
         others = json.loads(mesh.gridform.checksums)
     else:
-        others = fingerprint(mesh, lambda name: name not in written)
+        others = fingerprint.of(mesh, lambda name: name not in written)
     assign(mesh.gridform, checksums=json.dumps(others | written))
 
 
 def note_write(mesh: Any, *, in_handler: bool) -> None:
     # Blender evaluates what a handler changes straight away, and reports it to no handler.
-    _verdicts[mesh.session_uid] = _Verdict.CLEAN if in_handler else _Verdict.WRITTEN
+    state.verdicts[mesh.session_uid] = Verdict.CLEAN if in_handler else Verdict.WRITTEN
 
 
-def note_update(mesh: Any) -> None:
-    """The depsgraph has reported a change to `mesh`."""
-    if _verdicts.pop(mesh.session_uid, None) is _Verdict.WRITTEN:
-        _verdicts[mesh.session_uid] = _Verdict.PRESUMED_CLEAN
+def note_update(mesh: Any) -> bool:
+    """The depsgraph has reported `mesh`. Returns whether that may be its first change by a user."""
+    verdict = state.verdicts.pop(mesh.session_uid, None)
+    if verdict is Verdict.WRITTEN:
+        state.verdicts[mesh.session_uid] = Verdict.PRESUMED_CLEAN
+    return verdict not in (Verdict.WRITTEN, Verdict.EDITED)
 
 
-def forget_verdicts() -> None:
-    _verdicts.clear()
+def changed_layers(obj: LiveObject, names: Collection[str] | None = None) -> set[str]:
+    """Of these `names`, or of all, the ones that differ from what was built."""
+    mesh, recorded = obj.data, json.loads(obj.data.gridform.checksums or "{}")
+    found = fingerprint.of(mesh, lambda name: names is None or name in names)
+    changed = fingerprint.changed(found, recorded, in_part=bool(names))
+    changed -= blank_colors(mesh) - recorded.keys() if changed else set()
+    return changed | {"#deformation"} if not names and _has_deformation(obj) else changed
 
 
-def _inspect(obj: LiveObject, layers: Collection[str] | None = None) -> bool:
-    from ..blender.mesh.fingerprint import differ, fingerprint
-
-    recorded = json.loads(obj.data.gridform.checksums or "{}")
-    found = fingerprint(obj.data, lambda name: layers is None or name in layers)
-    edited = _has_unlisted_work(obj) or differ(found, recorded, in_part=bool(layers))
-    if edited or not layers:
-        _verdicts[obj.data.session_uid] = _Verdict.EDITED if edited else _Verdict.CLEAN
-    return edited
+def blank_colors(mesh: Any) -> set[str]:
+    """The name of a sole, white color attribute, such as entering Vertex Paint adds."""
+    colors = mesh.color_attributes
+    is_blank = len(colors) == 1 and (layers.read_layer(colors[0]) == 1).all()
+    return {colors[0].name} if is_blank else set()
 
 
-def _has_unlisted_work(obj: LiveObject) -> bool:
+def _inspect(obj: LiveObject, names: Collection[str] | None = None) -> bool:
+    if names and not changed_layers(obj, names):
+        return False
+    changed, verdict = changed_layers(obj), Verdict.CLEAN
+    if changed:
+        verdict = Verdict.SHADED if adjustments.is_shading(obj.data, changed) else Verdict.EDITED
+    state.verdicts[obj.data.session_uid] = verdict
+    return verdict is Verdict.EDITED
+
+
+def _has_deformation(obj: LiveObject) -> bool:
     """Weights and multiresolution sculpts are stored in the mesh, but not as attributes."""
-    levels = (each.total_levels for each in obj.modifiers if each.type == "MULTIRES")
-    return bool(obj.vertex_groups) or any(levels)
+    if any(each.total_levels for each in obj.modifiers if each.type == "MULTIRES"):
+        return True
+    return bool(obj.vertex_groups) and any(len(vertex.groups) for vertex in obj.data.vertices)

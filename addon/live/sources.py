@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 
+from ..blender import images
 from ..core.errors import GridformError
 from ..generators.base import Generator
 from ..settings.kinds import Datablock, FilePath, Text
@@ -69,9 +70,7 @@ def accept_choice(obj: LiveObject, generator: Generator) -> None:
 
 def _under_paint(image: Any) -> str:
     """Stands for what it would go back to. Saving the image changes that."""
-    from ..blender.images import file_checksum
-
-    return "" if image.source == "GENERATED" else str(file_checksum(image))
+    return "" if image.source == "GENERATED" else str(images.file_checksum(image))
 
 
 def _identity(image: bpy.types.Image) -> str:

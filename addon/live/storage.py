@@ -1,43 +1,22 @@
-"""What a .blend stores: settings on the object, and on the mesh a record of its last build.
-
-Settings belong to the object because replacing a mesh's geometry deletes the mesh's keyframes.
-"""
+"""Reading and writing the settings of a live object."""
 
 import contextlib
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
-from bpy.props import IntProperty, PointerProperty, StringProperty
 
 from ..blender.scene.animation import action_curves, strip_curves
-from ..blender.scene.duplicates import users_of_mesh
 from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
-from ..settings.properties import blender_class, slider_group, stored_properties
-
-FORMAT_VERSION = 1
+from .duplicates import users_of_mesh
+from .features import FEATURES
+from .schema import FORMAT_VERSION
+from .state import state
 
 LiveObject = Any
 """A `bpy.types.Object` with `gridform` settings, which Blender's type stubs cannot know of."""
-
-_classes: list[Any] = []
-_is_muted = False
-
-
-class GridformRecord(bpy.types.PropertyGroup):
-    """`Mesh.gridform`. It is in the file so that undo and saving keep it in step with the mesh."""
-
-    signature: StringProperty(description="The settings and inputs of the last attempt to build")
-    error: StringProperty(description="Why the last attempt failed")
-    layout: StringProperty(description="Identifies the topology and the set of attributes")
-    checksums: StringProperty(description="Of the mesh as it was built, by layer, in JSON")
-    materials: StringProperty(description="Names of the materials that the build asked for")
-    sources: StringProperty(description="What the build took from images and texts, in JSON")
-    base: StringProperty(description="Where a base of a stated thickness is, in JSON")
-    notes: StringProperty(description="What was read and what was assumed")
-    warnings: StringProperty(description="What was doubtful")
 
 
 def is_live(obj: LiveObject) -> bool:
@@ -83,6 +62,11 @@ def holder_of(obj: LiveObject) -> Any:
     return getattr(obj.gridform, obj.gridform.kind)
 
 
+def generator_type(obj: LiveObject) -> type[Generator] | None:
+    """None unless it is live. A kind from a newer release is a bare `Generator`."""
+    return GENERATORS.get(obj.gridform.kind, Generator) if is_live(obj) else None
+
+
 def load(obj: LiveObject) -> Generator:
     """The settings of `obj`: with their animation applied, if it is an evaluated object."""
     stored = obj.gridform
@@ -95,6 +79,15 @@ def store(obj: LiveObject, generator: Generator) -> None:
     with muted():
         obj.gridform.kind, obj.gridform.version = generator.kind, FORMAT_VERSION
         generator.write(holder_of(obj))
+
+
+def store_changes(obj: LiveObject, before: Generator, after: Generator) -> None:
+    """Only what differs, and on its linked duplicates too. A render's animated values stay out."""
+    with muted():
+        for name, setting in after.settings().items():
+            if getattr(after, name) != getattr(before, name):
+                setting.write(holder_of(obj), name, getattr(after, name))
+    share(obj, load(obj))
 
 
 def share(obj: LiveObject, generator: Generator) -> None:
@@ -112,8 +105,8 @@ def sharers(obj: LiveObject) -> list[LiveObject]:
 def detach(obj: LiveObject) -> None:
     """Make `obj` and its linked duplicates ordinary mesh objects."""
     for owner in sharers(obj):
-        if generator := GENERATORS.get(owner.gridform.kind):
-            generator.release(owner)
+        for feature in FEATURES:
+            feature.release(owner)
         owner.property_unset("gridform")
     obj.data.property_unset("gridform")
 
@@ -135,46 +128,8 @@ def assign(group: Any, **values: str) -> None:
 @contextlib.contextmanager
 def muted() -> Iterator[None]:
     """Within this, changing a setting starts no rebuild."""
-    global _is_muted
-    was_muted, _is_muted = _is_muted, True
+    was_muted, state.is_muted = state.is_muted, True
     try:
         yield
     finally:
-        _is_muted = was_muted
-
-
-def register(on_edit: Callable[[LiveObject], None]) -> None:
-    def update(group: Any, _context: bpy.types.Context) -> None:
-        if not _is_muted:
-            on_edit(group.id_data)
-
-    sliders = slider_group(update)
-    bases = (bpy.types.PropertyGroup,)
-    groups = {
-        kind: blender_class(
-            f"Gridform{generator.__name__}",
-            bases,
-            stored_properties(generator, sliders, update),
-        )
-        for kind, generator in GENERATORS.items()
-    }
-    properties = {
-        "kind": StringProperty(description="The generator that made this object"),
-        "version": IntProperty(description="Format of the stored settings", options=set()),
-        "home": StringProperty(description="Folder of the .blend when // paths last worked"),
-        **{kind: PointerProperty(type=group) for kind, group in groups.items()},
-    }
-    error = property(lambda stored: stored.id_data.data.gridform.error)
-    settings = blender_class("GridformSettings", bases, properties, error=error)
-
-    _classes[:] = [sliders, *groups.values(), settings, GridformRecord]
-    for cls in _classes:
-        bpy.utils.register_class(cls)
-    bpy.types.Object.gridform = PointerProperty(type=settings)  # type: ignore[attr-defined]
-    bpy.types.Mesh.gridform = PointerProperty(type=GridformRecord)  # type: ignore[attr-defined]
-
-
-def unregister() -> None:
-    del bpy.types.Object.gridform, bpy.types.Mesh.gridform  # type: ignore[attr-defined]
-    while _classes:
-        bpy.utils.unregister_class(_classes.pop())
+        state.is_muted = was_muted

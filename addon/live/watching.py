@@ -11,12 +11,16 @@ import bpy
 from ..core.errors import GridformError
 from ..generators.base import Generator
 from . import storage
+from .features import FEATURES
+from .state import state
 from .storage import LiveObject
 
 
 class Watch(NamedTuple):
     obj: LiveObject
     uses_time: bool
+    moves: bool
+    """Its mesh may change with the frame: by the time, by keyframes or through a feature."""
     sources: set[int]
     """session_uid of each datablock that its settings point to."""
     reads_text: bool
@@ -25,40 +29,43 @@ class Watch(NamedTuple):
     """One is an object that does not move with it, such as a cage on an armature."""
 
 
-_watches: dict[int, Watch] = {}  # by the object's session_uid
-_is_complete = False
-
-
 def review(obj: LiveObject, generator: Generator) -> bool:
     """Put `obj` on the list or take it off, and say whether it is on."""
-    blocks = generator.datablocks()
-    if generator.uses_time or blocks or storage.has_animated_settings(obj):
-        sources = {block.session_uid for block in blocks}
-        reads_text = any(isinstance(block, bpy.types.Text) for block in blocks)
-        is_apart = any(isinstance(b, bpy.types.Object) and b.parent != obj for b in blocks)
-        _watches[obj.session_uid] = Watch(obj, generator.uses_time, sources, reads_text, is_apart)
+    listed, blocks, uses_time = _listed(), generator.datablocks(), generator.uses_time
+    moves = uses_time or storage.has_animated_settings(obj)
+    if moves or blocks:
+        listed[obj.session_uid] = Watch(
+            obj,
+            uses_time,
+            moves or any(feature.moves(generator) for feature in FEATURES),
+            sources={block.session_uid for block in blocks},
+            reads_text=any(isinstance(block, bpy.types.Text) for block in blocks),
+            follows_place=any(isinstance(b, bpy.types.Object) and b.parent != obj for b in blocks),
+        )
     else:
-        _watches.pop(obj.session_uid, None)
-    return obj.session_uid in _watches
+        listed.pop(obj.session_uid, None)
+    return obj.session_uid in listed
 
 
 def watches() -> list[Watch]:
-    global _is_complete
-    if not _is_complete:
-        _is_complete = True
+    listed = _listed()
+    for key in [key for key, watch in listed.items() if not _is_still_live(watch.obj)]:
+        del listed[key]
+    return list(listed.values())
+
+
+def watch_of(obj: LiveObject) -> Watch | None:
+    return _listed().get(obj.session_uid)
+
+
+def _listed() -> dict[int, Watch]:
+    if state.watches is None:
+        state.watches = {}
         for obj in filter(storage.is_live, bpy.data.objects):
+            state.transforms[obj.session_uid] = obj.matrix_basis.copy()
             with contextlib.suppress(GridformError):
                 review(obj, storage.load(obj))
-    for key in [key for key, watch in _watches.items() if not _is_still_live(watch.obj)]:
-        del _watches[key]
-    return list(_watches.values())
-
-
-def forget() -> None:
-    """The list is made again when it is next needed."""
-    global _is_complete
-    _watches.clear()
-    _is_complete = False
+    return state.watches
 
 
 def _is_still_live(obj: LiveObject) -> bool:

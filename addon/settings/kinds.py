@@ -13,7 +13,7 @@ from typing import Any, Literal
 import bpy
 
 from ..core.errors import GridformError
-from ..core.formula.letters import GREEK, SLIDER_NAMES
+from ..core.formula.dialects import GREEK, SLIDER_NAMES
 
 Holder = Any
 """Whatever has the settings as attributes: an operator, or the group stored on an object."""
@@ -190,8 +190,6 @@ class Datablock(Setting):
     """An image, text or object of the .blend. Operators cannot hold one, so they take its name."""
 
     id_type: Literal["Image", "Text", "Object"]
-    poll: Callable[[Any], bool] | None = None
-    """Which datablocks the picker offers."""
 
     @property
     def collection(self) -> str:
@@ -208,8 +206,6 @@ class Datablock(Setting):
     def bpy_property(self, **options: Any) -> Any:
         if "update" not in options:
             return bpy.props.StringProperty(**self._options(options={"SKIP_SAVE"}))
-        if poll := self.poll:
-            options["poll"] = lambda _holder, candidate: poll(candidate)
         id_type = getattr(bpy.types, self.id_type)
         return bpy.props.PointerProperty(**self._options(type=id_type, **options))
 

@@ -1,11 +1,11 @@
 """Turns declared settings into the properties of Blender classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import bpy
 
-from ..core.formula.letters import SLIDER_NAMES
+from ..core.formula.dialects import SLIDER_NAMES
 from .declared import Declared
 from .kinds import SLIDER, Sliders
 
@@ -23,12 +23,17 @@ def operator_properties(declared: type[Declared]) -> dict[str, Any]:
     return properties
 
 
-def stored_properties(declared: type[Declared], sliders: Any, update: Update) -> dict[str, Any]:
-    """Each calls `update` when it is assigned. `sliders` is a `slider_group`."""
+def stored_properties(
+    declared: type[Declared], sliders: Any, update: Update, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Each calls `update` when it is assigned. `sliders` is a `slider_group`.
+
+    `options` has further keywords for some of the properties, by name.
+    """
     return {
         name: setting.bpy_property(type=sliders)
         if isinstance(setting, Sliders)
-        else setting.bpy_property(update=update)
+        else setting.bpy_property(update=update, **options.get(name, {}))
         for name, setting in declared.settings().items()
     }
 

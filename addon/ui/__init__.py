@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import add, cage, export, figure, live, nodes, presets, sidebar, viewing
+from . import add, cage, export, figure, live, nodes, presets, render_warnings, sidebar, viewing
 
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
 _MODULES = (add, live, sidebar, presets, nodes, cage, figure, viewing, export)
@@ -15,10 +15,12 @@ def register() -> None:
         bpy.utils.register_class(cls)
     for menu, draw in _MENU_ENTRIES:
         getattr(bpy.types, menu).append(draw)
+    render_warnings.register()
 
 
 def unregister() -> None:
     cage.unregister()
+    render_warnings.unregister()
     for menu, draw in _MENU_ENTRIES:
         getattr(bpy.types, menu).remove(draw)
     for cls in reversed(_CLASSES):

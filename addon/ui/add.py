@@ -9,9 +9,10 @@ from bpy.props import BoolProperty
 from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, object_data_add
 
 from ..blender.materials import give_materials
+from ..blender.mesh import bmeshes
 from ..blender.paths import blend_folder, relative_path
 from ..generators import GENERATORS, Generator
-from ..live import objects
+from ..live import objects, writing
 from ..settings.properties import blender_class, operator_properties
 from . import redo
 from .drawing import draw_settings, sub_panel
@@ -81,12 +82,10 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         self.rotation = self.rotation[:]
 
     def _join_edited_mesh(self, context: Any, generator: Generator) -> None:
-        from ..blender.mesh import bmeshes
-
-        built = generator.build(objects.context_for())
+        built = objects.build(generator, objects.context_for())
         with bmeshes.scratch_mesh() as mesh:
             # Custom normals would give the faces that are already there normals of zero.
-            objects.fill_mesh(mesh, generator, dataclasses.replace(built.mesh, normals=None))
+            writing.fill_mesh(mesh, generator, dataclasses.replace(built.mesh, normals=None))
             give_materials(mesh, built.materials[:1])
             bmeshes.join_edited(context.edit_object, mesh, add_object_align_init(context, self))
         self.warn(built.warnings)

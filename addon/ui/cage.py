@@ -5,7 +5,9 @@ from typing import Any
 import bpy
 from bpy.app import timers
 
-from ..blender.cage_links import is_cage, keeper_of, required_cage
+from ..cage import control_points, switching
+from ..cage.ownership import is_cage, owner_of, required_cage
+from ..generators import Bezier
 from ..live import hand_edits, objects, storage
 from .drawing import draw_error, draw_text
 from .live import LiveOperator
@@ -21,7 +23,7 @@ def active_surface(context: Any) -> Any:
     obj = context.active_object
     if storage.is_live(obj):
         return obj if obj.gridform.kind == "bezier" else None
-    return keeper_of(obj) if is_cage(obj) else None
+    return owner_of(obj) if is_cage(obj) else None
 
 
 def _select_alone(context: Any, obj: Any) -> None:
@@ -71,12 +73,12 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
 
     bl_idname = "gridform.edit_cage"
     bl_label = "Edit Cage"
-    kinds = ("bezier",)
+    applies_to = Bezier
 
     def run(self, context: Any) -> None:
-        from ..blender.cage_keeping import link_beside
-
-        link_beside(required_cage(context.active_object), context.active_object)  # after Delete
+        switching.link_beside(
+            required_cage(context.active_object), context.active_object
+        )  # after Delete
         context.view_layer.update()  # which may rebuild the surface, with another cage
         _select_alone(context, cage := required_cage(context.active_object))
         cage.show_in_front = True  # many control points lie under the surface
@@ -113,16 +115,14 @@ class GRIDFORM_OT_reset_cage(LiveOperator):
 
     bl_idname = "gridform.reset_cage"
     bl_label = "Reset Cage"
-    kinds = ("bezier",)
+    applies_to = Bezier
 
     def invoke(self, context: Any, event: Any) -> Any:
         title = "Discard the edits to the cage?"
         return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Reset")
 
     def run(self, context: Any) -> None:
-        from ..blender.cage import reset
-
-        reset(required_cage(context.active_object))
+        control_points.reset(required_cage(context.active_object))
 
 
 class GRIDFORM_PT_cage(SidebarPanel):

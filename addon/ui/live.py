@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar
 
+from ..generators import GENERATORS, Generator
 from ..live import hand_edits, objects, storage
+from ..settings.declared import Declared
 from .reporting import ReportingOperator
 
 
@@ -10,14 +12,17 @@ class LiveOperator(ReportingOperator):
     """Works on the active object, if Gridform made it and it can be changed."""
 
     bl_options = {"REGISTER", "UNDO"}
-    kinds: ClassVar[tuple[str, ...]] = ()
-    """The kinds of object that it applies to. Empty for all."""
+    applies_to: ClassVar[type[Declared]] = Generator
+    """A generator, or a group of settings that its generator must have."""
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = context.active_object
-        if not storage.is_live(obj) or (cls.kinds and obj.gridform.kind not in cls.kinds):
-            names = " or ".join(kind.replace("_", " ") for kind in cls.kinds) or "object"
+        if not issubclass(storage.generator_type(obj) or object, cls.applies_to):
+            fitting = [
+                g.label.lower() for g in GENERATORS.values() if issubclass(g, cls.applies_to)
+            ]
+            names = "object" if cls.applies_to is Generator else " or ".join(fitting)
             cls.poll_message_set(f"Needs a Gridform {names}")
             return False
         cls.poll_message_set("Needs Object Mode, and an object that is not linked")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..generators import FORMULA_KINDS
-from ..live.conversion import convert_to_nodes
+from ..generators.formula_surface import FormulaSurface
+from ..live import conversion
 from .live import LiveOperator
 
 
@@ -12,10 +12,10 @@ class GRIDFORM_OT_convert_to_nodes(LiveOperator):
 
     bl_idname = "gridform.convert_to_nodes"
     bl_label = "Convert to Nodes"
-    kinds = FORMULA_KINDS
+    applies_to = FormulaSurface
 
     def run(self, context: Any) -> None:
-        self.warn(convert_to_nodes(context.active_object))
+        self.warn(conversion.convert_to_nodes(context.active_object))
 
 
 classes = (GRIDFORM_OT_convert_to_nodes,)

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..core.errors import GridformError
-from ..generators import FORMULA_KINDS
+from ..generators.groups.formulas import Formulas
 from ..generators.presets import PRESETS, SHAPE_SETTINGS
 from ..live import objects, storage
 from .live import LiveOperator
@@ -23,7 +23,7 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
 
     bl_idname = "gridform.formula_preset"
     bl_label = "Formula Preset"
-    kinds = FORMULA_KINDS
+    applies_to = Formulas
 
     preset: EnumProperty(
         name="Preset", description="The preset to use", items=[(name, name, "") for name in PRESETS]

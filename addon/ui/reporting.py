@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..core.errors import GridformError
+from ..core.errors import GridformError, within_memory
 
 
 class ReportingOperator(bpy.types.Operator):
@@ -25,7 +25,8 @@ class ReportingOperator(bpy.types.Operator):
     def reporting(self) -> Iterator[None]:
         """A `GridformError` ends the block, and is reported."""
         try:
-            yield
+            with within_memory():
+                yield
         except GridformError as error:
             self.report({"ERROR"}, str(error))
 

@@ -4,12 +4,14 @@ from typing import Any, cast
 
 import bpy
 
-from ..blender.cage_links import is_cage
+from ..cage.ownership import is_cage
+from ..figure import fit
 from ..generators import GENERATORS, Generator
-from ..live import figure, framing, hand_edits, objects, storage
+from ..generators.groups.looks import Looks
+from ..live import hand_edits, objects, storage
 from .add import draw_add_buttons
 from .drawing import draw_error, draw_settings, draw_text, sub_panel
-from .viewing import is_out_of_sight
+from .viewing import hides_colors, is_out_of_sight
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -45,7 +47,7 @@ class GRIDFORM_PT_object(SidebarPanel):
     def draw_header_preset(self, context: Any) -> None:
         """In the body, it would push a slider from under the pointer as it comes and goes."""
         obj, layout = context.active_object, cast(Any, self.layout)
-        if framing.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
+        if fit.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
             layout.operator("gridform.make_figure", text="Refit Figure")
 
     def draw(self, context: Any) -> None:
@@ -55,6 +57,8 @@ class GRIDFORM_PT_object(SidebarPanel):
             box = layout.box()
             draw_text(box, "Its size does not suit the view", "INFO")
             box.operator("gridform.show_in_view", icon="VIEWZOOM")
+        if hides_colors(obj, context.space_data):
+            layout.operator("gridform.show_colors", icon="COLOR")
         if not (generator := GENERATORS.get(obj.gridform.kind)):
             return
         draw_settings(layout, generator, storage.holder_of(obj))
@@ -87,7 +91,7 @@ def _draw_object_entry(menu: Any, context: Any) -> None:
 
 
 def _draw_tools(layout: Any, generator: type[Generator]) -> None:
-    plot = (("gridform.make_figure", "AXIS_SIDE"),) if generator.kind in figure.KINDS else ()
+    plot = (("gridform.make_figure", "AXIS_SIDE"),) if issubclass(generator, Looks) else ()
     for operator, icon in (*generator.tools, *plot):
         layout.operator(operator, icon=icon)
 

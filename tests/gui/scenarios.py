@@ -260,6 +260,22 @@ def printing_a_horn_torus(user, folder):
     assert np.isclose(stl_width(folder / "torus.stl"), 50)
 
 
+def a_render_names_what_stood_still(user, folder):
+    api.add_height_field(name="Frozen", formula="sin(x + t)").data.vertices[0].co.z = 5
+    scene = window().scene
+    scene.render.engine, scene.render.resolution_percentage = "BLENDER_WORKBENCH", 2
+    bpy.context.preferences.view.render_display_type = "NONE"
+    scene.frame_set(9)
+    manager = bpy.types.WindowManager
+    with mock.patch.object(manager, "popup_menu", autospec=True, wraps=manager.popup_menu) as popup:
+        yield from user.point_at_viewport()
+        yield from user.press("F12")
+        yield from user.wait(lambda: popup.called)
+    menu = mock.Mock()
+    popup.call_args.args[1](menu, None)
+    assert menu.layout.label.call_args.kwargs["text"].startswith("Frozen has the mesh of")
+
+
 def showing_terrain_of_any_size(user, folder):
     terrain = api.add_terrain(filepath=write_hill(folder / "hill.asc"))
     window().view_layer.objects.active = terrain

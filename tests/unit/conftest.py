@@ -28,7 +28,8 @@ def pytest_configure(config):
 @pytest.fixture
 def read(tmp_path):
     """Reads text as an elevation file."""
-    from gridform.formats.elevation import Request, read_elevation
+    from gridform.formats.elevation.reading import read_elevation
+    from gridform.formats.elevation.request import Request
 
     def read(text, name="ground.txt", **request):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())

@@ -13,10 +13,10 @@ from .writer import NORMALS, NORMALS_ARE_AN_ATTRIBUTE, Checksums
 # Selection and hiding start with a dot too, and are no edit.
 _INTERNAL_LAYERS = {".corner_vert", ".uv_seam", ".sculpt_mask", ".sculpt_face_set"}
 # Encoded normals can be read only as Blender decodes them, which another build may round otherwise.
-_DECODED_NORMALS = f"{NORMALS} {bpy.app.version_string} {sysconfig.get_platform()}"
+DECODED_NORMALS = f"{NORMALS} {bpy.app.version_string} {sysconfig.get_platform()}"
 
 
-def fingerprint(mesh: bpy.types.Mesh, wanted: Callable[[str], bool]) -> Checksums:
+def of(mesh: bpy.types.Mesh, wanted: Callable[[str], bool]) -> Checksums:
     """Of the `wanted` layers, by name. All zeros give 0, since Edit Mode may drop such a layer."""
     sums = {
         "#vertices": len(mesh.vertices),
@@ -31,17 +31,17 @@ def fingerprint(mesh: bpy.types.Mesh, wanted: Callable[[str], bool]) -> Checksum
         name = layer.name
         if wanted(name) and _is_content(mesh, name):
             sums[name] = checksum(read_layer(layer)) if is_numeric(layer) else 1
-    if mesh.has_custom_normals and not NORMALS_ARE_AN_ATTRIBUTE and wanted(_DECODED_NORMALS):
-        sums[_DECODED_NORMALS] = checksum(read_field(mesh.corner_normals, "vector", np.float32, 3))
+    if mesh.has_custom_normals and not NORMALS_ARE_AN_ATTRIBUTE and wanted(DECODED_NORMALS):
+        sums[DECODED_NORMALS] = checksum(read_field(mesh.corner_normals, "vector", np.float32, 3))
     return sums
 
 
-def differ(found: Checksums, recorded: Checksums, *, in_part: bool) -> bool:
-    """Whether a mesh has changed. If it was read only `in_part`, other layers are left out."""
+def changed(found: Checksums, recorded: Checksums, *, in_part: bool) -> set[str]:
+    """The layers that differ. If the mesh was read only `in_part`, other layers are left out."""
     names = found.keys() if in_part else found.keys() | recorded.keys()
     # Blender versions store normals differently, so those count only if both sides have them.
     unmatched = {name for name in found.keys() ^ recorded.keys() if name.startswith(NORMALS)}
-    return any(found.get(name, 0) != recorded.get(name, 0) for name in names - unmatched)
+    return {name for name in names - unmatched if found.get(name, 0) != recorded.get(name, 0)}
 
 
 def _is_content(mesh: bpy.types.Mesh, name: str) -> bool:

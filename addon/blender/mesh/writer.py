@@ -4,15 +4,17 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...core.arrays import Array, gather
 from ...core.checksum import checksum
 from ...core.mesh.mesh_data import COLOR, Attribute, MeshData, Topology
-from .layers import data_type_for, read_layer, set_layer
+from .layers import data_type_for, read_layer, set_layer, write_layer
 
 UV_MAP, NORMALS = "UVMap", "custom_normal"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
 NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
+_MESH_BYTES, _BMESH_BYTES = 256, 1280  # for each vertex, with its share of the edges and faces
 
 
 Checksums = dict[str, int]
@@ -47,6 +49,27 @@ def write_values(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
     if data.normals and not NORMALS_ARE_AN_ATTRIBUTE:
         _encode_normals(mesh, data.normals)
     return sums
+
+
+def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> Checksums:
+    """Returns the checksums of the layers that it changes."""
+    if matrix.is_identity or not len(mesh.vertices):
+        return {}
+    mesh.transform(matrix)
+    names = ("position", NORMALS) if NORMALS_ARE_AN_ATTRIBUTE else ("position",)
+    return {n: checksum(read_layer(mesh.attributes[n])) for n in names if n in mesh.attributes}
+
+
+def flip(mesh: bpy.types.Mesh) -> None:
+    """Turn the faces over. Blender leaves normals that are a plain attribute as they were."""
+    mesh.flip_normals()
+    if NORMALS_ARE_AN_ATTRIBUTE and (layer := mesh.attributes.get(NORMALS)):
+        write_layer(layer, -read_layer(layer))
+
+
+def reserve_memory(data: MeshData, *, for_bmesh: bool) -> None:
+    """Raises `MemoryError` while the old mesh still stands. Blender itself would crash instead."""
+    np.empty(len(data.positions) * (_BMESH_BYTES if for_bmesh else _MESH_BYTES), np.uint8)
 
 
 def value_layers(data: MeshData) -> dict[str, Attribute]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bpy
+from mathutils import Matrix
 
 from ...core.formula.functions import FUNCTIONS
 from ...core.formula.lowering import SECONDS, Lowered
@@ -33,7 +34,8 @@ class Design(NamedTuple):
     """None follows the surface."""
 
 
-def formula_tree(lowered: Lowered, design: Design) -> bpy.types.NodeTree:
+def formula_tree(lowered: Lowered, design: Design, applied: Matrix) -> bpy.types.NodeTree:
+    """`applied` is a transform that the finished surface gets."""
     tree = NodeTree("Gridform Formula", design.description)
     terms = _Terms(tree, lowered, design)
     axes = (2,) if design.is_graph else (0, 1, 2)
@@ -72,7 +74,15 @@ def formula_tree(lowered: Lowered, design: Design) -> bpy.types.NodeTree:
         names, given = ("Color Low", "Color High"), design.color_range
         low, high = map(tree.number_input, names, given) if given else extremes()
         geometry = _color(tree, geometry, design.colors, {0: height(), 1: low, 2: high})
-    return tree.finish(geometry)
+    return tree.finish(geometry if applied.is_identity else _transform(tree, geometry, applied))
+
+
+def _transform(tree: NodeTree, geometry: Socket, matrix: Matrix) -> Socket:
+    numbers = dict(enumerate(number for column in matrix.col for number in column[:]))
+    combined = tree.node("FunctionNodeCombineMatrix", numbers)[0]
+    position = tree.node("GeometryNodeInputPosition")[0]
+    moved = tree.node("FunctionNodeTransformPoint", {0: position, 1: combined})[0]
+    return tree.node("GeometryNodeSetPosition", {0: geometry, "Position": moved})[0]
 
 
 def _color(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from .letters import GREEK
+from .dialects import GREEK
 from .scanner import Mistake, Token
 from .words import KEYWORDS, Vocabulary
 

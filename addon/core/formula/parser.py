@@ -10,23 +10,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import GridformError
+from .dialects import GREEK, Dialect
 from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
-from .letters import GREEK
 from .notation import display, spell_out
 from .program import SEED, TIME, Builder, Program
 from .scanner import Mistake, Token, scan
 from .words import LETTER_NAMES, Vocabulary
 
-
-class Dialect(NamedTuple):
-    coordinates: tuple[str, ...]
-    results: tuple[str, ...]
-    """What each formula gives. Later formulas can use the results and helpers of earlier ones."""
-    shorthands: tuple[str, ...] = ()
-
-
-HEIGHT = Dialect(("x", "y"), ("z",), ("r", "theta"))
-PARAMETRIC = Dialect(("u", "v"), ("x", "y", "z"))
 _CONSTANT = Dialect((), ("",))
 
 
@@ -41,7 +31,7 @@ class Formula(NamedTuple):
         return sorted(self.program.inputs - {*self.coordinates, TIME, SEED}, key=str.swapcase)
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=4096)  # each frame parses the formula of every animated object
 def parse(dialect: Dialect, *texts: str) -> Formula:
     """One text for each result of `dialect`. A `GridformError` names the formula and column."""
     reader, outputs, readings = _Reader(dialect), [], []

@@ -5,8 +5,8 @@ import re
 import string
 from collections.abc import Collection
 
+from .dialects import GREEK
 from .functions import ALIASES, CONSTANTS, FUNCTIONS, HYPOT
-from .letters import GREEK
 from .scanner import Mistake, Token
 
 KEYWORDS = {"if", "else", "and", "or", "not"}

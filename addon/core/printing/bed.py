@@ -26,6 +26,10 @@ class Base(NamedTuple):
         return is_upright and all((positions[:, 2] == np.float32(z)).any() for z in self[:2])
 
 
+def is_mirroring(linear: Floats) -> bool:
+    return bool(np.linalg.det(linear) < 0)
+
+
 def measure(positions: Floats, corner_verts: Ints, linear: Floats) -> tuple[Floats, Floats, Floats]:
     """The (3, n) transformed points, and the (3,) lowest corner and size of those in a face."""
     axes = linear.astype(float) @ positions.T

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
+from ..axes import ColorScale
 from ..errors import GridformError, NothingToDraw
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..mesh.solid import Solid
@@ -68,6 +69,13 @@ class Styler:
         if heights[0] == heights[1]:
             low, high = self.z_range or self._own_range
         self._colormap = (name, high, low) if reverse else (name, low, high)
+
+    @property
+    def color_scale(self) -> ColorScale | None:
+        if not (self._colormap and self.z_scale):
+            return None
+        name, *ends = self._colormap
+        return ColorScale(name, *((z - self.z_offset) / self.z_scale for z in ends))
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
         """The surface's own vertices come first. Without `faces`, the lines take their colors."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, by_cell
+from ..axes import Axes, Axis
 from ..errors import GridformError
 from ..mesh.lattice import UVBox
 from .elevation import Elevation, height_range
@@ -27,9 +28,6 @@ from .units import (
 _RELIEF_WITHOUT_CELL_SIZE = 1 / 5  # of the width
 _HIGHER_THAN_EARTH = 11_000  # metres, even for depths that are stored as positive numbers
 _LARGEST = 1e18  # coordinate whose square is still a float32
-
-Axis = tuple[str, float, float]
-"""Name, scale and offset: true value = offset + scale * mesh coordinate."""
 
 
 class Window(NamedTuple):
@@ -221,7 +219,7 @@ class Placement:
         columns, rows = (np.arange(side.start, side.stop, side.step) for side in window)
         return self.x.scale * columns + self.x.offset, self.y.scale * rows[::-1] + self.y.offset
 
-    def true_axes(self, measures: Measures) -> tuple[Axis, Axis, Axis]:
+    def true_axes(self, measures: Measures) -> Axes:
         unit = measures.unit
         if unit == DEGREES:
             x_name, y_name = "Longitude (°)", "Latitude (°)"
@@ -230,9 +228,9 @@ class Placement:
                 (f"{n} ({unit.symbol})" for n in ("Easting", "Northing")) if unit else "xy"
             )
         return (
-            (x_name, *measures.east.after(self.x.inverse())),
-            (y_name, *measures.north.after(self.y.inverse())),
-            ("Elevation (m)" if measures.is_in_metres else "Height", *self.z.inverse()),
+            Axis(x_name, *measures.east.after(self.x.inverse())),
+            Axis(y_name, *measures.north.after(self.y.inverse())),
+            Axis("Elevation (m)" if measures.is_in_metres else "Height", *self.z.inverse()),
         )
 
 

@@ -2,6 +2,6 @@
 
 from .model import Model
 from .reading import read_model
-from .writing import write_model
+from .writing import suffix_for, write_model
 
-__all__ = ["Model", "read_model", "write_model"]
+__all__ = ["Model", "read_model", "suffix_for", "write_model"]

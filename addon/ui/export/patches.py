@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ...cage.feature import current_model
 from ...exporters import PatchExport
-from ...generators.bezier import Bezier, current_model
+from ...formats import patches
+from ...generators.bezier import Bezier
 from ..cage import active_surface
 from ..drawing import draw_text
 from .dialog import ExportOperator
@@ -22,9 +24,7 @@ class PatchOperator(ExportOperator):
         return active_surface(context)
 
     def prepare(self, obj: Any) -> None:
-        from ...formats.patches.writing import suffix_for
-
-        self._own_extension = suffix_for(current_model(obj))
+        self._own_extension = patches.suffix_for(current_model(obj))
         self.filter_glob = ";".join(f"*{e}" for e in (*PatchExport.extensions, self._own_extension))
 
     def has_extension(self) -> bool:

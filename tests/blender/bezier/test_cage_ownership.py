@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender.cage_links import STORE
 from bl_ext.user_default.gridform.core import cache
+from bl_ext.user_default.gridform.live.schema import CAGE
 from support.cages import (
     CORNER,
     add_armature,
@@ -95,7 +95,7 @@ def test_what_is_cached_of_a_cage_shares_no_memory_with_the_file(square, tmp_pat
     bpy.ops.wm.save_as_mainfile(filepath=blend)
     cache.clear()
     api.export_patches(square, tmp_path / "before.bpt")
-    store = cage_of(square).data[STORE]
+    store = cage_of(square).data[CAGE]
     for numbers in store["points"], store["sizes"]:  # as reuse of their freed memory would
         np.asarray(numbers)[:] = 7
     bpy.ops.wm.open_mainfile(filepath=blend)

@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from bl_ext.user_default.gridform import cli
+from bl_ext.user_default.gridform.cli import command as cli
 from bl_ext.user_default.gridform.cli.console import quiet
 from bl_ext.user_default.gridform.generators import GENERATORS
 from support.buffers import Gltf, read_stl

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import bpy
 import pytest
-from bl_ext.user_default.gridform import cli
+from bl_ext.user_default.gridform.cli import command as cli
 
 resource = pytest.importorskip("resource", reason="needs POSIX limits and signals")
 

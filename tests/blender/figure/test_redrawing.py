@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.live import framing
+from bl_ext.user_default.gridform.figure import fit
 from support.figures import assert_in_box, read_off, world_points
 from support.samples import add
 from support.scenes import inventory, positions, select
@@ -158,14 +158,6 @@ def test_a_deep_base_under_a_low_box_still_gets_its_walls():
     assert {"Floor", "Back Wall", "Side Wall"} <= {child.name for child in root.children}
 
 
-def test_a_figure_saved_before_bases_were_kept_leaves_them_as_they_are():
-    obj = api.add_height_field(formula="100 x^2", solid=True)
-    api.make_figure(obj)
-    del obj.data.gridform["base_scales"]
-    api.rebuild(obj)
-    assert positions(obj)[:, 2].min() == pytest.approx(-0.1)
-
-
 def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
     first = add("terrain", tmp_path)
     api.make_figure(first)
@@ -212,7 +204,7 @@ def test_only_a_surface_outside_its_box_has_outgrown_it(kind, tmp_path):
             stored = getattr(obj.gridform, kind)
             api.update(obj, **{name: v for name, v in taller.items() if hasattr(stored, name)})
         bpy.context.view_layer.update()
-        assert framing.has_outgrown(obj) != is_fitted
+        assert fit.has_outgrown(obj) != is_fitted
 
 
 def test_applying_the_transform_of_a_figure_is_not_outgrowing_it():
@@ -221,4 +213,4 @@ def test_applying_the_transform_of_a_figure_is_not_outgrowing_it():
     select(root)
     bpy.ops.object.transform_apply()
     bpy.context.view_layer.update()
-    assert not framing.has_outgrown(obj)
+    assert not fit.has_outgrown(obj)

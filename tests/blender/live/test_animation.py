@@ -11,6 +11,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.mesh import fingerprint
 from bl_ext.user_default.gridform.live import objects, storage, watching
+from bl_ext.user_default.gridform.live.state import state
 from support.buffers import Gltf
 from support.scenes import inventory, positions, read_picture, run_blender, select, set_up_camera
 
@@ -278,7 +279,7 @@ def test_a_saved_animation_whose_formula_is_now_refused_says_so():
     wave = api.add_height_field(formula="asin(x/9 + t/9)", resolution=(9, 9))
     with storage.muted():
         wave.gridform.height_field.formula = "Asin(x/9 + t/9)"
-    watching.forget()
+    state.reset()
     assert [watch.obj for watch in watching.watches()] == [wave]
     bpy.context.scene.frame_set(2)
     assert "could be A sin" in wave.gridform.error

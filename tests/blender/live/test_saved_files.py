@@ -11,7 +11,9 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.live.storage import FORMAT_VERSION
+from bl_ext.user_default.gridform.live.schema import FORMAT_VERSION
+from support.cages import lift, top
+from support.figures import read_off, world_points
 from support.scenes import positions
 
 SAVED = Path(__file__).with_name("saved")
@@ -63,3 +65,32 @@ def test_keyframes_still_play(saved):
     bpy.context.scene.frame_set(24)
     x, _, z = positions(bpy.data.objects["Wave"]).T
     np.testing.assert_allclose(z, 3 * np.sin(2 * x + 1), atol=1e-5)
+
+
+@pytest.fixture
+def features():
+    """Objects by name, of a file that release 0.8.0 saved with figures, a cage and duplicates."""
+    bpy.ops.wm.open_mainfile(filepath=str(SAVED / "features_1.blend"), load_ui=False)
+    return bpy.data.objects
+
+
+def test_every_object_of_a_file_with_features_is_live_and_rebuilds_as_it_was(features):
+    live = [obj for obj in features if obj.is_property_set("gridform")]
+    assert len(live) == 8
+    for obj in live:
+        before = world_points(obj)
+        assert not api.is_edited(obj), obj.name
+        api.update(obj)
+        np.testing.assert_allclose(world_points(obj), before, atol=1e-5, err_msg=obj.name)
+
+
+def test_a_saved_figure_keeps_its_ticks_and_its_edited_label(features):
+    api.update(plot := features["Plot"], sliders={"a": 10})
+    np.testing.assert_allclose(read_off(plot), positions(plot), atol=0.01)
+    assert "Time" in {child.data.body for child in plot.parent.children if child.type == "FONT"}
+
+
+def test_a_saved_cage_still_steers_its_linked_duplicates(features):
+    assert top(features["Sheet Twin"]) == 2
+    lift(features["Sheet Twin"], 3)
+    assert (top(features["Sheet"]), features["Sheet"].data) == (3, features["Sheet Twin"].data)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.scene.animation import action_curves
-from bl_ext.user_default.gridform.blender.scene.frame_change import leaving_the_frame
+from bl_ext.user_default.gridform.blender.scene.frame_stepping import leaving_the_frame
 from support.scenes import positions
 
 

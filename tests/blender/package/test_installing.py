@@ -99,7 +99,7 @@ def test_the_pip_package_knows_its_version(tmp_path):
     shutil.copytree(ROOT / "addon", tmp_path / "gridform")
     (info := tmp_path / "gridform-7.8.dist-info").mkdir()
     (info / "METADATA").write_text("Name: gridform\nVersion: 7.8\n")
-    script = f"import sys; sys.path.append({str(tmp_path)!r}); from gridform.cli import main; "
+    script = f"import sys; sys.path.append({str(tmp_path)!r}); from gridform.__main__ import main; "
     result = run_blender("--factory-startup", "--python-expr", script + "main(['--version'])")
     assert "Gridform 7.8\n" in result.stdout
 

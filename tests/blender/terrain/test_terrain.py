@@ -261,7 +261,7 @@ def test_a_triangle_budget_is_kept(add):
 @pytest.mark.parametrize("settings", [{}, {"fit": False, "exaggeration": 2}, {"print_width": 90}])
 def test_true_axes_give_back_the_file(add, settings):
     obj = add(DEGREES, crop_start=(4, 1), **settings)
-    names, scales, offsets = zip(*api.settings_of(obj).true_axes(context_for(obj)), strict=True)
+    names, scales, offsets = zip(*api.settings_of(obj).build(context_for(obj)).axes, strict=True)
     assert names == ("Longitude (°)", "Latitude (°)", "Elevation (m)")
     wanted = [(10.045, 59.94, HEIGHTS[-1, 4]), (10.205, 60.05, HEIGHTS[1, -1])]
     np.testing.assert_allclose(positions(obj)[[0, -1]] * scales + offsets, wanted, rtol=1e-6)

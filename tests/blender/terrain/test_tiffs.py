@@ -6,7 +6,7 @@ import pytest
 import tifffile
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.elevations import load_elevation
-from bl_ext.user_default.gridform.formats.elevation import Request
+from bl_ext.user_default.gridform.formats.elevation.request import Request
 from support.elevations import hills, tile_colors, write_geotiff
 from support.height_maps import HEIGHTS, heights_of
 from support.tiffs import relabelled, write_lzw

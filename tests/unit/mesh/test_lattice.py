@@ -60,3 +60,15 @@ def test_gather_and_last_places_match_plain_indexing():
     assert np.array_equal(gather(values, indices), values[indices])
     last = {index: place for place, index in enumerate(indices.ravel().tolist())}
     assert last_places(indices.ravel(), 50_000).tolist() == [last.get(i, -1) for i in range(50_000)]
+
+
+def test_cache_keeps_all_that_each_frame_uses(monkeypatch):
+    monkeypatch.setattr(cache, "BUDGET_BYTES", 4000)
+    cache.clear()
+    computed = []
+    for _ in range(3):
+        with cache.frame():
+            for key in range(300):
+                cache.remember(key, lambda key=key: computed.append(key) or np.zeros(1000))
+    cache.clear()
+    assert computed == list(range(300))

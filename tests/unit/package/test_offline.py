@@ -10,7 +10,7 @@ from unittest.mock import MagicMock
 
 import gridform
 import pytest
-from gridform.core.formula.letters import GREEK
+from gridform.core.formula.dialects import GREEK
 from support.fake_bpy import stubs_as_modules
 
 PUBLIC_SETTINGS = {

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.formula.clock import Clock
-from gridform.core.formula.parser import HEIGHT, PARAMETRIC, constant, parse
+from gridform.core.formula.dialects import HEIGHT, PARAMETRIC
+from gridform.core.formula.parser import constant, parse
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support.paths import DATA, needs_data

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from gridform.core import cache
 from gridform.core.errors import GridformError
-from gridform.core.formula.parser import HEIGHT, PARAMETRIC, parse
+from gridform.core.formula.dialects import HEIGHT, PARAMETRIC
+from gridform.core.formula.parser import parse
 from gridform.core.mesh.solid import solidify
 from gridform.core.plots import graph, patch
 from support.geometry import Shape

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.formula.clock import Clock
-from gridform.core.formula.parser import PARAMETRIC, parse
+from gridform.core.formula.dialects import PARAMETRIC
+from gridform.core.formula.parser import parse
 from gridform.core.plots import patch
 from gridform.core.plots.node_plan import plan_nodes
 from support.geometry import Shape

@@ -7,7 +7,8 @@ import pytest
 import tifffile
 from gridform.core.errors import GridformError
 from gridform.core.terrain.units import DEGREES, FEET, METRES, US_FEET
-from gridform.formats.elevation import Request, read_elevation
+from gridform.formats.elevation.reading import read_elevation
+from gridform.formats.elevation.request import Request
 from support.elevations import (
     damaged,
     esri,

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
-from gridform.formats.elevation import Request, read_elevation
+from gridform.formats.elevation.reading import read_elevation
+from gridform.formats.elevation.request import Request
 from PIL import Image
 from support.elevations import EXPECTED, assert_matches, hills, png
 from support.paths import DATA, needs_data

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.terrain.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
-from gridform.formats.elevation import read_elevation
+from gridform.formats.elevation.reading import read_elevation
 from support.elevations import damaged, esri, hills, points, rows_of
 from support.tables import CSV, HEIGHTS, NORTHINGS, XYZ, indexed
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import tifffile
 from gridform.core.errors import GridformError
-from gridform.formats.elevation import read_elevation
+from gridform.formats.elevation.reading import read_elevation
 from PIL import Image
 from support.elevations import hills, write_geotiff
 from support.tiffs import relabelled

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
-from gridform.formats.elevation import Request, read_elevation, table_sizes
+from gridform.formats.elevation import table_sizes
+from gridform.formats.elevation.reading import read_elevation
+from gridform.formats.elevation.request import Request
 from support.elevations import hills, points, rows_of
 
 HEIGHTS = hills(60, 90)

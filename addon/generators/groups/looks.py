@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
-from ..blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
-from ..core.style.colormaps import COLORMAPS
-from ..settings.kinds import Choice, Flag, Holder, Number, declare
-from .base import BuildContext, Built, Generator
-
-if TYPE_CHECKING:
-    from ..core.mesh.mesh_data import MeshData
+from ...blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
+from ...core.axes import PLAIN_AXES, Axes
+from ...core.mesh import mesh_data
+from ...core.style import styling
+from ...core.style.colormaps import COLORMAPS
+from ...settings.declared import Declared
+from ...settings.kinds import Choice, Flag, Holder, Number, declare
+from ..base import BuildContext, Built
 
 
 def _takes_colormap(holder: Holder) -> bool:
@@ -43,9 +44,20 @@ def colormap_setting(default: str) -> Choice:
     )
 
 
+def upright(length: float, context: BuildContext, axes: Axes = PLAIN_AXES) -> float:
+    """The span of z that looks as long as a level `length`, however it is displayed."""
+    x, y, z = _stretch(context, axes) or (1, 1, 1)
+    return length * min(x, y) / z
+
+
+def _stretch(context: BuildContext, axes: Axes) -> tuple[float, ...]:
+    """From coordinates to lengths as they are displayed. Empty if those are the same."""
+    return tuple(abs(shown * axis.scale) for shown, axis in zip(context.scales, axes, strict=False))
+
+
 @dataclass(frozen=True, kw_only=True)
-class Looks(Generator):
-    """A generator of surfaces, whose `build` ends with `styled`."""
+class Looks(Declared):
+    """For a generator of surfaces, whose `build` ends with `styled`."""
 
     look: str = declare(
         Choice(
@@ -120,30 +132,27 @@ class Looks(Generator):
     )
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
-    @property
-    def has_lines(self) -> bool:
-        return _has_lines(self)
+    def bare(self) -> Self:
+        """The settings for its surface alone, with no lines and no base."""
+        no_base: dict[str, Any] = {"solid": False} if "solid" in self.settings() else {}
+        return replace(self, look="SURFACE", contours=False, **no_base)
 
-    def bare(self) -> Looks:
-        """The settings for its surface alone."""
-        no_base: dict[str, Any] = {"solid": False} if self.has_base else {}
-        return replace(self, look="SURFACE", colormap="NONE", contours=False, **no_base)
+    def with_scales(self, inputs: object, context: BuildContext) -> object:
+        """`inputs`, and the scales of the display if lines or a base make up for those."""
+        is_plain = not context.scales or (self.bare() == self and not self.is_faceted(context))
+        return inputs if is_plain else (inputs, context.scales)
 
-    def upright(self, length: float, context: BuildContext) -> float:
-        """The span of z that looks as long as a level `length`, also in a figure."""
-        x, y, z = self._stretch(context.base_scales, context) or (1, 1, 1)
-        return length * min(x, y) / z
-
-    def _stretch(self, scales: tuple[float, ...], context: BuildContext) -> tuple[float, ...]:
-        axes = zip(scales, self.true_axes(context), strict=True) if scales else ()
-        return tuple(abs(to_box * scale) for to_box, (_, scale, _) in axes)
+    def is_faceted(self, context: BuildContext) -> bool:
+        """Whether it is stretched too far for smooth shading."""
+        return False
 
     def styled(
         self,
-        mesh: MeshData,
+        mesh: mesh_data.MeshData,
         z_range: tuple[float, float] | None = None,
         *,
         context: BuildContext,
+        axes: Axes = PLAIN_AXES,
         z_scale: float = 1.0,
         z_offset: float = 0.0,
         notes: tuple[str, ...] = (),
@@ -154,11 +163,8 @@ class Looks(Generator):
         `z_range` is the span of z to color, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
         """
-        from ..core.mesh.mesh_data import COLOR
-        from ..core.style.styling import Styler
-
-        stretch = self._stretch(context.figure_scales, context) if self.has_lines else ()
-        styler = Styler(
+        stretch = _stretch(context, axes) if _has_lines(self) else ()
+        styler = styling.Styler(
             mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
         )
         if self.contours and (step := styler.add_contours(self.contour_step)):
@@ -170,16 +176,14 @@ class Looks(Generator):
         is_drawing = self.look == "HIDDEN_LINE"
         smooth = self.smooth and not self.is_faceted(context)
         mesh = styler.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
-        materials = self._materials(context) if COLOR in mesh.attributes else ()
-        return Built(mesh, materials, notes, warnings)
+        materials = self._materials(context) if mesh_data.COLOR in mesh.attributes else ()
+        return Built(mesh, materials, notes, warnings, axes=axes, color_scale=styler.color_scale)
 
     def blank(self, warning: str, context: BuildContext) -> Built:
         """No vertices, and the material that other frames have."""
-        from ..core.mesh.mesh_data import MeshData
-
-        is_colored = _has_colormap(self) or self.has_lines
+        is_colored = _has_colormap(self) or _has_lines(self)
         materials = self._materials(context) if is_colored else ()
-        return Built(MeshData.empty(), materials, warnings=(warning,))
+        return Built(mesh_data.MeshData.empty(), materials, warnings=(warning,))
 
     def _materials(self, context: BuildContext) -> tuple[MaterialRecipe, ...]:
         lit = FACETED_COLORS if self.is_faceted(context) else VERTEX_COLORS

@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from ..blender.scene import studio
-
-_VIEW = "gridform_figure_view"  # the camera as it was framed
+from ..live.schema import FIGURE_VIEW, STUDIO
+from . import studio
 
 
 def set_up_studio(scene: Any, root: Any, parts: list[Any]) -> None:
     collection = root.users_collection[0]
-    cameras = (obj for obj in (scene.camera, *scene.objects) if obj and _VIEW in obj)
-    if camera := next((obj for obj in cameras if obj.get(studio.MARK) == root), None):
+    cameras = (obj for obj in (scene.camera, *scene.objects) if obj and FIGURE_VIEW in obj)
+    if camera := next((obj for obj in cameras if obj.get(STUDIO) == root), None):
         scene.camera, is_ours = camera, _is_as_framed(camera)
     else:
         camera, is_ours = studio.add_camera(scene, collection), True
-        camera[studio.MARK] = root
+        camera[STUDIO] = root
     if is_ours:
         studio.frame(scene, studio.world_points(parts))
-        camera[_VIEW] = _view(camera)
+        camera[FIGURE_VIEW] = _view(camera)
     if not studio.find_sun():
         studio.add_sun(scene, collection)
     if not studio.is_plain(scene.world):
@@ -30,4 +29,4 @@ def _view(camera: Any) -> list[float]:
 
 def _is_as_framed(camera: Any) -> bool:
     is_led = camera.parent or camera.constraints or camera.animation_data
-    return not is_led and list(camera[_VIEW]) == _view(camera)
+    return not is_led and list(camera[FIGURE_VIEW]) == _view(camera)

@@ -11,42 +11,40 @@ import bpy
 from ..blender.paths import blend_folder, located, relative_path
 from ..core.errors import GridformError
 from . import objects, storage
+from .features import FEATURES
+from .state import state
 from .storage import LiveObject
-
-_before_saving: list[tuple[LiveObject, dict[str, str], str]] = []
-_folders_left: set[str] = set()  # by Save As, since the file was opened
 
 
 def on_load() -> None:
     """The .blend may have been moved or copied along with its files."""
-    _folders_left.clear()
     for obj in _housed_elsewhere():
         objects.remember_home(obj, storage.load(obj))
 
 
 def on_undo() -> None:
     """It may have gone back to before a Save As, while the file stays in its new folder."""
-    for obj in _housed_elsewhere() if _folders_left else ():
-        if obj.gridform.home in _folders_left:
+    for obj in _housed_elsewhere() if state.folders_left else ():
+        if obj.gridform.home in state.folders_left:
             _move(obj, obj.gridform.home, blend_folder())
 
 
 def on_save(filepath: str) -> None:
-    _before_saving.clear()
+    state.paths_before_saving.clear()
     old, new = blend_folder(), os.path.dirname(filepath)
     if old and new and old != new:
-        _folders_left.add(old)
+        state.folders_left.add(old)
         obj: LiveObject
         for obj in bpy.data.objects:
             if paths := _relative_paths(obj):
-                _before_saving.append((obj, paths, obj.gridform.home))
+                state.paths_before_saving.append((obj, paths, obj.gridform.home))
                 _move(obj, old, new)
 
 
 def on_saved(filepath: str, *_: Any) -> None:
     """After Save Copy or a failure, the open file is still in its old folder."""
-    while _before_saving:
-        obj, paths, home = _before_saving.pop()
+    while state.paths_before_saving:
+        obj, paths, home = state.paths_before_saving.pop()
         if bpy.data.filepath != filepath:
             _assign(obj, paths, home)
 
@@ -96,7 +94,8 @@ def _assign(obj: LiveObject, paths: dict[str, str], home: str) -> None:
         storage.assign(storage.holder_of(obj), **paths)
     storage.assign(obj.gridform, home=home)
     after = storage.load(obj)
-    after.take_over(obj, before)
+    for feature in FEATURES:
+        feature.paths_renamed(obj, before, after)
     with contextlib.suppress(GridformError):
         if objects.signature(before, context) == obj.data.gridform.signature:
             storage.assign(obj.data.gridform, signature=objects.signature(after, context))

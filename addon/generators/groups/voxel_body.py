@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 
-from ..blender.materials import VERTEX_COLORS
-from ..blender.scene.units import millimetres_per_unit
-from ..settings.kinds import Choice, Flag, Holder, Number, declare
-from .base import BuildContext, Built, Generator
-
-if TYPE_CHECKING:
-    from ..core.voxels.stencil import Heights, Stencil
+from ...blender.materials import VERTEX_COLORS
+from ...blender.scene.units import millimetres_per_unit
+from ...core.mesh import mesh_data
+from ...core.voxels import meshing
+from ...core.voxels import stencil as stencils
+from ...settings.declared import Declared
+from ...settings.kinds import Choice, Flag, Holder, Number, declare
+from ..base import BuildContext, Built
 
 
 def _has_plate(settings: Holder) -> bool:
@@ -29,7 +30,7 @@ def _length(length: float, scene: Any) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class VoxelBody(Generator):
+class VoxelBody(Declared):
     depth: int = declare(
         Number("Depth", "Voxels from the front of a letter to its back", 3, min=1, soft_max=32)
     )
@@ -140,40 +141,43 @@ class VoxelBody(Generator):
         )
     )
 
-    def stack(self, stencil: Stencil, anchor: float, context: BuildContext, advice: str) -> Built:
+    def stack(
+        self, stencil: stencils.Stencil, anchor: float, context: BuildContext, advice: str
+    ) -> Built:
         """`anchor` is where the origin is, from 0 at the left to 1 at the right.
 
         `advice` says how to get fewer vertices, if there are too many.
         """
-        from ..core.mesh.mesh_data import COLOR
-        from ..core.voxels.meshing import Pose, cubes_mesh, skin_mesh
-
         if _has_plate(self):
             stencil = (stencil.on_dark() if self.dark_plate else stencil).padded(self.plate_margin)
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
-        pose = Pose(voxel_size, anchor, self.standing)
+        pose = meshing.Pose(voxel_size, anchor, self.standing)
         check_size = functools.partial(context.check_size, advice=advice)
         if self.style == "CUBES":
-            mesh = cubes_mesh(stencil, heights, pose, check_size, gap=self.gap)
+            mesh = meshing.cubes_mesh(stencil, heights, pose, check_size, gap=self.gap)
         else:
-            mesh = skin_mesh(stencil, heights, pose, check_size, merged=self.style == "MERGED")
+            mesh = meshing.skin_mesh(
+                stencil, heights, pose, check_size, merged=self.style == "MERGED"
+            )
         side = _length(voxel_size, context.scene)
         notes = (
             f"{columns:,} × {rows:,} × {heights.top:,} voxels of {side}",
             f"{stencil.voxel_count(heights):,} are filled",
             *stencil.notes,
         )
-        materials = (VERTEX_COLORS,) if COLOR in mesh.attributes else ()
+        materials = (VERTEX_COLORS,) if mesh_data.COLOR in mesh.attributes else ()
         return Built(mesh, materials, notes, stencil.warnings)
 
-    def _heights(self) -> Heights:
-        from ..core.voxels.stencil import Heights
-
+    def _heights(self) -> stencils.Heights:
         if not _has_plate(self):
-            return Heights(self.depth)
+            return stencils.Heights(self.depth)
         thin, thick = self.plate_thickness, self.plate_thickness + self.depth
-        return Heights(thick, thin) if self.plate == "RAISED" else Heights(thin, thick)
+        return (
+            stencils.Heights(thick, thin)
+            if self.plate == "RAISED"
+            else stencils.Heights(thin, thick)
+        )
 
     def _voxel_size(self, columns: int, rows: int) -> float:
         gap = self.gap if self.style == "CUBES" else 0  # half of it lies outside on each side

@@ -5,50 +5,34 @@ that file's coordinates. The surface's scale and up axis are in the cage's trans
 them touches no edit, shape key or weight.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..blender.mesh.layers import read_layer, write_layer
+from ..blender.mesh.writer import write_mesh
 from ..core.arrays import Floats, Ints
-from ..core.bezier.network import Network, weld
+from ..core.bezier.network import Network
 from ..core.bezier.patches import Patches
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.mesh.mesh_data import Attribute, Faces, MeshData
 from ..formats.patches import Model
-from .cage_links import STORE, Object, cage_of, is_cage
-from .mesh.layers import read_layer, write_layer
-from .mesh.writer import write_mesh
+from ..generators.bezier import ControlNet
+from ..live import schema
+from .ownership import Object, cage_of, is_cage, is_rigged
 
-_FRAME = "gridform_frame"  # on the object: the scale and up axis that its transform includes
-_POINT = "control_point"  # numbers the vertices, which Blender may reorder
 _IDENTITY = np.eye(4)
 
 
-class Blueprint(NamedTuple):
-    """What a cage is made from."""
-
-    model: Model
-    network: Network
-
-    @classmethod
-    def of(cls, model: Model) -> "Blueprint":
-        patches = model.patches
-        return cls(model, remember(("bezier network", patches.key), lambda: weld(patches)))
-
-    @property
-    def nbytes(self) -> int:
-        return self.network.nbytes
-
-
-def new_cage(blueprint: Blueprint) -> Object:
+def new_cage(net: ControlNet) -> Object:
     cage: Object = bpy.data.objects.new("Cage", bpy.data.meshes.new("Cage"))
     cage.display_type, cage.hide_render = "WIRE", True
     cage.lineart.usage = "EXCLUDE"
-    model = blueprint.model
-    cage.data[STORE] = {
+    model = net.model
+    cage.data[schema.CAGE] = {
         "key": model.key,
         "points": model.patches.points.ravel().tolist(),
         "sizes": model.patches.sizes.ravel().tolist(),
@@ -56,9 +40,9 @@ def new_cage(blueprint: Blueprint) -> Object:
         "lights": model.lights.ravel().tolist(),
         "warnings": "\n".join(model.warnings),
     }
-    cage[_FRAME] = _IDENTITY.ravel().tolist()
-    _write_points(cage, blueprint.network)
-    remember(("bezier cage", model.key), lambda: blueprint)
+    cage[schema.CAGE_FRAME] = _IDENTITY.ravel().tolist()
+    _write_points(cage, net.network)
+    remember(("bezier cage", model.key), lambda: net)
     return cage
 
 
@@ -70,9 +54,9 @@ def copy_of(cage: Object) -> Object:
 
 def reset(cage: Object) -> None:
     """Put every point back where it started. Modifiers stay, and weights unless it is broken."""
-    network = blueprint_of(cage).network
+    network = net_of(cage).network
     if cage_of(cage.parent) == cage:
-        cage.matrix_basis = Matrix(np.reshape(cage[_FRAME], (4, 4)).tolist())
+        cage.matrix_basis = Matrix(np.reshape(cage[schema.CAGE_FRAME], (4, 4)).tolist())
         cage.matrix_parent_inverse = Matrix()
     cage.shape_key_clear()
     try:
@@ -88,27 +72,27 @@ def store_of(cage: Object) -> Any:
     """The custom properties that make its mesh a cage."""
     if not is_cage(cage):
         raise GridformError(f"{cage.name} is not a control cage that Gridform made")
-    return cage.data[STORE]
+    return cage.data[schema.CAGE]
 
 
-def blueprint_of(cage: Object) -> Blueprint:
+def net_of(cage: Object) -> ControlNet:
     store = store_of(cage)
 
-    def load() -> Blueprint:
+    def load() -> ControlNet:
         # Copies: a view of a custom property would outlive its memory, which undo frees.
         points, sizes, lights = (
             np.array(store[name]).reshape(-1, width)
             for name, width in (("points", 3), ("sizes", 2), ("lights", 6))
         )
         warnings = store["warnings"].splitlines()
-        return Blueprint.of(Model(Patches(points, sizes), store["form"], lights, tuple(warnings)))
+        return ControlNet.of(Model(Patches(points, sizes), store["form"], lights, tuple(warnings)))
 
     return remember(("bezier cage", store["key"]), load)
 
 
-def control_points(cage: Object, surface: Object, depsgraph: Any) -> Floats:
+def read(cage: Object, surface: Object, depsgraph: Any) -> Floats:
     """(points, 3) in the file's coordinates, after Edit Mode, shape keys and modifiers."""
-    rest = blueprint_of(cage).network.rest
+    rest = net_of(cage).network.rest
     shown = cage.evaluated_get(depsgraph) if depsgraph else cage
     if is_rigged(cage) or cage.data.is_editmode:
         try:
@@ -124,34 +108,26 @@ def control_points(cage: Object, surface: Object, depsgraph: Any) -> Floats:
     return points
 
 
-def is_rigged(cage: Object) -> bool:
-    """Whether anything but the user's hand can move its points."""
-    drivers = cage.modifiers, cage.constraints, cage.animation_data, cage.data.animation_data
-    return bool(any(drivers) or cage.data.shape_keys or (cage.parent and not cage_of(cage.parent)))
-
-
 def is_edited(cage: Object, surface: Object) -> bool:
     """Whether removing it would lose any work."""
     if is_rigged(cage) or cage.vertex_groups or cage.children or cage.data.is_editmode:
         return True
     try:
-        return not np.array_equal(
-            control_points(cage, surface, None), blueprint_of(cage).network.rest
-        )
+        return not np.array_equal(read(cage, surface, None), net_of(cage).network.rest)
     except GridformError:
         return True
 
 
-def is_adrift(cage: Object) -> bool:
+def is_orphan(cage: Object) -> bool:
     """Whether its surface was deleted, leaving it unplaced, or has gone over to another cage."""
     if cage.parent:
         return cage_of(cage.parent) not in (None, cage)
     return _unframed(cage, cage.matrix_basis) is None
 
 
-def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
+def set_parent(cage: Object, surface: Object, old_surface: Object = None) -> None:
     """Parent it to `surface`, where it lay relative to `old_surface`."""
-    if old_surface and cage.parent != old_surface and not is_adrift(cage):
+    if old_surface and cage.parent != old_surface and not is_orphan(cage):
         cage.matrix_basis = old_surface.matrix_world.inverted_safe() @ cage.matrix_world
         cage.matrix_parent_inverse = Matrix()
     basis, inverse = cage.matrix_basis.copy(), cage.matrix_parent_inverse.copy()
@@ -159,19 +135,21 @@ def hang(cage: Object, surface: Object, old_surface: Object = None) -> None:
     cage.matrix_basis, cage.matrix_parent_inverse = basis, inverse
 
 
-def set_frame(cage: Object, frame: Floats) -> None:
-    """Swap the (4, 4) scale and up axis in its transform for these."""
-    if not np.array_equal(cage[_FRAME], frame.ravel()):
+def set_frame(cage: Object, linear: list[list[float]]) -> None:
+    """Swap the (3, 3) scale and up axis in its transform for these."""
+    frame = np.eye(4)
+    frame[:3, :3] = linear
+    if not np.array_equal(cage[schema.CAGE_FRAME], frame.ravel()):
         offset = _unframed(cage, cage.matrix_basis)
         cage.matrix_basis = Matrix((frame if offset is None else frame @ offset).tolist())
-        cage[_FRAME] = frame.ravel().tolist()
+        cage[schema.CAGE_FRAME] = frame.ravel().tolist()
 
 
 def _write_points(cage: Object, network: Network) -> None:
     # Edges alone, so that no exporter or renderer takes the cage for part of the model.
-    numbers = {_POINT: Attribute("POINT", np.arange(len(network.rest)))}
+    numbers = {schema.CONTROL_POINT: Attribute("POINT", np.arange(len(network.rest)))}
     write_mesh(cage.data, MeshData(network.rest, Faces.wire(network.lines()), numbers))
-    cage.data[STORE]["lines"] = len(cage.data.edges)
+    cage.data[schema.CAGE]["lines"] = len(cage.data.edges)
 
 
 def _read_points(cage: Object, mesh: Any) -> Floats:
@@ -181,13 +159,13 @@ def _read_points(cage: Object, mesh: Any) -> Floats:
 
 def _numbers(cage: Object, mesh: Any) -> Ints:
     """Which control point each vertex of `mesh` is, or an error if the cage is broken."""
-    count, lines = len(blueprint_of(cage).network.rest), cage.data[STORE]["lines"]
+    count, lines = len(net_of(cage).network.rest), cage.data[schema.CAGE]["lines"]
     if len(mesh.vertices) != count:
         fault = f"has {len(mesh.vertices):,} points instead of {count:,}"
     elif len(mesh.edges) != lines:
         fault = f"has {len(mesh.edges):,} edges instead of {lines:,}"
     else:
-        layer = mesh.attributes.get(_POINT)
+        layer = mesh.attributes.get(schema.CONTROL_POINT)
         numbers = read_layer(layer) if layer else np.arange(count)
         if np.array_equal(np.sort(numbers, kind="stable"), np.arange(count)):
             return numbers
@@ -201,7 +179,7 @@ def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
     """(4, 4) how the cage object was moved away from its surface, if it was."""
     original = cage.original
     is_child = original.parent == surface and not cage.constraints
-    if surface is None or is_child or is_adrift(original):
+    if surface is None or is_child or is_orphan(original):
         placed = cage.matrix_parent_inverse @ cage.matrix_basis  # free of the world's rounding
     else:
         surface = surface.evaluated_get(depsgraph) if depsgraph else surface
@@ -211,6 +189,9 @@ def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
 
 def _unframed(cage: Object, matrix: Matrix) -> Floats | None:
     """What `matrix` holds besides the scale and up axis. None if that is only rounding."""
-    frame, found = np.asarray(cage.get(_FRAME, _IDENTITY)).reshape(4, 4), np.array(matrix)
+    frame, found = (
+        np.asarray(cage.get(schema.CAGE_FRAME, _IDENTITY)).reshape(4, 4),
+        np.array(matrix),
+    )
     is_same = (np.abs(found - frame) <= 1e-6 * np.abs(frame).max(axis=0)).all()
     return None if is_same else np.linalg.solve(frame, found)

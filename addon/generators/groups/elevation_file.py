@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import bpy
 
-from ..core.cache import remember
-from ..core.errors import GridformError
-from ..core.terrain.units import UNITS
-from ..formats.elevation_suffixes import IMAGES, RAW, SRTM
-from ..settings.kinds import Choice, Flag, Holder, Number, declare
-from .base import BuildContext, Generator
-
-if TYPE_CHECKING:
-    from ..core.terrain.elevation import Elevation
-    from ..core.terrain.placement import Measures, Piece, Window
+from ...blender import elevations
+from ...core.cache import remember
+from ...core.errors import GridformError
+from ...core.terrain import elevation as grids
+from ...core.terrain import placement
+from ...core.terrain.units import UNITS
+from ...formats.elevation import IMAGES, RAW, SRTM, request
+from ...settings.declared import Declared
+from ...settings.kinds import Choice, Flag, Holder, Number, declare
+from ..base import BuildContext
 
 _AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
 _LENGTHS = {
@@ -43,13 +43,13 @@ def _is_table(holder: Holder) -> bool:
 class Reading(NamedTuple):
     key: Hashable
     """Stands for `piece` in the cache."""
-    elevation: Elevation
-    piece: Piece
-    measures: Measures
+    elevation: grids.Elevation
+    piece: placement.Piece
+    measures: placement.Measures
 
 
 @dataclass(frozen=True, kw_only=True)
-class ElevationFile(Generator):
+class ElevationFile(Declared):
     crop_start: tuple[int, int] = declare(
         Number(
             "First",
@@ -234,9 +234,6 @@ class ElevationFile(Generator):
 
     def read_source(self, source: Path | bpy.types.Image, context: BuildContext) -> Reading:
         """Each stage is remembered, so a slider repeats only those that come after it."""
-        from ..blender.elevations import load_elevation
-        from ..core.terrain.placement import Piece, measure
-        from ..formats.elevation import Request
 
         def check_size(columns: int, rows: int) -> None:
             window = self._window(columns, rows)
@@ -244,25 +241,25 @@ class ElevationFile(Generator):
             context.check_size(window.sample_count, f"Set Step to {step}, crop it")
 
         choices = self.encoding, self.table, self.raw_width, self.byte_order, self.point_columns
-        key, read = load_elevation(source, Request(*choices, on_size=check_size))
+        key, read = elevations.load_elevation(source, request.Request(*choices, on_size=check_size))
         key = key, self.no_data, self.no_data_value
         elevation = remember(key, lambda: self._without_no_data(read))
         window = self._window(*elevation.heights.shape[::-1])
         key = key, window, self.fill_holes
         try:
-            piece = remember(key, lambda: Piece.of(elevation, window, fill=self.fill_holes))
+            piece = remember(
+                key, lambda: placement.Piece.of(elevation, window, fill=self.fill_holes)
+            )
         except GridformError as error:
             raise GridformError(f"{source.name}: {error}") from None
         units = UNITS.get(self.units), UNITS.get(self.height_units)
-        measures = measure(elevation, *units, self.cell_size, self.height_range)
+        measures = placement.measure(elevation, *units, self.cell_size, self.height_range)
         return Reading(key, elevation, piece, measures)
 
-    def _window(self, columns: int, rows: int) -> Window:
-        from ..core.terrain.placement import Window
+    def _window(self, columns: int, rows: int) -> placement.Window:
+        return placement.Window.of((columns, rows), self.crop_start, self.crop_size, self.step)
 
-        return Window.of((columns, rows), self.crop_start, self.crop_size, self.step)
-
-    def _without_no_data(self, elevation: Elevation) -> Elevation:
+    def _without_no_data(self, elevation: grids.Elevation) -> grids.Elevation:
         if self.no_data == "VALUE":
             return elevation.without(self.no_data_value)
         return elevation.without_usual_no_data() if self.no_data == "AUTO" else elevation

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import bpy
 from mathutils import Vector
 
-from ..figure.axes import PlotAxis, wall
-from .materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, give_materials
-from .mesh.writer import write_mesh
-from .scene import studio
+from ..blender.materials import UNLIT_COLORS, UNLIT_OBJECT_COLOR, give_materials
+from ..blender.mesh.writer import write_mesh
+from . import studio
+from .axes import PlotAxis, wall
 
 DARK_INK, LIGHT_INK = (0.02, 0.02, 0.02, 1), (0.8, 0.8, 0.8, 1)
 _FONT_SCALE = 1.35  # Blender sizes a font by its tallest glyph, and this one has some tall ones

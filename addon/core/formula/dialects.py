@@ -1,6 +1,18 @@
-"""The letters that can be sliders. The settings list them, so this needs no numpy."""
+"""The names that formulas can use: the coordinates of each kind, and the letters of sliders."""
 
 import string
+from typing import NamedTuple
+
+
+class Dialect(NamedTuple):
+    coordinates: tuple[str, ...]
+    results: tuple[str, ...]
+    """What each formula gives. Later formulas can use the results and helpers of earlier ones."""
+    shorthands: tuple[str, ...] = ()
+
+
+HEIGHT = Dialect(("x", "y"), ("z",), ("r", "theta"))
+PARAMETRIC = Dialect(("u", "v"), ("x", "y", "z"))
 
 # Blender's property names are ASCII, and "lambda" is a keyword of Python. A .blend stores these.
 _GREEK_NAMES = (

@@ -8,13 +8,12 @@ import bpy
 import numpy as np
 from mathutils import Euler
 
-from ...core.arrays import Floats
-from ..mesh.layers import read_layer
+from ..blender.mesh.layers import read_layer
+from ..core.arrays import Floats
+from ..live.schema import STUDIO
 
 AZIMUTH, ELEVATION = math.radians(25), math.radians(35)
 WHITE = (1.0, 1.0, 1.0)
-MARK = "gridform_figure_studio"
-"""A custom property of the sun, and of a figure's camera. Saved files have this name."""
 
 _LENS, _SENSOR = 70, 36  # millimetres
 _MARGIN = 1.1
@@ -63,7 +62,7 @@ def add_sun(scene: Any, collection: Any) -> Any:
         lamp.hide_render = lamp.hide_viewport = True
     sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.angle = _SUN, math.radians(10)
-    sun.location, sun[MARK] = scene.camera.location, True
+    sun.location, sun[STUDIO] = scene.camera.location, True
     _aim(sun, AZIMUTH)
     collection.objects.link(sun)
     return sun
@@ -72,7 +71,7 @@ def add_sun(scene: Any, collection: Any) -> Any:
 def find_sun() -> Any:
     """One that was added here and still shines, or None."""
     objects: Any = bpy.context.view_layer.objects
-    for sun in (obj for obj in objects if obj and obj.type == "LIGHT" and MARK in obj):
+    for sun in (obj for obj in objects if obj and obj.type == "LIGHT" and STUDIO in obj):
         if not (sun.hide_render or all(holder.hide_render for holder in sun.users_collection)):
             return sun
     return None

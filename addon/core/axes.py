@@ -1,0 +1,25 @@
+"""What the coordinates and colors of a mesh stand for."""
+
+from typing import Literal, NamedTuple
+
+
+class Axis(NamedTuple):
+    """True value = `offset` + `scale` * coordinate."""
+
+    name: str
+    scale: float = 1.0
+    offset: float = 0.0
+
+
+class ColorScale(NamedTuple):
+    colormap: str
+    first: float
+    last: float
+    """The true values at the two ends of the colormap."""
+
+
+Axes = tuple[Axis, Axis, Axis]
+PLAIN_AXES = Axis("x"), Axis("y"), Axis("z")
+
+Aspect = Literal["EQUAL", "GRAPH", "RELIEF"]
+"""Whether z is a length like x and y, the value of a function of them, or an elevation."""

@@ -1,0 +1,110 @@
+"""What generators with formulas share: sliders, a seed, and the time."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import bpy
+
+from ...core.errors import GridformError
+from ...core.formula import parser
+from ...core.formula.dialects import Dialect
+from ...settings.declared import Declared
+from ...settings.kinds import Flag, Holder, Number, Sliders, declare
+
+Range = tuple[float, float]
+
+
+def read_formula(holder: Holder) -> parser.Formula:
+    """The formula of a generator, an operator or stored settings. Parses are cached."""
+    declared = holder if isinstance(holder, Formulas) else holder.generator
+    return parser.parse(declared.dialect, *(getattr(holder, n) for n in declared.formula_settings))
+
+
+def _valid_formula(holder: Holder) -> parser.Formula | None:
+    try:
+        return read_formula(holder)
+    except GridformError:  # the build reports it
+        return None
+
+
+def _uses(holder: Holder, name: str) -> bool:
+    formula = _valid_formula(holder)
+    return formula is not None and name in formula.program.inputs
+
+
+def reading(holder: Holder) -> str:
+    formula = _valid_formula(holder)
+    return "Read as " + "\n".join(formula.readings) if formula else ""
+
+
+def draw_presets(layout: Any, holder: Holder) -> None:
+    # In the redo panel, running another operator would close the panel.
+    if isinstance(holder, bpy.types.PropertyGroup):
+        layout.menu("GRIDFORM_MT_formula_presets", icon="PRESET")
+
+
+def sliders_setting() -> Sliders:
+    def in_use(holder: Holder) -> list[str]:
+        return formula.sliders if (formula := _valid_formula(holder)) else []
+
+    return Sliders("Sliders", "Values of the other letters in the formula", {}, in_use=in_use)
+
+
+def range_setting(name: str, default: Range) -> Number:
+    description = f"First and last value of {name}. Sums such as 2*pi can be typed"
+    return Number(name.upper(), description, default, parts=("Min", "Max"))
+
+
+def resolution_setting(default: tuple[int, int], names: str) -> Number:
+    description = "Number of vertices along each side"
+    return Number("Vertices", description, default, min=2, soft_max=1025, parts=tuple(names))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formulas(Declared):
+    """The generator declares its formulas and `sliders`, so that they head its panel."""
+
+    dialect: ClassVar[Dialect]
+    formula_settings: ClassVar[tuple[str, ...]]
+    """The setting that holds each result of the dialect."""
+    if TYPE_CHECKING:
+        sliders: dict[str, float] = dataclasses.field(init=False)
+
+    seed: int = declare(
+        Number(
+            "Seed", "Picks the pattern of noise and fbm", 0, min=0, when=lambda s: _uses(s, "seed")
+        )
+    )
+    loop: bool = declare(
+        Flag(
+            "Loop",
+            "Adjust t so that the end of the scene's frame range runs into its start",
+            False,
+            when=lambda s: _uses(s, "t"),
+        )
+    )
+
+    @property
+    def uses_time(self) -> bool:
+        """One that cannot be read might, so a frame must report its error."""
+        formula = _valid_formula(self)
+        return formula is None or "t" in formula.program.inputs
+
+    def values(self) -> dict[str, float]:
+        """Of the formula's inputs, other than its coordinates and t."""
+        sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
+        return sliders | {"seed": self.seed}
+
+    def with_sliders(self, values: dict[str, float]) -> Self:
+        changes: dict[str, Any] = {"sliders": self.sliders | values}
+        return dataclasses.replace(self, **changes)
+
+
+def unused_sliders(settings: Declared) -> list[str]:
+    """The letters that have a value but are in no formula."""
+    if not isinstance(settings, Formulas):
+        return []
+    return sorted(settings.sliders.keys() - set(read_formula(settings).sliders))

@@ -1,0 +1,98 @@
+"""Everything that Gridform stores in a .blend. Files hold these names, so none may change.
+
+Settings belong to the object because replacing a mesh's geometry deletes the mesh's keyframes.
+"""
+
+from typing import Any
+
+import bpy
+from bpy.props import IntProperty, PointerProperty, StringProperty
+
+from ..generators import GENERATORS
+from ..settings.properties import Update, blender_class, slider_group, stored_properties
+
+FORMAT_VERSION = 1
+
+# Custom properties of `Mesh.gridform`, which linked duplicates share.
+GIVEN_MATERIALS = "given_materials"  # by name; it keeps one that is out of use, with its changes
+APPLIED_TRANSFORM = "applied_transform"  # the rows of what Apply Transform and Set Origin did
+FLIPPED = "flipped"  # applying a mirroring scale also turned the faces over
+SMOOTH = "smooth"  # True after Shade Smooth, and False after Shade Flat
+BUILT_SMOOTH = "built_smooth"  # the shading that the settings last asked for
+DISPLAY_SCALES = "base_scales"  # of the figure that a shared mesh is built for
+KEPT_CAGES = "kept_cages"  # by key: the names of an edited cage that was set aside, and its owner
+CAGE_SOURCE = "source"  # the file or shape of its cage, in JSON; a `CAGE` has it too
+
+# Custom properties of `Object.gridform`.
+SHARES_CAGE = "is_cage_guest"  # it is a linked duplicate of the owner of its cage
+
+# Custom properties of live objects.
+CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on the cage
+FIGURE_FIT = "gridform_figure_fitted"  # scale and offset of its three axes, then of its box's
+
+# Custom properties of a cage.
+CAGE = "gridform_cage"  # on its mesh: key, points, sizes, form, lights, warnings, lines, source
+CAGE_FRAME = "gridform_frame"  # the scale and up axis that its transform includes
+PATCH_LIGHT = "gridform_light"  # marks a light of a patch file; `Mesh.gridform` lists them all
+CONTROL_POINT = "control_point"  # an attribute that numbers its vertices, which Blender may reorder
+
+# Custom properties of a figure's empty and its parts.
+FIGURE_BOX = "gridform_figure_box"  # for each axis, its middle value and its scale
+FIGURE_LENGTHS = "gridform_figure_lengths"  # the sides of the box
+FIGURE_REST = "gridform_figure_rest"  # the surface's own transform, which the fit cancels
+FIGURE_OPTIONS = "gridform_figure_options"
+FIGURE_PART = "gridform_figure_part"  # marks what a redraw replaces
+FIGURE_VIEW = "gridform_figure_view"  # on its camera: how that was framed
+STUDIO = "gridform_figure_studio"  # marks the sun, and points from a camera to its figure
+
+_OPTIONS = {"cage": {"poll": lambda _, obj: obj.type == "MESH" and CAGE in obj.data}}
+_classes: list[Any] = []
+
+
+class GridformRecord(bpy.types.PropertyGroup):
+    """`Mesh.gridform`. It is in the file so that undo and saving keep it in step with the mesh."""
+
+    signature: StringProperty(description="The settings and inputs of the last attempt to build")
+    error: StringProperty(description="Why the last attempt failed")
+    layout: StringProperty(description="Identifies the topology and the set of attributes")
+    checksums: StringProperty(description="Of the mesh as it was built, by layer, in JSON")
+    materials: StringProperty(description="Names of the materials that the build asked for")
+    sources: StringProperty(description="What the build took from images and texts, in JSON")
+    base: StringProperty(description="Where a base of a stated thickness is, in JSON")
+    notes: StringProperty(description="What was read and what was assumed")
+    warnings: StringProperty(description="What was doubtful")
+
+
+def register(update: Update) -> None:
+    """`Object.gridform` has a group of settings for each kind. Assigning one calls `update`."""
+    sliders = slider_group(update)
+    bases = (bpy.types.PropertyGroup,)
+    groups = {
+        kind: blender_class(
+            f"Gridform{generator.__name__}",
+            bases,
+            stored_properties(generator, sliders, update, _OPTIONS),
+            generator=generator,
+        )
+        for kind, generator in GENERATORS.items()
+    }
+    properties = {
+        "kind": StringProperty(description="The generator that made this object"),
+        "version": IntProperty(description="Format of the stored settings", options=set()),
+        "home": StringProperty(description="Folder of the .blend when // paths last worked"),
+        **{kind: PointerProperty(type=group) for kind, group in groups.items()},
+    }
+    error = property(lambda stored: stored.id_data.data.gridform.error)
+    settings = blender_class("GridformSettings", bases, properties, error=error)
+
+    _classes[:] = [sliders, *groups.values(), settings, GridformRecord]
+    for cls in _classes:
+        bpy.utils.register_class(cls)
+    bpy.types.Object.gridform = PointerProperty(type=settings)  # type: ignore[attr-defined]
+    bpy.types.Mesh.gridform = PointerProperty(type=GridformRecord)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Object.gridform, bpy.types.Mesh.gridform  # type: ignore[attr-defined]
+    while _classes:
+        bpy.utils.unregister_class(_classes.pop())

@@ -1,0 +1,123 @@
+"""Writing a build into a mesh, and the record of it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mathutils import Matrix
+
+from ..blender.materials import MaterialRecipe, swap_materials
+from ..blender.mesh import bmeshes, finishing, writer
+from ..core.mesh import mesh_data
+from ..generators.base import Built, Generator
+from . import adjustments, hand_edits, schema, sources, storage
+from .storage import LiveObject
+
+
+def fill_mesh(
+    mesh: Any, generator: Generator, data: mesh_data.MeshData, *, adjusted_as: Any = None
+) -> dict[str, int]:
+    """The geometry alone: a bulk write, then bmesh if a finishing option asks for it.
+
+    It gets the applied transform of the live mesh `adjusted_as`. Returns the checksums of the
+    layers that still stand as they were written.
+    """
+    if not storage.is_own(mesh):
+        with bmeshes.stand_in(mesh) as own:
+            fill_mesh(own, generator, data, adjusted_as=adjusted_as)
+        return {}
+    sums = writer.write_mesh(mesh, data)
+    if options := _finishing(generator):
+        finishing.finish(mesh, **options)
+    is_flipped = adjusted_as and adjustments.is_flipped(adjusted_as)
+    if is_flipped:
+        writer.flip(mesh)
+    if adjusted_as:
+        sums |= writer.transform(mesh, adjustments.transform_of(adjusted_as))
+    return {} if options or is_flipped else sums
+
+
+def write_unless_edited(
+    obj: LiveObject, generator: Generator, built: Built, *, in_handler: bool
+) -> bool:
+    mesh, data = obj.data, adjustments.shaded(obj.data, built.mesh)
+    layout = _layout(mesh, generator, data)
+    fits = bool(layout) and layout == mesh.gridform.layout and storage.is_own(mesh)
+    names = writer.value_layers(data) if fits else None
+    if hand_edits.would_lose_work(obj, names, in_handler=in_handler):
+        return False
+    # That check may have found new shading, which changes the layout.
+    if fits and layout == mesh.gridform.layout:
+        written = writer.write_values(mesh, data)
+        written |= writer.transform(mesh, adjustments.transform_of(mesh))
+        hand_edits.record(mesh, written, in_place=True)
+        _record(mesh, generator, built, layout)
+    else:
+        groups = [(group.name, group.lock_weight) for group in obj.vertex_groups]
+        write(mesh, generator, built)
+        for name, is_locked in groups[len(obj.vertex_groups) :]:  # empty ones, which it cleared
+            obj.vertex_groups.new(name=name).lock_weight = is_locked
+    hand_edits.note_write(mesh, in_handler=in_handler)
+    return True
+
+
+def write(mesh: Any, generator: Generator, built: Built, *, discarded: LiveObject = None) -> None:
+    """Replace the geometry, and any deformation of the object whose edits are `discarded`."""
+    data = adjustments.shaded(mesh, built.mesh)
+    writer.reserve_memory(data, for_bmesh=bool(_finishing(generator)) or not storage.is_own(mesh))
+    if discarded:
+        _discard_deformation(discarded)
+    hand_edits.record(mesh, fill_mesh(mesh, generator, data, adjusted_as=mesh))
+    _record(mesh, generator, built, _layout(mesh, generator, data))
+
+
+def move_base(mesh: Any, matrix: Matrix) -> None:
+    if mesh.gridform.base:
+        mesh.gridform.base = _moved_base(json.loads(mesh.gridform.base), matrix)
+
+
+def _record(mesh: Any, generator: Generator, built: Built, layout: str) -> None:
+    adjustments.note_build(mesh, built.mesh)
+    _give_materials(mesh, built.materials)
+    storage.assign(
+        mesh.gridform,
+        layout=layout,
+        sources=sources.describe(generator),
+        base=_moved_base(built.base, adjustments.transform_of(mesh)) if built.base else "",
+        notes="\n".join(built.notes),
+        warnings="\n".join(built.warnings),
+        error="",
+    )
+
+
+def _discard_deformation(obj: LiveObject) -> None:
+    """These would outlive the vertices that they describe."""
+    for modifier in obj.modifiers[:]:
+        if modifier.type in ("MULTIRES", "SKIN"):
+            obj.modifiers.remove(modifier)
+    obj.shape_key_clear()
+    obj.vertex_groups.clear()
+
+
+def _moved_base(base: Sequence[float], matrix: Matrix) -> str:
+    *heights, millimetres = base
+    return json.dumps([*(matrix[2][2] * z + matrix[2][3] for z in heights), millimetres])
+
+
+def _give_materials(mesh: Any, recipes: Sequence[MaterialRecipe]) -> None:
+    record, names = mesh.gridform, "\n".join(recipe.name for recipe in recipes)
+    if names != record.materials or (mesh.materials and schema.GIVEN_MATERIALS not in record):
+        given = dict(record.get(schema.GIVEN_MATERIALS, {}))
+        swap_materials(mesh, record.materials.splitlines(), recipes, given)
+        record[schema.GIVEN_MATERIALS], record.materials = given, names
+
+
+def _finishing(generator: Generator) -> dict[str, Any]:
+    options = {name: getattr(generator, name) for name in Generator.settings()}
+    return options if any(options.values()) else {}
+
+
+def _layout(mesh: Any, generator: Generator, data: mesh_data.MeshData) -> str:
+    return "" if _finishing(generator) or adjustments.is_flipped(mesh) else writer.layout_key(data)
