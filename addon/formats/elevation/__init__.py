@@ -10,3 +10,4 @@ UNMARKED_IMAGES = (".webp", ".tga", ".bmp", ".hdr")
 """Those that are known by their name, and not by their first bytes."""
 IMAGES = (*USUAL_IMAGES, *UNMARKED_IMAGES)
 RAW, SRTM = (".raw", ".r16"), (".hgt",)
+TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")

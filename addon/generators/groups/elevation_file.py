@@ -10,11 +10,12 @@ from typing import NamedTuple
 import bpy
 
 from ...blender import elevations
+from ...core.axes import Axes
 from ...core.cache import remember
 from ...core.errors import GridformError
 from ...core.terrain import elevation as grids
-from ...core.terrain import placement
-from ...core.terrain.units import UNITS
+from ...core.terrain import georeference, placement
+from ...core.terrain.units import DEGREES, UNITS, WEB_MERCATOR
 from ...formats.elevation import IMAGES, RAW, SRTM, request
 from ...settings.declared import Declared
 from ...settings.kinds import Choice, Flag, Holder, Number, declare
@@ -46,6 +47,13 @@ class Reading(NamedTuple):
     elevation: grids.Elevation
     piece: placement.Piece
     measures: placement.Measures
+
+    def georeference(self, axes: Axes) -> georeference.Georeference | None:
+        """Of the mesh that has these true `axes`. None if the file has no coordinate system."""
+        implied = {DEGREES: "EPSG:4326", WEB_MERCATOR: "EPSG:3857"}
+        unit = self.measures.unit
+        crs = self.elevation.crs or (implied.get(unit) if unit else None)
+        return georeference.Georeference.of(crs, axes) if crs and self.elevation.cell else None
 
 
 @dataclass(frozen=True, kw_only=True)
