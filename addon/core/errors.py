@@ -12,6 +12,10 @@ class NothingToDraw(GridformError):
     """No part of a surface is left. In an animation, that is an empty frame and no mistake."""
 
 
+class ImplicitEquation(GridformError):
+    """The formula of a height field is an equation that an Implicit Surface takes as it is."""
+
+
 @contextlib.contextmanager
 def within_memory() -> Iterator[None]:
     """Running out of memory in the block is a `GridformError`."""

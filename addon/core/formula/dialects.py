@@ -1,7 +1,7 @@
 """The names that formulas can use: the coordinates of each kind, and the letters of sliders."""
 
 import string
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Dialect(NamedTuple):
@@ -9,10 +9,24 @@ class Dialect(NamedTuple):
     results: tuple[str, ...]
     """What each formula gives. Later formulas can use the results and helpers of earlier ones."""
     shorthands: tuple[str, ...] = ()
+    form: Literal["plain", "relation", "gradient", "cylindrical", "spherical"] = "plain"
+    """How the results become the outputs of the program."""
 
+
+# r and rho are the distances from the z axis and the origin. phi is the angle down from +z.
+_SPACE, _SPACE_SHORTHANDS = ("x", "y", "z"), ("r", "theta", "rho", "phi")
 
 HEIGHT = Dialect(("x", "y"), ("z",), ("r", "theta"))
 PARAMETRIC = Dialect(("u", "v"), ("x", "y", "z"))
+CYLINDRICAL = Dialect(("u", "v"), ("r", "theta", "z"), form="cylindrical")
+SPHERICAL = Dialect(("u", "v"), ("rho", "theta", "phi"), form="spherical")
+"""Like PARAMETRIC and CYLINDRICAL, its outputs are x, y and z."""
+CURVE = Dialect(("u",), ("x", "y", "z"))
+IMPLICIT = Dialect(_SPACE, ("",), _SPACE_SHORTHANDS, "relation")
+"""An equation or inequality. Its one output is 0 on the surface and negative inside."""
+VECTOR_FIELD = Dialect(_SPACE, ("F_x", "F_y", "F_z"), _SPACE_SHORTHANDS)
+POTENTIAL = Dialect(_SPACE, ("potential",), _SPACE_SHORTHANDS, "gradient")
+"""One formula, whose gradient gives the three outputs of a VECTOR_FIELD."""
 
 # Blender's property names are ASCII, and "lambda" is a keyword of Python. A .blend stores these.
 _GREEK_NAMES = (

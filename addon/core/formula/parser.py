@@ -9,12 +9,14 @@ import textwrap
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..errors import GridformError
-from .dialects import GREEK, Dialect
+from ..errors import GridformError, ImplicitEquation
+from . import coordinates, relations
+from .dialects import GREEK, HEIGHT, IMPLICIT, Dialect
 from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
 from .notation import display, spell_out
 from .program import SEED, TIME, Builder, Program
 from .scanner import Mistake, Token, scan
+from .terms import Term
 from .words import LETTER_NAMES, Vocabulary
 
 _CONSTANT = Dialect((), ("",))
@@ -25,6 +27,8 @@ class Formula(NamedTuple):
     coordinates: tuple[str, ...]
     readings: tuple[str, ...]
     """Each text as it was understood."""
+    is_inequality: bool = False
+    """Whether a relation gives the region where its output is negative, and not just its rim."""
 
     @property
     def sliders(self) -> list[str]:
@@ -39,11 +43,26 @@ def parse(dialect: Dialect, *texts: str) -> Formula:
         try:
             output, reading = reader.formula(result, text)
         except Mistake as mistake:
-            title = f"{result.upper()} formula" if len(texts) > 1 else "Formula"
+            name = result.removeprefix("F_").capitalize()
+            title = f"{name} formula" if len(texts) > 1 else "Formula"
+            if dialect == HEIGHT and _is_relation(text):
+                advice = "An Implicit Surface can draw this equation"
+                raise ImplicitEquation(f'{title} "{_excerpt(text)}", {mistake}. {advice}') from None
             raise GridformError(f'{title} "{_excerpt(text)}", {mistake}') from None
         outputs.append(output)
         readings.append(reading)
-    return Formula(reader.builder.finish(outputs), dialect.coordinates, tuple(readings))
+    terms = coordinates.outputs(dialect, [Term(reader.builder, index) for index in outputs])
+    program = reader.builder.finish([term.index for term in terms])
+    return Formula(program, dialect.coordinates, tuple(readings), reader.kind == "inequality")
+
+
+def _is_relation(text: str) -> bool:
+    reader = _Reader(IMPLICIT)
+    try:
+        reader.formula("", text)
+    except Mistake:
+        return False
+    return reader.kind != "value"
 
 
 def constant(text: str) -> float:
@@ -75,11 +94,9 @@ class _Reader:
         self._dialect = dialect
         self._vocabulary = Vocabulary(dialect.coordinates, (TIME, *dialect.shorthands))
         self._names = {name: builder.number(value) for name, value in CONSTANTS.items()}
-        if dialect.shorthands:
-            x, y = map(builder.input, dialect.coordinates)
-            values = self._hypot([x, y]), builder.call("atan2", y, x)
-            for name, value in zip(dialect.shorthands, values, strict=True):
-                self._names[name], builder.labels[value] = value, name
+        self.kind: relations.Kind = "value"
+        for name, term in coordinates.shorthands(dialect, builder).items():
+            self._names[name], builder.labels[term.index] = term.index, name
 
     def formula(self, result: str, text: str) -> tuple[int, str]:
         """The step that gives its value, and its reading."""
@@ -97,13 +114,30 @@ class _Reader:
         for tokens, end in statements:
             is_last = end is statements[-1][1]
             heading = _heading(tokens)
+            if is_last and self._dialect.form == "relation":
+                value, reading = self._relation(tokens, heading, end)
+                readings.append(reading)
+                break
             name = self._result(result, heading) if is_last else self._helper(heading, end)
             spelt = spell_out(tokens[len(heading) :], end, self._vocabulary)
-            self._names[name] = value = self._expression(spelt)
+            self._names[name] = value = self._expression(spelt)[1]
             self.builder.labels[value] = name
             self._vocabulary.helpers.add(name)
             readings.append(f"{GREEK.get(name, name)} = {display(spelt)}")
         return value, "; ".join(readings)
+
+    def _relation(self, tokens: list[Token], heading: list[Token], end: Token) -> tuple[int, str]:
+        if [token.text for token in heading[2:-2:2]] == list(self._dialect.coordinates):
+            is_call = self._vocabulary.is_reserved(heading[0].text.lower())
+            tokens = tokens if is_call else tokens[len(heading) :]  # "f(x, y, z) = ..."
+        tokens = [token._replace(text="==") if token.text == "=" else token for token in tokens]
+        spelt = spell_out(tokens, end, self._vocabulary)
+        tree, _, steps = self._expression(spelt)
+        self.kind, term = relations.level(
+            tree, lambda node: Term(self.builder, steps[node]), tokens[0].column
+        )
+        reading = display(spelt).replace("==", "=")
+        return term.index, reading + " = 0" * (self.kind == "value")
 
     def _helper(self, heading: list[Token], end: Token) -> str:
         if not heading:
@@ -119,13 +153,13 @@ class _Reader:
     def _result(self, result: str, heading: list[Token]) -> str:
         dialect, words = self._dialect, [token for token in heading if token.kind == "word"]
         variables = {*dialect.coordinates, *dialect.shorthands, TIME}
-        if len(words) == 1 and words[0].text.lower() in dialect.coordinates:
+        if len(words) == 1 and words[0].text.lower() in {*dialect.coordinates, *dialect.shorthands}:
             raise Mistake(words[0].column, f"this formula gives {result}, not {words[0].text}")
         if len(words) > 1 and variables.isdisjoint(word.text.lower() for word in words[1:]):
             raise Mistake(words[1].column, f"the variables are {' and '.join(dialect.coordinates)}")
         return result
 
-    def _expression(self, tokens: list[Token]) -> int:
+    def _expression(self, tokens: list[Token]) -> tuple[ast.expr, int, dict[ast.expr, int]]:
         parts = [_as_python(token, index) for index, token in enumerate(tokens)]
         try:
             tree = ast.parse(" ".join(parts), mode="eval").body
@@ -142,7 +176,7 @@ class _Reader:
         for node in reversed(nodes):
             if node not in callees:
                 steps[node] = self._step(node, tokens, steps.__getitem__)
-        return steps[tree]
+        return tree, steps[tree], steps
 
     def _step(self, node: ast.expr, tokens: list[Token], of: Callable[[ast.expr], int]) -> int:
         call, number = self.builder.call, self.builder.number

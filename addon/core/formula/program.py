@@ -112,14 +112,18 @@ class Builder:
         step = self.steps[index]
         return float(step.text) if step.operation == NUMBER else None
 
-    def term(self, index: int) -> Program:
-        """One step with only those that lead to it, so that a long formula does not slow it."""
+    def leading_to(self, index: int) -> list[int]:
+        """In order, one step and those that it depends on."""
         wanted, pending = set[int](), [index]
         while pending:
             if (each := pending.pop()) not in wanted:
                 wanted.add(each)
                 pending += self.steps[each].arguments
-        new = {old: place for place, old in enumerate(sorted(wanted))}
+        return sorted(wanted)
+
+    def term(self, index: int) -> Program:
+        """One step with only those that lead to it, so that a long formula does not slow it."""
+        new = {old: place for place, old in enumerate(self.leading_to(index))}
         steps = (self.steps[old] for old in new)
         return Program(
             tuple(step._replace(arguments=tuple(new[a] for a in step.arguments)) for step in steps),
