@@ -16,6 +16,7 @@ from ..core.axes import PLAIN_AXES, Aspect, Axes, ColorScale
 from ..core.errors import GridformError
 from ..core.limits import check_vertex_count
 from ..core.mesh import mesh_data
+from ..core.printing.parts import Parts
 from ..settings.declared import Declared
 from ..settings.kinds import FilePath, Flag, Number, declare
 
@@ -75,6 +76,8 @@ class Built:
     color_scale: ColorScale | None = None
     properties: Mapping[str, object] = field(default_factory=dict)
     """Custom properties for the object, for scripts and other add-ons to read."""
+    parts: Parts | None = None
+    """Its solids by color, which together fill what `mesh` does. Only a print asks for them."""
 
 
 @dataclass(frozen=True, kw_only=True)

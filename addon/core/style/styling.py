@@ -12,6 +12,7 @@ from ..axes import ColorScale
 from ..errors import GridformError, NothingToDraw
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..mesh.solid import Solid
+from ..printing.parts import Part
 from ..round_numbers import round_step
 from .coloring import tint
 from .curves import Curves
@@ -79,11 +80,7 @@ class Styler:
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
         """The surface's own vertices come first. Without `faces`, the lines take their colors."""
-        # Equal tubes would share points where they cross, which STL would merge.
-        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
-        lines = tubes(self._lines, radii) if self._lines else None
-        if lines and self.stretch:
-            lines = _scaled(lines, 1 / np.array(self.stretch))
+        lines = self._tubes
         if faces:
             mesh = self._painted(self.surface, _WHITE if white else _PLAIN if lines else None)
             mesh = joined([mesh, _colored(lines, _fill(lines, _INK))]) if lines else mesh
@@ -93,6 +90,22 @@ class Styler:
             raise NothingToDraw("The wires are thicker than the surface. Use a smaller line width")
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
         return dataclasses.replace(mesh, attributes=attributes, smooth=smooth)
+
+    def parts(self, *, faces: bool) -> list[Part]:
+        """For a print: the surface, in the color of its middle height, and then its lines."""
+        middle = np.array([sum(self._own_range) / 2])
+        color = tuple(tint(middle, *self._colormap)[0].tolist()) if self._colormap else _PLAIN
+        lines = [Part("Lines", _INK if faces else color, self._tubes)] if self._tubes else []
+        return [Part("Surface", color, self.surface), *lines] if faces else lines
+
+    @cached_property
+    def _tubes(self) -> MeshData | None:
+        if not self._lines:
+            return None
+        # Equal tubes would share points where they cross, which STL would merge.
+        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
+        lines = tubes(self._lines, radii)
+        return _scaled(lines, 1 / np.array(self.stretch)) if self.stretch else lines
 
     def _levelled(self, z_step: float) -> tuple[Floats, float]:
         """The heights to trace, and one of the levels to trace them at.

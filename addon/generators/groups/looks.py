@@ -177,7 +177,8 @@ class Looks(Declared):
         smooth = self.smooth and not self.is_faceted(context)
         mesh = styler.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
         materials = self._materials(context) if mesh_data.COLOR in mesh.attributes else ()
-        return Built(mesh, materials, notes, warnings, axes=axes, color_scale=styler.color_scale)
+        built = Built(mesh, materials, notes, warnings, axes=axes, color_scale=styler.color_scale)
+        return replace(built, parts=lambda _: styler.parts(faces=self.look != "WIRE"))
 
     def blank(self, warning: str, context: BuildContext) -> Built:
         """No vertices, and the material that other frames have."""

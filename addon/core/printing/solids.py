@@ -1,0 +1,94 @@
+"""Between Gridform's meshes and the solids of manifold3d, which does unions, cuts and splits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
+
+from ..arrays import Floats, Ints, ranges
+from ..errors import GridformError
+from ..mesh.mesh_data import Faces, MeshData
+from .shells import grouped, label_shells
+
+
+def from_mesh(mesh: MeshData) -> Manifold:
+    """The space that a closed mesh fills. Its shells may overlap."""
+    return from_triangles(mesh.positions, triangulated(mesh))
+
+
+def to_mesh(solid: Manifold) -> MeshData:
+    """Flat triangles, with no UVs or edges."""
+    points, triangles = to_triangles(solid)
+    return MeshData(points.astype(np.float32), Faces.uniform(triangles))
+
+
+def from_triangles(points: Floats, triangles: Ints) -> Manifold:
+    """From (n, 3) points and (triangles, 3) indices. A shell that faces inwards is a cavity in
+    those around it. If none is around it, it is turned over.
+    """
+    labels, count = label_shells(triangles, len(points))
+    outer, inner = [], []
+    for chosen in grouped(labels, count) if count else ():
+        if (shell := _shell(points, triangles[chosen])).volume() >= 0:
+            outer.append(shell)
+        else:
+            inner.append(_shell(points, triangles[chosen, ::-1]))
+    if not inner:
+        return union(outer)
+    # From the largest in, so that what stands in a cavity is kept.
+    shells = [*((each, False) for each in outer), *((each, True) for each in inner)]
+    solid = Manifold()
+    for shell, faces_in in sorted(shells, key=lambda each: -each[0].volume()):
+        is_cavity = faces_in and (shell - solid).is_empty()
+        solid = solid - shell if is_cavity else solid + shell
+    return solid
+
+
+def to_triangles(solid: Manifold) -> tuple[Floats, Ints]:
+    """(n, 3) points and (triangles, 3) indices."""
+    mesh = solid.to_mesh64()
+    return np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int32)
+
+
+def union(solids: Sequence[Manifold]) -> Manifold:
+    return Manifold.batch_boolean(solids, OpType.Add)
+
+
+def box(low: Sequence[float], high: Sequence[float]) -> Manifold:
+    """Between two opposite corners."""
+    return Manifold.cube(np.subtract(high, low)).translate(np.array(low, float))
+
+
+def triangulated(mesh: MeshData) -> Ints:
+    """(triangles, 3) vertices. Quads are taken to be convex."""
+    corners = mesh.topology.corner_verts
+    starts = mesh.topology.face_starts.astype(np.int64)
+    sizes = np.diff(starts, append=len(corners))
+    faces, seconds = ranges(starts + 1, sizes - 2)
+    triangles = np.column_stack([starts[faces], seconds, seconds + 1])
+    for face in np.flatnonzero(sizes > 4):
+        start, first = starts[face], starts[face] - 2 * face
+        outline = mesh.positions[corners[start : start + sizes[face]]].astype(float)
+        triangles[first : first + sizes[face] - 2] = start + _split_polygon(outline)
+    return corners[triangles].astype(np.int32)
+
+
+def _split_polygon(outline: Floats) -> Ints:
+    """(n - 2, 3) indices into the (n, 3) corners of a flat face."""
+    outline = outline - outline[0]
+    normal = np.cross(outline, np.roll(outline, -1, axis=0)).sum(axis=0)
+    axis = int(abs(normal).argmax())
+    plane = [(axis + 1) % 3, (axis + 2) % 3][:: 1 if normal[axis] > 0 else -1]
+    return triangulate([np.ascontiguousarray(outline[:, plane])], allow_convex=False)
+
+
+def _shell(points: Floats, triangles: Ints) -> Manifold:
+    if triangles.size < len(points):
+        used, renumbered = np.unique(triangles, return_inverse=True)
+        points, triangles = points[used], renumbered.reshape(-1, 3)
+    try:
+        return Manifold(
+            Mesh64(np.ascontiguousarray(points, float), np.ascontiguousarray(triangles, np.uint64))
+        )
+    except ManifoldError:
+        raise GridformError("Only a closed solid can be joined or cut") from None
