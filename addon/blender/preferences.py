@@ -1,5 +1,6 @@
 """The add-on's preferences."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -27,3 +28,10 @@ class GridformPreferences(bpy.types.AddonPreferences):
 def max_vertices() -> int:
     addon: Any = bpy.context.preferences.addons.get(_ADDON)  # None when installed with pip
     return addon.preferences.max_vertices if addon else DEFAULT_MAX_VERTICES
+
+
+def user_folder() -> Path:
+    """For files that outlast an update of the add-on. It may not exist yet."""
+    if _ADDON.startswith("bl_ext."):
+        return Path(bpy.utils.extension_path_user(_ADDON))
+    return Path(bpy.utils.user_resource("DATAFILES", path="gridform"))  # installed with pip

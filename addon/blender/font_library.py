@@ -1,0 +1,35 @@
+"""The fonts that Blender ships, and where unpacked fonts are kept."""
+
+import functools
+from pathlib import Path
+
+import bpy
+
+from ..core.errors import GridformError
+from ..core.text.font_stack import REGULAR, FontStack
+from ..formats.font_files import FontFile
+from .preferences import user_folder
+
+_DEFAULT = "Inter.woff2"
+_PLACEHOLDERS = "lastresort"  # a box for every character
+# These overlap the fonts that are made for one script, and each other, so they come last.
+_GENERAL = "NotoEmoji", "Noto Sans CJK", "NotoSansSymbols", "NotoSansMath", "DejaVu"
+
+
+def font_stack(path: Path | None = None, weight: int = REGULAR) -> FontStack:
+    """The font at `path`, or else Inter, with Blender's own fonts for the characters it lacks."""
+    cache = user_folder() / "fonts"
+    if not (path or _shipped()):
+        raise GridformError("This Blender has no fonts of its own: choose a font file")
+    fallbacks = functools.cache(lambda: [FontFile(own, cache) for own in _shipped()])
+    return FontStack(FontFile(path or _shipped()[0], cache), fallbacks, weight)
+
+
+@functools.cache
+def _shipped() -> list[Path]:
+    def rank(path: Path) -> tuple[bool, list[bool], str]:
+        return path.name != _DEFAULT, [*map(path.name.startswith, _GENERAL[::-1])], path.name
+
+    folder = bpy.utils.system_resource("DATAFILES", path="fonts")  # type: ignore[attr-defined]
+    paths = Path(folder).glob("*.woff2") if folder else ()
+    return sorted((path for path in paths if path.stem != _PLACEHOLDERS), key=rank)

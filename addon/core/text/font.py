@@ -1,0 +1,170 @@
+"""One font at one weight, as HarfBuzz reads it.
+
+Debian's Blender makes uharfbuzz run the system's HarfBuzz, so no call here is newer than 10.2.
+"""
+
+import functools
+import itertools
+import unicodedata
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import uharfbuzz as hb
+
+from ..arrays import Floats, Ints, ranges
+
+_EM = 2**14  # HarfBuzz places glyphs at whole numbers
+_FLATNESS = 4e-4  # ems that a straight piece may stray from its curve
+_MOST_PIECES = 32  # of one curve
+_CONTEXT = 5  # code points that HarfBuzz reads on each side of a run
+
+
+class Contours(NamedTuple):
+    """In ems. Ink is where the winding number is not zero, and outer contours run anticlockwise."""
+
+    segments: Floats
+    """(n, 2, 2) start and end of each straight piece."""
+    starts: list[int]
+    """The first segment of each contour."""
+
+
+class PlacedGlyph(NamedTuple):
+    """In ems, from the left end of a run."""
+
+    glyph: int
+    source: int
+    """The index of the first code point that it stands for."""
+    x: float
+    y: float
+
+
+class Font:
+    def __init__(self, data: bytes, key: Hashable, weight: int) -> None:
+        """`data` is TrueType or OpenType. Of a collection, the first font is taken."""
+        self.key, self.nbytes = (key, weight), len(data)
+        face = hb.Face(data)
+        self.has_weights = any(axis.tag == "wght" for axis in face.axis_infos)
+        self._font = hb.Font(face)
+        self._font.scale = _EM, _EM
+        self._font.set_variations({"wght": weight})
+        self._contours: dict[int, Contours] = {}
+
+    def glyph(self, code: str) -> int:
+        """The glyph for a code point before shaping, or 0."""
+        return self._font.get_nominal_glyph(ord(code)) or 0
+
+    def draws(self, code: str) -> bool:
+        """Some fonts claim letters that they leave blank."""
+        if not (glyph := self.glyph(code)):
+            return False
+        extents = self._font.get_glyph_extents(glyph)
+        return bool(extents and extents.width) or unicodedata.category(code)[0] not in "LNP"
+
+    def advance(self, glyph: int) -> float:
+        return self._font.get_glyph_h_advance(glyph) / _EM
+
+    def shape(
+        self, line: str, run: range, script: str, *, is_rtl: bool, ligatures: bool
+    ) -> tuple[list[PlacedGlyph], float]:
+        """The glyphs of part of a line from left to right, and its width."""
+        first = max(run.start - _CONTEXT, 0)
+        buffer = hb.Buffer()
+        codes = list(map(ord, line[first : run.stop + _CONTEXT]))
+        buffer.add_codepoints(codes, run.start - first, len(run))
+        buffer.direction, buffer.script = "rtl" if is_rtl else "ltr", script or "Zyyy"
+        buffer.language = "und"  # or the computer's own would choose among a font's forms
+        buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        hb.shape(self._font, buffer, None if ligatures else {"liga": False, "clig": False})
+        glyphs, pen = [], 0
+        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or [], strict=True):
+            if info.codepoint:
+                x, y = (pen + place.x_offset) / _EM, place.y_offset / _EM
+                glyphs.append(PlacedGlyph(info.codepoint, first + info.cluster, x, y))
+                pen += place.x_advance
+        return glyphs, pen / _EM
+
+    def contours(self, glyphs: Sequence[int]) -> list[Contours]:
+        if new := list({*glyphs} - self._contours.keys()):
+            self._contours.update(zip(new, self._trace(new), strict=True))
+        return [self._contours[glyph] for glyph in glyphs]
+
+    def _trace(self, glyphs: list[int]) -> list[Contours]:
+        pen, ends = _Pen(), [(0, 0)]
+        for glyph in glyphs:
+            self._font.draw_glyph(glyph, _DRAW, pen)
+            ends.append((len(pen.cubics) // 4, len(pen.starts)))
+        segments, firsts = _flattened(np.array(pen.cubics, complex).reshape(-1, 4) / _EM)
+        (x0, x1), (y0, y1) = segments.T
+        areas = np.concatenate([[0], (x0 * y1 - x1 * y0).cumsum()])[firsts].tolist()
+        offsets, traced = firsts.tolist(), []
+        for (cubic, contour), (next_cubic, next_contour) in itertools.pairwise(ends):
+            own = segments[offsets[cubic] : offsets[next_cubic]]
+            bounds = [offsets[start] - offsets[cubic] for start in pen.starts[contour:next_contour]]
+            if areas[next_cubic] < areas[cubic]:  # TrueType runs clockwise
+                own = own[::-1, ::-1]
+                bounds = [len(own) - stop for stop in [*bounds[1:], len(own)]][::-1]
+            traced.append(Contours(own, bounds))
+        return traced
+
+
+@functools.lru_cache(4096)
+def script_of(code: str) -> str:
+    """Its ISO 15924 tag, or nothing for what many scripts share, such as digits."""
+    buffer = hb.Buffer()
+    buffer.add_codepoints([ord(code)])
+    buffer.guess_segment_properties()
+    return buffer.script or ""
+
+
+class _Pen:
+    """Keeps lines and curves alike as four control points, x + yi. HarfBuzz closes each contour."""
+
+    def __init__(self) -> None:
+        self.cubics: list[complex] = []
+        self.starts: list[int] = []
+        self.at = 0j
+
+
+def _move(x: float, y: float, pen: _Pen) -> None:
+    pen.starts.append(len(pen.cubics) // 4)
+    pen.at = complex(x, y)
+
+
+def _line(x: float, y: float, pen: _Pen) -> None:
+    start, pen.at = pen.at, complex(x, y)
+    third = (pen.at - start) / 3
+    pen.cubics += start, start + third, pen.at - third, pen.at
+
+
+def _quadratic(x1: float, y1: float, x: float, y: float, pen: _Pen) -> None:
+    start, pull, pen.at = pen.at, 2 * complex(x1, y1), complex(x, y)
+    pen.cubics += start, (start + pull) / 3, (pen.at + pull) / 3, pen.at
+
+
+def _cubic(x1: float, y1: float, x2: float, y2: float, x: float, y: float, pen: _Pen) -> None:
+    start, pen.at = pen.at, complex(x, y)
+    pen.cubics += start, complex(x1, y1), complex(x2, y2), pen.at
+
+
+_DRAW = hb.DrawFuncs()
+_DRAW.set_move_to_func(_move)
+_DRAW.set_line_to_func(_line)
+_DRAW.set_quadratic_to_func(_quadratic)
+_DRAW.set_cubic_to_func(_cubic)
+
+
+def _flattened(cubics: Floats) -> tuple[Floats, Ints]:
+    """(n, 2, 2) segments, and (cubics + 1,) where those of each start, by Wang's formula."""
+    a, b, c, d = cubics.T
+    bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d))
+    counts = np.ceil(np.sqrt(bend * (0.75 / _FLATNESS))).clip(1, _MOST_PIECES).astype(int)
+    curve, step = ranges(np.zeros_like(counts), counts)
+    t = step / counts[curve]
+    a1, a2, a3 = 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)
+    segments = np.empty((len(t), 2), complex)
+    segments[:, 0] = a[curve] + t * (a1[curve] + t * (a2[curve] + t * a3[curve]))
+    firsts = np.concatenate([[0], counts.cumsum()])
+    segments[:-1, 1] = segments[1:, 0]
+    segments[firsts[1:] - 1, 1] = d
+    return segments.view(float).reshape(-1, 2, 2), firsts

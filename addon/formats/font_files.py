@@ -1,0 +1,75 @@
+"""TrueType, OpenType, collections, WOFF and WOFF2, as the bytes that HarfBuzz reads."""
+
+import contextlib
+import hashlib
+import struct
+from collections.abc import Collection
+from pathlib import Path
+
+from ..core.errors import GridformError
+from . import woff
+from .files import expect_bytes, naming, replacing, stamp
+
+_PLAIN = b"\0\1\0\0", b"OTTO", b"true", b"ttcf"
+_PACKED = b"wOFF", b"wOF2"
+_NEEDED = b"cmap", b"head", b"hhea", b"hmtx", b"maxp"
+_OUTLINES = b"glyf", b"CFF ", b"CFF2"
+
+
+class FontFile:
+    """Unpacking a web font takes up to a second, so the result is kept in the folder `cache`."""
+
+    def __init__(self, path: Path, cache: Path) -> None:
+        self._path, self._cache = path, cache
+        self.key = str(path), stamp(path)
+
+    def read(self) -> bytes:
+        with naming(self._path):
+            data = self._tables(())
+            tags = _whole_tables(data)
+            if lacking := [tag.decode() for tag in _NEEDED if tag not in tags]:
+                raise GridformError(f"the font is damaged: it has no {lacking[0]} table")
+            if tags.isdisjoint(_OUTLINES):
+                raise GridformError("the font has no outlines")
+        return data
+
+    def read_character_map(self) -> bytes:
+        with naming(self._path):
+            return self._tables(("cmap", "maxp"))
+
+    def _tables(self, only: Collection[str]) -> bytes:
+        with self._path.open("rb") as file:
+            signature = file.read(4)
+        if signature in _PLAIN:
+            return self._path.read_bytes()
+        if signature not in _PACKED:
+            raise GridformError("not a TrueType, OpenType, WOFF or WOFF2 font")
+        name = _digest((self.key[0], only))
+        kept = self._cache / f"{name}-{_digest(self.key)}.sfnt"
+        with contextlib.suppress(OSError, GridformError):
+            _whole_tables(data := kept.read_bytes())
+            return data
+        data = woff.unpack(self._path.read_bytes(), only)
+        with contextlib.suppress(OSError, GridformError):  # a read-only folder costs only time
+            self._cache.mkdir(parents=True, exist_ok=True)
+            for outdated in self._cache.glob(f"{name}-*.sfnt"):
+                outdated.unlink()
+            with replacing(kept) as draft:
+                draft.write_bytes(data)
+        return data
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+
+
+def _whole_tables(data: bytes) -> set[bytes]:
+    """The tags of the first font. HarfBuzz would take a table that is cut off as an empty one."""
+    expect_bytes(16, len(data))
+    (start,) = struct.unpack_from(">I", data, 12) if data.startswith(b"ttcf") else (0,)
+    expect_bytes(start + 12, len(data))
+    end = start + 12 + 16 * struct.unpack_from(">H", data, start + 4)[0]
+    expect_bytes(end, len(data))
+    tables = list(struct.iter_unpack(">4s4xII", data[start + 12 : end]))
+    expect_bytes(max((offset + size for _, offset, size in tables), default=0), len(data))
+    return {tag for tag, _, size in tables if size}
