@@ -33,6 +33,14 @@ class Request:
     """Of a RAW file: AUTO, LITTLE or BIG."""
     point_columns: tuple[int, int, int] = (0, 0, 0)
     """Of x, y and z in a list of points, counted from 1. 0 leaves one to be found."""
+    header_row: str = "AUTO"
+    """The first row of numbers in a matrix: AUTO, HEIGHTS, LABELS or COORDINATES."""
+    label_column: str = "AUTO"
+    """Its first column, likewise."""
+    decimal_mark: str = "AUTO"
+    """Of text: AUTO, POINT or COMMA."""
+    sample_type: str = "AUTO"
+    """Of a RAW file: AUTO, UINT16, INT16, UINT8 or FLOAT32."""
     decode: Callable[[Path], Floats] = field(default=_no_decoder, compare=False)
     """Gives the (rows, columns, 4 or 1) samples of an image, bottom row first, as Blender does."""
     on_size: Callable[[int, int], object] = field(default=_ignore, compare=False)

@@ -22,6 +22,11 @@ from ...settings.kinds import Choice, Flag, Holder, Number, declare
 from ..base import BuildContext
 
 _AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
+_MARGINS = {
+    **_AUTO,
+    "HEIGHTS": ("Heights", "Ground, like the rest"),
+    "LABELS": ("Labels", "Numbers to skip"),
+}
 _LENGTHS = {
     "METERS": ("Metres", "Metres"),
     "FEET": ("Feet", "International feet, of 0.3048 m"),
@@ -214,6 +219,56 @@ class ElevationFile(Declared):
             when=lambda holder: _is_table(holder) and holder.table != "MATRIX",
         )
     )
+    header_row: str = declare(
+        Choice(
+            "Header Row",
+            "What the first row of numbers in a matrix holds",
+            "AUTO",
+            options={**_MARGINS, "COORDINATES": ("Coordinates", "The x of each column")},
+            section="Reading",
+            when=lambda holder: _is_table(holder) and holder.table != "POINTS",
+        )
+    )
+    label_column: str = declare(
+        Choice(
+            "Label Column",
+            "What the first column of numbers in a matrix holds",
+            "AUTO",
+            options={**_MARGINS, "COORDINATES": ("Coordinates", "The y of each row")},
+            section="Reading",
+            when=lambda holder: _is_table(holder) and holder.table != "POINTS",
+        )
+    )
+    decimal_mark: str = declare(
+        Choice(
+            "Decimal Mark",
+            "What starts the decimals in a table. The other mark may then group thousands",
+            "AUTO",
+            options={
+                "AUTO": ("Auto", "Either, unless it could be grouping thousands"),
+                "POINT": ("Point", "As in 1,250.5"),
+                "COMMA": ("Comma", "As in 1.250,5"),
+            },
+            section="Reading",
+            when=_is_table,
+        )
+    )
+    sample_type: str = declare(
+        Choice(
+            "Sample Type",
+            "How a RAW file stores each sample",
+            "AUTO",
+            options={
+                "AUTO": ("Auto", "16-bit, unless it could be signed"),
+                "UINT16": ("16-Bit", "From black at 0 to white at 65,535"),
+                "INT16": ("16-Bit Signed", "Whole heights, which may be negative"),
+                "UINT8": ("8-Bit", "From black at 0 to white at 255"),
+                "FLOAT32": ("32-Bit Float", "Heights with decimals"),
+            },
+            section="Reading",
+            when=lambda holder: _is_file(holder, *RAW),
+        )
+    )
     raw_width: int = declare(
         Number(
             "RAW Width",
@@ -249,7 +304,9 @@ class ElevationFile(Declared):
             context.check_size(window.sample_count, f"Set Step to {step}, crop it")
 
         choices = self.encoding, self.table, self.raw_width, self.byte_order, self.point_columns
-        key, read = elevations.load_elevation(source, request.Request(*choices, on_size=check_size))
+        layout = self.header_row, self.label_column, self.decimal_mark, self.sample_type
+        asked = request.Request(*choices, *layout, on_size=check_size)
+        key, read = elevations.load_elevation(source, asked)
         key = key, self.no_data, self.no_data_value
         elevation = remember(key, lambda: self._without_no_data(read))
         window = self._window(*elevation.heights.shape[::-1])
