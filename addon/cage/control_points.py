@@ -25,6 +25,8 @@ from ..live import schema
 from .ownership import Object, cage_of, is_cage, is_rigged
 
 _IDENTITY = np.eye(4)
+_Linear = list[list[float]]
+"""(3, 3) a surface's scale and up axis."""
 
 
 def new_cage(net: ControlNet) -> Object:
@@ -56,7 +58,7 @@ def reset(cage: Object) -> None:
     """Put every point back where it started. Modifiers stay, and weights unless it is broken."""
     network = net_of(cage).network
     if cage_of(cage.parent) == cage:
-        cage.matrix_basis = Matrix(np.reshape(cage[schema.CAGE_FRAME], (4, 4)).tolist())
+        cage.matrix_basis = Matrix(_stored_frame(cage).tolist())
         cage.matrix_parent_inverse = Matrix()
     cage.shape_key_clear()
     try:
@@ -90,8 +92,11 @@ def net_of(cage: Object) -> ControlNet:
     return remember(("bezier cage", store["key"]), load)
 
 
-def read(cage: Object, surface: Object, depsgraph: Any) -> Floats:
-    """(points, 3) in the file's coordinates, after Edit Mode, shape keys and modifiers."""
+def read(cage: Object, surface: Object, depsgraph: Any, linear: _Linear | None = None) -> Floats:
+    """(points, 3) in the file's coordinates, after Edit Mode, shape keys and modifiers.
+
+    Given `linear`, they are as they will be once `set_frame` has had it.
+    """
     rest = net_of(cage).network.rest
     shown = cage.evaluated_get(depsgraph) if depsgraph else cage
     if is_rigged(cage) or cage.data.is_editmode:
@@ -104,6 +109,8 @@ def read(cage: Object, surface: Object, depsgraph: Any) -> Floats:
     # A mesh holds float32. What has not moved gets the rest of its digits back.
     points = np.where(points == rest.astype(np.float32), rest, points)
     if (offset := _offset(shown, surface, depsgraph)) is not None:
+        if linear and (change := _frame_change(shown, linear)) is not None:
+            offset = np.linalg.solve(change, offset @ change)
         points = points @ offset[:3, :3].T + offset[:3, 3]
     return points
 
@@ -135,14 +142,31 @@ def set_parent(cage: Object, surface: Object, old_surface: Object = None) -> Non
     cage.matrix_basis, cage.matrix_parent_inverse = basis, inverse
 
 
-def set_frame(cage: Object, linear: list[list[float]]) -> None:
-    """Swap the (3, 3) scale and up axis in its transform for these."""
+def set_frame(cage: Object, linear: _Linear) -> None:
+    """Swap the scale and up axis in its transform for these.
+
+    They act before the rest of it, where Apply Transform and Set Origin put the surface's place.
+    """
+    if (change := _frame_change(cage, linear)) is not None:
+        frame, is_in_place = _frame(linear), _unframed(cage, cage.matrix_basis) is None
+        basis = frame if is_in_place else np.array(cage.matrix_basis) @ change
+        cage.matrix_basis, cage[schema.CAGE_FRAME] = Matrix(basis.tolist()), frame.ravel().tolist()
+
+
+def _frame(linear: _Linear) -> Floats:
     frame = np.eye(4)
     frame[:3, :3] = linear
-    if not np.array_equal(cage[schema.CAGE_FRAME], frame.ravel()):
-        offset = _unframed(cage, cage.matrix_basis)
-        cage.matrix_basis = Matrix((frame if offset is None else frame @ offset).tolist())
-        cage[schema.CAGE_FRAME] = frame.ravel().tolist()
+    return frame
+
+
+def _stored_frame(cage: Object) -> Floats:
+    return np.asarray(cage.get(schema.CAGE_FRAME, _IDENTITY)).reshape(4, 4)
+
+
+def _frame_change(cage: Object, linear: _Linear) -> Floats | None:
+    """(4, 4) what its scale and up axis need on their right, to become these. None if nothing."""
+    old, new = _stored_frame(cage), _frame(linear)
+    return None if np.array_equal(old, new) else np.linalg.solve(old, new)
 
 
 def _write_points(cage: Object, network: Network) -> None:
@@ -189,9 +213,6 @@ def _offset(cage: Object, surface: Object, depsgraph: Any) -> Floats | None:
 
 def _unframed(cage: Object, matrix: Matrix) -> Floats | None:
     """What `matrix` holds besides the scale and up axis. None if that is only rounding."""
-    frame, found = (
-        np.asarray(cage.get(schema.CAGE_FRAME, _IDENTITY)).reshape(4, 4),
-        np.array(matrix),
-    )
+    frame, found = _stored_frame(cage), np.array(matrix)
     is_same = (np.abs(found - frame) <= 1e-6 * np.abs(frame).max(axis=0)).all()
     return None if is_same else np.linalg.solve(frame, found)

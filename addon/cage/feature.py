@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..blender.scene.removal import remove_with_data
-from ..core import checksum
+from ..core import arrays, checksum
 from ..core.errors import GridformError
 from ..formats import patches
 from ..generators.base import BuildContext, Built, Generator
@@ -25,7 +25,7 @@ class Cages(Feature):
         if not (isinstance(generator, Bezier) and (cage := generator.cage)):
             return None
         try:
-            points = control_points.read(cage, ownership.owner_of(cage), context.depsgraph)
+            points = _points(cage, generator, context.depsgraph)
         except GridformError as error:  # for `prepare` to raise, unless it replaces the cage
             return str(error)
         is_ready = switching.is_ready(cage, context.owner)
@@ -39,7 +39,7 @@ class Cages(Feature):
         if not isinstance(bezier := job.generator, Bezier):
             return None
         change, surface = switching.plan(bezier, job.context), job.context.owner
-        net = _edited(change.net, change.cage, job.context.depsgraph)
+        net = _edited(change.net, change.cage, bezier, job.context.depsgraph)
         job.context = dataclasses.replace(job.context, source=net)
         job.warnings += change.warnings
         if job.rollback is None or (surface and not storage.is_editable(surface)):
@@ -77,12 +77,15 @@ class Cages(Feature):
 def current_model(surface: Object) -> patches.Model:
     """The patches of a live Bezier surface as they stand, in their file's coordinates."""
     cage = ownership.required_cage(surface)
-    net = _edited(control_points.net_of(cage), cage, bpy.context.evaluated_depsgraph_get())
-    points = Bezier.read(surface.gridform.bezier).points_of(net)
+    bezier = Bezier.read(surface.gridform.bezier)
+    net = _edited(control_points.net_of(cage), cage, bezier, bpy.context.evaluated_depsgraph_get())
+    points = bezier.points_of(net)
     return dataclasses.replace(net.model, patches=net.network.moved(points))
 
 
-def _edited(net: ControlNet, cage: Object, depsgraph: Any) -> ControlNet:
-    if not cage:
-        return net
-    return net._replace(edited=control_points.read(cage, ownership.owner_of(cage), depsgraph))
+def _edited(net: ControlNet, cage: Object, bezier: Bezier, depsgraph: Any) -> ControlNet:
+    return net._replace(edited=_points(cage, bezier, depsgraph)) if cage else net
+
+
+def _points(cage: Object, bezier: Bezier, depsgraph: Any) -> arrays.Floats:
+    return control_points.read(cage, ownership.owner_of(cage), depsgraph, bezier.frame())

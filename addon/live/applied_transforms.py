@@ -27,7 +27,7 @@ def adopt(obj: LiveObject, generator: Generator, context: BuildContext) -> None:
     if "position" not in changed or any(name.startswith("#") for name in changed):
         return
     with contextlib.suppress(GridformError), scratch_mesh() as built:
-        data = adjustments.shaded(mesh, objects.build(generator, context).mesh)
+        data = objects.build(generator, context).mesh
         writing.fill_mesh(built, generator, data, adjusted_as=mesh)
         if len(built.vertices) != len(mesh.vertices):
             return

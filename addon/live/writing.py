@@ -21,14 +21,17 @@ def fill_mesh(
 ) -> dict[str, int]:
     """The geometry alone: a bulk write, then bmesh if a finishing option asks for it.
 
-    It gets the applied transform of the live mesh `adjusted_as`. Returns the checksums of the
-    layers that still stand as they were written.
+    It gets the shading and applied transform of the live mesh `adjusted_as`. Returns the checksums
+    of the layers that still stand as they were written.
     """
     if not storage.is_own(mesh):
         with bmeshes.stand_in(mesh) as own:
             fill_mesh(own, generator, data, adjusted_as=adjusted_as)
         return {}
-    sums = writer.write_mesh(mesh, data)
+    shaded = adjustments.shaded(adjusted_as, data) if adjusted_as else data
+    sums = writer.write_mesh(mesh, shaded)
+    if shaded is not data and len(mesh.polygons):  # Shade Flat and Smooth keep sharp edges
+        writer.mark_creases(mesh, data)
     if options := _finishing(generator):
         finishing.finish(mesh, **options)
     is_flipped = adjusted_as and adjustments.is_flipped(adjusted_as)
@@ -69,7 +72,7 @@ def write(mesh: Any, generator: Generator, built: Built, *, discarded: LiveObjec
     writer.reserve_memory(data, for_bmesh=bool(_finishing(generator)) or not storage.is_own(mesh))
     if discarded:
         _discard_deformation(discarded)
-    hand_edits.record(mesh, fill_mesh(mesh, generator, data, adjusted_as=mesh))
+    hand_edits.record(mesh, fill_mesh(mesh, generator, built.mesh, adjusted_as=mesh))
     _record(mesh, generator, built, _layout(mesh, generator, data))
 
 

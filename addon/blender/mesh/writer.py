@@ -33,8 +33,7 @@ def write_mesh(mesh: bpy.types.Mesh, data: MeshData) -> Checksums:
         sums["sharp_face"] = checksum(set_layer(mesh, "sharp_face", "FACE", all_faces))
     sums |= write_values(mesh, data)
     sums.pop("sharp_edge", None)  # encoding normals may mark more
-    if "sharp_face" in data.attributes and "sharp_edge" not in data.attributes:
-        _mark_creases(mesh, data)
+    mark_creases(mesh, data)
     if COLOR in data.attributes:
         mesh.attributes.active_color_name = mesh.attributes.default_color_name = COLOR
     return sums
@@ -110,8 +109,10 @@ def _write_topology(mesh: bpy.types.Mesh, topology: Topology) -> Checksums:
     return sums
 
 
-def _mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:
+def mark_creases(mesh: bpy.types.Mesh, data: MeshData) -> None:
     """Cycles 4.3 blends the normals of flat faces into smooth ones unless their edges are sharp."""
+    if "sharp_face" not in data.attributes or "sharp_edge" in data.attributes:
+        return
     sizes = np.diff(data.topology.face_starts, append=len(mesh.loops))
     is_flat = np.repeat(data.attributes["sharp_face"].values, sizes)
     edges = read_layer(mesh.attributes[".corner_edge"])

@@ -127,3 +127,28 @@ def test_nodes_keep_an_applied_transform():
     api.convert_to_nodes(converted)
     bpy.context.scene.frame_set(30)
     np.testing.assert_allclose(world_points(converted), world_points(live), atol=1e-4)
+
+
+@pytest.mark.parametrize("step", ["apply", "origin"])
+@pytest.mark.parametrize("change", [{"scale": 2}, {"up_axis": "Y"}])
+def test_a_bezier_setting_acts_as_it_would_have_without_the_step(step, change):
+    free, changed = api.add_bezier(samples=3), api.add_bezier(samples=3)
+    for obj in free, changed:
+        obj.location, obj.rotation_euler, obj.scale = (1, 2, 3), (0.3, 0.5, 0.7), (2, 3, 0.5)
+    select(changed)
+    STEPS[step](changed)
+    for obj in free, changed:
+        api.update(obj, **change)
+    np.testing.assert_allclose(world_points(changed), world_points(free), atol=1e-4)
+    cages = [world_points(obj.gridform.bezier.cage) for obj in (changed, free)]
+    np.testing.assert_allclose(*cages, atol=1e-4)
+
+
+@pytest.mark.parametrize("step", ["flat", "smooth"])
+def test_a_solid_keeps_its_sharp_rim_through_shading_and_apply_transform(step):
+    STEPS[step](obj := wave(solid=True))
+    rim = [edge.use_edge_sharp for edge in obj.data.edges]
+    apply()(obj)
+    assert not api.is_edited(obj)
+    bpy.context.scene.frame_set(24)
+    assert sum(rim) == 32 and [edge.use_edge_sharp for edge in obj.data.edges] == rim
