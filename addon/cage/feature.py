@@ -15,7 +15,7 @@ from ..formats import patches
 from ..generators.base import BuildContext, Built, Generator
 from ..generators.bezier import Bezier, ControlNet
 from ..live import storage
-from ..live.features import Feature, Job
+from ..live.features import Feature, PendingBuild
 from . import control_points, lights, ownership, switching
 from .ownership import Object
 
@@ -35,7 +35,7 @@ class Cages(Feature):
         cage = generator.cage if isinstance(generator, Bezier) else None
         return ownership.is_cage(cage) and ownership.is_rigged(cage)
 
-    def prepare(self, job: Job) -> tuple[switching.Change, Bezier] | None:
+    def prepare(self, job: PendingBuild) -> tuple[switching.Change, Bezier] | None:
         if not isinstance(bezier := job.generator, Bezier):
             return None
         change, surface = switching.plan(bezier, job.context), job.context.owner

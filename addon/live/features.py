@@ -8,7 +8,7 @@ from ..generators.base import BuildContext, Built, Generator
 
 
 @dataclass
-class Job:
+class PendingBuild:
     """A build that is about to be made. Its settings are final once `prepare` has been through."""
 
     generator: Generator
@@ -33,7 +33,7 @@ class Feature:
         """Whether those inputs may change with the frame."""
         return False
 
-    def prepare(self, job: Job) -> Any:
+    def prepare(self, job: PendingBuild) -> Any:
         """Supply what the build needs, or raise `GridformError`. The result goes to `settle`."""
 
     def settle(self, obj: Any, built: Built, prepared: Any) -> None:

@@ -51,8 +51,8 @@ def follow(depsgraph: Any, *, is_new_frame: bool) -> None:
         state.transforms[obj.session_uid] = obj.matrix_basis.copy()
     for watch in watching.watches():
         has_moved = watch.follows_place and watch.obj.session_uid in changed
-        is_moving = time_changed and watch.uses_time
-        if watch.reads_text or is_moving or has_moved or watch.sources & changed:
+        follows_time = time_changed and watch.uses_time
+        if watch.reads_text or follows_time or has_moved or watch.sources & changed:
             due[watch.obj.session_uid] = watch.obj
     if time_changed and _unit_has_changed(depsgraph.scene):  # a size may be in millimetres
         due |= _by_uid(filter(storage.is_live, depsgraph.scene.objects))
@@ -130,7 +130,8 @@ def _adopt_everyday_changes(obj: LiveObject, depsgraph: Any) -> None:
     """Now, while the settings and the frame are still those that the mesh was built from."""
     if objects.is_busy(obj) or not storage.is_editable(obj):
         return
-    if hand_edits.would_lose_work(obj, None, in_handler=True):
+    is_changed = hand_edits.is_newly_moved_or_shaded(obj.data)
+    if is_changed and hand_edits.would_lose_work(obj, None, in_handler=True):
         leader = _animated_leader(storage.sharers(obj), depsgraph) or obj
         if generator := _load(obj, leader.evaluated_get(depsgraph)):
             applied_transforms.adopt(obj, generator, objects.context_for(leader, depsgraph))
@@ -202,7 +203,7 @@ def _lock_interface(scene: Any, due: Iterable[LiveObject], depsgraph: Any) -> No
     """Without the lock, a mesh that changes between frames can crash a render."""
     if scene.render.use_lock_interface:
         return
-    moving = {w.obj for w in watching.watches() if w.moves and not w.obj.data.gridform.error}
-    is_instanced = any(obj in moving and obj.evaluated_get(depsgraph).is_evaluated for obj in due)
-    if is_instanced or (moving and not moving.isdisjoint(scene.objects)):
+    animated = {w.obj for w in watching.watches() if w.moves and not w.obj.data.gridform.error}
+    is_instanced = any(obj in animated and obj.evaluated_get(depsgraph).is_evaluated for obj in due)
+    if is_instanced or (animated and not animated.isdisjoint(scene.objects)):
         scene.render.use_lock_interface = True

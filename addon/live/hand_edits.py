@@ -71,6 +71,7 @@ def record(mesh: Any, written: dict[str, int], *, in_place: bool = False) -> Non
 
 
 def note_write(mesh: Any, *, in_handler: bool) -> None:
+    state.last_reported.pop(mesh.session_uid, None)
     # Blender evaluates what a handler changes straight away, and reports it to no handler.
     state.verdicts[mesh.session_uid] = Verdict.CLEAN if in_handler else Verdict.WRITTEN
 
@@ -81,6 +82,16 @@ def note_update(mesh: Any) -> bool:
     if verdict is Verdict.WRITTEN:
         state.verdicts[mesh.session_uid] = Verdict.PRESUMED_CLEAN
     return verdict not in (Verdict.WRITTEN, Verdict.EDITED)
+
+
+def is_newly_moved_or_shaded(mesh: Any) -> bool:
+    """Blender reports a mesh at every change to a modifier too, so this reads only two layers."""
+    names, recorded = ("position", "sharp_face"), json.loads(mesh.gridform.checksums or "{}")
+    found = fingerprint.of(mesh, names.__contains__)
+    sums = [(recorded.get(name, 0), found.get(name, 0)) for name in names]
+    is_new = state.last_reported.get(mesh.session_uid) != sums
+    state.last_reported[mesh.session_uid] = sums
+    return is_new and any(built != now for built, now in sums)
 
 
 def changed_layers(obj: LiveObject, names: Collection[str] | None = None) -> set[str]:

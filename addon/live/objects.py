@@ -15,13 +15,13 @@ from ..core import cache
 from ..core.errors import GridformError, within_memory
 from ..generators.base import BuildContext, Built, Generator
 from . import hand_edits, sources, storage, writing
-from .features import FEATURES, Job
+from .features import FEATURES, PendingBuild
 from .state import state
 from .storage import LiveObject
 
 
 class _Result(NamedTuple):
-    job: Job
+    job: PendingBuild
     built: Built
     prepared: list[Any]
     """What each of `FEATURES` gave."""
@@ -55,7 +55,7 @@ def signature(generator: Generator, context: BuildContext) -> str:
 def build(generator: Generator, context: BuildContext) -> Built:
     """The arrays alone. Nothing is added to the file."""
     with within_memory():
-        return _run(Job(generator, context)).built
+        return _run(PendingBuild(generator, context)).built
 
 
 def create(
@@ -185,10 +185,10 @@ def _building(
 ) -> Iterator[tuple[_Result, contextlib.ExitStack]]:
     """What was added to the file for the build is taken back, unless the block pops it all."""
     with within_memory(), contextlib.ExitStack() as rollback:
-        yield _run(Job(generator, context, rollback)), rollback
+        yield _run(PendingBuild(generator, context, rollback)), rollback
 
 
-def _run(job: Job) -> _Result:
+def _run(job: PendingBuild) -> _Result:
     prepared = [feature.prepare(job) for feature in FEATURES]
     built = job.generator.build(job.context)
     if job.warnings:

@@ -30,8 +30,8 @@ def on_frame(depsgraph: Any) -> None:
         state.render_warnings = []
         candidates = [obj for obj in depsgraph.scene.objects if storage.is_live(obj)]
     else:
-        moving = (watch.obj for watch in watching.watches() if watch.moves)
-        candidates = [o for o in moving if hand_edits.is_known_edited(o) or o.gridform.error]
+        animated = (watch.obj for watch in watching.watches() if watch.moves)
+        candidates = [o for o in animated if hand_edits.is_known_edited(o) or o.gridform.error]
     for obj in candidates:
         is_rendered = not obj.hide_render and obj.evaluated_get(depsgraph).is_evaluated
         for warning in objects.staleness(obj, depsgraph) if is_rendered else ():

@@ -20,6 +20,8 @@ class State:
     """By object. None until they are next needed."""
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     """By mesh."""
+    last_reported: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
+    """By mesh: the checksums of its positions and shading, as built and as last reported."""
     users: dict[int, tuple[int, list[Any]]] = field(default_factory=dict)
     """By shared mesh: its count of users, and those of them that are objects."""
     transforms: dict[int, Any] = field(default_factory=dict)

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.live import objects
 from support.cages import assert_cage_fits, lift
 from support.figures import read_off, world_points
 from support.samples import KINDS, add
@@ -151,4 +152,18 @@ def test_a_solid_keeps_its_sharp_rim_through_shading_and_apply_transform(step):
     apply()(obj)
     assert not api.is_edited(obj)
     bpy.context.scene.frame_set(24)
-    assert sum(rim) == 32 and [edge.use_edge_sharp for edge in obj.data.edges] == rim
+    assert sum(rim) == 32
+    assert [edge.use_edge_sharp for edge in obj.data.edges] == rim
+
+
+def test_dragging_a_modifier_on_an_edited_mesh_builds_nothing(monkeypatch):
+    modifier = (obj := wave()).modifiers.new("Displace", "DISPLACE")
+    bpy.context.view_layer.update()
+    obj.data.vertices[40].co.z += 1
+    bpy.context.view_layer.update()
+    builds, build = [], objects.build
+    monkeypatch.setattr(objects, "build", lambda *given: builds.append(given) or build(*given))
+    for modifier.strength in range(4):
+        bpy.context.view_layer.update()
+    assert not builds
+    assert api.is_edited(obj)
