@@ -133,7 +133,7 @@ def test_nodes_keep_an_applied_transform():
 @pytest.mark.parametrize("step", ["apply", "origin"])
 @pytest.mark.parametrize("change", [{"scale": 2}, {"up_axis": "Y"}])
 def test_a_bezier_setting_acts_as_it_would_have_without_the_step(step, change):
-    free, changed = api.add_bezier(samples=3), api.add_bezier(samples=3)
+    free, changed = api.add_bezier(), api.add_bezier()
     for obj in free, changed:
         obj.location, obj.rotation_euler, obj.scale = (1, 2, 3), (0.3, 0.5, 0.7), (2, 3, 0.5)
     select(changed)
