@@ -42,11 +42,6 @@ def unwrapped(x: Floats, y: Floats | float = 0) -> Floats:
     return joined if np.ptp(joined) < 180 or _runs_one_way(joined) else x
 
 
-def is_even(line: Floats) -> bool:
-    axis = axis_of(line)
-    return bool(axis and axis.count == len(line) and (abs(np.diff(axis.indices)) == 1).all())
-
-
 def is_ordered(line: Floats) -> bool:
     return _runs_one_way(line) or _runs_one_way(unwrapped(line))
 
@@ -56,4 +51,5 @@ def _runs_one_way(line: Floats) -> bool:
 
 
 def counts(line: Floats) -> bool:
+    """Whether it runs 0, 1, 2... or 1, 2, 3..."""
     return line[0] in (0, 1) and bool((line == line[0] + np.arange(len(line))).all())

@@ -1,17 +1,15 @@
-"""The cells of a row of text: heights, labels, and the many ways to write that there is none."""
+"""The cells of a row of text: numbers, words, and the many ways to write that there is no data."""
 
 import contextlib
-import csv
 import math
 import re
 
+from ...core.errors import GridformError
 from ..text import as_number, not_a_number
 
 BLOCK_CHARACTERS = 2**20
 """How much text numpy parses at a time: little enough for the cache, and to report progress."""
 
-COMMENT_MARK = r"(?:#(?!N/A|[A-Z/0]+[!?])|%|//)"  # not #DIV/0!
-TWO_NUMBERS = re.compile(r"""\d[\s,;|"]+[-+−.]*\d""")
 _DIGITS_AND_MARKS = re.compile(r"[-+\s]*\d[\d\s.,']*")
 _NO_DATA = {"", "*", "-", "?", "na", "n/a", "#n/a", "null", "none", "nodata", "-1.#ind", "1.#qnan"}
 
@@ -28,26 +26,14 @@ def cell_values(cells: list[str], line_number: int) -> list[float]:
         return [float(cell or "nan") for cell in cells]
     values = [value for value in map(cell_value, cells) if value is not None]
     if len(values) < len(cells):
-        unread = (cell for cell in cells if cell_value(cell) is None)
-        raise not_a_number(min(unread, key=is_text), line_number)  # a label may be no fault
+        cell = next(cell for cell in cells if cell_value(cell) is None)
+        hint = ". If it groups thousands, set Decimal Mark" * bool(
+            re.search(r"[.,]\d{3}[.,]", cell)
+        )
+        raise GridformError(f"{not_a_number(cell, line_number)}{hint}")
     return values
 
 
-def is_text(cell: str) -> bool:
+def is_word(cell: str) -> bool:
     """A number that cannot be read, such as 1,234.5, is not: it must be reported, not skipped."""
     return cell_value(cell) is None and not _DIGITS_AND_MARKS.fullmatch(cell)
-
-
-def split_row(line: str, delimiter: str | None) -> list[str]:
-    if '"' not in line:
-        return line.split(delimiter)
-    try:
-        rows = csv.reader([line.strip(" ")], delimiter=delimiter or " ", skipinitialspace=True)
-        return next(rows)
-    except csv.Error:
-        return [line]
-
-
-def trimmed(cells: list[str], width: int) -> list[str]:
-    """Without what lies beyond `width`, if that is blank."""
-    return cells if "".join(cells[width:]).strip() else cells[:width]

@@ -15,8 +15,8 @@ from ...core.terrain.units import DEGREES
 from ..text import as_number, not_a_number, open_text
 from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
+from .decimals import Decimals
 from .request import Request
-from .thousands import Thousands, with_doubt
 
 _SYNONYMS = {
     "cols": "ncols",
@@ -59,9 +59,11 @@ def read_grid(path: Path, request: Request) -> Elevation | None:
         if not (header := _surfer_header(file) if is_surfer else _keyed_header(file, separator)):
             return None
         request.check_size(header.columns, header.rows)
-        thousands = Thousands(separator)
-        thousands.see("\n".join(start.split("\n")[: header.line_count]))  # as in "cellsize 0,5"
-        heights = _read_heights(file, header, separator, thousands, request)
+        decimals = Decimals(request.decimal_mark, separator)
+        heading = "\n".join(start.split("\n")[: header.line_count])
+        decimals.ungrouped(heading.replace(separator, " "))  # "cellsize 0,5" shows the mark
+        heights = _read_heights(file, header, separator, decimals, request)
+        decimals.check()
     if header.multiplier != 1:
         heights = as_heights(heights.astype(float) * header.multiplier)
     west, south = header.south_west
@@ -72,8 +74,7 @@ def read_grid(path: Path, request: Request) -> Elevation | None:
         (west, south + (header.rows - 1) * header.cell[1]) if header.cell else (0, 0),
         DEGREES if header.is_in_degrees else None,
     )
-    elevation = with_sidecars(elevation, path, has_no_data=not math.isnan(header.no_data))
-    return with_doubt(elevation, thousands.settle())
+    return with_sidecars(elevation, path, has_no_data=not math.isnan(header.no_data))
 
 
 def _surfer_header(file: TextIO) -> _Header:
@@ -155,14 +156,13 @@ def _count(number: float, noun: str) -> int:
 
 
 def _read_heights(
-    file: TextIO, header: _Header, separator: str, thousands: Thousands, request: Request
+    file: TextIO, header: _Header, separator: str, decimals: Decimals, request: Request
 ) -> Floats:
     """Line breaks mean nothing here, since rows may be wrapped."""
     heights = np.empty(header.columns * header.rows, np.float32)
     found, line_number = 0, header.line_count + 1
     while block := file.read(BLOCK_CHARACTERS) + file.readline():
-        thousands.see(block)
-        if len(values := _parse(block.replace(separator, " "), line_number)):
+        if len(values := _parse(decimals.ungrouped(block.replace(separator, " ")), line_number)):
             if found + len(values) <= len(heights):
                 heights[found : found + len(values)] = as_heights(values, header.no_data)
             found += len(values)

@@ -7,7 +7,7 @@ from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation
 from .. import image_headers
 from ..files import naming
-from . import RAW, SRTM, UNMARKED_IMAGES, geotiff, grids, headerless, pictures, tables
+from . import RAW, SRTM, UNMARKED_IMAGES, geotiff, grids, headerless, pictures, raw, tables
 from .request import Request
 
 _UNREAD = {
@@ -32,7 +32,7 @@ def _read(path: Path, request: Request) -> Elevation:
     if path.suffix.lower() in SRTM:
         return headerless.read_hgt(path, request)
     if path.suffix.lower() in RAW:
-        return headerless.read_raw(path, request)
+        return raw.read_raw(path, request)
     if start.startswith(geotiff.SIGNATURES):
         return geotiff.read_tiff(path, request)
     if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in UNMARKED_IMAGES:

@@ -54,9 +54,11 @@ def test_nodes_cover_a_long_strip(on_windows):
     assert np.array_equal(np.unique(columns), np.arange(50_000))
 
 
-def test_a_wide_raw_file_keeps_its_byte_order(on_windows):
+def test_a_wide_raw_file_keeps_its_byte_order(on_windows, tmp_path):
     y, x = np.indices((63, 2049))
     heights = (30_000 + 9000 * np.sin(x / 50) * np.cos(y / 40)).astype(np.uint16)
-    as_likeliest_type = on_windows("formats.elevation.raw_types").as_likeliest_type
+    raw = on_windows("formats.elevation.raw")
     for order in "<>":
-        assert np.array_equal(as_likeliest_type(heights.astype(f"{order}u2").view("<u2")), heights)
+        heights.astype(f"{order}u2").tofile(path := tmp_path / "wide.raw")
+        read = raw.read_raw(path, raw.Request(raw_width=2049)).heights
+        assert np.array_equal(np.rint(read * 65535), heights)

@@ -46,78 +46,12 @@ def test_a_renamed_hgt_has_no_cell_size(tmp_path):
     assert "N44W072" in read_elevation(path).warnings[0]
 
 
-@pytest.mark.parametrize("order", "<>")
-def test_raw_in_either_byte_order(tmp_path, order):
-    samples = hills(33, 33) * 61
-    samples.astype(f"{order}u2").tofile(path := tmp_path / "unity.raw")
-    np.testing.assert_allclose(read_elevation(path).heights, samples / 65535, rtol=1e-7)
-    swapped = read_elevation(path, Request(byte_order="BIG" if order == "<" else "LITTLE"))
-    np.testing.assert_allclose(swapped.heights * 65535, samples.astype("u2").byteswap(), rtol=1e-6)
-
-
-@pytest.mark.parametrize("width", [0, 16])
-def test_an_8_bit_raw_is_not_taken_for_16_bit(tmp_path, width):
-    (hills(128, 64) / 4).astype("u1").tofile(path := tmp_path / "bytes.raw")
-    with pytest.raises(GridformError, match="appear to be 8-bit"):
-        read_elevation(path, Request(raw_width=width))
-
-
-@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<i4"])
-def test_a_32_bit_raw_is_not_taken_for_16_bit(tmp_path, dtype):
-    (HILLS * 1.01).astype(dtype).tofile(path := tmp_path / "floats.raw")
-    with pytest.raises(GridformError, match="appear to be 32-bit"):
-        read_elevation(path, Request(raw_width=64))
-
-
-@pytest.mark.parametrize("order", "<>")
-def test_a_raw_with_negative_heights_keeps_them(tmp_path, order):
-    (HILLS - 400).astype(f"{order}i2").tofile(path := tmp_path / "coast.raw")
-    np.testing.assert_array_equal(read_elevation(path).heights, HILLS - 400)
-
-
-@pytest.mark.parametrize("order", "<>")
-@pytest.mark.parametrize("marker", [-9999, -32768])
-def test_a_raw_with_voids_is_signed(tmp_path, order, marker):
-    np.where(HILLS > 650, marker, HILLS).astype(f"{order}i2").tofile(path := tmp_path / "a.raw")
-    heights = read_elevation(path).without_usual_no_data().heights
-    np.testing.assert_array_equal(heights, np.where(HILLS > 650, np.nan, HILLS))
-
-
 def test_a_cut_off_webp_is_refused(tmp_path):
     Image.fromarray((HILLS / 4).astype("u1")).save(path := tmp_path / "a.webp", lossless=True)
     whole = path.read_bytes()
     path.write_bytes(whole[:100])
     with pytest.raises(GridformError, match=f"expected at least {len(whole):,} bytes, found 100"):
         read_elevation(path)
-
-
-RAMP, IS_HIGH = np.tile(np.linspace(0, 1, 64), (64, 1)), HILLS > 500
-UNSIGNED = {
-    "metres": HILLS,
-    "stretched bytes": HILLS // 4 * 257,
-    "plain": HILLS // 200,
-    "flat": HILLS * 0,
-    "noise": HILLS * 7919 % 65536,
-    "rough mid grey": 32765 + HILLS * 7919 % 7,
-    "mask": IS_HIGH * 65535,
-    "mesa": np.where(IS_HIGH, 60_000, 2000) + HILLS,
-    "white no-data": np.where(IS_HIGH, 65535, HILLS),
-    "terraces": np.rint(HILLS // 100 / 8 * 65535),
-    "ramp": np.rint(RAMP * 65535),
-    "checks": np.indices((64, 64)).sum(axis=0) % 2 * 65535,
-}
-
-
-@pytest.mark.parametrize("samples", UNSIGNED.values(), ids=UNSIGNED)
-def test_an_unsigned_raw_is_taken_for_no_other_type(tmp_path, samples):
-    samples.astype("<u2").tofile(path := tmp_path / "words.raw")
-    np.testing.assert_allclose(read_elevation(path).heights, samples / 65535, rtol=1e-6)
-
-
-def test_raw_of_a_given_width(tmp_path):
-    HEIGHTS.astype("<u2").tofile(path := tmp_path / "strip.r16")
-    heights = read_elevation(path, Request(raw_width=7)).heights
-    np.testing.assert_allclose(heights, HEIGHTS / 65535, rtol=1e-7)
 
 
 @pytest.mark.parametrize(

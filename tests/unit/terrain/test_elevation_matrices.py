@@ -13,7 +13,7 @@ from support.tables import CSV, HEIGHTS, NORTHINGS, indexed
     [
         np.arange(1, 31).reshape(5, 6),
         np.add.outer(np.arange(5), np.arange(6)),
-        np.zeros((9, 3)),
+        np.zeros((9, 4)),
         np.hypot(*np.indices((20, 20))).astype("f4"),
         np.maximum(*np.indices((20, 20))),
         abs(np.subtract(*np.indices((20, 20)))),
@@ -56,7 +56,10 @@ def test_an_empty_sea_keeps_islands_in_their_places(read, header, separator):
     is_land = (np.hypot(x - 6, y - 7) < 4.5) | (np.hypot(x - 15, y - 21) < 4.5)
     heights = np.where(is_land, hills(21, 30), np.nan)
     elevation = read((header + rows_of(heights, ",")).replace("nan", "").replace(",", separator))
-    np.testing.assert_array_equal(elevation.heights, heights)
+    # A header keeps the empty columns at the sides, and the empty rows below it.
+    np.testing.assert_array_equal(
+        elevation.heights, heights[:26] if header else heights[3:26, 2:20]
+    )
     assert not elevation.warnings
 
 
@@ -76,39 +79,6 @@ def test_empty_rows_between_full_ones_are_skipped_with_a_warning(read):
     assert elevation.warnings == ("Empty rows skipped: 4",)
 
 
-@pytest.mark.parametrize("header", ["", "a,b,c,d,e,f,g\n", "0,1,2,3,4,5,6\n"])
-@pytest.mark.parametrize("rows", [",,,,,,\n{}", "{},,,,,,\n,,,,,,\n"])
-def test_empty_rows_above_or_below_the_heights_are_skipped_with_a_note(read, header, rows):
-    elevation = read(header + rows.format(CSV))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert any("empty rows above or below" in note for note in elevation.notes)
-    assert not any("empty rows" in note for note in read(header + CSV).notes)
-
-
-def test_a_column_of_y_leaves_the_other_notes_standing(read):
-    heights = np.vstack([400 + 5 * np.arange(7), HEIGHTS[1:]])
-    elevation = read(rows_of(np.column_stack([NORTHINGS[::-1], heights]), ","))
-    np.testing.assert_array_equal(elevation.heights, heights[::-1])
-    assert elevation.notes == (
-        "Assumed that the evenly spaced first row is heights",
-        "Assumed that the first column is y, so the first row is south",
-    )
-
-
-def test_a_column_of_y_is_seen_beside_an_empty_one(read):
-    heights = np.column_stack([np.full(5, np.nan), HEIGHTS])
-    text = rows_of(np.column_stack([NORTHINGS, heights]), ",").replace("nan", "")
-    np.testing.assert_array_equal(read(text).heights, heights)
-
-
-def test_coordinates_are_seen_around_an_island(read):
-    heights = np.where(np.hypot(*np.ogrid[-10:11, -10:11]) < 9.5, hills(21, 21), -9999)
-    x = 30 * np.arange(21)
-    elevation = read(rows_of([[0, *x]]) + rows_of(np.column_stack([x[::-1], heights])))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert elevation.cell == (30, 30)
-
-
 def test_rounded_degrees_head_a_matrix(read):
     x, y = (-72 + np.arange(7) / 3600).round(5), (45 - np.arange(5) / 3600).round(5)
     elevation = read("lat," + rows_of([x], ",") + rows_of(np.column_stack([y, HEIGHTS]), ","))
@@ -116,12 +86,11 @@ def test_rounded_degrees_head_a_matrix(read):
     assert elevation.north_west == (-72, 45)
 
 
-def pivot(corner, x, y, heights, measure=None):
-    above = "" if measure is None else f",{measure}" * len(x) + "\n"
-    return f"{above}{corner},{rows_of([x], ',')}{rows_of(np.column_stack([y, heights]), ',')}"
+def pivot(corner, x, y, heights):
+    return f"{corner},{rows_of([x], ',')}{rows_of(np.column_stack([y, heights]), ',')}"
 
 
-@pytest.mark.parametrize("corner", ["y", "", "0"])
+@pytest.mark.parametrize("corner", ["y", ""])
 @pytest.mark.parametrize("axis", [0, 1])
 def test_a_line_that_is_missing_from_a_pivot_is_no_data(read, corner, axis):
     lines, wanted = [NORTHINGS, 500_015 + 30 * np.arange(7)], HEIGHTS.copy()
@@ -138,37 +107,9 @@ def test_any_words_in_the_corner_show_that_coordinates_are_no_heights(read):
     np.testing.assert_array_equal(read(text).heights[0], [11, 17, np.nan, 20, 13])
 
 
-@pytest.mark.parametrize("index", [[0, 1, 3, 4, 7], [0, 2, 3, 4, 5]])
-def test_an_index_from_which_rows_were_dropped_still_starts_in_the_north(read, index):
-    elevation = read(pivot("", range(7), index, HEIGHTS))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-
-
 def test_a_count_that_is_named_y_rises_to_the_north(read):
     elevation = read(pivot("y", range(7), range(5), HEIGHTS[::-1]))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-
-
-@pytest.mark.parametrize(
-    ("corner", "measure", "meaning"),
-    [
-        ("y_ft", None, (FEET, None, False)),
-        ("lat", None, (DEGREES, None, False)),
-        ("y", "elev_ft", (None, FEET, False)),
-        ("y", "depth", (None, None, True)),
-        ("Survey (ft)", None, (None, None, False)),
-    ],
-)
-def test_the_names_of_a_pivot_give_its_units(read, corner, measure, meaning):
-    elevation = read(pivot(corner, range(10, 17), range(45, 40, -1), HEIGHTS, measure))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
-    assert (elevation.unit, elevation.height_unit, elevation.says_depth) == meaning
-
-
-def test_a_slope_with_no_data_in_its_corner_has_no_coordinates(read):
-    heights = np.add.outer([747, 730, 713, 696], [0, -18, -40, -56, -68]).astype(float)
-    heights[0, 0] = np.nan
-    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
 
 
 def test_an_index_with_gaps_is_no_height_under_named_columns(read):
@@ -176,7 +117,7 @@ def test_an_index_with_gaps_is_no_height_under_named_columns(read):
     np.testing.assert_array_equal(read(text).heights, HEIGHTS)
 
 
-@pytest.mark.parametrize("corner", ["lat", "", "0", "lon\\lat"])
+@pytest.mark.parametrize("corner", ["lat", "", "lon\\lat"])
 @pytest.mark.parametrize("is_sorted", [False, True])
 @pytest.mark.parametrize(("west", "lowest"), [(179.25, -180), (-0.75, 0)])
 def test_longitudes_run_on_where_they_wrap(read, corner, is_sorted, west, lowest):
@@ -188,23 +129,10 @@ def test_longitudes_run_on_where_they_wrap(read, corner, is_sorted, west, lowest
     assert (elevation.cell, elevation.north_west) == ((0.25, 0.25), (west, 45))
 
 
-@pytest.mark.parametrize("corner", ["", "0", "7"])
+@pytest.mark.parametrize("corner", ["", "y"])
 def test_uneven_coordinates_are_not_taken_for_heights(read, corner):
     with pytest.raises(GridformError, match="not evenly spaced"):
         read(pivot(corner, [1, 2, 5, 10, 20, 50, 100], [1, 3, 10, 30, 100], HEIGHTS))
-
-
-@pytest.mark.parametrize("corner", ["0", "12"])
-@pytest.mark.parametrize("ground", ["framed", "low"])
-def test_coordinates_are_seen_beside_a_corner_that_is_filled_in(read, corner, ground):
-    heights = hills(12, 9)
-    if ground == "framed":
-        heights[0], heights[:, 0] = -9999, np.nan
-    else:
-        heights -= heights.min()
-    elevation = read(pivot(corner, 5 * np.arange(12), 5 * np.arange(9)[::-1], heights))
-    np.testing.assert_array_equal(elevation.heights, heights)
-    assert elevation.cell == (5, 5)
 
 
 def test_a_numbered_header_is_seen_above_ground_that_is_as_low_as_its_numbers(read):
@@ -213,33 +141,10 @@ def test_a_numbered_header_is_seen_above_ground_that_is_as_low_as_its_numbers(re
     np.testing.assert_array_equal(read(text).heights, heights)
 
 
-def test_a_named_y_is_seen_beside_an_index_under_words(read):
-    rows = np.column_stack([range(1, 36, 7), NORTHINGS[::-1], HEIGHTS[::-1]])
-    text = '"","y",' + ",".join(f'"z.{30 * n}"' for n in range(7)) + "\n" + rows_of(rows, ",")
-    np.testing.assert_array_equal(read(text).heights, HEIGHTS)
-
-
 def test_columns_that_are_all_named_after_y_are_all_heights(read):
     heights = np.sort(HEIGHTS, axis=0)
     text = "," + ",".join(f"y_{n}" for n in range(7)) + "\n" + indexed(rows_of(heights, ","))
     np.testing.assert_array_equal(read(text).heights, heights)
-
-
-@pytest.mark.parametrize(
-    ("name", "first", "step", "is_y"),
-    [
-        ("", 4_900_000, 30, True),
-        ("", 4_900_000, 1, True),
-        ("", 44.25, 0.25, True),
-        ("y", 0, 1, True),
-        ("", 100, 2, False),
-        ("X", 1, 1, False),
-    ],
-)
-def test_rising_labels_are_y_unless_they_could_number_the_rows(read, name, first, step, is_y):
-    rows = np.column_stack([first + step * np.arange(5), HEIGHTS[:: -1 if is_y else 1]])
-    elevation = read(f"{name},V1,V2,V3,V4,V5,V6,V7\n" + rows_of(rows, ","))
-    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
 
 
 @pytest.mark.parametrize(("west", "count"), [(0, 72), (100, 39)])
@@ -256,17 +161,44 @@ def test_a_grouped_coordinate_is_blamed_and_not_the_corner(read):
         read(text)
 
 
-def test_an_even_first_row_that_is_kept_is_noted(read):
-    text = "0,1,2,3,4\n2,0,3,5,4\n4,3,1,6,9\n5,7,2,8,8\n"
-    assert "first row is heights" in read(text).notes[0]
-    assert not read(text, table="MATRIX").notes
+@pytest.mark.parametrize("columns", [4, 6, 8])
+@pytest.mark.parametrize("rows", [60, 61, 600])
+def test_a_matrix_may_be_long_and_narrow(read, columns, rows):
+    heights = np.random.default_rng(0).integers(100, 900, (rows, columns))
+    np.testing.assert_array_equal(read(rows_of(heights, ",")).heights, heights)
 
 
-def test_coordinates_in_an_unusual_place_get_a_warning(read):
-    (warning,) = read(rows_of(np.column_stack([HEIGHTS, NORTHINGS]), ",")).warnings
-    assert warning.startswith("4,000,135 was read as a height")
+@pytest.mark.parametrize("header", ["", "n,a,b,c,d,e,f,g\n", ",0,1,2,3,4,5,6\n"])
+@pytest.mark.parametrize("step", [1, 2, 30])
+def test_an_evenly_spaced_first_column_needs_the_setting(read, header, step):
+    rows = np.column_stack([100 + step * np.arange(5), HEIGHTS])
+    text = header + rows_of(rows, ",")
+    with pytest.raises(GridformError, match=r"first column could be .* Set Label Column$"):
+        read(text)
+    np.testing.assert_array_equal(read(text, label_column="LABELS").heights, HEIGHTS)
+    np.testing.assert_array_equal(read(text, label_column="HEIGHTS").heights, rows)
+    np.testing.assert_array_equal(read(text, label_column="COORDINATES").heights, HEIGHTS[::-1])
 
 
-@pytest.mark.parametrize("heights", [HEIGHTS * 1000, np.where(np.eye(5, 7), 999_999, HEIGHTS)])
-def test_large_heights_and_markers_are_no_coordinates(read, heights):
-    assert not read(rows_of(heights, ",")).warnings
+def test_an_evenly_spaced_first_row_needs_the_setting(read):
+    rows = np.vstack([900 - 30 * np.arange(7), HEIGHTS])
+    with pytest.raises(GridformError, match=r"first row could be .* Set Header Row$"):
+        read(text := rows_of(rows))
+    np.testing.assert_array_equal(read(text, header_row="LABELS").heights, HEIGHTS)
+    np.testing.assert_array_equal(read(text, header_row="HEIGHTS").heights, rows)
+    np.testing.assert_array_equal(read(text, header_row="COORDINATES").heights, HEIGHTS[:, ::-1])
+
+
+@pytest.mark.parametrize("corner", ["0", "y,z,z,z,z,z,z,z\n"])
+def test_coordinates_with_no_mark_in_the_corner_need_the_settings(read, corner):
+    text = pivot(corner, 500_015 + 30 * np.arange(7), NORTHINGS, HEIGHTS)
+    with pytest.raises(GridformError, match="Set Header Row"):
+        read(text)
+    elevation = read(text, header_row="COORDINATES", label_column="COORDINATES")
+    np.testing.assert_array_equal(elevation.heights, HEIGHTS)
+    assert (elevation.cell, elevation.north_west) == ((30, 30), (500_015, 4_000_135))
+
+
+@pytest.mark.parametrize(("corner", "unit"), [("y_ft", FEET), ("lat", DEGREES), ("y", None)])
+def test_the_corner_gives_the_unit(read, corner, unit):
+    assert read(pivot(corner, range(10, 17), range(45, 40, -1), HEIGHTS)).unit == unit

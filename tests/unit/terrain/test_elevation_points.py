@@ -51,8 +51,6 @@ def test_the_name_of_the_heights_gives_their_unit(read, name, metres):
     "header",
     [
         "x y elevation_1km other",
-        "x y ground canopy_height",
-        "x y top thickness",
         "col row value other",
         "# Lat Lon grid file",
         "# SRTM DEM 1km km",
@@ -88,11 +86,6 @@ def test_latitudes_are_degrees_however_coarse(read):
     assert read("lon lat z\n" + XYZ).unit is None
 
 
-def test_the_choice_of_a_height_column_is_noted(read):
-    elevation = read("x y bedrock slope\n" + XYZ.replace("\n", " 5\n"))
-    assert elevation.notes == ("Assumed that the heights are 'bedrock'",)
-
-
 def test_a_prj_file_keeps_the_unit_of_a_column(read, tmp_path):
     (tmp_path / "ground.prj").write_text("Projection UTM\nUnits METERS\n")
     assert read("x y z_ft\n" + XYZ).height_unit == FEET
@@ -104,3 +97,29 @@ def test_arc_seconds_may_be_rounded_to_four_decimals(read, west):
     listed = points(heights, -71 + west / 3600, 44.5, 1 / 3600)
     listed[:, :2] = listed[:, :2].round(4)
     np.testing.assert_array_equal(read(rows_of(listed)).heights, heights)
+
+
+@pytest.mark.parametrize("names", ["bedrock slope", "Z VALUE"])
+def test_two_columns_that_could_be_the_heights_need_the_setting(read, names):
+    text = f"x y {names}\n" + rows_of(np.insert(points(HEIGHTS), 2, 0, 1))
+    with pytest.raises(
+        GridformError, match="could be '{}' or '{}'. Set Columns".format(*names.split())
+    ):
+        read(text)
+    np.testing.assert_array_equal(read(text, point_columns=(0, 0, 4)).heights, HEIGHTS)
+
+
+@pytest.mark.parametrize("header", ["x,y,z", "# a comment"])
+@pytest.mark.parametrize(("column", "name"), [(0, "x"), (1, "y")])
+def test_an_empty_coordinate_is_named_by_its_line(read, header, column, name):
+    listed = points(HEIGHTS)
+    listed[9, column] = np.nan
+    with pytest.raises(GridformError, match=f"line 12: the point has no {name}"):
+        read(f"{header}\n\n" + rows_of(listed, ",").replace("nan", ""))
+
+
+def test_three_columns_are_points_unless_the_setting_says_otherwise(read):
+    heights = hills(3, 20)
+    with pytest.raises(GridformError, match="set Table to Matrix"):
+        read(rows_of(heights))
+    np.testing.assert_array_equal(read(rows_of(heights), table="MATRIX").heights, heights)

@@ -75,12 +75,8 @@ PLACED = {
     "xyz surveyed": "P,N,E,Z\n" + indexed(rows_of(points(HEIGHTS)[:, [1, 0, 2]], ","), 1),
     "xyz surveyed heights": "N (m),E (m),H\n" + rows_of(points(HEIGHTS)[:, [1, 0, 2]], ","),
     "xyz index with gaps": ",x,y,band_data\n" + indexed(XYZ.replace(" ", ","), label="{}7"),
-    "xyz bare index with gaps": indexed(XYZ.replace(" ", ","), label="{}7"),
-    "xyz index over units": ",x,y,v\nno,m,m,m\n" + indexed(XYZ.replace(" ", ","), label="{}7"),
-    "xyz xarray": "band,y,x,spatial_ref,band_data\n"
-    + rows_of(np.insert(points(HEIGHTS)[:, [1, 0, 2]], [0, 2], [1, 0], 1), ","),
-    "xyz z of zero": "X,Y,Z,VALUE\n" + rows_of(np.insert(points(HEIGHTS), 2, 0, 1), ","),
-    "matrix with no corner": rows_of([500_015 + 30 * np.arange(7)])
+    "matrix with no corner": " "
+    + rows_of([500_015 + 30 * np.arange(7)])
     + rows_of(np.column_stack([NORTHINGS, HEIGHTS])),
     "matrix with coordinates": ","
     + rows_of([500_015 + 30 * np.arange(7)], ",")
@@ -88,12 +84,6 @@ PLACED = {
     "pivot by y": "y,{}{}".format(*BY_Y),
     "pivot by x": "x,{}{}".format(*BY_X),
     "pivot by x, with both named": "Easting (m)\\Northing (m),{}{}".format(*BY_X),
-    "pivot by y, with three headers": ",z,z,z,z,z,z,z\nx,{}y,,,,,,,\n{}".format(*BY_Y),
-    "pivot by x, with three headers": ",z,z,z,z,z\ny,{}x,,,,,\n{}".format(*BY_X),
-    "pivot with an index too": f",y,{BY_Y[0]}{indexed(BY_Y[1])}",
-    "pivot by y, with two headers": "y,z,z,z,z,z,z,z\n,{}{}".format(*BY_Y),
-    "pivot by x, with two headers": "x,z,z,z,z,z\n,{}{}".format(*BY_X),
-    "pivot as printed": "x,{}y\n{}".format(*BY_Y).replace(",", " "),
 }
 MATRICES = {
     "csv": CSV,
@@ -106,8 +96,6 @@ MATRICES = {
     "r": '"","a","b","c","d","e","f","g"\n' + indexed(CSV, 1, '"{}"'),
     "r table": "a,b,c,d,e,f,g\n" + indexed(CSV, 1),
     "zero corner": "0,1,2,3,4,5,6,7\n" + indexed(CSV, 1),
-    "x alone": rows_of([500_015 + 30 * np.arange(7)], ",") + CSV,
-    "y alone": rows_of(np.column_stack([NORTHINGS, HEIGHTS]), ","),
     "y alone, from the south": "northing,a,b,c,d,e,f,g\n"
     + rows_of(np.column_stack([NORTHINGS, HEIGHTS])[::-1], ","),
     "pandas with spaces": " 0 1 2 3 4 5 6\n" + indexed(CSV).replace(",", " "),
@@ -120,8 +108,6 @@ MATRICES = {
     "index from column c": indexed(indexed(CSV, 1), label=","),
     "trailing commas": CSV.replace("\n", ",\n"),
     "spreadsheet": "Heights,,,,,,\n,,,,,,\n" + CSV + ",,,,,,\nSource: a survey,,,,,,\n",
-    "facts above": "Cell size,30,30\nOrigin,500000,4900000,,,,\n" + CSV,
-    "numbers in the title": "DEM 30 2021\n" + BODY,
     "quoted decimal commas": re.sub(r"(\d+)\.25", r'"\1,25"', CSV),
 }
 
@@ -143,8 +129,7 @@ def test_matrices_keep_their_heights(read, form, habit):
 
 
 def test_a_corner_that_names_only_x_is_pointed_out(read):
-    assert "x runs down the side" in read(PLACED["pivot by x"]).warnings[0]
-    assert not read(PLACED["pivot by x, with three headers"]).warnings
+    assert "x runs down the side" in read(PLACED["pivot by x"]).notes[-1]
 
 
 def test_a_row_of_points_that_looks_like_coordinates_keeps_the_names(read):
@@ -248,9 +233,12 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (ESRI.replace(str(HEIGHTS[0, 0]), "4o4"), "line 6: '4o4' is not a number"),
         (CSV.replace(str(HEIGHTS[0, 3]), "4o4"), "line 1: '4o4' is not a number"),
         (CSV.replace(str(HEIGHTS[2, 0]), "#DIV/0!"), "line 3: '#DIV/0!' is not a number"),
-        ('"1,987.5",990,980\n"1,990.5",991,981\n', "line 1: '1,987.5' is not a number"),
+        ('"1,987.5",990,980\n"1,990.5",991,981\n', "line 1: '1,987.5' is not a .* Decimal Mark"),
         ("1,2,3,4,5,6\n" + CSV, "line 2: expected 6 values, found 7"),
-        ("id,x,y,z\n" + indexed(XYZ.replace(" ", ",")).replace("\n", " m\n"), "z column holds"),
+        (
+            "id,x,y,z\n" + indexed(XYZ.replace(" ", ",")).replace("\n", " m\n"),
+            "needs three columns",
+        ),
         ("x,y\n1,2\n3,4\n", "needs three columns"),
         (",x,y\n" + indexed(rows_of(points(HEIGHTS)[:, :2], ",")), "needs three columns"),
         (f"y{PLACED['matrix with coordinates']}Total,1,2,3,4,5,6,7", "line 7: 'Total' is not"),
@@ -260,12 +248,15 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         (rows_of(points(HEIGHTS)[:31]), r"cut off: expected 35 points \(7 × 5\), found 31"),
         (XYZ + "500015 4000015 1\n", r"two heights at \(500015, 4000015\)"),
         (rows_of(np.random.default_rng(0).random((99, 3))), "do not lie on a regular grid"),
-        ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or a thousand"),
-        ("987\t1,012\n9,900\t10,020\n", "'10,020' could be a decimal"),
-        ("x,y,Elevation (m)\n" + XYZ.replace(" ", ",").replace("\n", " m\n"), "holds '.* m'"),
+        ('987,"1,012"\n990,"1,020"\n', "'1,012' could be a decimal or thousands"),
+        ("987\t1,012\n9,900\t10,020\n", "'1,012' could be a decimal"),
+        (
+            "x,y,Elevation (m)\n" + XYZ.replace(" ", ",").replace("\n", " m\n"),
+            "needs three columns",
+        ),
         ('x,y,z\n"325,000","673,000",100.5\n"325,050","673,000",99\n', "'325,000' could be a"),
         ("x;y;z\n325.000;673.000;100,5\n325.050;673.000;99\n", "'325.000' could be a"),
-        ("x,X15,X45,X75,X105,X135\n" + BY_X[1], "its first column is x"),
+        ("x,X15,X45,X75,X105,X135\n" + BY_X[1], "Set Label Column"),
         ("950\t987\t1.012\n962\t1.004\t1.050\n", "'1.012' could be a decimal"),
         (
             "x;y;z\n1.000;5.000;120\n1.010;5.000;125\n1.000;5.010;1\n1.010;5.010;2\n",
@@ -274,7 +265,7 @@ def test_a_prj_file_gives_units(read, tmp_path, prj, units):
         ("y,0,1,2,4,5,6,8\n" + indexed(CSV, label="{}0"), "not evenly spaced"),
         ("y,0,10,20,25\n0,5,6,8,3\n10,4,7,8,2\n20,3,3,9,1\n", "not evenly spaced"),
         (",0,10,20\n0,95,96,98\n10,94,97,98\n20,93,93,99\n23,91,92,92\n", "not evenly spaced"),
-        ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or a thousand"),
+        ("987;1.012\n990;1.020\n", "'1.012' could be a decimal or thousands"),
         ("1.012;1.020\n" * 50 + "987;990\n" + "1.012;1.020\n" * 50, "'1.012' could be a decimal"),
         ("9,765\t+9,020\n# rows 2,3\n9,800\t-32,768\n", "'9,765' could be a decimal"),
         ("987 990\n" * 50 + "987 1,012\n" + "990 987\n" * 50, "'1,012' could be a decimal"),

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
-from gridform.formats.elevation import table_sizes
+from gridform.formats.elevation import tables
 from gridform.formats.elevation.reading import read_elevation
 from gridform.formats.elevation.request import Request
 from support.elevations import hills, points, rows_of
@@ -24,17 +24,13 @@ TABLES = {
     "matrix": rows_of(HEIGHTS, ","),
     "matrix with blank lines": "Höhen\n\n" + rows_of(HEIGHTS).replace("\n", "\n\n"),
     "pandas": "," + rows_of([np.arange(60)], ",") + rows_of(NUMBERED, ","),
-    "an index beside y": ",y"
-    + "".join(f",z.{30 * column}" for column in range(60))
-    + "\n"
-    + rows_of(np.insert(NUMBERED, 1, 9000 - 30 * np.arange(90), axis=1), ","),
 }
 
 
 @pytest.fixture(autouse=True)
 def small_glance(monkeypatch):
-    monkeypatch.setattr(table_sizes, "BLOCK_CHARACTERS", 4000)
-    monkeypatch.setattr(table_sizes, "_WORTH_A_GLANCE", 16_000)
+    monkeypatch.setattr(tables, "BLOCK_CHARACTERS", 4000)
+    monkeypatch.setattr(tables, "_LARGE_BYTES", 16_000)
 
 
 @pytest.mark.parametrize("form", TABLES)
