@@ -20,7 +20,7 @@ def from_matrix(table: Table, request: Request) -> Elevation:
     top, left = int(row != "HEIGHTS"), int(column != "HEIGHTS")
     heights, x, y = table.values[top:, left:], table.values[0, left:], table.values[top:, 0]
     request.check_size(*heights.shape[::-1])
-    if table.corner and not (top or left):
+    if table.corner and not (top or left or request.table == "MATRIX"):
         raise GridformError(f"line {table.lines[0]:,}: {table.corner!r} is not a number")
     elevation = Elevation(as_heights(heights), "Table of heights")
     if table.empty_lines and not left and np.isnan(heights).any():

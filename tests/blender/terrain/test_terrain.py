@@ -67,6 +67,15 @@ def test_with_no_cell_size_the_relief_is_a_fifth_of_the_width(add):
     assert extent(obj) == pytest.approx((1.2, 2, np.ptp(HEIGHTS) / 500))
 
 
+def test_an_ambiguous_table_is_read_as_its_settings_say(add):
+    text = "0;100;110;120\n510;987;1.012;990\n500;995;1.250;1.003\n"
+    settings = {"header_row": "COORDINATES", "label_column": "COORDINATES", "fit": False}
+    obj = add(text, "ground.csv", decimal_mark="COMMA", **settings)
+    assert extent(obj) == pytest.approx((20, 10, 1250 - 987))
+    obj.gridform.terrain.decimal_mark = "POINT"
+    assert extent(obj) == pytest.approx((20, 10, 995 - 1.003))
+
+
 def test_a_width_in_millimetres_follows_the_unit_of_the_scene(add):
     obj = add(print_width=120)
     for unit_scale, width in (1, 0.12), (0.001, 120), (0.01, 12):

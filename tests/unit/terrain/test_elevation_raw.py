@@ -29,7 +29,7 @@ def raw(read):
 @needs_data
 def test_a_file_from_unity(read):
     name = "elevation/raw/unity_513.raw"
-    assert_matches(np.rint(read((DATA / name).read_bytes(), "a.raw").heights * 65535), name)
+    assert_matches(read((DATA / name).read_bytes(), "a.raw").heights, name)
 
 
 @pytest.mark.parametrize("order", "<>")
