@@ -41,7 +41,7 @@ from .generators import (
 )
 from .generators.groups.formulas import unused_sliders
 from .generators.presets import PRESETS as FORMULA_PRESETS
-from .live import conversion, hand_edits, objects, storage, writing
+from .live import adjustments, conversion, hand_edits, objects, storage, writing
 
 __all__ = [
     "FORMULA_PRESETS",
@@ -68,6 +68,7 @@ __all__ = [
     "export_for_print",
     "export_patches",
     "is_edited",
+    "locate",
     "make_figure",
     "rebuild",
     "set_up_studio",
@@ -183,6 +184,16 @@ def set_up_studio(
         raise GridformError(f"azimuth and elevation must be numbers, not {azimuth, elevation}")
     color: Any = _vector("background", background)[:]
     studio.set_up(bpy.context.scene, found, azimuth=azimuth, elevation=elevation, background=color)
+
+
+def locate(obj: bpy.types.Object, latitude: float, longitude: float) -> Vector:
+    """The point on the ground of a terrain at that place, in the object's own space."""
+    if not isinstance(terrain := settings_of(obj), Terrain):
+        raise GridformError(f"{obj.name} is not a terrain")
+    if not all(isinstance(angle, Real) and math.isfinite(angle) for angle in (latitude, longitude)):
+        raise GridformError(f"latitude and longitude must be numbers, not {latitude, longitude}")
+    point = terrain.ground_at(latitude, longitude, objects.context_for(obj))
+    return adjustments.transform_of(obj.data) @ Vector(point)
 
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:

@@ -1,12 +1,14 @@
 """Elevation grids from files and from images in the .blend, each read once and remembered."""
 
+from __future__ import annotations
+
 import contextlib
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -14,6 +16,10 @@ from ..core.arrays import Floats
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.terrain.elevation import Elevation
+from ..formats import archives
+from ..formats.archives import Entry
+from ..formats.elevation import tile_sets
+from ..formats.elevation.downloads import elevation_files
 from ..formats.elevation.pictures import from_pixels, from_png
 from ..formats.elevation.reading import read_elevation
 from ..formats.elevation.request import Request
@@ -33,17 +39,77 @@ _DARKENING = (
 )
 
 
-def load_elevation(source: Path | bpy.types.Image, request: Request) -> tuple[Hashable, Elevation]:
-    """The grid, and a key that stands for it in the cache."""
-    path = source if isinstance(source, Path) else image_file(source)
-    beside = sidecars(path) if path.name else ()  # a generated image has no file
-    key = "elevation", source_key(source), request, *(each and stamp(each) for each in beside)
-    if isinstance(source, Path):
-        elevation = remember(key, lambda: _read_file(source, request))
+class Files(NamedTuple):
+    """The elevation files that a setting leads to."""
+
+    name: str
+    entries: list[Entry]
+    key: Hashable
+    """Changes when any of them does."""
+
+    @property
+    def nbytes(self) -> int:
+        return 0
+
+
+def find_files(path: Path, names: Sequence[str] = ()) -> Files:
+    """Those in a folder, or only the ones with these `names`. Those in an archive. Or the file."""
+    if not path.is_dir():
+        files = [path]
+    elif names:
+        files = [path / name for name in names]
+        if missing := [file for file in files if not file.is_file()]:
+            raise GridformError(f"File not found: {missing[0]}")
     else:
-        elevation = remember(key, lambda: _read_image(source, request))
+        files = archives.files_in(path)
+    beside = [each for file in files for each in sidecars(file)] if names or path in files else []
+    key = "files", *((file, stamp(file)) for file in (*files, *beside))
+    if path in files and path.suffix.lower() != ".zip":
+        return Files(path.name, [Entry(path)], key)
+    return remember(key, lambda: Files(path.name, elevation_files(files, path.name), key))
+
+
+def load_elevation(
+    source: Files | Path | bpy.types.Image, request: Request
+) -> tuple[Hashable, Elevation]:
+    """The whole grid of one file or image, and a key that stands for it in the cache."""
+    found = find_files(source) if isinstance(source, Path) else source
+    if isinstance(found, Files):
+        key: Hashable = "elevation", found.key, request
+        elevation = remember(key, lambda: _read_entry(found.entries[0], request))
+    else:
+        key = "elevation", _image_key(found), request
+        elevation = remember(key, lambda: _read_image(found, request))
     request.check_size(*elevation.heights.shape[::-1])
     return key, elevation
+
+
+def load_tiles(
+    source: Files | bpy.types.Image, request: Request
+) -> tuple[Hashable, tile_sets.TileSet]:
+    """As `load_elevation`, but what GDAL reads is left on the disk until a part of it is needed."""
+    if not isinstance(source, Files):
+        key, elevation = load_elevation(source, request)
+        return key, tile_sets.TileSet([tile_sets.as_tile(source.name, elevation)], ())
+
+    def open_all() -> tile_sets.TileSet:
+        with progress() as report:
+            asked = dataclasses.replace(request, decode=_decode, progress=report)
+            return tile_sets.open_tiles(source.entries, asked)
+
+    key = "tiles", source.key, request
+    return key, remember(key, open_all)
+
+
+def _image_key(image: bpy.types.Image) -> Hashable:
+    path = image_file(image)
+    beside = sidecars(path) if path.name else ()  # a generated image has no file
+    return source_key(image), *map(stamp, beside)
+
+
+def _read_entry(entry: Entry, request: Request) -> Elevation:
+    with archives.unpacked(entry) as path:
+        return _read_file(path, request)
 
 
 def _read_file(path: Path, request: Request) -> Elevation:
@@ -103,6 +169,6 @@ def _on_disk(image: Any) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, path.name)
         unpacked.write_bytes(image.packed_file.data)
-        for sidecar in filter(None, sidecars(path)):
+        for sidecar in sidecars(path):
             shutil.copy(sidecar, folder)
         yield unpacked

@@ -26,7 +26,7 @@ def located(filepath: str, folder: str, fallback: str = "") -> Path:
     """With // as `folder`, unless only `fallback` has the file."""
     starts = folder, fallback or folder
     paths = [Path(bpy.path.abspath(filepath, start=start)) for start in starts]
-    return next(filter(os.path.isfile, paths), paths[0])
+    return next(filter(os.path.exists, paths), paths[0])
 
 
 def relative_path(filepath: str, folder: str) -> str:

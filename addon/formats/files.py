@@ -4,7 +4,7 @@ import contextlib
 import errno
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..core.errors import GridformError
@@ -16,6 +16,12 @@ def stamp(path: Path) -> tuple[int, int] | None:
         return None
     status = path.stat()
     return status.st_mtime_ns, status.st_size
+
+
+def with_suffixes(path: Path, suffixes: Iterable[str]) -> list[Path]:
+    """The files beside `path` that have its stem and one of `suffixes`, in either case."""
+    names = (path.with_suffix(spelt) for suffix in suffixes for spelt in (suffix, suffix.upper()))
+    return list(filter(Path.is_file, names))
 
 
 @contextlib.contextmanager

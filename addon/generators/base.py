@@ -54,10 +54,11 @@ class BuildContext:
     def check_size(self, vertex_count: int, advice: str) -> None:
         check_vertex_count(vertex_count, self.max_vertices, advice)
 
-    def find_file(self, filepath: str) -> Path:
+    def find_file(self, filepath: str, *, or_folder: bool = False) -> Path:
         """The file that a `FilePath` setting names."""
         folder = blend_folder(self.owner.library if self.owner else None)
-        if os.path.isfile(path := located(filepath, folder, self.home)):
+        path = located(filepath, folder, self.home)
+        if os.path.isfile(path) or (or_folder and os.path.isdir(path)):
             return path
         raise GridformError(f"{'Not a file' if os.path.exists(path) else 'File not found'}: {path}")
 

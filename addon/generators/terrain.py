@@ -6,17 +6,18 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from ..blender import images
+from ..blender import elevations, images
 from ..blender.scene.units import millimetres_per_unit
 from ..core.axes import Axes
 from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.mesh import mesh_data, solid, uv_box
-from ..core.terrain import adaptive, relief
+from ..core.terrain import adaptive, probing, relief
 from ..core.terrain import notes as terrain_notes
 from ..core.terrain import placement as placing
-from ..formats.elevation import RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
-from ..settings.kinds import Datablock, FilePath, Flag, Number, declare
+from ..core.terrain.area import Area, parse_place, place_name
+from ..formats.elevation import ARCHIVES, RASTERS, RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
+from ..settings.kinds import Datablock, FilePath, Flag, Number, Text, declare
 from .base import BuildContext, Built, Generator
 from .groups.elevation_file import ElevationFile, Reading
 from .groups.looks import Looks, colormap_setting, upright
@@ -31,14 +32,60 @@ class Terrain(ElevationFile, Looks, Generator):
     kind = "terrain"
     label = "Terrain"
     icon = "RNDCURVE"
-    file_label = "Terrain (.tif, .asc, .hgt, .png, .xyz...)"
-    file_extensions = (*USUAL_IMAGES, *RAW, *USUAL_TEXT, *SRTM)
+    file_label = "Terrain (.tif, .asc, .hgt, .png, .zip...)"
+    file_extensions = (*USUAL_IMAGES, *RAW, *USUAL_TEXT, *SRTM, *RASTERS, *ARCHIVES)
 
     filepath: str = declare(
-        FilePath("File", "Elevation file or height-map image", "", when=lambda h: not h.image)
+        FilePath(
+            "File",
+            "Elevation file, height-map image, or folder or archive of tiles",
+            "",
+            when=lambda h: not h.image,
+        )
+    )
+    file_names: str = declare(
+        Text(
+            "Only These",
+            "Names of the files to use in a folder, with | between them. Empty uses them all",
+            "",
+            when=lambda holder: bool(holder.file_names) and not holder.image,
+        )
     )
     image: Any = declare(
         Datablock("Image", "Image of this .blend to use instead of a file", None, id_type="Image")
+    )
+    center: str = declare(
+        Text(
+            "Center",
+            "Latitude and longitude of the middle, such as 44.2706, -71.3033. Empty uses all of "
+            "the files",
+            "",
+        )
+    )
+    extent: tuple[float, float] = declare(
+        Number(
+            "Extent (km)",
+            "Size of the area around Center, in kilometres",
+            (10.0, 10.0),
+            min=0.001,
+            max=20_000,
+            soft_max=200,
+            precision=2,
+            parts=("East-West", "North-South"),
+            when=lambda holder: bool(holder.center),
+        )
+    )
+    resolution: int = declare(
+        Number(
+            "Resolution",
+            "Samples along the longer side of the area. Zero matches the finest file, up to about "
+            "four million in all",
+            0,
+            min=0,
+            soft_max=4096,
+            section="Detail",
+            when=lambda holder: bool(holder.center),
+        )
     )
     fit: bool = declare(
         Flag(
@@ -148,10 +195,30 @@ class Terrain(ElevationFile, Looks, Generator):
             built, mesh=mesh, base=base, aspect="RELIEF", properties=properties
         )
 
+    def ground_at(
+        self, latitude: float, longitude: float, context: BuildContext
+    ) -> tuple[float, float, float]:
+        """The point of its surface at that place, in the coordinates of its mesh."""
+        reading, placement = self._locate(context)
+        if not (on_globe := reading.georeference(placement.true_axes(reading.measures))):
+            raise GridformError("The terrain has no coordinate system. Set Coordinate System")
+        x, y = map(float, on_globe.to_mesh(longitude, latitude))
+        if (z := probing.height_at(self._surface(reading, placement)[0], x, y)) is None:
+            raise GridformError(f"The terrain has no ground at {place_name(latitude, longitude)}")
+        return x, y, z
+
+    def _area(self, context: BuildContext) -> Area | None:
+        return Area(*parse_place(self.center), *self.extent) if self.center.strip() else None
+
+    def _files(self, context: BuildContext) -> elevations.Files:
+        names = [name for part in self.file_names.split("|") if (name := part.strip())]
+        return elevations.find_files(context.find_file(self.filepath, or_folder=True), names)
+
     def _locate(self, context: BuildContext) -> tuple[Reading, placing.Placement]:
         if not (self.image or self.filepath):
             raise GridformError("Choose an elevation file or an image")
-        reading = self.read_source(self.image or context.find_file(self.filepath), context)
+        source = self.image or self._files(context)
+        reading = self.read_source(source, context, self._area(context), self.resolution)
         return reading, placing.place(
             *reading[1:],
             exaggeration=self.exaggeration,

@@ -5,7 +5,7 @@ import os
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, CollectionProperty, StringProperty
 from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, object_data_add
 
 from ..blender.materials import give_materials
@@ -26,6 +26,9 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         align: str
         rotation: Any
         filepath: str  # if the generator has a `file_label`
+        directory: str  # if it has `file_names`
+        files: Any
+        file_names: str
 
     browse: BoolProperty(description="Ask for a file first", options={"HIDDEN", "SKIP_SAVE"})
 
@@ -48,7 +51,18 @@ class AddOperator(AddObjectHelper, ReportingOperator):
                 return {"RUNNING_MODAL"}
         return self.execute(context)
 
+    def _take_selection(self) -> None:
+        """Files that were selected or dropped together become a folder and their names."""
+        names = sorted(file.name for file in self.files if file.name)
+        if len(names) > 1 or (names and not self.filepath):
+            folder = self.directory or os.path.dirname(self.filepath)
+            self.filepath = folder if len(names) > 1 else os.path.join(folder, *names)
+            self.file_names = " | ".join(names) if len(names) > 1 else ""
+        self.files.clear()  # or a redo would undo a change to the file
+
     def run(self, context: Any) -> None:
+        if _takes_several(self.generator):
+            self._take_selection()
         generator = self.generator.read(self.properties)  # quicker than through the operator
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
             filepath = relative_path(self.filepath, blend_folder())
@@ -68,7 +82,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
     def _link(self, context: Any, mesh: bpy.types.Mesh) -> bpy.types.Object:
         name = self.generator.label  # not that of the mesh, which a deleted one may have made .001
         if self._has_picked_file:
-            mesh.name = name = bpy.path.display_name_from_filepath(self.filepath)  # as importers do
+            mesh.name = name = bpy.path.display_name_from_filepath(self.filepath.rstrip("/\\"))
         return object_data_add(context, mesh, self, name)
 
     def _settle_alignment(self, context: Any) -> None:
@@ -127,11 +141,20 @@ def _draw_import_entries(menu: Any, context: Any) -> None:
             menu.layout.operator(f"gridform.add_{kind}", text=generator.file_label).browse = True
 
 
+def _takes_several(generator: type[Generator]) -> bool:
+    return "file_names" in generator.settings()
+
+
 def _operator(generator: type[Generator]) -> Any:
+    hidden: Any = {"options": {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}}
+    selection = {  # Blender fills in properties of these names
+        "directory": StringProperty(subtype="DIR_PATH", **hidden),
+        "files": CollectionProperty(type=bpy.types.OperatorFileListElement, **hidden),
+    }
     return blender_class(
         f"GRIDFORM_OT_add_{generator.kind}",
         (AddOperator,),
-        operator_properties(generator),
+        operator_properties(generator) | (selection if _takes_several(generator) else {}),
         bl_idname=f"gridform.add_{generator.kind}",
         bl_label=f"Add {generator.label}",
         bl_description=generator.description(),

@@ -133,3 +133,15 @@ def pixels(colors):
     rgba = np.ones((*colors.shape[:2], 4), np.float32)
     rgba[..., : colors.shape[2]] = colors / 255
     return rgba[::-1]
+
+
+# As ArcGIS writes them.
+GEOGCS = (
+    'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],'
+    'PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]'
+)
+
+
+def projected(name, unit, metres, projection="Transverse_Mercator"):
+    origin = 'PARAMETER["False_Easting",0.0],PARAMETER["Central_Meridian",0.0]'
+    return f'PROJCS["{name}",{GEOGCS},PROJECTION["{projection}"],{origin},UNIT["{unit}",{metres}]]'

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..errors import GridformError
-from .units import EARTH, Globe, Unit
+from .area import Area
+from .units import DEGREES, EARTH, WEB_MERCATOR, Globe, Unit
 
 DEEPEST_GROUND, HIGHEST_GROUND = -11_000, 9_000  # metres, on Earth
 USUAL_NO_DATA = (-9999.0, -32767.0, -32768.0, -99999.0, -(2.0**31))
@@ -30,6 +31,10 @@ class Elevation:
     """Of `cell` and `north_west`, if the file says."""
     height_unit: Unit | None = None
     crs: str = ""
+    is_mercator: bool = False
+    """Whether `crs` is a Mercator other than that of web maps, which `unit` tells."""
+    area: Area | None = None
+    """The one that it was cut to. Map coordinates then count from its middle."""
     globe: Globe = EARTH
     says_depth: bool = False
     """Whether the file calls its values depths."""
@@ -48,6 +53,12 @@ class Elevation:
     def nbytes(self) -> int:
         return self.heights.nbytes
 
+    @property
+    def map(self) -> str:
+        """`crs`, or the one that its unit implies. Empty if there is neither."""
+        implied = {DEGREES: "EPSG:4326", WEB_MERCATOR: "EPSG:3857"}
+        return self.crs or (implied.get(self.unit, "") if self.unit else "")
+
     @functools.cached_property
     def range(self) -> tuple[float, float]:
         return height_range(self.heights)
@@ -65,7 +76,20 @@ class Elevation:
                 equal = np.count_nonzero(self.heights == value)
                 if equal > np.count_nonzero(abs(self.heights - value) < _NEARBY) - equal:
                     result = result.without(value).noting(f"Assumed that {value:g} is no-data")
+        if self.crs and result._has_collar():
+            return result.without(0).noting("Assumed that the zeros around its edge are no-data")
         return result
+
+    def _has_collar(self) -> bool:
+        """Reprojection leaves wedges of zeros around the ground. No shore is all cliff."""
+        heights = self.heights
+        if heights[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+            return False
+        ground = heights != 0
+        if (ground & (abs(heights) < _NEARBY)).any() or ground[2:-2, 2:-2].sum() == ground.sum():
+            return False
+        runs = ground[:, 0] + (ground[:, 1:] > ground[:, :-1]).sum(axis=1)
+        return bool(runs.max() == 1 and len(np.unique(ground.sum(axis=1))) > 2)
 
     def noting(self, *notes: str) -> "Elevation":
         return dataclasses.replace(self, notes=(*self.notes, *notes))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from rasterio import warp
 from rasterio._err import CPLE_BaseError
 from rasterio.crs import CRS
@@ -28,7 +29,7 @@ class Georeference:
         x, y, _ = axes
         return cls(crs, Affine(x.scale, 0, x.offset, 0, y.scale, y.offset))
 
-    def to_mesh(self, longitude: Floats, latitude: Floats) -> tuple[Floats, Floats]:
+    def to_mesh(self, longitude: ArrayLike, latitude: ArrayLike) -> tuple[Floats, Floats]:
         """x and y, in arrays of the same shape. Not finite where the map cannot show the place."""
         x, y = transformed(WGS_84, self.crs, longitude, latitude)
         a, _, east, _, e, north = self.to_map[:6]
@@ -44,7 +45,7 @@ class Georeference:
         return nearest_turn(longitude, 0), latitude
 
 
-def transformed(source: str, target: str, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def transformed(source: str, target: str, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Points from one coordinate system to another, x or longitude first. NaN where they fail."""
     x, y = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
     result = _transformed(source, target, x.ravel(), y.ravel())

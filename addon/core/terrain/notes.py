@@ -1,5 +1,6 @@
 """Tells the user what was read from an elevation file, and what was assumed."""
 
+from .area import place_name
 from .elevation import Elevation
 from .placement import Measures, Piece, Placement
 from .units import DEGREES, EARTH
@@ -15,9 +16,11 @@ def describe(
     lines = [f"{elevation.format}, {columns:,} × {rows:,} samples"]
     if piece.heights.shape != (rows, columns):
         lines.append("Using {:,} × {:,} of them".format(*map(len, piece.window)))
-    if crs := elevation.crs:
-        # Well-known text starts with its name in quotes, and GDAL's citation with "GCS Name = ".
-        name = crs.split('"')[1] if '"' in crs else crs.split("|")[0].split(" = ")[-1]
+    if area := elevation.area:
+        place = place_name(area.latitude, area.longitude)
+        lines.append(f"{area.width:.4g} × {area.height:.4g} km around {place}")
+    elif crs := elevation.crs:
+        name = crs.split('"')[1] if '"' in crs else crs  # well-known text starts with its name
         lines.append(f"Coordinate system: {name[:_LONGEST_CRS]}")
     low, high = sorted(map(measures.height.at, piece.range))
     lines.append(
@@ -25,7 +28,7 @@ def describe(
     )
     summit = piece.place_of(piece.range[measures.height.scale > 0])
     lines.append("Highest sample: column {}, row {}".format(*summit))
-    if elevation.cell:
+    if elevation.cell and not area:
         lines += _whereabouts(piece, measures)
     cells = "Cells {} × {} m".format(*map(_rounded, placement.cell_metres))
     if measures.cell_metres:

@@ -1,5 +1,6 @@
 """From a grid as it was read to the part that is meshed, its true measures, and its place."""
 
+import dataclasses
 import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ..arrays import Floats, by_cell
 from ..axes import Axes, Axis
 from ..errors import GridformError
 from ..mesh.lattice import UVBox
+from . import coordinate_systems
 from .elevation import Elevation, height_range
 from .filling import fill_holes
 from .relief import complete_cells
@@ -17,7 +19,6 @@ from .units import (
     DEGREES,
     EARTH,
     METRES,
-    Globe,
     Unit,
     ground_metres,
     guess_unit,
@@ -202,6 +203,15 @@ def measure(
     return Measures(*lines, unit, cell_metres, height, is_in_metres, tuple(notes), tuple(warnings))
 
 
+def in_metres(elevation: Elevation, height_unit: Unit | None) -> Elevation:
+    """With its heights as `measure` takes them, so that tiles in different units can be joined."""
+    measures = measure(elevation, height_unit=height_unit)
+    if measures.height.scale != 1:
+        heights = elevation.heights * np.float32(measures.height.scale)
+        elevation = dataclasses.replace(elevation, heights=heights)
+    return elevation.noting(*measures.notes).warning(*measures.warnings)
+
+
 @dataclass(frozen=True)
 class Placement:
     """From a column, a row and a true height to mesh coordinates."""
@@ -245,10 +255,13 @@ def place(
 ) -> Placement:
     """In metres, or scaled to a `width` or else a `longer_side`, with its lowest point at 0."""
     is_scaled = bool(width or longer_side)
-    columns, rows = piece.faced if is_scaled else piece.window
+    # Terrains of one area line up, however much of it each one's files cover.
+    is_of_faces = bool(width or (longer_side and not elevation.area))
+    columns, rows = piece.faced if is_of_faces else piece.window
     middle_column, middle_row = ((side[0] + side[-1]) / 2 for side in (columns, rows))
-    unit, middle_y = measures.unit or METRES, measures.north.at(middle_row)
-    dx, dy = measures.cell_metres or _cell_on_ground(measures, unit, middle_y, elevation.globe)
+    if elevation.area:
+        middle_column, middle_row = measures.east.inverse().offset, measures.north.inverse().offset
+    dx, dy, degrees = _cell_on_ground(elevation, measures, measures.north.at(middle_row))
     spans = dx * (columns[-1] - columns[0]), dy * (rows[-1] - rows[0])
     scale = width / spans[0] or longer_side / max(spans) or 1.0
 
@@ -265,11 +278,21 @@ def place(
         raise GridformError(f"A cell would be {scale * min(dx, dy):.3g} units, which is too small")
     x = Line(scale * dx, -scale * dx * middle_column)
     y = Line(-scale * dy, scale * dy * middle_row)
-    return Placement(x, y, z, (dx, dy), latitude(unit, middle_y), scale * max(spans), is_scaled)
+    return Placement(x, y, z, (dx, dy), degrees, scale * max(spans), is_scaled)
 
 
-def _cell_on_ground(measures: Measures, unit: Unit, y: float, globe: Globe) -> tuple[float, float]:
-    if abs(latitude(unit, y) or 0) >= 90:
+def _cell_on_ground(
+    elevation: Elevation, measures: Measures, y: float
+) -> tuple[float, float, float | None]:
+    """Its sides in metres at map coordinate `y`, and the latitude if they depend on it."""
+    unit = measures.unit or METRES
+    degrees = latitude(unit, y)
+    if measures.cell_metres:
+        return *measures.cell_metres, degrees
+    if abs(degrees or 0) >= 90:
         raise GridformError(f"Its middle, at y = {y:g}, is no latitude. Set Units")
-    east, north = ground_metres(unit, y, globe)
-    return measures.east.scale * east, -measures.north.scale * north
+    if elevation.is_mercator and unit == elevation.unit:
+        east, north, degrees = coordinate_systems.mercator_scale(elevation.crs, y, elevation.globe)
+    else:
+        east, north = ground_metres(unit, y, elevation.globe)
+    return measures.east.scale * east, -measures.north.scale * north, degrees

@@ -1,6 +1,7 @@
 """The units of map coordinates, and how many metres of ground they stand for."""
 
 import math
+import re
 from typing import NamedTuple
 
 
@@ -45,6 +46,16 @@ UNITS = {
 def length_unit(metres: float) -> Unit:
     known = (u for u in LENGTHS if math.isclose(u.metres, metres, rel_tol=1e-7))
     return next(known, Unit(f"units of {metres:g} m", f"{metres:g} m", metres))
+
+
+def unit_named(name: str) -> Unit | None:
+    """From a spelling such as "metre", "ftUS" or "US survey foot"."""
+    words = " ".join(re.findall("[a-z]+", name.lower()))
+    if re.search(r"\b(us)?(foot|feet|ft)(us)?\b", words):
+        return US_FEET if "us" in words else FEET
+    words = re.sub("met(er|re)s?$", "metres", words)
+    known = (METRES,) if re.search(r"\d", name) else LENGTHS  # "1km" is a resolution
+    return next((unit for unit in known if words in (unit.symbol, unit.name)), None)
 
 
 def globe_of(radius: float, flattening: float) -> Globe:

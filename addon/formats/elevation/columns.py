@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from ...core.arrays import Floats
 from ...core.terrain.elevation import Elevation
-from ...core.terrain.units import DEGREES, Unit
-from .projections import unit_named
+from ...core.terrain.units import DEGREES, Unit, unit_named
 
 _AXES = (
     "x|lon|long|lng|longitude|east|easting",

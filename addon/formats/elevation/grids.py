@@ -13,10 +13,10 @@ from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation, as_heights
 from ...core.terrain.units import DEGREES
 from ..text import as_number, not_a_number, open_text
-from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS, cell_value, cell_values
 from .decimals import Decimals
 from .request import Request
+from .sidecars import with_sidecars
 
 _SYNONYMS = {
     "cols": "ncols",

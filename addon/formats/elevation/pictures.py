@@ -9,11 +9,9 @@ from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation, as_heights
 from ...core.terrain.units import METRES
 from ..image_headers import exif_orientation, image_size, png_samples
-from .auxiliary import read_auxiliary
-from .placing import with_world_file
-from .projections import with_crs, with_projection
+from . import headers
 from .request import Request
-from .unsigned import Unsigned, stored_numbers
+from .sidecars import sidecars
 
 _CHANNELS = "red", "green", "blue"
 _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
@@ -42,20 +40,11 @@ def as_stored(elevation: Elevation, orientation: int) -> Elevation:
 
 def from_png(rgba: Floats, bits: int, is_colored: bool, path: Path, request: Request) -> Elevation:
     """With what the files beside `path` say."""
-    beside = read_auxiliary(path)
-
-    def numbers() -> Elevation:
-        stored = stored_numbers(from_pixels(rgba, "GRAY"), bits)
-        return Elevation(beside.band.heights(stored), "PNG", height_unit=beside.band.unit)
-
-    def locate(elevation: Elevation) -> Elevation:
-        elevation = with_world_file(beside.place(elevation), path)
-        if not elevation.cell:
-            return elevation
-        return with_crs(with_projection(elevation, path), beside.crs)
-
-    image = Unsigned(bits, is_colored, numbers, lambda: from_pixels(rgba, request.encoding), locate)
-    return image.read(path, beside, request.encoding).warning(*beside.warnings)
+    picture = from_pixels(rgba, request.encoding)
+    if not sidecars(path):
+        return picture
+    header = headers.with_prj(headers.beside(path), path)
+    return header.over_picture(picture, 2**bits - 1, request.encoding, is_grey=not is_colored)
 
 
 def from_pixels(rgba: Floats, encoding: str) -> Elevation:

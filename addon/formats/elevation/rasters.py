@@ -5,6 +5,7 @@ opens the overviews and masks beside a file with any driver. See gdal.org/user/s
 """
 
 import contextlib
+import logging
 import os
 import warnings
 import zipfile
@@ -17,20 +18,43 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 
 from ...core.errors import GridformError
+from ..files import naming
 from . import TIFF_SIGNATURES
 
-DRIVERS = ["GTiff", "SRTMHGT", "DTED", "USGSDEM", "HFA", "netCDF", "GSBG", "GS7BG", "AAIGrid"]
-DRIVERS += ["PNG", "JPEG", "WEBP", "JP2OpenJPEG", "EHdr", "ENVI"]
+DRIVERS = {
+    "GTiff": "GeoTIFF",
+    "SRTMHGT": "SRTM tile",
+    "DTED": "DTED",
+    "USGSDEM": "USGS DEM",
+    "HFA": "Imagine raster",
+    "netCDF": "NetCDF",
+    "GSBG": "Surfer grid",
+    "GS7BG": "Surfer grid",
+    "AAIGrid": "ESRI grid",
+    "PNG": "PNG",
+    "JPEG": "JPEG",
+    "WEBP": "WebP",
+    "JP2OpenJPEG": "JPEG 2000",
+    "EHdr": "ESRI raster",
+    "ENVI": "ENVI raster",
+}
+"""All that are allowed, with the names that users know them by."""
 _OPTIONS = {
     "CPL_VSIL_CURL_ALLOWED_FILENAME": "none",
     "GDAL_HTTP_PROXY": "offline://none",  # curl knows no such scheme, and gives up unconnected
     "GDAL_HTTPS_PROXY": "offline://none",
     "CPL_VSIL_GZIP_WRITE_PROPERTIES": False,  # leave nothing beside the user's files
     "GDAL_ERROR_ON_LIBJPEG_WARNING": True,  # or a cut-off JPEG ends in grey
+    "GDAL_ONE_BIG_READ": False,  # or a cut-off .bil ends in zeros
+    "AAIGRID_DATATYPE": "Float64",  # or opening one reads it all, in search of a decimal point
     "GTIFF_REPORT_COMPD_CS": True,  # the vertical system has the unit of the heights
 }
 _COMPANIONS = ".ovr", ".msk", ".aux"
 _COMPANION_SIGNATURES = *TIFF_SIGNATURES, b"EHFA_HEADER_TAG\0"
+
+
+class NotARaster(GridformError):
+    """None of the allowed drivers knows the file."""
 
 
 @contextlib.contextmanager
@@ -43,7 +67,8 @@ def open_raster(path: Path, member: str = "", variable: str = "") -> Iterator[Da
     name = _gdal_name(path, member)
     with guarded():
         for companion in _companions(path, member):
-            _open(companion).close()
+            with naming(Path(companion)), guarded():
+                _open(companion).close()
         with _open(f'NETCDF:"{name}":{variable}' if variable else name) as dataset:
             yield dataset
 
@@ -51,6 +76,14 @@ def open_raster(path: Path, member: str = "", variable: str = "") -> Iterator[Da
 @contextlib.contextmanager
 def guarded() -> Iterator[None]:
     """For any work of GDAL's or PROJ's."""
+    log, lost_tags = logging.getLogger("rasterio._env"), []
+
+    def note(record: logging.LogRecord) -> bool:
+        if "IO error during reading of" in record.getMessage():  # GDAL goes on without the tag
+            lost_tags.append(record)
+        return True
+
+    log.addFilter(note)
     try:
         with rasterio.Env(**_OPTIONS), warnings.catch_warnings():
             warnings.simplefilter("ignore", NotGeoreferencedWarning)
@@ -60,8 +93,12 @@ def guarded() -> Iterator[None]:
         while cause.__cause__:
             cause = cause.__cause__
         if "not recognized as" in str(cause):
-            raise GridformError("it is not a kind of raster that Gridform reads") from None
+            raise NotARaster("it is no raster that Gridform reads, or lacks its .hdr") from None
         raise GridformError(f"it is cut off or damaged ({cause})") from None
+    finally:
+        log.removeFilter(note)
+    if lost_tags:
+        raise GridformError("it is cut off or damaged (some of its tags are missing)")
 
 
 def _gdal_name(path: Path, member: str) -> str:
@@ -75,7 +112,7 @@ def _gdal_name(path: Path, member: str) -> str:
 
 
 def _open(name: str) -> DatasetReader:
-    dataset = DatasetReader(name, driver=DRIVERS)
+    dataset = DatasetReader(name, driver=list(DRIVERS))
     if dataset.tags(ns="OVERVIEWS"):
         dataset.close()
         raise GridformError("it names another file as its overviews, which is not followed")

@@ -7,13 +7,24 @@ from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation
 from .. import image_headers
 from ..files import naming
-from . import RAW, SRTM, UNMARKED_IMAGES, geotiff, grids, headerless, pictures, raw, tables
+from . import (
+    RASTERS,
+    RAW,
+    SRTM,
+    TIFF_SIGNATURES,
+    UNMARKED_IMAGES,
+    bands,
+    grids,
+    headerless,
+    pictures,
+    raw,
+    tables,
+)
 from .request import Request
 
+_RASTER_SIGNATURES = *TIFF_SIGNATURES, b"DSBB", b"DSRB", b"CDF\1", b"CDF\2", b"\x89HDF"
 _UNREAD = {
-    (b"DSBB", b"DSRB"): "binary Surfer grids are not read. Save it as a Surfer text grid",
     (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
-    (b"CDF\1", b"CDF\2", b"\x89HDF"): "NetCDF grids are not read. Convert it to GeoTIFF",
     (b"LASF",): "point clouds are not read. Convert it to a grid",
 }
 
@@ -33,10 +44,12 @@ def _read(path: Path, request: Request) -> Elevation:
         return headerless.read_hgt(path, request)
     if path.suffix.lower() in RAW:
         return raw.read_raw(path, request)
-    if start.startswith(geotiff.SIGNATURES):
-        return geotiff.read_tiff(path, request)
+    if start.startswith(_RASTER_SIGNATURES):
+        return bands.read_raster(path, request)
     if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in UNMARKED_IMAGES:
         return pictures.read_picture(path, request)
+    if path.suffix.lower() in RASTERS and not re.search(rb"(?i)\bncols\b", start):
+        return bands.read_raster(path, request)
     for signatures, reason in _UNREAD.items():
         if start.startswith(signatures):
             raise GridformError(reason)

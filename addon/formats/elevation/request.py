@@ -8,7 +8,7 @@ from ...core.arrays import Floats
 from ...core.errors import GridformError
 
 MAX_SAMPLES = 300_000_000
-"""A file is read whole, whatever the crop and step."""
+"""Without a center, a file is read whole, whatever the crop and step."""
 
 
 def _no_decoder(path: Path) -> Floats:
@@ -53,6 +53,6 @@ class Request:
         if columns * rows > MAX_SAMPLES:
             raise GridformError(
                 f"{columns:,} × {rows:,} samples is over the limit of {MAX_SAMPLES:,} in one file. "
-                "Split it into tiles"
+                "Choose an area of it with Center"
             )
         self.on_size(columns, rows)

@@ -1,31 +1,20 @@
-"""The small files beside an elevation file that say where it is, and where it has no data."""
+"""The small files beside an elevation file. GDAL, which reads them, is loaded only if there are."""
 
 from pathlib import Path
 
+from ...core.terrain.elevation import Elevation
+from ..files import with_suffixes
+from . import WORLD_FILES, headers
 
-def _find(path: Path, suffixes: tuple[str, ...]) -> Path | None:
-    names = (path.with_suffix(spelt) for suffix in suffixes for spelt in (suffix, suffix.upper()))
-    return next(filter(Path.is_file, names), None)
-
-
-def projection_file(path: Path) -> Path | None:
-    return _find(path, (".prj",))
+_SUFFIXES = ".prj", ".hdr", *WORLD_FILES
 
 
-def world_file(path: Path) -> Path | None:
-    own = (".pgw", ".pngw") if path.suffix.lower() == ".png" else (".tfw", ".tifw")
-    return _find(path, (*own, ".wld"))
+def sidecars(path: Path) -> list[Path]:
+    return with_suffixes(path, (*_SUFFIXES, f"{path.suffix}.aux.xml", f"{path.suffix}.msk"))
 
 
-def mask_file(path: Path) -> Path | None:
-    """GDAL keeps the mask of a.tif in a.tif.msk."""
-    return _find(path, (f"{path.suffix}.msk",))
-
-
-def auxiliary_file(path: Path) -> Path | None:
-    return _find(path, (f"{path.suffix}.aux.xml",))
-
-
-def sidecars(path: Path) -> list[Path | None]:
-    """One of each kind."""
-    return [projection_file(path), world_file(path), mask_file(path), auxiliary_file(path)]
+def with_sidecars(elevation: Elevation, path: Path, *, has_no_data: bool = False) -> Elevation:
+    """A text file's grid with what is said beside it. Its own no-data and place come first."""
+    if not sidecars(path):
+        return elevation
+    return headers.beside(path).over_text(elevation, has_no_data=has_no_data)

@@ -5,12 +5,12 @@ from pathlib import Path
 from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation
 from ..text import open_text, read_text
-from .auxiliary import with_sidecars
 from .cells import BLOCK_CHARACTERS
 from .delimited import SKIPPED, read_delimited
 from .matrices import from_matrix, matrix_size
 from .point_lists import from_points, grid_lines, holds_points, point_columns
 from .request import Request
+from .sidecars import with_sidecars
 
 MAX_BYTES = 2**30
 """All of a table is in memory as text while it is read."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Hashable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import bpy
@@ -13,12 +13,13 @@ from ...blender import elevations
 from ...core.axes import Axes
 from ...core.cache import remember
 from ...core.errors import GridformError
+from ...core.terrain import coordinate_systems, georeference, placement
 from ...core.terrain import elevation as grids
-from ...core.terrain import georeference, placement
-from ...core.terrain.units import DEGREES, UNITS, WEB_MERCATOR
-from ...formats.elevation import IMAGES, RAW, SRTM, request
+from ...core.terrain.area import Area
+from ...core.terrain.units import UNITS
+from ...formats.elevation import IMAGES, RASTERS, RAW, SRTM, request
 from ...settings.declared import Declared
-from ...settings.kinds import Choice, Flag, Holder, Number, declare
+from ...settings.kinds import Choice, Flag, Holder, Number, Text, declare
 from ..base import BuildContext
 
 _AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
@@ -43,7 +44,7 @@ def _is_file(holder: Holder, *extensions: str) -> bool:
 
 def _is_table(holder: Holder) -> bool:
     """Text may have any name."""
-    return not (holder.image or holder.filepath.lower().endswith((*IMAGES, *RAW, *SRTM)))
+    return not (holder.image or holder.filepath.lower().endswith((*IMAGES, *RASTERS, *RAW, *SRTM)))
 
 
 class Reading(NamedTuple):
@@ -55,9 +56,7 @@ class Reading(NamedTuple):
 
     def georeference(self, axes: Axes) -> georeference.Georeference | None:
         """Of the mesh that has these true `axes`. None if the file has no coordinate system."""
-        implied = {DEGREES: "EPSG:4326", WEB_MERCATOR: "EPSG:3857"}
-        unit = self.measures.unit
-        crs = self.elevation.crs or (implied.get(unit) if unit else None)
+        crs = dataclasses.replace(self.elevation, unit=self.measures.unit).map
         return georeference.Georeference.of(crs, axes) if crs and self.elevation.cell else None
 
 
@@ -102,6 +101,14 @@ class ElevationFile(Declared):
     )
     fill_holes: bool = declare(
         Flag("Fill Holes", "Stretch a smooth sheet over no-data", False, section="Detail")
+    )
+    crs: str = declare(
+        Text(
+            "Coordinate System",
+            "An EPSG code such as EPSG:27700, for files that name no system or the wrong one",
+            "",
+            section="Reading",
+        )
     )
     units: str = declare(
         Choice(
@@ -295,20 +302,29 @@ class ElevationFile(Declared):
         )
     )
 
-    def read_source(self, source: Path | bpy.types.Image, context: BuildContext) -> Reading:
-        """Each stage is remembered, so a slider repeats only those that come after it."""
+    def read_source(
+        self,
+        source: elevations.Files | bpy.types.Image,
+        context: BuildContext,
+        area: Area | None = None,
+        resolution: int = 0,
+    ) -> Reading:
+        """All of `source`, or the `area` of it, with `resolution` samples along its longer side.
 
-        def check_size(columns: int, rows: int) -> None:
-            window = self._window(columns, rows)
-            step = window.step_within(context.max_vertices)
-            context.check_size(window.sample_count, f"Set Step to {step}, crop it")
-
+        Each stage is remembered, so a slider repeats only those that come after it.
+        """
         choices = self.encoding, self.table, self.raw_width, self.byte_order, self.point_columns
         layout = self.header_row, self.label_column, self.decimal_mark, self.sample_type
-        asked = request.Request(*choices, *layout, on_size=check_size)
-        key, read = elevations.load_elevation(source, asked)
-        key = key, self.no_data, self.no_data_value
-        elevation = remember(key, lambda: self._without_no_data(read))
+        asked = request.Request(*choices, *layout)
+        units = UNITS.get(self.units), UNITS.get(self.height_units)
+        if area or (isinstance(source, elevations.Files) and len(source.entries) > 1):
+            key, elevation = self._joined(source, asked, context, area, resolution)
+            cell = (0, 0) if area else self.cell_size
+            measures = placement.measure(elevation, None, None, cell, self.height_range)
+            measures = measures._replace(notes=())  # each tile has told of its own units
+        else:
+            key, elevation = self._whole(source, asked, context)
+            measures = placement.measure(elevation, *units, self.cell_size, self.height_range)
         window = self._window(*elevation.heights.shape[::-1])
         key = key, window, self.fill_holes
         try:
@@ -317,9 +333,48 @@ class ElevationFile(Declared):
             )
         except GridformError as error:
             raise GridformError(f"{source.name}: {error}") from None
-        units = UNITS.get(self.units), UNITS.get(self.height_units)
-        measures = placement.measure(elevation, *units, self.cell_size, self.height_range)
         return Reading(key, elevation, piece, measures)
+
+    def _whole(
+        self,
+        source: elevations.Files | bpy.types.Image,
+        asked: request.Request,
+        context: BuildContext,
+    ) -> tuple[Hashable, grids.Elevation]:
+        def check_size(columns: int, rows: int) -> None:
+            window = self._window(columns, rows)
+            step = window.step_within(context.max_vertices)
+            context.check_size(window.sample_count, f"Set Step to {step}, crop it")
+
+        key, read = elevations.load_elevation(
+            source, dataclasses.replace(asked, on_size=check_size)
+        )
+        key = key, self.no_data, self.no_data_value, self.crs
+        return key, remember(key, lambda: self._without_no_data(self._with_crs(read)))
+
+    def _joined(
+        self,
+        source: elevations.Files | bpy.types.Image,
+        asked: request.Request,
+        context: BuildContext,
+        area: Area | None,
+        resolution: int,
+    ) -> tuple[Hashable, grids.Elevation]:
+        def describe(blank: grids.Elevation) -> grids.Elevation:
+            blank = self._with_crs(blank)
+            return dataclasses.replace(blank, unit=UNITS.get(self.units, blank.unit))
+
+        def clean(part: grids.Elevation) -> grids.Elevation:
+            return placement.in_metres(self._without_no_data(part), UNITS.get(self.height_units))
+
+        key, tiles = elevations.load_tiles(source, asked)
+        reading = self.no_data, self.no_data_value, self.crs, self.units, self.height_units
+        sampling = area, resolution if area else 0, context.max_vertices
+        key = key, reading, sampling
+        return key, remember(key, lambda: tiles.ground(describe, clean, *sampling))
+
+    def _with_crs(self, elevation: grids.Elevation) -> grids.Elevation:
+        return coordinate_systems.with_code(elevation, self.crs) if self.crs else elevation
 
     def _window(self, columns: int, rows: int) -> placement.Window:
         return placement.Window.of((columns, rows), self.crop_start, self.crop_size, self.step)

@@ -24,7 +24,7 @@ from support.height_maps import HEIGHTS, heights_of, saved_by_blender
 from support.paths import DATA, needs_data
 from support.scenes import inventory, positions
 
-REAL = [name for name in EXPECTED if not name.endswith((*WITHOUT_FACES, "surfer_binary.grd"))]
+REAL = [name for name in EXPECTED if not name.endswith(WITHOUT_FACES)]
 
 
 @needs_data
@@ -92,7 +92,7 @@ def test_other_images(tmp_path, name, file_format, values, tolerance):
 @pytest.mark.parametrize("source", ["file", "image", "packed image", "painted image"])
 def test_a_png_with_a_world_file_has_true_proportions(tmp_path, source):
     (path := tmp_path / "a.png").write_bytes(png(HEIGHTS // 1))
-    path.with_suffix(".pgw").write_text("30 0 0 -20 500015 4000135")
+    path.with_suffix(".pgw").write_text("30\n0\n0\n-20\n500015\n4000135")
     image = None if source == "file" else bpy.data.images.load(str(path))
     if source == "packed image":
         image.pack()
@@ -101,7 +101,7 @@ def test_a_png_with_a_world_file_has_true_proportions(tmp_path, source):
     obj = api.add_terrain(filepath=path, image=image, fit=False)
     np.testing.assert_array_equal(heights_of(obj), HEIGHTS // 1)
     assert np.ptp(positions(obj), 0)[:2].tolist() == [180, 80]
-    path.with_suffix(".pgw").write_text("5 0 0 -5 500015 4000135")
+    path.with_suffix(".pgw").write_text("5\n0\n0\n-5\n500015\n4000135")
     api.update(obj, exaggeration=2)
     assert np.ptp(positions(obj), 0)[:2].tolist() == [30, 20]
 

@@ -71,7 +71,7 @@ def test_packed_paint_on_a_geotiff_of_bytes_keeps_its_warning(tmp_path):
 def test_packing_paint_leaves_the_heights_as_they_are(tmp_path, name):
     path, samples = tmp_path / name, (HEIGHTS * 9).astype("u2")
     path.write_bytes(png(samples)) if name.endswith("png") else tifffile.imwrite(path, samples)
-    (tmp_path / "placed.pgw").write_text("30 0 0 -20 500015 4000135")
+    (tmp_path / "placed.pgw").write_text("30\n0\n0\n-20\n500015\n4000135")
     image = bpy.data.images.load(str(path))
     image.pixels = image.pixels[:]
     image.pack()
@@ -92,7 +92,7 @@ def test_transparency_does_not_change_a_painted_tiff(tmp_path, alpha):
 
 def test_a_packed_tiff_keeps_its_world_file(tmp_path):
     tifffile.imwrite(path := tmp_path / "a.tif", HEIGHTS.astype("f4"))
-    path.with_suffix(".tfw").write_text("30 0 0 -20 500015 4000135")
+    path.with_suffix(".tfw").write_text("30\n0\n0\n-20\n500015\n4000135")
     image = bpy.data.images.load(str(path))
     image.pack()
     assert np.ptp(positions(api.add_terrain(image=image, fit=False)), 0)[:2].tolist() == [180, 80]

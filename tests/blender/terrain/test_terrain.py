@@ -154,7 +154,12 @@ def test_depths_lie_below_the_sea_whichever_sign_they_have(add, tmp_path, form, 
         content = "x,y,Depth (m)\n" + rows_of(points(sign * HEIGHTS), ",")
     else:
         down = 'PARAMETER["Direction",-1.0]' if form == "esri prj" else 'AXIS["Depth",DOWN]'
-        (tmp_path / "ground.prj").write_text(f'VERTCS["MSL",{down},UNIT["Meter",1.0]]')
+        start = (
+            'VERTCS["MSL",VDATUM["MSL"]'
+            if form == "esri prj"
+            else 'VERT_CS["MSL",VERT_DATUM["MSL",2005]'
+        )
+        (tmp_path / "ground.prj").write_text(f'{start},{down},UNIT["Meter",1.0]]')
         content = sign * HEIGHTS
     obj = add(content, fit=False)
     np.testing.assert_array_equal(positions(obj)[:, 2], -HEIGHTS[::-1].ravel())

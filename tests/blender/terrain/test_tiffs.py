@@ -1,4 +1,4 @@
-"""Compressed TIFFs, whose blocks Blender decompresses."""
+"""Compressed TIFFs, from files and packed in the .blend."""
 
 import bpy
 import numpy as np
@@ -21,7 +21,7 @@ def with_packbits(path, samples, write=write_geotiff, **tags):
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "f4", "f8"])
-def test_a_geotiff_that_only_blender_can_decompress(tmp_path, dtype):
+def test_a_geotiff_in_packbits(tmp_path, dtype):
     heights = (HEIGHTS // 8 - (50 if dtype[0] != "u" else 0)).astype(dtype)
     path = with_packbits(tmp_path / "a.tif", heights)
     np.testing.assert_array_equal(heights_of(api.add_terrain(filepath=path, fit=False)), heights)

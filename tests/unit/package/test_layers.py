@@ -52,8 +52,6 @@ each_module = pytest.mark.parametrize(
 
 @each_module
 def test_imports_are_at_the_top(path):
-    if "elevation" in path.parts:
-        pytest.skip("tifffile is imported where it is used")
     tree = ast.parse(path.read_text("utf-8"))
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
     inner = [node for function in functions for node in ast.walk(function)]

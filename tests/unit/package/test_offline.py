@@ -117,7 +117,11 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
     assert operator.bl_options == {"REGISTER", "UNDO", "PRESET"}
     assert set(PUBLIC_SETTINGS[kind].split()) <= set(stored)
     letters = {*string.ascii_letters, *GREEK} if "sliders" in stored else set()
-    assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {"browse"}
+    assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {
+        "browse",
+        "directory",
+        "files",
+    }
     assert not set(stored) & {"layout", "align", "location", "rotation", "name", "collection"}
     assert not any("update" in keywords for keywords in properties_of(operator).values())
 

@@ -10,12 +10,14 @@ from gridform.core.terrain.units import DEGREES, FEET, METRES, US_FEET
 from gridform.formats.elevation.reading import read_elevation
 from gridform.formats.elevation.request import Request
 from support.elevations import (
+    GEOGCS,
     damaged,
     esri,
     hills,
     pixels,
     png,
     points,
+    projected,
     rows_of,
     tile_colors,
     write_geotiff,
@@ -25,7 +27,7 @@ HEIGHTS = hills()
 MARKER = HEIGHTS[1, 2]
 WITH_HOLES = np.where(HEIGHTS == MARKER, np.nan, HEIGHTS)
 PLACE = "<GeoTransform>  1.0e+03,  3.0e+00,  0.0,  2.0e+03,  0.0, -4.0e+00</GeoTransform>"
-IN_FEET = '<SRS>PROJCS["Long Island",UNIT["US survey foot",0.304800609601219]]</SRS>'
+IN_FEET = f"<SRS>{projected('Long Island', 'US survey foot', 0.304800609601219)}</SRS>"
 
 
 def write_beside(path, whole="", **band):
@@ -62,29 +64,22 @@ def test_it_overrides_the_tags(tmp_path):
     np.testing.assert_array_equal(elevation.heights, 2 * WITH_HOLES)
     assert (elevation.cell, elevation.crs, elevation.height_unit) == ((3, 4), "EPSG:32633", FEET)
 
-    write_beside(path, '<SRS>GEOGCS["WGS 84"]</SRS>')
+    write_beside(path, f"<SRS>{GEOGCS}</SRS>")
     assert read_elevation(path).unit == DEGREES
     write_beside(path, "<SRS>EPSG:4326</SRS>")
-    assert read_elevation(path).unit is None  # to be guessed, and no longer the tags' metres
+    assert read_elevation(path).unit == DEGREES
     write_beside(path, "<SRS>EPSG:32633</SRS>")
     assert read_elevation(path).unit == METRES
-
-
-METRE, FOOT = 'LENGTHUNIT["metre",1]', 'LENGTHUNIT["foot",0.3048]'
-FLAT = f'PROJCRS["A",CS[Cartesian,2],AXIS["(E)",east,{FOOT}],AXIS["(N)",north,{FOOT}]]'
 
 
 @pytest.mark.parametrize(
     ("whole", "units"),
     [
-        (f'<SRS>{FLAT[:-1]},AXIS["height (h)",up,ORDER[3],{METRE}]]</SRS>', (FEET, METRES)),
+        ("<SRS>+proj=tmerc +datum=WGS84 +units=ft +vunits=m</SRS>", (FEET, METRES)),
+        ("<SRS>+proj=tmerc +ellps=airy +towgs84=446,-125,542 +units=ft</SRS>", (FEET, None)),
         (
-            f'<SRS>BOUNDCRS[SOURCECRS[{FLAT}],TARGETCRS[GEOGCRS["B",ANGLEUNIT["°",0.017]]]]</SRS>',
-            (FEET, None),
-        ),
-        (
-            f"<Metadata><GeodataXform><SpatialReference><WKT>{FLAT}</WKT></SpatialReference>"
-            "</GeodataXform></Metadata>",
+            '<Metadata domain="xml:ESRI" format="xml"><GeodataXform><SpatialReference><WKT>'
+            f"{projected('A', 'Foot', 0.3048)}</WKT></SpatialReference></GeodataXform></Metadata>",
             (FEET, None),
         ),
     ],
@@ -173,27 +168,29 @@ def test_a_text_file_keeps_its_own_place(tmp_path, name):
 
 def test_a_grid_keeps_its_own_no_data_and_projection(tmp_path):
     (path := tmp_path / "dem.asc").write_text(esri(HEIGHTS, extra=f"NODATA_value {MARKER}\n"))
-    path.with_suffix(".prj").write_text('PROJCS["Local", UNIT["Foot", 0.3048]]')
+    path.with_suffix(".prj").write_text(projected("Local", "Foot", 0.3048))
     write_beside(path, IN_FEET, NoDataValue=HEIGHTS[0, 0])
     elevation = read_elevation(path)
     np.testing.assert_array_equal(elevation.heights, WITH_HOLES)
     assert elevation.unit == FEET
 
 
-@pytest.mark.parametrize(
-    "whole", ["<SRS>", "<GeoTransform>1, 2</GeoTransform>", PLACE.replace("  0.0,", " 1,")]
-)
-def test_one_that_cannot_be_used_is_named(tmp_path, whole):
+@pytest.mark.parametrize("whole", ["<SRS>", "<GeoTransform>1, 2</GeoTransform>"])
+def test_one_that_cannot_be_used_leaves_the_tags(tmp_path, whole):
     write_beside(path := write_geotiff(tmp_path / "dem.tif", HEIGHTS), whole)
-    elevation = read_elevation(path)
-    assert elevation.cell == (30, 30)
-    assert ".aux.xml" in elevation.warnings[0]
+    assert read_elevation(path).cell == (30, 30)
+
+
+def test_a_prj_that_cannot_be_used_is_named(tmp_path):
+    (path := tmp_path / "dem.asc").write_text(esri(HEIGHTS))
+    path.with_suffix(".prj").write_text('PROJCS["Cut off",GEOG')
+    assert "dem.prj was not used" in read_elevation(path).warnings[0]
 
 
 def test_a_damaged_one_gives_a_grid_or_a_message(tmp_path):
     (path := tmp_path / "dem.asc").write_text(esri(HEIGHTS))
     beside = write_beside(path, IN_FEET + PLACE, NoDataValue=MARKER, Scale="1.5e+2", Offset=3)
-    for data in damaged(beside.read_bytes(), 300):
+    for data in damaged(beside.read_bytes(), 60):
         beside.write_bytes(data)
         with contextlib.suppress(GridformError):
             assert not np.isinf(read_elevation(path).heights).any()

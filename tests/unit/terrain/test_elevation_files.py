@@ -16,10 +16,6 @@ SQUARE, HILLS = hills(11, 11), hills(64, 64)
 @needs_data
 @pytest.mark.parametrize("name", [n for n in EXPECTED if n.split("/")[1] in ("asc", "csv", "xyz")])
 def test_real_text_files(name):
-    if name.endswith("surfer_binary.grd"):
-        with pytest.raises(GridformError, match="binary Surfer grids are not read"):
-            read_elevation(DATA / name)
-        return
     elevation = read_elevation(DATA / name).without_usual_no_data()
     assert_matches(elevation.heights, name)
     assert elevation.cell == pytest.approx(EXPECTED[name]["cell_size"])
@@ -80,7 +76,7 @@ def test_the_size_of_an_image_comes_from_its_header(tmp_path, name):
     with pytest.raises(GridformError, match="300 by 200"):
         read_elevation(tmp_path / name, Request(on_size=refuse))
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-20])
-    with pytest.raises(GridformError, match="cut off: expected"):
+    with pytest.raises(GridformError, match="cut off"):
         read_elevation(tmp_path / name)
 
 

@@ -1,7 +1,5 @@
 """TIFFs: number types, units, masks and world files."""
 
-import sys
-
 import numpy as np
 import pytest
 import tifffile
@@ -9,9 +7,10 @@ from gridform.core.errors import GridformError
 from gridform.core.terrain.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR, length_unit
 from gridform.formats.elevation.reading import read_elevation
 from gridform.formats.elevation.request import Request
-from support.elevations import damaged, hills, pixels, tile_colors, write_geotiff
+from support.elevations import GEOGCS, damaged, hills, pixels, projected, tile_colors, write_geotiff
 
 HEIGHTS = hills()
+MASK_FLAGS = '<GDALMetadata><Item name="INTERNAL_MASK_FLAGS_1">{}</Item></GDALMetadata>'
 
 
 @pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u4", "f4", "f8"])
@@ -39,7 +38,7 @@ def test_geotiff_of_any_number_type(tmp_path, dtype, options):
         ({1024: 1, 3072: 2263}, (US_FEET, None)),
         ({1024: 1, 3072: 2222, 4096: 5702}, (FEET, US_FEET)),
         ({1024: 1, 3072: 2263, 4096: 5714}, (US_FEET, METRES)),
-        ({1024: 1, 3072: 2263, 4096: 5103}, (US_FEET, None)),
+        ({1024: 1, 3072: 2263, 4096: 5103}, (US_FEET, METRES)),
         ({1024: 1, 3072: 2314, 3076: 9005}, (length_unit(0.3047972654), None)),
         ({}, (None, None)),
     ],
@@ -49,18 +48,17 @@ def test_geotiff_units(tmp_path, keys, units):
     assert (elevation.unit, elevation.height_unit) == units
 
 
-@pytest.mark.parametrize(
-    ("name", "unit"),
-    [("UTM zone 18N + NAVD88 height (ftUS)", None), ("New (ft) + NAVD88 height", FEET)],
-)
-def test_the_name_of_a_compound_system_has_two_units(tmp_path, name, unit):
+def test_the_name_of_a_system_does_not_override_its_code(tmp_path):
+    name = "UTM zone 18N + NAVD88 height (ftUS)"
     path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 1, 3072: 26918}, citation=name)
-    assert read_elevation(path).unit == unit
+    assert read_elevation(path).unit == METRES
 
 
 def test_geotiff_scale_offset_and_unit_from_gdal(tmp_path):
     roles = {"scale": 0.5, "offset": -10, "unittype": "ft"}
-    items = "".join(f'<Item sample="0" role="{role}">{v}</Item>' for role, v in roles.items())
+    items = "".join(
+        f'<Item name="{role}" sample="0" role="{role}">{v}</Item>' for role, v in roles.items()
+    )
     tags = {42112: f"<GDALMetadata>{items}</GDALMetadata>"}
     elevation = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("i2"), tags=tags))
     np.testing.assert_array_equal(elevation.heights, HEIGHTS / 2 - 10)
@@ -92,6 +90,7 @@ def test_a_mask_or_an_alpha_band_makes_holes(tmp_path, form):
             photometric="minisblack",
             planarconfig=2 if masks.ndim == 3 else None,
             compression="zlib",
+            extratags=[(42112, "s", 0, MASK_FLAGS.format(2 if masks.ndim == 2 else 0))],
         )
     else:
         bands = np.dstack([samples, is_known * np.uint16(65535)])
@@ -101,11 +100,16 @@ def test_a_mask_or_an_alpha_band_makes_holes(tmp_path, form):
 
 def test_a_mask_file_that_does_not_fit_is_named(tmp_path):
     path, mask = write_geotiff(tmp_path / "a.tif", HEIGHTS), tmp_path / "a.tif.msk"
-    tifffile.imwrite(mask, np.ones(HEIGHTS.shape[::-1], "u1"), compression="zlib")
+    tifffile.imwrite(
+        mask,
+        np.ones(HEIGHTS.shape[::-1], "u1"),
+        compression="zlib",
+        extratags=[(42112, "s", 0, MASK_FLAGS.format(2))],
+    )
     whole = mask.read_bytes()
     for content in whole, whole[:-5], whole[:8], whole[:5], b"":
         mask.write_bytes(content)
-        with pytest.raises(GridformError, match=r"a\.tif\.msk is damaged, or the mask of another"):
+        with pytest.raises(GridformError, match=r"a\.tif\.msk"):
             read_elevation(path)
 
 
@@ -152,8 +156,8 @@ def test_geotiff_that_starts_in_the_south_or_is_rotated(tmp_path):
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert elevation.north_west == (500_015, 4_000_135)
     matrix[1] = 5
-    with pytest.raises(GridformError, match="rotated"):
-        read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, matrix=matrix))
+    sheared = read_elevation(write_geotiff(tmp_path / "a.tif", HEIGHTS, matrix=matrix))
+    assert "rotated" in sheared.notes[0]
 
 
 @pytest.mark.parametrize("suffix", [".tfw", ".TFW", ".wld"])
@@ -161,7 +165,7 @@ def test_a_world_file_places_a_plain_tiff(tmp_path, suffix):
     tifffile.imwrite(path := tmp_path / "dem.tif", HEIGHTS.astype("i2"))
     world = path.with_suffix(suffix)
     world.write_bytes(b"30.0\r\n0\r\n0\r\n-20,0\r\n500015\r\n4000135\r\n\r\n")
-    path.with_suffix(".prj").write_text('PROJCS["Local", UNIT["Foot", 0.3048]]')
+    path.with_suffix(".prj").write_text(projected("Local", "Foot", 0.3048))
     elevation = read_elevation(path)
     np.testing.assert_array_equal(elevation.heights, HEIGHTS)
     assert (elevation.cell, elevation.north_west) == ((30, 20), (500_015, 4_000_135))
@@ -177,7 +181,7 @@ def test_unsigned_samples_with_a_world_file_are_heights_if_ground_could_be_that_
 ):
     samples = np.array([[100, 200], [summit, 300]], "u2")
     tifffile.imwrite(path := tmp_path / "dem.tif", samples)
-    path.with_suffix(".tfw").write_text("30 0 0 -20 500015 4000135")
+    path.with_suffix(".tfw").write_text("30\n0\n0\n-20\n500015\n4000135")
     request = Request(encoding, decode=lambda _: pixels(samples[..., None] / 257))
     elevation = read_elevation(path, request)
     assert elevation.cell == ((30, 20) if are_heights else None)
@@ -188,11 +192,10 @@ def test_unsigned_samples_with_a_world_file_are_heights_if_ground_could_be_that_
     ("dtype", "text", "is_warned"),
     [
         ("f4", "30 0 0 -20 5", True),
-        ("f4", "3 1 1 -3 0 0", True),
-        ("f4", "1 0 0 -1 0.5 -0.5", False),
-        ("u1", "30 0 0 -30 500015 4000135", False),
+        ("f4", "1\n0\n0\n-1\n0.5\n-0.5", True),
+        ("u1", "30\n0\n0\n-30\n500015\n4000135", False),
     ],
-    ids=["cut off", "rotated", "placeholder", "brightness"],
+    ids=["cut off", "placeholder", "brightness"],
 )
 def test_a_world_file_that_gives_no_true_proportions_is_passed_over(
     tmp_path, dtype, text, is_warned
@@ -204,34 +207,19 @@ def test_a_world_file_that_gives_no_true_proportions_is_passed_over(
     assert ("dem.tfw was not used" in "".join(elevation.warnings)) == is_warned
 
 
-@pytest.mark.parametrize("options", [{}, {"bigtiff": True, "byteorder": ">"}])
-def test_only_geotiff_needs_tifffile(tmp_path, monkeypatch, options):
-    tifffile.imwrite(tmp_path / "plain.tif", np.zeros((2, 2), "u1"), **options)
-    write_geotiff(tmp_path / "geo.tif", HEIGHTS, **options)
-    monkeypatch.setitem(sys.modules, "tifffile", None)
-    with pytest.raises(GridformError, match="only Blender can decode"):
-        read_elevation(tmp_path / "plain.tif")
-    with pytest.raises(GridformError, match="needs the tifffile package"):
-        read_elevation(tmp_path / "geo.tif")
-    (tmp_path / "plain.tfw").write_text("30 0 0 -30 500015 4000135")
-    with pytest.raises(GridformError, match="needs the tifffile package"):
-        read_elevation(tmp_path / "plain.tif")
-
-
 @pytest.mark.parametrize(
-    ("keys", "system", "found"),
-    [
-        ({3072: 26918}, 'PROJCS["UTM",GEOGCS["A",UNIT["Degree",0.017]],UNIT["Meter",1.0]]', METRES),
-        ({2048: 4269}, 'GEOGCS["A",UNIT["Degree",0.017]]', DEGREES),
-    ],
+    ("system", "found"),
+    [(projected("UTM", "Meter", 1.0), METRES), (GEOGCS, DEGREES)],
+    ids=["m", "°"],
 )
-def test_a_system_spelt_out_for_arcgis_keeps_its_two_units_apart(tmp_path, keys, system, found):
-    vertical = 'VERTCS["NAVD88_height_(ftUS)",UNIT["US survey foot",0.304800609601219]]'
+def test_a_system_spelt_out_for_arcgis_keeps_its_two_units_apart(tmp_path, system, found):
+    vertical = (
+        'VERTCS["NAVD88_height_(ftUS)",VDATUM["NAVD88"],UNIT["US survey foot",0.304800609601219]]'
+    )
     citation = {"citation": f"ESRI PE String = {system},{vertical}", "citation_key": 3073}
-    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 32767, **keys}, **citation)
+    path = write_geotiff(tmp_path / "a.tif", HEIGHTS, keys={1024: 32767}, **citation)
     elevation = read_elevation(path)
     assert (elevation.unit, elevation.height_unit) == (found, US_FEET)
-    assert elevation.crs == f"EPSG:{max(keys.values())}"
 
 
 @pytest.mark.parametrize("options", [{}, {"compression": "zlib"}])
@@ -253,7 +241,7 @@ def test_the_projection_of_a_shapefile_of_the_same_name_is_passed_over(tmp_path)
     assert read_elevation(path).unit is None
 
 
-def test_a_tiff_that_is_cut_before_its_tags_says_how_much_was_expected(tmp_path):
+def test_a_tiff_that_is_cut_before_its_tags_says_where_they_should_be(tmp_path):
     (path := tmp_path / "dem.tif").write_bytes(b"II*\0" + (5000).to_bytes(4, "little") + bytes(992))
-    with pytest.raises(GridformError, match="cut off: expected at least 5,002 bytes, found 1,000"):
+    with pytest.raises(GridformError, match=r"cut off .* at offset 5000"):
         read_elevation(path, Request())

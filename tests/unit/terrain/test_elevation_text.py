@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
-from gridform.core.terrain.units import DEGREES, FEET, METRES, US_FEET, WEB_MERCATOR
+from gridform.core.terrain.units import DEGREES, METRES, US_FEET, WEB_MERCATOR
 from gridform.formats.elevation.reading import read_elevation
-from support.elevations import damaged, esri, hills, points, rows_of
+from support.elevations import GEOGCS, damaged, esri, hills, points, projected, rows_of
 from support.tables import CSV, HEIGHTS, NORTHINGS, XYZ, indexed
 
 ESRI, BODY = esri(HEIGHTS), rows_of(HEIGHTS)
@@ -195,8 +195,9 @@ def test_grass_angles_are_degrees(read):
     assert (*elevation.cell, *elevation.north_west) == pytest.approx((0.1, 0.1, -71.95, 44.45))
 
 
-GEOGCS = 'GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]]'
-PLANE = f'PROJCS["Kentucky",{GEOGCS},UNIT["Foot_US",0.3048006096012192]]'
+PLANE = projected("Kentucky", "Foot_US", 0.3048006096012192)
+UPWARD = 'VERTCS["NAVD_1988",VDATUM["North_American_Vertical_Datum_1988"],UNIT["Meter",1.0]]'
+WEB = projected("WGS_1984_Web_Mercator_Auxiliary_Sphere", "Meter", 1, "Mercator_Auxiliary_Sphere")
 
 
 @pytest.mark.parametrize(
@@ -204,10 +205,13 @@ PLANE = f'PROJCS["Kentucky",{GEOGCS},UNIT["Foot_US",0.3048006096012192]]'
     [
         (GEOGCS, (DEGREES, None)),
         (PLANE, (US_FEET, None)),
-        (PLANE + ',VERTCS["NAVD_1988",UNIT["Meter",1.0]]', (US_FEET, METRES)),
-        (f'PROJCS["WGS_1984_Web_Mercator",{GEOGCS},UNIT["Meter",1.0]]', (WEB_MERCATOR, None)),
-        ("Projection STATEPLANE\nZunits METERS\nUnits FEET\n", (FEET, METRES)),
-        ("Projection UTM\nZunits NO\nUnits METERS\n", (METRES, None)),
+        (f"{PLANE},{UPWARD}", (US_FEET, METRES)),
+        (WEB, (WEB_MERCATOR, None)),
+        (
+            "Projection STATEPLANE\nFipszone 1601\nDatum NAD83\nZunits METERS\nUnits FEET\n",
+            (US_FEET, METRES),
+        ),
+        ("Projection UTM\nZone 10\nDatum NAD83\nZunits NO\nUnits METERS\n", (METRES, None)),
     ],
 )
 def test_a_prj_file_gives_units(read, tmp_path, prj, units):

@@ -8,38 +8,39 @@ import tifffile
 from gridform.core.errors import GridformError
 from gridform.formats.elevation.reading import read_elevation
 from PIL import Image
+from rasterio.transform import Affine
 from support.elevations import hills, write_geotiff
+from support.rasters import write_raster
 from support.tiffs import relabelled
 
-HEIGHTS = hills()
+HEIGHTS, PLACE = hills(), ("EPSG:32633", Affine(30, 0, 500_000, 0, -30, 4_000_000))
+
+
+@pytest.mark.parametrize("compress", ["lzw", "deflate", "zstd", "lerc", "packbits"])
+def test_every_usual_codec(tmp_path, compress):
+    path = write_raster(tmp_path / "a.tif", HEIGHTS.astype("f4"), *PLACE, compress=compress)
+    np.testing.assert_array_equal(read_elevation(path).heights, HEIGHTS)
+
+
+def test_twelve_bits_and_missing_blocks(tmp_path):
+    samples = np.where(np.indices((32, 32))[0] < 16, 4095, hills(32, 32)).astype("u2")
+    layout = {"nbits": 12, "sparse_ok": True, "blockysize": 16, "nodata": 4095}
+    heights = read_elevation(write_raster(tmp_path / "a.tif", samples, *PLACE, **layout)).heights
+    np.testing.assert_array_equal(heights, np.where(samples == 4095, np.nan, samples))
 
 
 @pytest.mark.parametrize(
-    ("dtype", "tags", "message"),
+    ("dtype", "tags"),
     [
-        ("u2", {"BitsPerSample": 12}, "12-bit samples are not read"),
-        ("u1", {"Compression": 7, "PhotometricInterpretation": 0}, "zero white, need Deflate"),
-        ("i8", {"Compression": 34887}, "64-bit .* need Deflate"),
-        ("u2", {"Compression": 34712}, "compressed as JPEG2000 need Deflate"),
-        ("u2", {"StripOffsets": 0}, "where all of its blocks are"),
-        ("u2", {"RowsPerStrip": 2, "Compression": 8}, "where all of its blocks are"),
-        ("i1", {"Compression": 34887}, "signed bytes .* need Deflate"),
-        ("u1", {"Compression": 7, "PhotometricInterpretation": 3}, "color table.* need Deflate"),
+        ("u1", {"Compression": 7, "PhotometricInterpretation": 0}),
+        ("i8", {"Compression": 34887}),
+        ("u2", {"Compression": 34712}),
+        ("u2", {"RowsPerStrip": 2, "Compression": 8}),
     ],
 )
-def test_samples_that_would_be_misread_are_refused(tmp_path, dtype, tags, message):
+def test_samples_that_are_not_what_the_tags_say_are_refused(tmp_path, dtype, tags):
     path = write_geotiff(tmp_path / "a.tif", (HEIGHTS // 4).astype(dtype))
-    with pytest.raises(GridformError, match=message):
-        read_elevation(relabelled(path, **tags))
-
-
-@pytest.mark.parametrize(
-    ("tags", "message"),
-    [({"Predictor": 34894}, "predictor, FLOATINGPOINTX2,"), ({"Compression": 32773}, "PackBits")],
-)
-def test_a_doubtful_predictor_is_refused(tmp_path, tags, message):
-    path = write_geotiff(tmp_path / "a.tif", HEIGHTS.astype("i4"), compression="zlib", predictor=2)
-    with pytest.raises(GridformError, match=message):
+    with pytest.raises(GridformError, match="damaged"):
         read_elevation(relabelled(path, **tags))
 
 
@@ -63,7 +64,7 @@ def test_a_deflated_block_of_the_wrong_size_is_refused(tmp_path, rows):
     strips = (zlib.compress(bytes(28 * count)) for count in (rows, 2, 2))
     layout = {"shape": (5, 7), "dtype": "i4", "compression": "zlib", "rowsperstrip": 2}
     path = write_geotiff(tmp_path / "a.tif", strips, **layout, predictor=2)
-    with pytest.raises(GridformError, match="a block does not hold 56 bytes"):
+    with pytest.raises(GridformError, match="damaged"):
         read_elevation(relabelled(path, Predictor=3, SampleFormat=3))
 
 

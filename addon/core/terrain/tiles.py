@@ -1,0 +1,103 @@
+"""Rasters that are read a window at a time, and the joining of those that share a lattice."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from rasterio.transform import Affine
+
+from ..arrays import Floats
+from .elevation import Elevation
+
+_ALIGNED = 0.01  # of a cell. Headers round their coordinates.
+_STRIP_SAMPLES = 2**23
+
+
+class Grid(NamedTuple):
+    """Cells on a map."""
+
+    crs: str
+    transform: Affine
+    """From the column and row of a cell's corner to map coordinates."""
+    columns: int
+    rows: int
+
+    def points(self, count: int = 2) -> tuple[Floats, Floats]:
+        """Map x and y of `count` by `count` points, spread evenly out to its edges."""
+        across, down = np.meshgrid(*(np.linspace(0, n, count) for n in (self.columns, self.rows)))
+        return self.transform @ (across, down)
+
+    def window(self, columns: range, rows: range) -> "Grid":
+        corner = Affine.translation(columns.start, rows.start)
+        return Grid(self.crs, self.transform @ corner, len(columns), len(rows))
+
+    def offset_in(self, other: "Grid") -> tuple[int, int] | None:
+        """The column and row of `other` at which it starts. None unless their cells coincide."""
+        to_other = ~other.transform @ self.transform
+        column, row = round(to_other.c), round(to_other.f)
+        corners = (0, 0), (self.columns, 0), (0, self.rows)
+        misses = (math.dist(to_other @ (x, y), (x + column, y + row)) for x, y in corners)
+        return (column, row) if self.crs == other.crs and max(misses) < _ALIGNED else None
+
+
+class Tile(NamedTuple):
+    name: str
+    grid: Grid
+    blank: Elevation
+    """All that the file says. Its heights are not used."""
+    read: Callable[[range, range], Floats]
+    """The heights in these columns and rows, with NaN for no-data."""
+    is_colored: bool = False
+
+    @classmethod
+    def in_memory(cls, name: str, grid: Grid, elevation: Elevation) -> "Tile":
+        def read(columns: range, rows: range) -> Floats:
+            return elevation.heights[rows.start : rows.stop, columns.start : columns.stop]
+
+        return cls(name, grid, elevation, read)
+
+
+def overlap(first: range, second: range) -> range:
+    return range(max(first.start, second.start), min(first.stop, second.stop))
+
+
+def joined(tiles: list[Tile], grid: Grid, bins: tuple[int, int] = (1, 1)) -> Floats:
+    """The heights of `tiles` on `grid`, whose cells they share. NaN where none has any.
+
+    `bins` averages that many columns and rows into one, a strip at a time to bound the memory.
+    """
+    across, down = bins
+    heights = np.full((-(-grid.rows // down), -(-grid.columns // across)), np.nan, np.float32)
+    offsets = [~grid.transform @ tile.grid.transform @ (0, 0) for tile in tiles]
+    strip = max(_STRIP_SAMPLES // (grid.columns * down), 1) if max(bins) > 1 else len(heights)
+    for first in range(0, len(heights), strip):
+        part = heights[first : first + strip]
+        shape = len(part) * down, part.shape[1] * across
+        samples = np.full(shape, np.nan, np.float32) if max(bins) > 1 else part
+        for tile, (column, row) in zip(tiles, offsets, strict=True):
+            _paste(tile, round(column), round(row) - first * down, samples)
+        if max(bins) > 1:
+            part[:] = _averaged(samples, across, down)
+    return heights
+
+
+def _paste(tile: Tile, column: int, row: int, samples: Floats) -> None:
+    """Into the gaps of `samples`, in which the tile starts at this column and row."""
+    columns = overlap(range(tile.grid.columns), range(-column, samples.shape[1] - column))
+    rows = overlap(range(tile.grid.rows), range(-row, len(samples) - row))
+    if columns and rows:
+        part = samples[rows.start + row :, columns.start + column :][: len(rows), : len(columns)]
+        if (gaps := np.isnan(part)).any():
+            np.copyto(part, tile.read(columns, rows), where=gaps)
+
+
+def _averaged(samples: Floats, across: int, down: int) -> Floats:
+    def summed(values: Floats) -> Floats:
+        rows = values.reshape(-1, down, values.shape[1]).sum(axis=1, dtype=np.float32)
+        return np.einsum("ijk->ij", rows.reshape(len(rows), -1, across))
+
+    holes = np.isnan(samples)
+    samples[holes] = 0
+    with np.errstate(invalid="ignore"):
+        return summed(samples) / (across * down - summed(holes))
