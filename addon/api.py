@@ -25,6 +25,8 @@ from mathutils import Euler, Matrix, Vector
 
 from . import registration
 from .blender.mesh.bmeshes import scratch_mesh
+from .cage import conversion as patch_conversion
+from .cage import refining
 from .core.errors import GridformError, within_memory
 from .core.mesh.mesh_data import MeshData
 from .exporters import BufferExport, Exporter, PatchExport, PrintExport
@@ -67,13 +69,17 @@ __all__ = [
     "export_buffers",
     "export_for_print",
     "export_patches",
+    "from_nurbs",
     "is_edited",
     "locate",
     "make_figure",
+    "raise_degree",
     "rebuild",
     "set_up_studio",
     "settings_of",
+    "split_patch",
     "to_bmesh",
+    "to_nurbs",
     "update",
 ]
 
@@ -199,6 +205,26 @@ def locate(obj: bpy.types.Object, latitude: float, longitude: float) -> Vector:
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
     """Write a Bezier object's control points: as .bpt or .bez, or else in the format opened."""
     _warn(PatchExport().export(_live(obj), filepath).warnings)
+
+
+def raise_degree(obj: bpy.types.Object) -> None:
+    """Give each patch of a Bezier object one more row and column of points. The shape stays."""
+    refining.raise_degree(_live(obj))
+
+
+def split_patch(obj: bpy.types.Object, patches: int | Iterable[int] | None = None) -> None:
+    """Cut patches of a Bezier object in four, by `patch_index` or else all. The shape stays."""
+    refining.split(_live(obj), patches)
+
+
+def from_nurbs(obj: bpy.types.Object, **settings: Any) -> bpy.types.Object:
+    """A new Bezier object with exactly the shape of a NURBS surface object, in its place."""
+    return patch_conversion.from_nurbs(obj, **settings)
+
+
+def to_nurbs(obj: bpy.types.Object) -> bpy.types.Object:
+    """A new NURBS surface object with the patches of a Bezier object, in its place."""
+    return patch_conversion.to_nurbs(_live(obj))
 
 
 def _live(obj: bpy.types.Object) -> bpy.types.Object:

@@ -5,13 +5,13 @@ that file's coordinates. The surface's scale and up axis are in the cage's trans
 them touches no edit, shape key or weight.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..blender.mesh.layers import read_layer, write_layer
+from ..blender.mesh.layers import read_field, read_layer, set_layer, write_layer
 from ..blender.mesh.writer import write_mesh
 from ..core.arrays import Floats, Ints
 from ..core.bezier.network import Network
@@ -29,10 +29,24 @@ _Linear = list[list[float]]
 """(3, 3) a surface's scale and up axis."""
 
 
+class Controls(NamedTuple):
+    points: Floats
+    """(points, 3)"""
+    weights: Floats | None
+    """(points,) None if they are as they started."""
+
+
 def new_cage(net: ControlNet) -> Object:
     cage: Object = bpy.data.objects.new("Cage", bpy.data.meshes.new("Cage"))
     cage.display_type, cage.hide_render = "WIRE", True
     cage.lineart.usage = "EXCLUDE"
+    cage[schema.CAGE_FRAME] = _IDENTITY.ravel().tolist()
+    fill(cage, net)
+    return cage
+
+
+def fill(cage: Object, net: ControlNet) -> None:
+    """Make these the patches that it starts from, with a vertex for each of their points."""
     model = net.model
     cage.data[schema.CAGE] = {
         "key": model.key,
@@ -42,10 +56,10 @@ def new_cage(net: ControlNet) -> Object:
         "lights": model.lights.ravel().tolist(),
         "warnings": "\n".join(model.warnings),
     }
-    cage[schema.CAGE_FRAME] = _IDENTITY.ravel().tolist()
+    if model.patches.weights is not None:
+        cage.data[schema.CAGE]["weights"] = model.patches.weights.tolist()
     _write_points(cage, net.network)
     remember(("bezier cage", model.key), lambda: net)
-    return cage
 
 
 def copy_of(cage: Object) -> Object:
@@ -55,7 +69,7 @@ def copy_of(cage: Object) -> Object:
 
 
 def reset(cage: Object) -> None:
-    """Put every point back where it started. Modifiers stay, and weights unless it is broken."""
+    """Put every point back where it started. Modifiers stay, and groups unless it is broken."""
     network = net_of(cage).network
     if cage_of(cage.parent) == cage:
         cage.matrix_basis = Matrix(_stored_frame(cage).tolist())
@@ -67,6 +81,8 @@ def reset(cage: Object) -> None:
         _write_points(cage, network)
     else:
         write_layer(cage.data.attributes["position"], network.rest[numbers])
+        if layer := _weight_layer(cage.data):
+            write_layer(layer, network.rest_weights[numbers])
     cage.data.update()
 
 
@@ -75,6 +91,12 @@ def store_of(cage: Object) -> Any:
     if not is_cage(cage):
         raise GridformError(f"{cage.name} is not a control cage that Gridform made")
     return cage.data[schema.CAGE]
+
+
+def origin_of(cage: Object) -> str:
+    """The key of the patches that it was first made from, which refining it leaves as it was."""
+    store = store_of(cage)
+    return str(store.get("origin", store["key"]))
 
 
 def net_of(cage: Object) -> ControlNet:
@@ -87,40 +109,56 @@ def net_of(cage: Object) -> ControlNet:
             for name, width in (("points", 3), ("sizes", 2), ("lights", 6))
         )
         warnings = store["warnings"].splitlines()
-        return ControlNet.of(Model(Patches(points, sizes), store["form"], lights, tuple(warnings)))
+        patches = Patches(points, sizes, np.array(store["weights"]) if "weights" in store else None)
+        return ControlNet.of(Model(patches, store["form"], lights, tuple(warnings)))
 
     return remember(("bezier cage", store["key"]), load)
 
 
-def read(cage: Object, surface: Object, depsgraph: Any, linear: _Linear | None = None) -> Floats:
-    """(points, 3) in the file's coordinates, after Edit Mode, shape keys and modifiers.
+def read(cage: Object, surface: Object, depsgraph: Any, linear: _Linear | None = None) -> Controls:
+    """In the file's coordinates, after Edit Mode, shape keys and modifiers.
 
     Given `linear`, they are as they will be once `set_frame` has had it.
     """
-    rest = net_of(cage).network.rest
+    network = net_of(cage).network
     shown = cage.evaluated_get(depsgraph) if depsgraph else cage
     if is_rigged(cage) or cage.data.is_editmode:
         try:
-            points = _read_points(cage, shown.to_mesh())
+            points, weights = _read_points(cage, shown.to_mesh())
         finally:
             shown.to_mesh_clear()
     else:  # this is current even when the depsgraph is not
-        points = _read_points(cage, cage.data)
+        points, weights = _read_points(cage, cage.data)
     # A mesh holds float32. What has not moved gets the rest of its digits back.
-    points = np.where(points == rest.astype(np.float32), rest, points)
+    points, rest_weights = _with_digits(points, network.rest), network.rest_weights
+    weights = rest_weights if weights is None else _with_digits(weights, rest_weights)
     if (offset := _offset(shown, surface, depsgraph)) is not None:
         if linear and (change := _frame_change(shown, linear)) is not None:
             offset = np.linalg.solve(change, offset @ change)
-        points = points @ offset[:3, :3].T + offset[:3, 3]
-    return points
+        points = points @ offset[:3, :3].T + offset[:3, 3] * (weights != 0)[:, None]
+    return Controls(points, None if np.array_equal(weights, rest_weights) else weights)
+
+
+def add_weights(cage: Object) -> None:
+    """Give it the attribute, if it has none."""
+    if not _weight_layer(cage.data):
+        weights = net_of(cage).network.rest_weights[_numbers(cage, cage.data)]
+        set_layer(cage.data, schema.WEIGHT, "POINT", weights)
+
+
+def selected_points(cage: Object) -> Ints:
+    return _numbers(cage, cage.data)[read_field(cage.data.vertices, "select", np.bool_, 1)]
 
 
 def is_edited(cage: Object, surface: Object) -> bool:
     """Whether removing it would lose any work."""
     if is_rigged(cage) or cage.vertex_groups or cage.children or cage.data.is_editmode:
         return True
+    if "origin" in store_of(cage):
+        return True
     try:
-        return not np.array_equal(read(cage, surface, None), net_of(cage).network.rest)
+        points, weights = read(cage, surface, None)
+        return weights is not None or not np.array_equal(points, net_of(cage).network.rest)
     except GridformError:
         return True
 
@@ -171,14 +209,27 @@ def _frame_change(cage: Object, linear: _Linear) -> Floats | None:
 
 def _write_points(cage: Object, network: Network) -> None:
     # Edges alone, so that no exporter or renderer takes the cage for part of the model.
-    numbers = {schema.CONTROL_POINT: Attribute("POINT", np.arange(len(network.rest)))}
-    write_mesh(cage.data, MeshData(network.rest, Faces.wire(network.lines()), numbers))
+    layers = {
+        schema.CONTROL_POINT: Attribute("POINT", np.arange(len(network.rest))),
+        schema.WEIGHT: Attribute("POINT", network.rest_weights),
+    }
+    write_mesh(cage.data, MeshData(network.rest, Faces.wire(network.lines()), layers))
     cage.data[schema.CAGE]["lines"] = len(cage.data.edges)
 
 
-def _read_points(cage: Object, mesh: Any) -> Floats:
-    order = _numbers(cage, mesh).argsort(kind="stable")
-    return read_layer(mesh.attributes["position"]).take(order, axis=0)
+def _read_points(cage: Object, mesh: Any) -> Controls:
+    order, layer = _numbers(cage, mesh).argsort(kind="stable"), _weight_layer(mesh)
+    points = read_layer(mesh.attributes["position"]).take(order, axis=0)
+    return Controls(points, read_layer(layer).take(order) if layer else None)
+
+
+def _weight_layer(mesh: Any) -> Any:
+    layer = mesh.attributes.get(schema.WEIGHT)
+    return layer if layer and (layer.domain, layer.data_type) == ("POINT", "FLOAT") else None
+
+
+def _with_digits(stored: Floats, rest: Floats) -> Floats:
+    return np.where(stored == rest.astype(np.float32), rest, stored)
 
 
 def _numbers(cage: Object, mesh: Any) -> Ints:

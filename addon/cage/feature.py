@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..blender.scene.removal import remove_with_data
-from ..core import arrays, checksum
+from ..core import checksum
 from ..core.errors import GridformError
 from ..formats import patches
 from ..generators.base import BuildContext, Built, Generator
@@ -25,11 +25,12 @@ class Cages(Feature):
         if not (isinstance(generator, Bezier) and (cage := generator.cage)):
             return None
         try:
-            points = _points(cage, generator, context.depsgraph)
+            controls = _controls(cage, generator, context.depsgraph)
         except GridformError as error:  # for `prepare` to raise, unless it replaces the cage
             return str(error)
         is_ready = switching.is_ready(cage, context.owner)
-        return control_points.store_of(cage)["key"], checksum.checksum(points), is_ready
+        sums = (checksum.checksum(values) for values in controls if values is not None)
+        return control_points.store_of(cage)["key"], *sums, is_ready
 
     def moves(self, generator: Generator) -> bool:
         cage = generator.cage if isinstance(generator, Bezier) else None
@@ -80,12 +81,12 @@ def current_model(surface: Object) -> patches.Model:
     bezier = Bezier.read(surface.gridform.bezier)
     net = _edited(control_points.net_of(cage), cage, bezier, bpy.context.evaluated_depsgraph_get())
     points = bezier.points_of(net)
-    return dataclasses.replace(net.model, patches=net.network.moved(points))
+    return dataclasses.replace(net.model, patches=net.network.moved(points, net.weights))
 
 
 def _edited(net: ControlNet, cage: Object, bezier: Bezier, depsgraph: Any) -> ControlNet:
-    return net._replace(edited=_points(cage, bezier, depsgraph)) if cage else net
+    return ControlNet(net.model, net.network, *_controls(cage, bezier, depsgraph)) if cage else net
 
 
-def _points(cage: Object, bezier: Bezier, depsgraph: Any) -> arrays.Floats:
+def _controls(cage: Object, bezier: Bezier, depsgraph: Any) -> control_points.Controls:
     return control_points.read(cage, ownership.owner_of(cage), depsgraph, bezier.frame())

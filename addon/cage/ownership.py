@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..core.errors import GridformError
+from ..generators.bezier import Bezier
 from ..live import schema, storage
 
 Object = Any
@@ -58,7 +59,7 @@ def is_borrowed(cage: Object, surface: Object) -> bool:
 
 
 def is_surface(obj: Object) -> bool:
-    return storage.is_live(obj) and obj.gridform.kind == "bezier"
+    return storage.is_live(obj) and obj.gridform.kind == Bezier.kind
 
 
 def is_rigged(cage: Object) -> bool:

@@ -12,7 +12,7 @@ import bpy
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.base import BuildContext
-from ..generators.bezier import Bezier, ControlNet
+from ..generators.bezier import FROM_NURBS, Bezier, ControlNet
 from ..live.duplicates import users_of_mesh
 from ..live.schema import CAGE_SOURCE, KEPT_CAGES
 from . import control_points
@@ -60,7 +60,7 @@ class Change(NamedTuple):
         record = surface.data.gridform
         if self.keeps_replaced:
             self.replaced.hide_viewport = not self.replaced.data.is_editmode
-            key = control_points.store_of(self.replaced)["key"]
+            key = control_points.origin_of(self.replaced)
             record[KEPT_CAGES] = {
                 **record.get(KEPT_CAGES, {}),
                 key: [self.replaced.name, surface.name],
@@ -101,7 +101,12 @@ def plan(bezier: Bezier, context: BuildContext) -> Change:
             context.find_file(bezier.filepath)
         except GridformError:
             return _keep(surface, cage)  # it holds all that the file did
-    return _switch(surface, cage, bezier.load(context), source)
+    is_converted = not bezier.filepath and bezier.shape == FROM_NURBS  # only a cage has those
+    if not (is_converted and (found := _made_from(FROM_NURBS, surface, cage))):
+        net = bezier.load(context)
+        if not (found := _made_from(net.model.key, surface, cage)):
+            return _switch(surface, cage, Change(net, source))
+    return _switch(surface, cage, _keep(surface, found)._replace(source=source))
 
 
 def source_in(bezier: Bezier) -> str:
@@ -127,14 +132,14 @@ def _keep(surface: Object, cage: Object) -> Change:
     )
 
 
-def _switch(surface: Object, cage: Object, net: ControlNet, source: str) -> Change:
-    """Change from `cage` to these patches. A cage that was made from them before is used again."""
-    for found in filter(is_cage, (cage, *_given_up(surface, net.model.key))):
-        if control_points.store_of(found)["key"] == net.model.key:
-            change = _keep(surface, found)._replace(source=source)
-            break
-    else:
-        change = Change(net, source)
+def _made_from(origin: str, surface: Object, cage: Object) -> Object:
+    """A cage that was made from those patches before, to be used again."""
+    cages = filter(is_cage, (cage, *_given_up(surface, origin)))
+    return next((each for each in cages if control_points.origin_of(each) == origin), None)
+
+
+def _switch(surface: Object, cage: Object, change: Change) -> Change:
+    """`change`, with what becomes of `cage`."""
     if surface is None or not is_cage(cage) or cage == change.cage or is_borrowed(cage, surface):
         return change
     return change._replace(

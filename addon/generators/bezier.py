@@ -9,16 +9,23 @@ from ..core import arrays
 from ..core.bezier import network as networks
 from ..core.bezier import shapes, smoothing, surface, tessellation
 from ..core.cache import remember
+from ..core.errors import GridformError
 from ..formats import patches as patch_files
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, declare
 from .base import BuildContext, Built, Generator
 
+FROM_NURBS = "NURBS"
 _SHAPES = {
     "VASE": ("Vase", "A closed vase with a wall, of 32 patches"),
     "SHEET": ("Sheet", "An open sheet of any number of patches, with a gentle wave"),
     "SPHERE": ("Sphere", "A ball of 8 patches"),
     "RING": ("Ring", "A torus of 16 patches"),
     "CUSHION": ("Cushion", "Two patches that meet in a crease"),
+    "TEAPOT": ("Teapot", "Martin Newell's teapot, with a bottom, of 32 patches"),
+    "EXACT_SPHERE": ("Exact Sphere", "A true sphere of 8 rational patches"),
+    "EXACT_TORUS": ("Exact Torus", "A true torus of 16 rational patches"),
+    "EXACT_CYLINDER": ("Exact Cylinder", "A true, closed cylinder of 12 rational patches"),
+    FROM_NURBS: ("From NURBS", "The patches that Object > Convert made of a NURBS surface"),
 }
 _UP_AXES = {
     "Z": ("Z", "Take the file as it is"),
@@ -33,6 +40,8 @@ class ControlNet(NamedTuple):
     network: networks.Network
     edited: arrays.Floats | None = None
     """(points, 3) where a cage has put them."""
+    weights: arrays.Floats | None = None
+    """(points,) those on a cage, if any was changed."""
 
     @classmethod
     def of(cls, model: patch_files.Model) -> ControlNet:
@@ -56,6 +65,9 @@ class Bezier(Generator):
     tools = (
         ("gridform.edit_cage", "EDITMODE_HLT"),
         ("gridform.reset_cage", "LOOP_BACK"),
+        ("gridform.raise_degree", "ADD"),
+        ("gridform.split_patch", "MESH_GRID"),
+        ("gridform.to_nurbs", "OUTLINER_OB_SURFACE"),
     )
 
     filepath: str = declare(
@@ -138,13 +150,17 @@ class Bezier(Generator):
         count = tessellation.vertex_count(net.network, self.samples)
         context.check_size(count, "Use fewer samples")
         points = self.points_of(net) @ list(zip(*self.frame(), strict=True))
-        mesh = surface.surface_mesh(net.network, points, self.samples, flip=self.flip)
+        mesh = surface.surface_mesh(
+            net.network, points, self.samples, weights=net.weights, flip=self.flip
+        )
         return Built(mesh, notes=net.model.summary(), warnings=net.model.warnings)
 
     def load(self, context: BuildContext) -> ControlNet:
         """Its file or built-in shape."""
         if self.filepath:
             return ControlNet.of(patch_files.read_model(context.find_file(self.filepath)))
+        if self.shape == FROM_NURBS:
+            raise GridformError("Select a NURBS surface, and use Object > Convert > Bezier Patches")
         if self.shape == "SHEET":
             return ControlNet.of(patch_files.Model(shapes.sheet(*self.patches)))
         return ControlNet.of(patch_files.Model(getattr(shapes, self.shape.lower())()))

@@ -31,10 +31,11 @@ CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on
 FIGURE_FIT = "gridform_figure_fitted"  # scale and offset of its three axes, then of its box's
 
 # Custom properties of a cage.
-CAGE = "gridform_cage"  # on its mesh: key, points, sizes, form, lights, warnings, lines, source
+CAGE = "gridform_cage"  # on its mesh: all that a `Model` has, its key, lines, source and origin
 CAGE_FRAME = "gridform_frame"  # the scale and up axis that its transform includes
 PATCH_LIGHT = "gridform_light"  # marks a light of a patch file; `Mesh.gridform` lists them all
 CONTROL_POINT = "control_point"  # an attribute that numbers its vertices, which Blender may reorder
+WEIGHT = "weight"  # an attribute of its vertices. Cages from before 0.9 have none
 
 # Custom properties of a figure's empty and its parts.
 FIGURE_BOX = "gridform_figure_box"  # for each axis, its middle value and its scale

@@ -2,10 +2,22 @@
 
 import bpy
 
-from . import add, cage, export, figure, live, nodes, presets, render_warnings, sidebar, viewing
+from . import (
+    add,
+    cage,
+    export,
+    figure,
+    live,
+    nodes,
+    patches,
+    presets,
+    render_warnings,
+    sidebar,
+    viewing,
+)
 
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
-_MODULES = (add, live, sidebar, presets, nodes, cage, figure, viewing, export)
+_MODULES = (add, live, sidebar, presets, nodes, cage, patches, figure, viewing, export)
 _CLASSES = [cls for module in _MODULES for cls in module.classes]
 _MENU_ENTRIES = [entry for module in _MODULES for entry in getattr(module, "menu_entries", ())]
 

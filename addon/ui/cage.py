@@ -6,7 +6,7 @@ import bpy
 from bpy.app import timers
 
 from ..cage import control_points, switching
-from ..cage.ownership import is_cage, owner_of, required_cage
+from ..cage.ownership import is_cage, is_surface, owner_of, required_cage
 from ..generators import Bezier
 from ..live import hand_edits, objects, storage
 from .drawing import draw_error, draw_text
@@ -22,11 +22,11 @@ def active_surface(context: Any) -> Any:
     """The active Bezier surface, or the one whose cage is active."""
     obj = context.active_object
     if storage.is_live(obj):
-        return obj if obj.gridform.kind == "bezier" else None
+        return obj if is_surface(obj) else None
     return owner_of(obj) if is_cage(obj) else None
 
 
-def _select_alone(context: Any, obj: Any) -> None:
+def select_alone(context: Any, obj: Any) -> None:
     for other in context.selected_objects:
         other.select_set(False)
     obj.hide_viewport = obj.hide_select = False
@@ -80,7 +80,7 @@ class GRIDFORM_OT_edit_cage(LiveOperator):
             required_cage(context.active_object), context.active_object
         )  # after Delete
         context.view_layer.update()  # which may rebuild the surface, with another cage
-        _select_alone(context, cage := required_cage(context.active_object))
+        select_alone(context, cage := required_cage(context.active_object))
         cage.show_in_front = True  # many control points lie under the surface
         # Without X-ray, a box selects only the first of the points that lie behind each other.
         view = context.space_data
@@ -107,7 +107,7 @@ class GRIDFORM_OT_leave_cage(ReportingOperator):
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         context.active_object.show_in_front = False
-        _select_alone(context, active_surface(context))
+        select_alone(context, active_surface(context))
 
 
 class GRIDFORM_OT_reset_cage(LiveOperator):
@@ -146,6 +146,10 @@ class GRIDFORM_PT_cage(SidebarPanel):
         settings.enabled = storage.is_editable(surface) and not objects.is_busy(surface)
         for name in ("samples", "smooth_joins"):
             settings.prop(surface.gridform.bezier, name)
+        column = layout.column(align=True)
+        column.operator("gridform.set_weight", icon="MOD_VERTEX_WEIGHT")
+        column.operator("gridform.raise_degree", icon="ADD")
+        column.operator("gridform.split_patch", icon="MESH_GRID")
         layout.operator(GRIDFORM_OT_leave_cage.bl_idname, icon="BACK")
 
 

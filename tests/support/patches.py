@@ -37,3 +37,9 @@ def point_at(net, u, v):
             net = (1 - t) * net[:-1] + t * net[1:]
         net = net[0]
     return net
+
+
+def torus_distance(points, major, minor):
+    """From a torus around Z."""
+    x, y, z = np.asarray(points, float).T
+    return np.abs(np.hypot(np.hypot(x, y) - major, z) - minor)

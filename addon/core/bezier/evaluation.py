@@ -14,7 +14,7 @@ from ..vectors import cross
 # Where a side collapses to a point or a handle has no length, the normal is a limit. This far
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
-_INSET = 1e-7
+INSET = 1e-7
 _INNER, _ALL = slice(1, -1), slice(None)
 
 Parameters = tuple[float, ...]
@@ -43,7 +43,7 @@ def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
 
 def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -> Floats:
     """As `sample_points`, for unit normals. Where a patch has no area they point up."""
-    t, ends = (_INSET, *_between(samples), 1 - _INSET), slice(None, None, samples - 1)
+    t, ends = (INSET, *_between(samples), 1 - INSET), slice(None, None, samples - 1)
     by_u, by_v = _unit_steps(nets, 2), _unit_steps(nets, 1)
     by_u[flipped] *= -1
     weights, curves = _half_crossed(by_u, by_v, t)
@@ -61,12 +61,22 @@ def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -
 
 
 def elevated(curve: Floats, count: int) -> Floats:
-    """The same (points, 3) curve with `count` control points."""
+    """The same (points, ...) curve with `count` control points."""
     while len(curve) < count:
-        share = np.arange(1, len(curve))[:, None] / len(curve)
+        share = np.arange(1, len(curve)).reshape(-1, *[1] * (curve.ndim - 1)) / len(curve)
         between = share * curve[:-1] + (1 - share) * curve[1:]
         curve = np.concatenate([curve[:1], between, curve[-1:]])
     return curve
+
+
+def halves(nets: Floats, axis: int) -> tuple[Floats, Floats]:
+    """The same curves along `axis`, cut in two at the middle of their parameter."""
+    level, first, second = np.moveaxis(nets, axis, 0), [], []
+    while len(level):
+        first.append(level[0])
+        second.append(level[-1])
+        level = (level[:-1] + level[1:]) / 2
+    return np.stack(first, axis), np.stack(second[::-1], axis)
 
 
 def _between(samples: int) -> list[float]:
@@ -77,7 +87,7 @@ def _half_sampled(nets: Floats, t: Parameters) -> tuple[Floats, Floats]:
     """The (t, rows) weights of the rows, and each row sampled as a curve: (rows, 3, n, t)."""
     _, rows, columns, _ = nets.shape
     planes = np.ascontiguousarray(nets.transpose(1, 3, 0, 2))
-    return _bernstein(rows, t), np.tensordot(planes, _bernstein(columns, t).T.copy(), 1)
+    return bernstein(rows, t), np.tensordot(planes, bernstein(columns, t).T.copy(), 1)
 
 
 def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Floats]:
@@ -91,7 +101,7 @@ def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Fl
     for row, other in enumerate(b):
         product[row : row + len(a)] += cross(a.swapaxes(0, 1), other).swapaxes(0, 1)
     product /= _binomials(len(product))[:, None, None, None]
-    return _bernstein(len(product), t), product
+    return bernstein(len(product), t), product
 
 
 def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
@@ -126,7 +136,7 @@ def _sides(rows: Floats, columns: Floats) -> Floats:
     return np.stack([rows[0], columns[:, :, 1], rows[1, :, ::-1], columns[:, ::-1, 0]], axis=1)
 
 
-def _bernstein(count: int, parameters: Parameters) -> Floats:
+def bernstein(count: int, parameters: Parameters | Floats) -> Floats:
     """(t, count) weights of a curve's control points."""
     t = np.array(parameters)
     return _binomials(count) * np.vander(t, count, increasing=True) * np.vander(1 - t, count)

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .evaluation import elevated
 from .patches import Patches, sides_of
+from .rational import check_weights
 from .winding import outward_flips, walk
 
 _NOISE = 1e-12  # of the largest coordinate: what float64 arithmetic leaves, as in sin(pi)
@@ -26,6 +27,8 @@ class Network:
     """(slots,) the point that each slot of `patches` holds."""
     rest: Floats
     """(points, 3) where they started."""
+    rest_weights: Floats
+    """(points,) their weights then. At a pole, that of one slot stands for the others."""
     corner_of: Ints
     """(sides,) the corner at which each side starts."""
     seam_of: Ints
@@ -51,18 +54,33 @@ class Network:
         pairs = np.sort(np.concatenate(codes))
         return np.stack(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count), axis=1)
 
-    def moved(self, points: Floats) -> Patches:
+    def slot_weights(self, weights: Floats | None) -> Floats | None:
+        """(slots,) for these (points,) weights. The slots of one point keep their proportions."""
+        if weights is None:
+            return self.patches.weights
+        rest = self.rest_weights[self.point_of]
+        shares = np.divide(self.patches.all_weights, rest, np.ones(len(rest)), where=rest != 0)
+        changed = weights[self.point_of]
+        return np.where(changed == rest, self.patches.all_weights, changed * shares)
+
+    def moved(self, points: Floats, weights: Floats | None = None) -> Patches:
         """The patches at (points, 3). Coordinates that have not moved keep every digit."""
         still = (points == self.rest)[self.point_of]
         slots = np.where(still, self.patches.points, points[self.point_of])
-        return Patches(slots, self.patches.sizes)
+        return Patches(slots, self.patches.sizes, self.slot_weights(weights))
 
 
 def weld(patches: Patches) -> Network:
     """Join the sides that have the same control points. Touching at a point joins nothing."""
-    place = _places(patches.points)
+    check_weights(patches)
+    place, weights = _places(patches.points), patches.weights
     forward, backward = side_slots(patches)
-    collapsed = (place[forward] == place[forward[:, :1]]).all(axis=1)
+    counted = forward
+    if weights is not None:
+        place = _label_rows(np.column_stack([place, weights == 0]))
+        is_nothing = np.abs(patches.coordinates).max(axis=1) == 0  # as in a pole's half turn
+        counted = np.where(is_nothing[forward], forward[:, :1], forward)
+    collapsed = (place[counted] == place[forward[:, :1]]).all(axis=1)
     counts = patches.sizes[:, [1, 0, 1, 0]].ravel()
 
     # Read every side from whichever end puts it first in order, so that equal curves read alike.
@@ -70,14 +88,18 @@ def weld(patches: Patches) -> Network:
     first_difference = (ahead != behind).argmax(axis=1)[:, None]
     against = np.take_along_axis(ahead > behind, first_difference, axis=1)[:, 0]
     run = np.where(against[:, None], backward, forward)
-    curve = _label_rows(np.column_stack([counts, place[run]]))
+    facts = [counts, place[run]]
+    if weights is not None:  # scaling all the weights of a curve leaves it as it is
+        shares = weights[run] / weights[run[:, :1]]
+        facts.append(_places(shares.reshape(-1, 1)).reshape(run.shape))
+    curve = _label_rows(np.column_stack(facts))
     curve[collapsed] = -1
     twin = _first_alike(_keep_apart(curve, against))
 
-    ties = [(run, run[twin]), (forward[collapsed], forward[collapsed, :1])]
+    ties = [(run, run[twin]), (counted[collapsed], forward[collapsed, :1])]
     lone = np.flatnonzero((np.bincount(twin, minlength=len(twin)) == 1) & ~collapsed)
     if counts.min() != counts.max():
-        for lower, higher in _pairs_across_degrees(patches.points, place, run, counts, lone):
+        for lower, higher in _pairs_across_degrees(patches.coordinates, place, run, counts, lone):
             twin[lower] = higher
             ties.append((run[lower, [0, -1]], run[higher, [0, -1]]))
     first_slots, point_of = np.unique(_connect(len(place), ties), return_inverse=True)
@@ -87,8 +109,8 @@ def weld(patches: Patches) -> Network:
     against ^= against[twin]
     corner_of = np.unique(point_of[forward[:, 0]], return_inverse=True)[1]
     flipped = outward_flips(patches, *walk(seam_of, against))
-    rest = patches.points[first_slots]
-    return Network(patches, point_of, rest, corner_of, seam_of, against, leaders, flipped)
+    rest = patches.points[first_slots], patches.all_weights[first_slots]
+    return Network(patches, point_of, *rest, corner_of, seam_of, against, leaders, flipped)
 
 
 def side_slots(patches: Patches, depth: int = 0) -> tuple[Ints, Ints]:

@@ -11,19 +11,34 @@ from ..errors import GridformError
 from ..mesh.mesh_data import Attribute, MeshData
 from .evaluation import sample_normals, sample_points
 from .network import Network
+from .patches import sides_of
+from .rational import check_weights, normals_at, points_at, square_grid
 from .tessellation import Tessellation, as_items, least_samples
 
 PATCH_INDEX = "patch_index"
 CREASE_ANGLE = math.radians(1)  # rounding in a file bends a smooth join by less than this
 
 
-def surface_mesh(network: Network, points: Floats, samples: int, *, flip: bool = False) -> MeshData:
-    """The surface of `network` with its control points at (points, 3)."""
-    if not (np.abs(points) < 1e30).all():
-        raise GridformError("A control point is too far away, or is not a number")
+def surface_mesh(
+    network: Network,
+    points: Floats,
+    samples: int,
+    *,
+    weights: Floats | None = None,
+    flip: bool = False,
+) -> MeshData:
+    """The surface of `network` with its control points at (points, 3), of (points,) `weights`."""
+    check_net(network, points, weights)
     samples = max(samples, least_samples(network))
     key = f"bezier {network.patches.key} {samples} {flip}"
-    return remember(key, lambda: _Sampler(network, samples, flip, key)).mesh(points)
+    return remember(key, lambda: _Sampler(network, samples, flip, key)).mesh(points, weights)
+
+
+def check_net(network: Network, points: Floats, weights: Floats | None) -> None:
+    if not (np.abs(points) < 1e30).all():
+        raise GridformError("A control point is too far away, or is not a number")
+    if weights is not None:
+        check_weights(network.moved(points, weights))
 
 
 @dataclass
@@ -45,6 +60,7 @@ class _Sampler:
         self._network, self._samples, self._flipped = network, samples, network.flipped ^ flip
         self._topology = Tessellation(network, samples, self._flipped, key)
         self._points: Floats = np.full(network.rest.shape, np.nan)
+        self._weights = network.rest_weights
         self._kept: _Samples | None = None
 
     @property
@@ -52,16 +68,19 @@ class _Sampler:
         arrays = vars(self._kept).values() if self._kept else ()
         return self._topology.nbytes + sum(array.nbytes for array in arrays if array is not None)
 
-    def mesh(self, points: Floats) -> MeshData:
-        has_moved = (points != self._points).any(axis=1)
+    def mesh(self, points: Floats, weights: Floats | None) -> MeshData:
+        at_slots = self._network.slot_weights(weights)
+        weights = self._network.rest_weights if weights is None else weights.copy()
+        has_moved = (points != self._points).any(axis=1) | (weights != self._weights)
         samples, self._kept = self._kept, None
         if samples:
-            self._sample(samples, points, has_moved)
+            self._sample(samples, points, at_slots, has_moved)
         else:
-            self._sample(samples := self._allocate(), points, np.ones_like(has_moved))
+            self._sample(samples := self._allocate(), points, at_slots, np.ones_like(has_moved))
         keeps = bool(has_moved.mean() < 0.5)
         mesh = self._assemble(samples, copy=keeps)
         self._points, self._kept = points.copy(), samples if keeps else None
+        self._weights = weights
         return mesh
 
     def _allocate(self) -> _Samples:
@@ -70,7 +89,9 @@ class _Sampler:
         sides = np.empty((2, count, 4, self._samples, 3), np.float32)
         return _Samples(vertices, sides, np.ones(count, bool))
 
-    def _sample(self, out: _Samples, points: Floats, has_moved: Bools) -> None:
+    def _sample(
+        self, out: _Samples, points: Floats, weights: Floats | None, has_moved: Bools
+    ) -> None:
         network, samples, inner, first = self._network, self._samples, self._samples - 2, 0
         insides = out.vertices[:, : len(self._flipped) * inner**2].reshape(2, inner, -1, inner, 3)
         for members, slots in network.patches.groups:
@@ -80,8 +101,16 @@ class _Sampler:
                 continue
             nets, due = points[indices[is_due]], members[is_due]
             inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
-            out.sides[0, due] = sample_points(nets, samples, inside[0])
-            out.sides[1, due] = sample_normals(nets, self._flipped[due], samples, inside[1])
+            if weights is None:
+                out.sides[0, due] = sample_points(nets, samples, inside[0])
+                out.sides[1, due] = sample_normals(nets, self._flipped[due], samples, inside[1])
+            else:
+                given = nets, weights[slots[is_due]], square_grid(np.linspace(0, 1, samples))
+                signs = np.where(self._flipped[due], -1, 1)[:, None, None]
+                for kind, values in enumerate((points_at(*given), normals_at(*given) * signs)):
+                    grids = values.reshape(-1, samples, samples, 3)
+                    inside[kind] = grids[:, 1:-1, 1:-1].swapaxes(0, 1)
+                    out.sides[kind, due] = np.stack(sides_of(grids), axis=1)
             out.lacks_corners[due] = True
             if inside is not place:
                 place[:, :, is_due] = inside
@@ -97,7 +126,7 @@ class _Sampler:
         attributes = {PATCH_INDEX: Attribute("FACE", topology.patch_of_faces)}
 
         shared = normals.take(rims, axis=0)
-        creased = _differ(side_normals, shared)
+        creased = differ(side_normals, shared)
         if not creased.any():
             return MeshData(positions, topology, attributes, True, Attribute("POINT", normals))
         shared[creased] = side_normals[creased]
@@ -118,12 +147,13 @@ class _Sampler:
             network.against[sides],
         )
         across[against] = across[against, ::-1]
-        creased = _differ(side_normals[sides], across)
+        creased = differ(side_normals[sides], across)
         sharp = np.zeros(self._topology.edge_count, bool)
         sharp[self._topology.side_edges[sides][creased[:, :-1] | creased[:, 1:]]] = True
         return sharp
 
 
-def _differ(normals: Floats, others: Floats) -> Bools:
+def differ(normals: Floats, others: Floats) -> Bools:
+    """Whether they are far enough apart to make a crease."""
     products = normals * others
     return products[..., 0] + products[..., 1] + products[..., 2] < math.cos(CREASE_ANGLE)

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .evaluation import grid_crosses, grid_points
 from .patches import Patches
+from .rational import crosses_at, points_at, square_grid
 
 # Gauss-Legendre quadrature, which is exact for the volume under a bicubic patch.
 _ROOTS, _WEIGHTS = np.polynomial.legendre.leggauss(5)
@@ -63,11 +64,16 @@ def outward_flips(patches: Patches, part: Ints, turned: Bools) -> Bools:
 
 def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
     """(patches, samples, 3) points, and the vector area that each stands for, in a unit box."""
-    unit = patches.points - patches.points[0]
+    unit = patches.points - patches.points[0] * (patches.all_weights != 0)[:, None]
     unit /= np.abs(unit).max() or 1
     points, areas = np.empty((2, len(patches), len(_NODES), len(_NODES), 3))
     for members, slots in patches.groups:
-        points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
-        areas[members] = grid_crosses(unit[slots], _NODES).swapaxes(0, 1)
+        if patches.weights is None:
+            points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
+            areas[members] = grid_crosses(unit[slots], _NODES).swapaxes(0, 1)
+        else:
+            given = unit[slots], patches.weights[slots], square_grid(np.array(_NODES))
+            points[members] = points_at(*given).reshape(-1, *points.shape[1:])
+            areas[members] = crosses_at(*given).reshape(-1, *points.shape[1:])
     areas *= np.outer(_WEIGHTS / 2, _WEIGHTS / 2)[..., None]
     return points.reshape(len(patches), -1, 3), areas.reshape(len(patches), -1, 3)

@@ -30,12 +30,12 @@ class Model:
 
     def summary(self) -> tuple[str, ...]:
         """Lines for the panel."""
-        lines = []
+        lines, kind = [], "" if self.patches.weights is None else "rational "
         for members, slots in self.patches.groups:
-            patches = f"{len(members):,} patch{'es' * (len(members) > 1)}"
+            patches = f"{len(members):,} {kind}patch{'es' * (len(members) > 1)}"
             lines.append(f"{patches} of degree {slots.shape[1] - 1} × {slots.shape[2] - 1}")
         if len(lines) > 3:
-            lines = [f"{len(self.patches):,} patches of mixed degrees"]
+            lines = [f"{len(self.patches):,} {kind}patches of mixed degrees"]
         return (*lines, f"Format: {self.form}") if self.form else tuple(lines)
 
 

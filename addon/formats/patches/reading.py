@@ -1,18 +1,17 @@
 """Reads patch files. Their names say little, so the format is told from the content."""
 
 import contextlib
+import math
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.bezier.patches import Patches
+from ...core.bezier.patches import MAX_DEGREE, Patches
 from ...core.errors import GridformError
 from .model import BEZ, BPT, HEIGHTS, NEWELL, Model, from_heights
 from .numbers import Numbers, read_numbers
-
-MAX_DEGREE = 100
 
 _Reader = Callable[[Numbers], Model]
 
@@ -45,7 +44,7 @@ def _likely_reader(numbers: Numbers) -> _Reader:
     if width % 3 == 0:
         return _read_bez
     if width == 4:
-        raise numbers.error(start, "4 numbers a point make rational patches, which are not read")
+        return _read_rational_bez
     raise numbers.error(
         start, f"no .bpt, .bez, Newell or height-matrix file has a line of {width} numbers here"
     )
@@ -70,7 +69,8 @@ def _read_bpt(numbers: Numbers) -> Model:
     """A count, then for each patch two degrees and its points."""
     nets: list[Floats] = []
     index = start = _start(numbers)
-    extra = 0 if _counts_points(numbers) else 1
+    width = 4 if numbers.width(start + 2) == 4 else 3
+    extra = 0 if _counts_points(numbers, width) else 1
     while index < len(numbers) or not nets:
         patch = f"patch {len(nets) + 1}"
         if numbers.width(start) == 2 != numbers.width(index):
@@ -79,12 +79,12 @@ def _read_bpt(numbers: Numbers) -> Model:
             numbers.whole(index + k, f"a degree of {patch}", 2 - extra, MAX_DEGREE) + extra
             for k in (0, 1)
         )
-        points = numbers.table(index + 2, rows * columns, 3, patch, f"a point of {patch}")
-        nets.append(points.reshape(rows, columns, 3))
+        points = numbers.table(index + 2, rows * columns, width, patch, f"a point of {patch}")
+        nets.append(points.reshape(rows, columns, width))
         index += 2 + points.size
         if len(nets) == 1 and _repeats_to_the_end(numbers, start, index - start):
             alike = numbers.values[start:].reshape(-1, index - start)[:, 2:]
-            patches = Patches.of(alike.reshape(-1, rows, columns, 3))
+            patches = Patches.of(alike.reshape(-1, rows, columns, width))
             return Model(patches, BPT, warnings=_check_count(numbers, len(patches)))
     return Model(Patches.of(nets), BPT, warnings=_check_count(numbers, len(nets)))
 
@@ -98,13 +98,13 @@ def _repeats_to_the_end(numbers: Numbers, start: int, length: int) -> bool:
     return bool((degrees == degrees[0]).all() and (breaks == breaks[0]).all())
 
 
-def _counts_points(numbers: Numbers) -> bool:
+def _counts_points(numbers: Numbers, width: int) -> bool:
     """Whether a .bpt file says "4 4" for a bicubic patch, as some do, and not "3 3"."""
     start = _start(numbers)
-    end = start + 2 + 3 * int(numbers.values[start : start + 2].prod())
+    end = start + 2 + width * int(numbers.values[start : start + 2].prod())
     if end == len(numbers):  # with a higher count, it is more likely a file cut off
         return not start or numbers.values[0] == 1
-    return end > start + 2 and numbers.width(end) == 2 and numbers.width(end + 2) % 3 == 0
+    return end > start + 2 and numbers.width(end) == 2 and numbers.width(end + 2) % width == 0
 
 
 def _read_bez(numbers: Numbers) -> Model:
@@ -115,6 +115,27 @@ def _read_bez(numbers: Numbers) -> Model:
     return Model(
         Patches.of(points.reshape(-1, 4, 4, 3)), BEZ, warnings=_check_count(numbers, count)
     )
+
+
+def _read_rational_bez(numbers: Numbers) -> Model:
+    """A line of `x y z w` for each point. The count or empty lines tell how many a patch has."""
+    start = _start(numbers)
+    points = numbers.table(start, -((start - len(numbers)) // 4), 4, "a point", "a point")
+    gaps = np.flatnonzero(np.diff(numbers.lines[start::4]) > 1) + 1
+    blocks = set(np.diff(gaps, prepend=0, append=len(points)).tolist())
+    if len(gaps) and len(blocks) == 1 and min(blocks) >= 9:
+        each = blocks.pop()
+    else:
+        each = len(points) / numbers.whole(0, "the number of patches", 1) if start else 16
+    side = math.isqrt(int(each))
+    if side**2 != each or not 2 <= side <= MAX_DEGREE + 1 or len(points) % each:
+        raise numbers.error(
+            start,
+            f"{len(points)} points do not make rational patches of one square size. "
+            "Start the file with the number of patches, or put an empty line after each",
+        )
+    patches = Patches.of(points.reshape(-1, side, side, 4))
+    return Model(patches, BEZ, warnings=_check_count(numbers, len(patches)))
 
 
 def _read_newell(numbers: Numbers) -> Model:

@@ -34,7 +34,13 @@ def suffix_for(model: Model) -> str:
 
 def _misfit(model: Model, form: str) -> str:
     """Why `form` cannot hold the model. Empty if it can."""
-    if form != BPT and (model.patches.sizes != 4).any():
+    sizes = model.patches.sizes
+    if form != BPT and model.patches.weights is not None:
+        if form != BEZ:
+            return f"A {form} file holds no weights"
+        is_square = (sizes == sizes[0, 0]).all()
+        return "" if is_square else f"A {form} file holds only rational patches of one square size"
+    if form != BPT and (sizes != 4).any():
         return f"A {form} file holds only patches of 4 x 4 points"
     if form == HEIGHTS and to_heights(model.patches) is None:
         return "A height matrix cannot hold points that were moved sideways"
@@ -45,17 +51,24 @@ def _lines(rows: Array, separator: str = " ") -> Iterator[str]:
     return (separator.join(map(repr, row)) for row in rows.tolist())
 
 
+def _point_lines(net: Array) -> Iterator[str]:
+    if net.shape[2] == 3:
+        return _lines(net.reshape(-1, 3))
+    # Dividing by a weight and multiplying again can change the 16th digit.
+    return (" ".join(f"{number:.15g}" for number in row) for row in net.reshape(-1, 4).tolist())
+
+
 def _bpt(model: Model) -> Iterator[str]:
     yield str(len(model.patches))
     for net in model.patches.nets():
         yield f"{net.shape[0] - 1} {net.shape[1] - 1}"
-        yield from _lines(net.reshape(-1, 3))
+        yield from _point_lines(net)
 
 
 def _bez(model: Model) -> Iterator[str]:
     yield str(len(model.patches))
     for net in model.patches.nets():
-        yield from _lines(net.reshape(4, 12))
+        yield from _lines(net.reshape(4, 12)) if net.shape[2] == 3 else _point_lines(net)
         yield ""
 
 

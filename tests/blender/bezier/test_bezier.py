@@ -139,7 +139,7 @@ def test_a_height_matrix_stays_one_until_a_point_moves_sideways(tmp_path):
 
 @needs_data
 def test_every_real_file_opens_and_comes_back_the_same(tmp_path):
-    paths = [path for path in DATA.glob("bezier/*/*") if "rational" not in path.name]
+    paths = list(DATA.glob("bezier/*/*"))
     assert len(paths) >= 17
     for path in paths:
         assert Shape.of(add(filepath=str(path), samples=4).data).is_wound_consistently()

@@ -227,8 +227,7 @@ def test_the_other_real_files():
     for name, counts in expected.items():
         model = read_model(DATA / "bezier" / name)
         assert (len(model.patches), len(model.warnings)) == counts
-    with pytest.raises(GridformError, match=r"line 1: .* rational"):
-        read_model(DATA / "bezier/bez/torus_rational.bez")
+    assert read_model(DATA / "bezier/bez/torus_rational.bez").patches.sizes.tolist() == [[3, 3]] * 4
 
 
 def test_a_matrix_whose_patches_share_rows_is_told_why_it_fails(read):
