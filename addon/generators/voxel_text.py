@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..blender import fonts, images
+from ..blender import font_library, images
 from ..core.cache import remember
 from ..core.errors import GridformError
-from ..core.text import metrics, typesetting
+from ..core.text import characters, typesetting
 from ..core.voxels import pictures
 from ..core.voxels import stencil as stencils
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
@@ -42,7 +42,7 @@ class VoxelText(VoxelBody, Generator):
         )
     )
     font_path: str = declare(
-        FilePath("Font", "A font file. With none, Blender's own font", "", when=_is_lettering)
+        FilePath("Font", "A font file. With none, Blender's Inter", "", when=_is_lettering)
     )
     rows: int = declare(
         Number(
@@ -70,8 +70,16 @@ class VoxelText(VoxelBody, Generator):
     remove_background: bool = declare(
         Flag(
             "Cut Out",
-            "If the image has no transparency, leave out the color that its four corners share",
+            "If the image has no transparency, leave out its background",
             True,
+            when=_is_picture,
+        )
+    )
+    invert: bool = declare(
+        Flag(
+            "Invert",
+            "Build what would be left out, and leave out the rest",
+            False,
             when=_is_picture,
         )
     )
@@ -86,6 +94,19 @@ class VoxelText(VoxelBody, Generator):
                 "RIGHT": ("Right", "Lines end at the origin"),
             },
             section="Lettering",
+        )
+    )
+    weight: int = declare(
+        Number(
+            "Weight",
+            "Weight of a variable font, such as the default one: 400 is regular and 700 bold",
+            400,
+            min=1,
+            max=1000,
+            soft_min=100,
+            soft_max=900,
+            section="Lettering",
+            when=_is_lettering,
         )
     )
     boldness: int = declare(
@@ -103,7 +124,7 @@ class VoxelText(VoxelBody, Generator):
     letter_spacing: int = declare(
         Number(
             "Letter Spacing",
-            "Voxels added between characters",
+            "Voxels added between characters. Letters that join stay joined",
             0,
             soft_min=-4,
             soft_max=16,
@@ -170,20 +191,17 @@ class VoxelText(VoxelBody, Generator):
         return re.sub(r"\\([n\\])", lambda match: match[1].replace("n", "\n"), self.text)
 
     def _lettering(self, context: BuildContext) -> stencils.Stencil:
-        lines = typesetting.split(words := self._words())
+        lines = characters.split(words := self._words())
         if not any(lines):
             source = f"The text block {self.text_block.name}" if self.text_block else "The text"
             raise GridformError(f"{source} is empty")
         path = context.find_file(self.font_path) if self.font_path else None
-        characters = {character for line in lines for character in line}
-        typeface = fonts.load_typeface(
-            path, characters, heights=metrics.is_hinted(self.rows, self.boldness)
-        )
+        fonts = font_library.font_stack(path, self.weight)
         lettering = typesetting.Lettering(
             self.rows, self.boldness, self.letter_spacing, self.line_spacing, self.alignment
         )
-        key = "lettering", typeface.key, words, lettering
-        return remember(key, lambda: typesetting.typeset(lines, typeface, lettering))
+        key = "lettering", fonts.first.key, words, lettering
+        return remember(key, lambda: typesetting.typeset(lines, fonts, lettering))
 
     def _picture(self, context: BuildContext) -> stencils.Stencil:
         source: Any = self.image or context.find_file(self.image_path)
@@ -196,7 +214,8 @@ class VoxelText(VoxelBody, Generator):
                 is_srgb=pixels.is_srgb,
                 resolution=self.resolution,
                 remove_background=self.remove_background,
+                invert=self.invert,
             )
 
-        key = "picture", images.source_key(source), self.resolution, self.remove_background
-        return remember(key, convert)
+        options = self.resolution, self.remove_background, self.invert
+        return remember(("picture", images.source_key(source), options), convert)

@@ -46,14 +46,6 @@ def woff2(truetype):
     return (header + directory + stream).ljust(length, b"\0")
 
 
-def without_family_name(truetype):
-    data = bytearray(truetype)
-    (table,) = struct.unpack_from(">I", data, data.index(b"name") + 8)
-    for record in range(*struct.unpack_from(">H", data, table + 2)):
-        struct.pack_into(">H", data, table + 12 + 12 * record, 5)  # it is now a version
-    return bytes(data)
-
-
 def pixels_of(positions):
     """From the corners of cubes of size 1, one layer deep. The bottom row comes first."""
     cells = positions.reshape(-1, 8, 3).mean(axis=1)[:, 1::-1]

@@ -1,7 +1,7 @@
 """A font, and those that stand in for it where it lacks a character."""
 
 import unicodedata
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol
 
 from ..cache import remember
@@ -32,34 +32,36 @@ class FontStack:
         weight: int = REGULAR,
     ) -> None:
         """The fallbacks are listed, and each is read, only when a character needs that."""
-        self._fallbacks, self._weight = fallbacks, weight
-        self.first = self._open(source)
-        self._found: dict[str, Font | None] = {}
-
-    def find(self, character: str) -> Font | None:
-        """The first font that has all of a character, so that marks sit as it was designed."""
-        if character not in self._found:
-            fonts = self._candidates(character)
-            self._found[character] = next((font for font in fonts if has(font, character)), None)
-        return self._found[character]
+        self._fallbacks, self.weight = fallbacks, weight
+        self.first = self._open(source, weight)
+        self._found: dict[str, Font] = {}
 
     def font_for(self, character: str) -> Font:
-        if font := self.find(character):
+        """The first font that has all of a character, so that marks sit as it was designed."""
+        if character not in self._found:
+            is_own = has(self.first, character)
+            self._found[character] = self.first if is_own else self.fallback_for(character)
+        return self._found[character]
+
+    def fallback_for(self, character: str, weight: int | None = None) -> Font:
+        if font := self._search(character, weight):
             return font
         codes = [code for code in character if not is_invisible(code)]
-        lacking = [code for code in codes if not self.find(code)][:1] or codes
-        names = (f"U+{ord(code):04X} {unicodedata.name(code, '')}".strip() for code in lacking)
+        lacking = [code for code in codes if not (has(self.first, code) or self._search(code))]
+        names = (f"U+{ord(c):04X} {unicodedata.name(c, '')}".strip() for c in lacking[:1] or codes)
         raise GridformError(f"No font has the character {' with '.join(names)}")
 
-    def _candidates(self, character: str) -> Iterator[Font]:
-        yield self.first
+    def _search(self, character: str, weight: int | None = None) -> Font | None:
         for source in self._fallbacks():
-            if _is_covered(character, self._character_map(source).glyph):
-                yield self._open(source)
+            is_listed = _is_covered(character, self._character_map(source).glyph)
+            if is_listed and has(font := self._open(source, weight or self.weight), character):
+                return font
+        return None
 
-    def _open(self, source: FontSource) -> Font:
-        key = "font", source.key, self._weight
-        return remember(key, lambda: Font(source.read(), source.key, self._weight))
+    @staticmethod
+    def _open(source: FontSource, weight: int) -> Font:
+        key = "font", source.key, weight
+        return remember(key, lambda: Font(source.read(), source.key, weight))
 
     @staticmethod
     def _character_map(source: FontSource) -> Font:

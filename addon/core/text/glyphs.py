@@ -1,6 +1,6 @@
 """Outlines as pixels. A letter is drawn once, so it is the same wherever it stands."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,23 +41,23 @@ class Glyph(NamedTuple):
 _Painter = Callable[[Shapes, Metrics], list[Ink]]
 
 
-def draw(outlines: Mapping[str, Outline], metrics: Metrics) -> dict[str, Glyph]:
-    glyphs: dict[str, Glyph] = {}
+def draw(outlines: Sequence[Outline], metrics: Metrics) -> list[Glyph]:
+    glyphs: dict[int, Glyph] = {}
     usual = _hinted if metrics.zones else _plain
-    jobs: dict[_Painter, list[str]] = {_exact: [], usual: []}
-    for character, (segments, advance) in outlines.items():
+    jobs: dict[_Painter, list[int]] = {_exact: [], usual: []}
+    for index, (segments, advance) in enumerate(outlines):
         if len(segments):
             is_exact = metrics.is_native and is_on_grid(segments, metrics.native_rows)
-            jobs[_exact if is_exact else usual].append(character)
+            jobs[_exact if is_exact else usual].append(index)
         else:
-            glyphs[character] = _space(advance, metrics)
+            glyphs[index] = _space(advance, metrics)
     at_once = max(1, _ROWS_AT_ONCE // (metrics.rows * (1 + metrics.boldness[0])))
-    for paint, characters in jobs.items():
-        for block in blocks(len(characters), at_once):
-            batch = characters[block]
-            drawn = _glyphs([outlines[character] for character in batch], paint, metrics)
+    for paint, indices in jobs.items():
+        for block in blocks(len(indices), at_once):
+            batch = indices[block]
+            drawn = _glyphs([outlines[index] for index in batch], paint, metrics)
             glyphs.update(zip(batch, drawn, strict=True))
-    return glyphs
+    return [glyphs[index] for index in range(len(outlines))]
 
 
 def _space(ems: float, metrics: Metrics) -> Glyph:

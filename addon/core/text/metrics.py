@@ -52,14 +52,10 @@ class Metrics(NamedTuple):
         return max(1, rounded(usual) + int((ems * self.rows - usual) * 1.2))
 
 
-def is_hinted(rows: int, boldness: int) -> bool:
-    """Whether letters are fitted to the grid, for which a typeface needs its `HEIGHT_LETTERS`."""
-    return rows <= _MOST_ROWS_TO_HINT or boldness > 0
-
-
 def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
     slant, stems = _strokes(typeface)
-    zones, stretch = _zones(typeface, rows) if is_hinted(rows, boldness) else ({}, 1)
+    is_hinted = rows <= _MOST_ROWS_TO_HINT or boldness > 0
+    zones, stretch = _zones(typeface, rows) if is_hinted else ({}, 1)
     is_cramped = (_STEM_PITCH - min(stems[0], 0.16)) * rows < 1.5
     roomy = max(1.2, _NARROWEST_SCRIPT / rows if slant else 0)
     return Metrics(
@@ -94,6 +90,9 @@ def _strokes(typeface: Typeface) -> tuple[float, tuple[float, float]]:
 
 def _zones(typeface: Typeface, rows: int) -> tuple[dict[float, int], float]:
     """`Metrics.zones`, and by what factor they stretch the lower case."""
+    if (body := typeface.body_height) > OVERSHOOT:
+        level = max(rounded(body * rows + 0.1), 5 * (rows >= LEGIBLE_ROWS), 1)
+        return {0.0: 0, body: level}, level / (body * rows)
     low, high = Shapes.of([typeface.outlines[c].segments for c in HEIGHT_LETTERS]).bounds()
     descender, (cap_height, ascender, x_height, _) = float(low[-1, 1]), high[:, 1].tolist()
     is_legible, zones = rows >= LEGIBLE_ROWS, {0.0: 0}

@@ -1,21 +1,38 @@
-"""The outlines of a font's glyphs."""
+"""The outlines of clusters, and of the letters from which a font's proportions are taken."""
 
 import functools
-import unicodedata
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .font import Font
+from .font_stack import REGULAR, FontStack
+from .shaping import Glyphs
 
 STROKE_LETTERS = "Hl"
 """Those from which a font's stroke widths and slant are taken."""
 HEIGHT_LETTERS = "Hlxp"
 """Those from which its heights are taken."""
+BODY_LETTERS = {
+    "Arab": "\N{ARABIC LETTER ALEF}",
+    "Beng": "\N{BENGALI LETTER BA}",
+    "Deva": "\N{DEVANAGARI LETTER KA}",
+    "Gujr": "\N{GUJARATI LETTER GA}",
+    "Guru": "\N{GURMUKHI LETTER KA}",
+    "Hebr": "\N{HEBREW LETTER HE}",
+    "Khmr": "\N{KHMER LETTER KA}",
+    "Knda": "\N{KANNADA LETTER BA}",
+    "Mlym": "\N{MALAYALAM LETTER RRA}",
+    "Mymr": "\N{MYANMAR LETTER WA}",
+    "Taml": "\N{TAMIL LETTER PA}",
+    "Telu": "\N{TELUGU LETTER BA}",
+    "Thai": "\N{THAI CHARACTER NO NU}",
+}
+"""For scripts with heights of their own, a letter as tall as most are."""
 
-_MARK_GAP = 0.06  # ems
 _NATIVE_SIZES = np.arange(4, 65)
 _ON_GRID = 0.08  # pixels
 
@@ -26,34 +43,63 @@ class Outline(NamedTuple):
     segments: Floats
     """(n, 2, 2) start and end of each straight piece of the closed contours. A space has none."""
     advance: float
+    """Before kerning."""
 
     @property
     def nbytes(self) -> int:
         return self.segments.nbytes
 
 
+def outlines_of(font: Font, clusters: Sequence[Glyphs]) -> list[Outline]:
+    traced = iter(font.contours([glyph for glyphs in clusters for glyph, _, _ in glyphs]))
+    outlines = []
+    for glyphs in clusters:
+        parts = [
+            np.add(next(traced).segments, (x, y)) if x or y else next(traced).segments
+            for _, x, y in glyphs
+        ]
+        advance = sum(font.advance(glyph) for glyph, _, _ in glyphs)
+        outlines.append(Outline(np.concatenate(parts) if parts[1:] else parts[0], advance))
+    return outlines
+
+
 @dataclass(frozen=True, eq=False)
 class Typeface:
+    """Samples of a font, for one script."""
+
     outlines: dict[str, Outline]
-    """For the characters of a text, and for `STROKE_LETTERS` or all the `HEIGHT_LETTERS`."""
-    key: Hashable = field(default_factory=object)
-    """Equal only for the same font."""
+    """For `HEIGHT_LETTERS`."""
+    body_height: float
+    """In ems, or 0 for a script that takes the heights of Latin letters."""
+
+    @classmethod
+    def of(cls, font: Font, script: str, fonts: FontStack) -> "Typeface":
+        """A font with no Latin letters is taken to have the strokes of the one that has."""
+        latin = font
+        if not all(map(font.draws, HEIGHT_LETTERS)):
+            latin = fonts.fallback_for(HEIGHT_LETTERS, None if font.has_weights else REGULAR)
+        height = 0.0
+        if (body := BODY_LETTERS.get(script)) and font.draws(body):
+            height = float(_letters(font, body)[body].segments[..., 1].max(initial=0))
+        return cls(_letters(latin, HEIGHT_LETTERS), height)
 
     @property
     def is_monospaced(self) -> bool:
-        advances = [sample.advance for sample in self._samples()]
+        advances = [sample.advance for sample in self.outlines.values()]
         return max(advances) - min(advances) < 1e-3
 
     @functools.cached_property
     def native_rows(self) -> int:
         """Pixels to the em of a pixel font, or 0 for any other."""
-        segments = np.concatenate([sample.segments for sample in self._samples()])
+        segments = np.concatenate([sample.segments for sample in self.outlines.values()])
         if np.minimum(*abs(segments[:, 0] - segments[:, 1]).T).max() > 1e-3:
             return 0  # something slopes
         return min(_NATIVE_SIZES[is_on_grid(segments, _NATIVE_SIZES)].tolist(), default=0)
 
-    def _samples(self) -> list[Outline]:
-        return [self.outlines[letter] for letter in HEIGHT_LETTERS if letter in self.outlines]
+
+def _letters(font: Font, letters: str) -> dict[str, Outline]:
+    clusters = [((font.glyph(letter), 0.0, 0.0),) for letter in letters]
+    return dict(zip(letters, outlines_of(font, clusters), strict=True))
 
 
 def is_on_grid(segments: Floats, rows: Ints | int) -> Bools:
@@ -62,26 +108,3 @@ def is_on_grid(segments: Floats, rows: Ints | int) -> Bools:
     lines = starts.round()
     strays = np.maximum(abs(starts - lines), abs(ends - lines))
     return np.minimum(*strays).max(axis=0) < _ON_GRID
-
-
-def is_mark(code: str) -> bool:
-    """Whether it takes no room of its own, as an accent does."""
-    return unicodedata.category(code) in ("Mn", "Me")
-
-
-def combined(parts: list[Outline]) -> Outline:
-    """A base with marks, each centred on it. Those above it are lifted clear."""
-    segments, advance = parts[0]
-    for mark, _ in parts[1:]:
-        (left, _), (right, top) = bounds(segments)
-        (mark_left, mark_bottom), (mark_right, _) = bounds(mark)
-        lift = max(0, top + _MARK_GAP - mark_bottom) if mark_bottom > 0.4 else 0
-        shift = (left + right - mark_left - mark_right) / 2, lift
-        segments = np.concatenate([segments, mark + shift])
-    return Outline(segments, advance)
-
-
-def bounds(segments: Floats) -> Floats:
-    """(2, 2) the lowest and the highest (x, y), which are zero if there is nothing."""
-    starts = segments[:, 0].T.copy() if len(segments) else np.zeros((2, 1))
-    return np.array([starts.min(axis=1), starts.max(axis=1)])

@@ -14,6 +14,9 @@ from .characters import Line, is_invisible, split
 from .font import Font, script_of
 from .font_stack import FontStack, has
 
+Glyphs = tuple[tuple[int, float, float], ...]
+"""Each one's number in the font, and its x and y in ems."""
+
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 _OPTIONAL_LIGATURES = {"Latn", "Grek", "Cyrl"}  # other scripts may need theirs to be spelled right
 
@@ -23,8 +26,7 @@ class Cluster(NamedTuple):
 
     font: Font
     script: str
-    glyphs: tuple[tuple[int, float, float], ...]
-    """Each one's number in the font, and its x and y in ems."""
+    glyphs: Glyphs
 
 
 class PlacedCluster(NamedTuple):

@@ -14,14 +14,24 @@ _PLATE_COLOR = 0.8, 0.8, 0.8, 1.0  # that of an object with no material
 _SAME_COLOR = 0.1  # leaves room for JPEG's noise
 _MOST_SHADES = 8  # that pixel art has along its edge
 _BAND_PIXELS = 2**18
+_BLACK, _WHITE = 0.3, 0.8
+_LEAST_EDGE = 0.1  # the share of an edge that a color needs, to be more than a shape touching it
+_TWO_TONE = 0.8  # the share of black and white in a picture of those, whose smoothing is grey
+_SAMPLES = 256  # along each side, to judge that
 
 
 def picture_stencil(
-    rgba: Floats, name: str, *, is_srgb: bool, resolution: int, remove_background: bool
+    rgba: Floats,
+    name: str,
+    *,
+    is_srgb: bool,
+    resolution: int,
+    remove_background: bool,
+    invert: bool = False,
 ) -> Stencil:
     """From (rows, columns, 4) pixels, bottom row first: at most `resolution` on the longer side.
 
-    `rgba` may be a gigabyte, so it is worked on a few rows at a time, and clipped in place.
+    `rgba` may be a gigabyte, so it is worked on a few rows at a time, and changed in place.
     """
     notes = []
     for rows in row_blocks(len(rgba), rgba[0].size):
@@ -33,8 +43,13 @@ def picture_stencil(
     ink = rgba[..., 3] >= 0.5
     if not ink.any():
         raise GridformError(f"{name} is empty: all of it is transparent")
-    if remove_background and ink.all() and not (ink := _foreground(rgba[..., :3])).all():
-        notes.append("The color of the corners is left out, as the background")
+    if not ink.all():
+        if invert:  # a transparent pixel's color is any that its program left there
+            np.copyto(rgba[..., :3], 1, where=~ink[..., None])
+    elif remove_background and not (ink := _foreground(rgba[..., :3])).all() and not invert:
+        notes.append("The background is left out. Invert builds it instead")
+    if invert and not (ink := ~ink).any():
+        raise GridformError(f"{name} has no background or transparency for Invert to build")
     ink, bottom, left = _cropped(ink)
     colors = rgba[bottom : bottom + ink.shape[0], left : left + ink.shape[1]]
     if max(ink.shape) > resolution:
@@ -71,10 +86,30 @@ def _block_size(rgba: Floats) -> int:
     return size if has_changed else 1
 
 
+def _background(rgb: Floats) -> Floats | None:
+    """The color that the corners share, unless black and white both run to the edge.
+
+    Then it is white, as the paper is under a QR code that has no margin.
+    """
+    edge = np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]])
+    if min(_black_and_white(edge)) > _LEAST_EDGE:
+        rows, columns = (side // _SAMPLES + 1 for side in rgb.shape[:2])
+        if sum(_black_and_white(rgb[::rows, ::columns])) > _TWO_TONE:
+            return np.median(edge[edge.mean(axis=1) > _WHITE], axis=0)
+    is_shared = _contrast(rgb[[0, -1, -1], [-1, 0, -1]], rgb[0, 0]).max() <= _SAME_COLOR
+    return rgb[0, 0] if is_shared else None
+
+
+def _black_and_white(rgb: Floats) -> tuple[float, float]:
+    """The share of the pixels that are nearly black, and of those that are nearly white."""
+    grey = rgb.mean(axis=-1)
+    return float((grey < _BLACK).mean()), float((grey > _WHITE).mean())
+
+
 def _foreground(rgb: Floats) -> Bools:
-    """All but the color that the four corners share, if they share one and there is another."""
-    background, shape = rgb[0, 0], rgb.shape[:2]
-    if _contrast(rgb[[0, -1, -1], [-1, 0, -1]], background).max() > _SAME_COLOR:
+    """All but the background, if there is one and there is another color."""
+    shape = rgb.shape[:2]
+    if (background := _background(rgb)) is None:
         return np.ones(shape, bool)
     differing, trimmed = np.zeros(shape, bool), np.zeros(shape, bool)
     shades = np.empty(0, np.float32)

@@ -11,7 +11,7 @@ from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.core import cache
 from mathutils.bvhtree import BVHTree
 from support.bitmaps import bitmap, counter_count, piece_count
-from support.lettering import font, letters, pixels, without_family_name, woff2
+from support.lettering import font, letters, pixels, woff2
 from support.scenes import inventory
 
 ALPHABET = string.ascii_letters + string.digits
@@ -23,7 +23,7 @@ each_small_size = pytest.mark.parametrize("rows", [8, 9, 10, 11, 12, 16])
 @pytest.mark.parametrize("name", ["builtin", "inter"])
 def test_small_letters_keep_their_strokes_and_counters(name, rows):
     drawn = letters(ALPHABET, font_path=font(name), rows=rows)
-    counters = COUNTERS | {"g": 2 if name == "builtin" else 1}
+    counters = COUNTERS | {"g": 1, "4": int(name != "builtin")}  # Blender's Inter has an open 4
     for index, letter in enumerate(ALPHABET):
         assert piece_count(drawn[index]) == (2 if letter in "ij" else 1), letter
         assert counter_count(drawn[index]) == counters.get(letter, 0), letter
@@ -59,9 +59,7 @@ def test_the_words_of_a_small_script_stay_apart(rows):
 
 
 def test_a_letter_is_the_same_whichever_others_the_text_has():
-    text = ALPHABET + "".join(
-        map(chr, range(0x4E00, 0x4E00 + 1100))
-    )  # more than are traced at once
+    text = ALPHABET + "".join(map(chr, range(0x4E00, 0x4E00 + 1100)))  # more than are drawn at once
     drawn = letters(text[::-1], rows=8)
     for index in (0, 1, 500, len(text) - 1):
         cache.clear()
@@ -157,18 +155,13 @@ def test_a_character_that_no_font_has_is_named(name):
     assert inventory() == before
 
 
-def test_right_to_left_text_gets_a_warning():
-    with pytest.warns(UserWarning, match="Right-to-left"):
-        api.add_voxel_text(text="שלום")
-
-
 def test_a_missing_or_broken_font_is_named(tmp_path):
     before, path = inventory(), tmp_path / "broken.ttf"
     with pytest.raises(api.GridformError, match=r"File not found: .*broken\.ttf"):
         api.add_voxel_text(font_path=path)
     for content in (b"", b"no font" * 99):
         path.write_bytes(content)
-        with pytest.raises(RuntimeError, match=r"cannot open broken\.ttf as a font"):
+        with pytest.raises(RuntimeError, match=r"broken\.ttf: not a TrueType"):
             bpy.ops.gridform.add_voxel_text(font_path=str(path))
     assert inventory() == before
 
@@ -191,22 +184,18 @@ def test_damaged_fonts_give_a_mesh_or_a_message(name, tmp_path):
     assert inventory() == before
 
 
-def test_a_web_font_is_used_unless_it_would_crash_blender(tmp_path):
+def test_a_web_font_is_the_same_font(tmp_path):
     original, path = Path(font("vga")).read_bytes(), tmp_path / "web 'font'.woff2"
     path.write_bytes(woff2(original))
     np.testing.assert_array_equal(pixels(font_path=path), pixels(font_path=font("vga")))
-    for damaged in without_family_name(original), original.replace(b"name", b"none", 1):
-        path.write_bytes(woff2(damaged))
-        with pytest.raises(api.GridformError, match=r"woff2 would crash Blender"):
-            pixels(font_path=path)
     path.write_bytes(woff2(original)[:9000])
-    with pytest.raises(api.GridformError, match=r"cannot open web 'font'\.woff2 as a font"):
+    with pytest.raises(api.GridformError, match=r"web 'font'\.woff2: the font is cut off"):
         pixels(font_path=path)
 
 
-def test_a_font_that_is_cut_off_before_its_name_is_refused(tmp_path):
+def test_a_font_that_is_cut_off_is_refused(tmp_path):
     (path := tmp_path / "half.ttf").write_bytes(Path(font("vga")).read_bytes()[:35_000])
-    with pytest.raises(api.GridformError, match=r"half\.ttf is cut off"):
+    with pytest.raises(api.GridformError, match=r"half\.ttf: cut off"):
         api.add_voxel_text(font_path=path)
 
 

@@ -173,7 +173,7 @@ def test_an_image_renders_in_its_colors(tmp_path):
 
 
 def test_keyframed_settings_reach_a_render(tmp_path):
-    text = api.add_voxel_text(text="l", rows=10, voxel_size=0.125)
+    text = api.add_voxel_text(text="I", font_path=font("inter"), rows=10, voxel_size=0.125)
     for frame, rows in ((1, 10), (2, 20)):
         text.gridform.voxel_text.rows = rows
         text.keyframe_insert("gridform.voxel_text.rows", frame=frame)
@@ -185,7 +185,7 @@ def test_keyframed_settings_reach_a_render(tmp_path):
     bpy.ops.render.render(animation=True)
     assert inventory() | {"images": []} == before
     covered = [read_picture(tmp_path / f"frame{frame}.png")[..., 3].sum() for frame in (1, 2)]
-    assert covered == pytest.approx([7 * 1, 14 * 2], rel=0.15)
+    assert covered == pytest.approx([7 * 1, 15 * 2], rel=0.15)
 
 
 def test_the_flying_cubes_land_after_the_text_is_retyped():

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
+from gridform.core.text.characters import split
+from gridform.core.text.font_stack import FontStack
 from gridform.core.text.forms import forms_of_pixels
-from gridform.core.text.outlines import Outline, Typeface
 from gridform.core.text.shapes import Shapes
-from gridform.core.text.typesetting import Lettering, split, typeset
+from gridform.core.text.typesetting import Lettering, typeset
 from support.bitmaps import counter_count, piece_count
+from support.made_fonts import MadeFont, made_font
 
 
 def contour(points):
@@ -24,18 +26,22 @@ def circle(radius):
     return contour(np.stack([np.cos(angles), np.sin(angles)], axis=1) * radius + (0.31, 0.26))
 
 
+def stack(data):
+    return FontStack(MadeFont(data))
+
+
 def hairline_font(**extra):
     """Strokes are 0.013 em thick, which is a tenth of a pixel at 8 rows."""
-    stem, ring = box(0.081, 0, 0.094, 0.713), [circle(0.26), circle(0.247)[:, ::-1]]
+    stem, ring = box(0.081, 0, 0.094, 0.713), [circle(0.26), circle(0.247)[::-1, ::-1]]
     shapes = {
         "H": ([stem, box(0.541, 0, 0.554, 0.713), box(0.081, 0.37, 0.554, 0.383)], 0.64),
         "l": ([stem], 0.18),
         "o": (ring, 0.62),
         "x": (ring, 0.62),
         "p": ([box(0.05, -0.21, 0.063, 0.52), *ring], 0.62),
-        " ": ([np.empty((0, 2, 2))], 0.3),
+        " ": ([], 0.3),
     } | extra
-    return Typeface({c: Outline(np.concatenate(parts), a) for c, (parts, a) in shapes.items()})
+    return stack(made_font(shapes))
 
 
 def stencil(text, rows=12, font=None, **options):
@@ -73,9 +79,21 @@ def test_hairlines_stay_joined_at_sizes_that_are_not_fitted():
     assert not broken
 
 
-def test_split_joins_marks_and_drops_what_is_invisible():
-    text = "\ufeffe\u0301q\u0323\tz \r\n\r\n\u2764\ufe0f\u200d\U0001f44d\U0001f3fd\x07"
-    assert split(text) == [["é", "q\u0323", " ", " ", " ", " ", "z"], [], ["\u2764", "\U0001f44d"]]
+def test_split_keeps_marks_and_joiners_with_their_letters():
+    heart, thumb, flag = (
+        "\u2764\ufe0f\u200d\U0001f525",
+        "\U0001f44d\U0001f3fd",
+        "\U0001f1ee\U0001f1f3",
+    )
+    text = f"\ufeffe\u0301q\u0323\tz \r\n\r\n{heart}{thumb}{flag}{flag}\x07"
+    assert split(text) == [["\ufeffé", "q\u0323", *"    z"], [], [heart, thumb, flag, flag]]
+
+
+def test_kerning_moves_letters_by_the_fonts_amount():
+    letters = {letter: ([box(0.2, 0, 0.4, 0.7)], 0.6 + ord(letter) / 1000) for letter in "Hlxp"}
+    plain, kerned = (stack(made_font(letters, rule)) for rule in ("", "pos uni0048 uni006C -1000;"))
+    widths = [stencil("Hl", 100, font).regions.shape[1] for font in (plain, kerned)]
+    assert widths[0] - widths[1] == 10
 
 
 def test_characters_and_lines_are_numbered_from_zero_with_spaces_counted():
@@ -112,15 +130,17 @@ def test_scribbles_in_place_of_glyphs_still_give_pixels():
     def scribble():
         points = random.normal(size=(random.integers(2, 9), 2))
         points *= random.choice([0, 1e-7, 0.01, 0.3, 1, 5], 2)
-        return contour(points.round(random.integers(9)))
+        return contour(points.round(random.integers(9)).clip(-1.6, 1.6))
 
     for _ in range(300):
         shapes = {
-            letter: ([scribble() for _ in range(random.integers(1, 3))], random.normal())
+            letter: ([scribble() for _ in range(random.integers(1, 3))], abs(random.normal()))
             for letter in "Hxlp"
         }
         rows, boldness = random.choice([1, 8, 12, 20, 70]), random.choice([0, 0, 3])
-        assert stencil("Hx lp", int(rows), hairline_font(**shapes), boldness=boldness).regions.any()
+        font = hairline_font(**shapes)
+        if all(map(font.first.draws, "Hxlp")):  # or it would take them from another font
+            assert stencil("Hx lp", int(rows), font, boldness=boldness).regions.any()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ from gridform.core.errors import GridformError
 from gridform.core.mesh.mesh_data import COLOR
 from gridform.core.text.forms import forms_of_pixels
 from gridform.core.voxels.pictures import picture_stencil
+from PIL import Image
 from support.bitmaps import bitmap
+from support.paths import DATA, needs_data
 
 HEART = bitmap(".#.#.", "#####", ".###.", "..#..")
 RED, WHITE, CLEAR = (1, 0, 0, 1), (1, 1, 1, 1), (0, 1, 0, 0)
@@ -100,3 +102,41 @@ def test_a_large_picture_is_never_copied(background):
     tracemalloc.stop()
     assert peak < rgba.nbytes / 2
     assert (stencil.regions > 0).sum() == pytest.approx(np.pi * 50**2, rel=0.01)
+
+
+def black_on_white(mask):
+    return np.where(mask[..., None], (0, 0, 0, 1), WHITE)
+
+
+@pytest.mark.parametrize("last_corner", [False, True])
+def test_a_code_with_no_margin_is_its_dark_modules(last_corner):
+    code = np.random.default_rng(1).random((21, 21)) < 0.5
+    finder = np.pad(np.pad(np.ones((3, 3), bool), 1), 1, constant_values=True)
+    code[:7, :7] = code[-7:, :7] = code[-7:, -7:] = finder
+    code[0, -1] = last_corner
+    picture = black_on_white(np.kron(code, np.ones((4, 4), bool)))
+    assert np.array_equal(convert(picture).regions > 0, code)
+    assert (convert(picture, invert=True).regions > 0).sum() == (~code).sum()
+
+
+@needs_data
+def test_a_real_qr_code():
+    image = Image.open(DATA / "reports" / "qr_noborder.png").convert("RGBA")
+    ink = convert(np.array(image)[::-1] / 255).regions > 0
+    assert (ink.shape, ink.sum()) == ((25, 25), 332)
+
+
+def test_white_inside_black_is_still_what_is_built():
+    assert np.array_equal(convert(black_on_white(~np.pad(HEART, 1))).regions, HEART)
+
+
+@pytest.mark.parametrize("background", [CLEAR, WHITE])
+def test_invert_builds_the_background(background):
+    stencil = convert(painted(np.pad(HEART, 1), background), invert=True)
+    assert np.array_equal(stencil.regions, ~np.pad(HEART, 1))
+    assert stencil.attributes[COLOR][1] == pytest.approx(WHITE)
+
+
+def test_invert_with_nothing_to_build_is_refused():
+    with pytest.raises(GridformError, match=r"logo\.png has no background"):
+        convert(np.ones((4, 4, 4)), invert=True)

@@ -1,0 +1,59 @@
+"""Clusters as pixels. They are kept one by one, so that typing a new one costs only that one."""
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ..cache import remember
+from ..voxels.stencil import check_area
+from .font import Font
+from .font_stack import FontStack
+from .glyphs import draw
+from .metrics import measure
+from .outlines import Typeface, outlines_of
+from .shapes import Shapes
+from .shaping import Cluster, Glyphs
+from .spacing import JOINED_SCRIPTS, Letter, is_cursive
+
+
+class _Alphabet:
+    """One script of one font, at one size."""
+
+    def __init__(self, font: Font, script: str, fonts: FontStack, rows: int, boldness: int) -> None:
+        typeface = Typeface.of(font, script, fonts)
+        self._metrics = measure(typeface, rows, boldness)
+        self._keeps_joins = script in JOINED_SCRIPTS or (
+            not self._metrics.is_cramped and is_cursive(typeface.outlines["l"])
+        )
+        self.letters: dict[Glyphs, Letter] = {}
+        self.nbytes = 0
+
+    def add(self, font: Font, counts: dict[Glyphs, int]) -> None:
+        """`counts` says how often the text has each, so that too much is refused at once."""
+        if not (new := [glyphs for glyphs in counts if glyphs not in self.letters]):
+            return
+        outlines, metrics = outlines_of(font, new), self._metrics
+        if inked := [i for i, outline in enumerate(outlines) if len(outline.segments)]:
+            low, high = Shapes.of([outlines[i].segments for i in inked]).bounds()
+            widths, heights = ((high - low) * metrics.rows + metrics.boldness).T
+            check_area(widths * heights @ [counts[new[i]] for i in inked])
+        for glyphs, outline, glyph in zip(new, outlines, draw(outlines, metrics), strict=True):
+            self.letters[glyphs] = letter = Letter(outline, glyph, metrics, self._keeps_joins)
+            self.nbytes += letter.nbytes
+
+
+def letters_for(
+    clusters: Iterable[Cluster], fonts: FontStack, rows: int, boldness: int
+) -> dict[Cluster, Letter]:
+    groups: dict[tuple[Font, str], dict[Glyphs, int]] = defaultdict(dict)
+    for (font, script, glyphs), count in Counter(clusters).items():
+        groups[font, script][glyphs] = count
+    letters: dict[Cluster, Letter] = {}
+    for (font, script), counts in groups.items():
+        alphabet = remember(
+            ("alphabet", font.key, script, rows, boldness),
+            functools.partial(_Alphabet, font, script, fonts, rows, boldness),
+        )
+        alphabet.add(font, counts)
+        letters |= {Cluster(font, script, glyphs): alphabet.letters[glyphs] for glyphs in counts}
+    return letters
