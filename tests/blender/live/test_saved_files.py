@@ -50,9 +50,27 @@ def landmarks(obj):
     return np.array([*positions(obj), *(face.center for face in obj.data.polygons)])
 
 
+def is_in_bfont(obj):
+    """Up to 0.8.0 that was the default font, and now Inter is."""
+    settings = api.settings_of(obj)
+    return settings.kind == "voxel_text" and not (settings.image or settings.image_path)
+
+
+def test_saved_text_keeps_its_mesh_until_it_is_edited(saved, tmp_path):
+    plate = bpy.data.objects["Plate"]
+    stored = positions(plate)
+    plate.location.x += 1
+    plate.update_tag()
+    bpy.context.scene.frame_set(5)
+    api.export_for_print(plate, tmp_path / "plate.stl")
+    assert np.array_equal(positions(plate), stored)
+    plate.gridform.voxel_text.text = "Ada"
+    assert np.array_equal(positions(plate), api.build(api.settings_of(plate)).positions)
+
+
 def test_the_same_settings_give_the_same_mesh(saved):
     for obj, record in saved:
-        if not record["edited"]:
+        if not (record["edited"] or is_in_bfont(obj)):
             stored = landmarks(obj)
             api.update(obj)
             # In any order: that of a base's or a wire's vertices is no promise.
@@ -81,7 +99,8 @@ def test_every_object_of_a_file_with_features_is_live_and_rebuilds_as_it_was(fea
         before = world_points(obj)
         assert not api.is_edited(obj), obj.name
         api.update(obj)
-        np.testing.assert_allclose(world_points(obj), before, atol=1e-5, err_msg=obj.name)
+        if not is_in_bfont(obj):
+            np.testing.assert_allclose(world_points(obj), before, atol=1e-5, err_msg=obj.name)
 
 
 def test_a_saved_figure_keeps_its_ticks_and_its_edited_label(features):

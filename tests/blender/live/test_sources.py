@@ -100,7 +100,7 @@ def test_paint_on_an_image_file_stays_in_the_mesh(tmp_path, is_packed, is_saved)
 def test_typing_is_followed_from_the_moment_a_file_is_open(sign, tmp_path):
     sign = reopened(sign, tmp_path)
     assert bpy.app.timers.is_registered(triggers._poll_texts)
-    bpy.data.texts["Poem"].from_string("IIII")
+    bpy.data.texts["Poem"].from_string("||||")
     api.export_for_print(sign, tmp_path / "a.stl", width_mm=80)
     assert len(read_stl(tmp_path / "a.stl")[1]) == 4 * 12
 
