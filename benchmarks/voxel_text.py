@@ -1,6 +1,7 @@
 """Voxel text beside Text, Extrude and Remesh Blocks, at the same voxel size and depth."""
 
 import contextlib
+import shutil
 import struct
 import tempfile
 import textwrap
@@ -10,6 +11,9 @@ from pathlib import Path
 import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.font_library import font_stack
+from bl_ext.user_default.gridform.blender.preferences import user_folder
+from bl_ext.user_default.gridform.core.text.shaping import line_polygons
 
 from .timing import FRAME, Comparison, Job, best_time, clear_scene
 
@@ -38,13 +42,13 @@ def add_remeshed(body: str, octree_depth: int, voxel_size: float) -> None:
     remesh.use_remove_disconnected = False  # or all but one letter is dropped
 
 
-def start_cold() -> None:
-    """A font that stays in the file keeps its glyphs, which a first call has to load."""
+def start_with_outlines() -> None:
+    """Blender keeps an open font's outlines. No letter has been fitted or filled yet."""
     clear_scene()
-    bpy.data.batch_remove(list(bpy.data.fonts))
+    line_polygons(HELLO, font_stack())
 
 
-def our_time(repeats: int, before: Job = start_cold, **settings: object) -> float:
+def our_time(repeats: int, before: Job = clear_scene, **settings: object) -> float:
     add = bpy.ops.gridform.add_voxel_text
     return best_time(lambda: add(**settings), before=before, repeats=repeats)
 
@@ -57,13 +61,36 @@ def beside_remesh(
     settings = {"text": body, "rows": round(1 / size), "depth": DEPTH, "voxel_size": size}
     theirs = best_time(lambda: add_remeshed(body, octree_depth, size), repeats=repeats)
     peer = f"Text and Remesh Blocks, depth {octree_depth}"
-    if body == HELLO:
-        ours = our_time(repeats, clear_scene, style="SHELL", **settings)
-        name = f"{job}, {settings['rows']} rows, SHELL, with the font open as the peer has it"
-        yield Comparison(name, ours, peer, theirs, goal)
     for style in ("SHELL", "MERGED"):
+        if body == HELLO:
+            ours = our_time(repeats, start_with_outlines, style=style, **settings)
+            name = f"{job}, {settings['rows']} rows, {style}, with the font open as the peer has it"
+            yield Comparison(name, ours, peer, theirs, goal)
         ours = our_time(repeats, style=style, **settings)
         yield Comparison(f"{job}, {settings['rows']} rows, {style}", ours, peer, theirs, goal)
+
+
+def retyping() -> Iterator[Comparison]:
+    """Each text is new, and has a letter that has not been drawn yet."""
+    for start, letters in ((HELLO, "abcfghk"), ("किरण ", "गजतनपबम")):
+        clear_scene()
+        settings = api.add_voxel_text(text=start).gridform.voxel_text
+        texts = (start + letter for letter in letters)
+        seconds = best_time(
+            lambda s=settings, t=texts: setattr(s, "text", next(t)),
+            before=lambda: None,
+            repeats=len(letters),
+        )
+        yield Comparison(f'Typing a new letter after "{start.strip()}"', seconds, "5 ms", 0.005, 1)
+
+
+def unpacking() -> Iterator[Comparison]:
+    def forget_fonts() -> None:
+        clear_scene()
+        shutil.rmtree(user_folder() / "fonts")
+
+    later, first = our_time(3), our_time(2, forget_fonts)
+    yield Comparison("Text with its font read from disk", later, "Unpacking the font too", first)
 
 
 def paragraph(characters: int) -> str:
@@ -108,8 +135,10 @@ def large_images(path: Path) -> Iterator[Comparison]:
 
 
 def run() -> Iterator[Comparison]:
-    yield from beside_remesh('"Hello, World"', HELLO, 9, 5)
+    yield from beside_remesh('"Hello, World"', HELLO, 9, 8)
     yield from beside_remesh('"Hello, World"', HELLO, 7, 2)
+    yield from retyping()
+    yield from unpacking()
     yield from beside_remesh("2,000 characters", paragraph(2000), 9, 2, repeats=3)
 
     short, long = (our_time(3, text=paragraph(count)) for count in (500, 2000))

@@ -18,18 +18,20 @@ _GENERAL = "NotoEmoji", "Noto Sans CJK", "NotoSansSymbols", "NotoSansMath", "Dej
 
 def font_stack(path: Path | None = None, weight: int = REGULAR) -> FontStack:
     """The font at `path`, or else Inter, with Blender's own fonts for the characters it lacks."""
-    cache = user_folder() / "fonts"
     if not (path or _shipped()):
         raise GridformError("This Blender has no fonts of its own: choose a font file")
-    fallbacks = functools.cache(lambda: [FontFile(own, cache) for own in _shipped()])
-    return FontStack(FontFile(path or _shipped()[0], cache), fallbacks, weight)
+    return FontStack(_font_file(path) if path else _shipped()[0], _shipped, weight)
+
+
+def _font_file(path: Path) -> FontFile:
+    return FontFile(path, user_folder() / "fonts")
 
 
 @functools.cache
-def _shipped() -> list[Path]:
+def _shipped() -> list[FontFile]:
     def rank(path: Path) -> tuple[bool, list[bool], str]:
         return path.name != _DEFAULT, [*map(path.name.startswith, _GENERAL[::-1])], path.name
 
     folder = bpy.utils.system_resource("DATAFILES", path="fonts")  # type: ignore[attr-defined]
     paths = Path(folder).glob("*.woff2") if folder else ()
-    return sorted((path for path in paths if path.stem != _PLACEHOLDERS), key=rank)
+    return [_font_file(path) for path in sorted(paths, key=rank) if path.stem != _PLACEHOLDERS]

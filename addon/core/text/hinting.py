@@ -3,6 +3,7 @@
 Each axis is stretched piece by piece until the sides of a glyph's stems lie between pixels.
 """
 
+import bisect
 import itertools
 import operator
 from typing import NamedTuple
@@ -119,32 +120,32 @@ def _levels(knots: list[float], pieces: list[_Piece], metrics: Metrics) -> list[
     """The best compromise between the font's zones and the pieces, by dynamic programming."""
     targets = [_target(knot, metrics) for knot in knots]
     nearest = [rounded(target) for target, _ in targets]
-    strains = [
-        [weight * (level + shift - target) ** 2 for shift in _SHIFTS]
-        for level, (target, weight) in zip(nearest, targets, strict=True)
-    ]
-    costs, paths = strains[0], [[shift] for shift in _SHIFTS]  # the best that end in each shift
-    for piece, (below, above), strain in zip(
-        pieces, itertools.pairwise(nearest), strains[1:], strict=True
-    ):
-        misfits = [_misfit(piece, above - below + change) for change in range(4, -5, -1)]
-        best = [
-            min(zip(map(operator.add, costs, misfits[2 - shift :]), paths, strict=True))
-            for shift in _SHIFTS
-        ]
-        costs = [cost + extra for (cost, _), extra in zip(best, strain, strict=True)]
-        paths = [[*path, shift] for (_, path), shift in zip(best, _SHIFTS, strict=True)]
-    return list(map(operator.add, nearest, min(zip(costs, paths, strict=True))[1]))
+    # A level that strains its knot by more than the nearest ones misfit cannot be on the best path.
+    slack = sum(map(_misfit, pieces, map(operator.sub, nearest[1:], nearest)))
+    choices = []
+    for near, (target, weight) in zip(nearest, targets, strict=True):
+        most = weight * (near - target) ** 2 + slack
+        strains = [(near + shift, weight * (near + shift - target) ** 2) for shift in _SHIFTS]
+        choices.append([(level, strain) for level, strain in strains if strain <= most])
+    best = [(strain, [level]) for level, strain in choices[0]]  # the paths that end at each level
+    for piece, levels in zip(pieces, choices[1:], strict=True):
+        paths, best = best, []
+        for level, strain in levels:
+            cost, path = min([(c + _misfit(piece, level - p[-1]), p) for c, p in paths])
+            best.append((cost + strain, [*path, level]))
+    return min(best)[1]
 
 
 def _target(knot: float, metrics: Metrics) -> tuple[float, float]:
     """The level that a knot wants, and how much."""
-    heights, levels = list(metrics.zones), list(metrics.zones.values())
-    distance, zone = min([(abs(height - knot), height) for height in heights])
-    if distance < OVERSHOOT:
-        return metrics.zones[zone], 30 if zone == 0 else 8
-    beyond = knot - min(max(knot, heights[0]), heights[-1])
-    return float(np.interp(knot, heights, levels)) + beyond * metrics.rows, 0.5
+    heights = list(zones := metrics.zones)
+    after = bisect.bisect(heights, knot)
+    below, above = heights[max(after - 1, 0)], heights[min(after, len(heights) - 1)]
+    zone = below if knot - below <= above - knot else above
+    if abs(zone - knot) < OVERSHOOT:
+        return zones[zone], 30 if zone == 0 else 8
+    slope = (zones[above] - zones[below]) / (above - below) if above > below else metrics.rows
+    return zones[below] + slope * (knot - below), 0.5
 
 
 def _misfit(piece: _Piece, size: int) -> float:

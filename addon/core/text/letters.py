@@ -20,7 +20,9 @@ class _Alphabet:
     """One script of one font, at one size."""
 
     def __init__(self, font: Font, script: str, fonts: FontStack, rows: int, boldness: int) -> None:
-        typeface = Typeface.of(font, script, fonts)
+        typeface = remember(
+            ("typeface", font.key, script), lambda: Typeface.of(font, script, fonts)
+        )
         self._metrics = measure(typeface, rows, boldness)
         self._keeps_joins = script in JOINED_SCRIPTS or (
             not self._metrics.is_cramped and is_cursive(typeface.outlines["l"])

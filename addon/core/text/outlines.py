@@ -84,6 +84,10 @@ class Typeface:
         return cls(_letters(latin, HEIGHT_LETTERS), height)
 
     @property
+    def nbytes(self) -> int:
+        return sum(sample.nbytes for sample in self.outlines.values())
+
+    @property
     def is_monospaced(self) -> bool:
         advances = [sample.advance for sample in self.outlines.values()]
         return max(advances) - min(advances) < 1e-3

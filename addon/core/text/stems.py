@@ -48,7 +48,9 @@ class Profile(NamedTuple):
         """How many strokes stand side by side between `low` and `high`."""
         starts, stops, lines = self.strokes
         within = range(bisect.bisect_left(starts, low), bisect.bisect_right(starts, high))
-        counts = collections.Counter([lines[i] for i in within if stops[i] <= high])
+        if len(inside := [lines[i] for i in within if stops[i] <= high]) < 4:
+            return 0
+        counts = collections.Counter(inside)
         return sorted([0, 0, 0, 0, *counts.values()])[-4]  # a few lines may graze a tip or a serif
 
 
