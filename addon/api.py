@@ -30,7 +30,7 @@ from .cage import refining
 from .core.errors import GridformError, within_memory
 from .core.mesh.mesh_data import MeshData
 from .exporters import BufferExport, Exporter, PatchExport, PrintExport
-from .figure import making, studio
+from .figure import making, shaded_relief, studio
 from .generators import (
     GENERATORS,
     Bezier,
@@ -75,6 +75,7 @@ __all__ = [
     "make_figure",
     "raise_degree",
     "rebuild",
+    "set_up_shaded_relief",
     "set_up_studio",
     "settings_of",
     "split_patch",
@@ -102,7 +103,9 @@ def add(
     collection = collection or bpy.context.collection
     if not (isinstance(collection, bpy.types.Collection) and storage.is_own(collection)):
         raise GridformError(f"collection must be a Collection of this file, not {collection!r}")
-    link = objects.linker(name or settings.label, collection, Matrix.LocRotScale(*placement, None))
+    link = objects.linker(
+        name or type(settings).label, collection, Matrix.LocRotScale(*placement, None)
+    )
     obj, built = objects.create(settings, link)
     _warn([*built.warnings, *_slider_warnings(settings)])
     return obj
@@ -200,6 +203,11 @@ def locate(obj: bpy.types.Object, latitude: float, longitude: float) -> Vector:
         raise GridformError(f"latitude and longitude must be numbers, not {latitude, longitude}")
     point = terrain.ground_at(latitude, longitude, objects.context_for(obj))
     return adjustments.transform_of(obj.data) @ Vector(point)
+
+
+def set_up_shaded_relief(obj: bpy.types.Object) -> None:
+    """Set the scene up to render a terrain as a map: from above, with a pixel for each sample."""
+    shaded_relief.set_up(bpy.context.scene, _live(obj))
 
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import bpy
 
 _DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
+_TEXTURE = "Gridform Drape"
 
 
 class MaterialRecipe(NamedTuple):
@@ -16,6 +17,8 @@ class MaterialRecipe(NamedTuple):
 
     name: str
     wire: Callable[[Any, Any], None]
+    png: bytes = b""
+    """The image of its texture node, if it has one."""
 
 
 def _wire_colors(material: Any, shader: Any) -> None:
@@ -41,6 +44,20 @@ def _wire_unlit(source_kind: str, material: Any, shader: Any) -> None:
     tree.links.new(source.outputs["Color"], surface)  # glTF exports this as an unlit material
     if hasattr(material, "cycles"):  # as lamps, a million faces would be slow to sample
         material.cycles.emission_sampling = "NONE"
+
+
+def _wire_texture(material: Any, shader: Any) -> None:
+    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.name, texture.extension = _TEXTURE, "EXTEND"
+    texture.location = shader.location.x - 350, shader.location.y
+    material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    material.node_tree.nodes.active = texture  # which Solid view can show
+    shader.inputs["Roughness"].default_value = 1
+
+
+def textured(png: bytes, digest: str) -> MaterialRecipe:
+    """One for each image. It starts as a copy of the one that it replaces, with the user's work."""
+    return MaterialRecipe(f"{_TEXTURE} {digest}", _wire_texture, png)
 
 
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
@@ -70,7 +87,8 @@ def swap_materials(
     # Clearing the slots would also reset the material index of every face.
     for index, recipe in enumerate(recipes):
         if _base_name(given.get(recipe.name)) != recipe.name:
-            given[recipe.name] = _material(recipe)
+            earlier = [given.pop(name) for name in list(given) if recipe.png and _TEXTURE in name]
+            given[recipe.name] = _material(recipe, *earlier[:1])
         if index < len(old):
             mesh.materials[index] = given[recipe.name]
         else:
@@ -79,10 +97,17 @@ def swap_materials(
         mesh.materials.pop()
 
 
+def remove_unused_textures() -> None:
+    """Each step of a slider may leave one behind, with its image."""
+    for blocks in bpy.data.materials, bpy.data.images:
+        bpy.data.batch_remove([b for b in blocks if b.name.startswith(_TEXTURE) and not b.users])
+
+
 def shows_colors(material: bpy.types.Material | None) -> bool:
     """Whether it is one of those that Workbench draws rightly with its Color set to Attribute."""
     recipes = VERTEX_COLORS, FACETED_COLORS, UNLIT_COLORS, UNLIT_OBJECT_COLOR
-    return _base_name(material) in (recipe.name for recipe in recipes)
+    name = _base_name(material)
+    return name in (recipe.name for recipe in recipes) or name.startswith(_TEXTURE)
 
 
 def _recipe_name(material: bpy.types.Material | None, given: dict[str, Any]) -> str:
@@ -97,9 +122,19 @@ def _base_name(material: bpy.types.Material | None) -> str:
     return re.sub(r"\.\d+$", "", material.name) if material else ""
 
 
-def _material(recipe: MaterialRecipe) -> bpy.types.Material:
+def _material(recipe: MaterialRecipe, earlier: Any = None) -> bpy.types.Material:
     if existing := bpy.data.materials.get((recipe.name, None)):  # not a linked one
         return existing
+    material = earlier.copy() if earlier else _new_material(recipe)
+    material.name = recipe.name
+    if recipe.png and (texture := material.node_tree.nodes.get(_TEXTURE)):
+        texture.image = bpy.data.images.new(recipe.name, 1, 1)
+        texture.image.pack(data=recipe.png, data_len=len(recipe.png))
+        texture.image.source = "FILE"
+    return material
+
+
+def _new_material(recipe: MaterialRecipe) -> Any:
     material: Any = bpy.data.materials.new(recipe.name)
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True

@@ -80,7 +80,7 @@ def _run(arguments: list[str]) -> None:
             raise GridformError(f"{dashed(kind)} needs --filepath FILE")
         scene.frame_set(frames[0])
         obj, _ = objects.create(
-            settings, objects.linker(job.name or settings.label, scene.collection)
+            settings, objects.linker(job.name or type(settings).label, scene.collection)
         )
         for letter in unused_sliders(settings):
             raise GridformError(f"--set: the formula has no slider {letter}")

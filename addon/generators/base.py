@@ -87,7 +87,10 @@ class Generator(Declared):
 
     kind: ClassVar[str]
     label: ClassVar[str]
-    """The first line of the class docstring is the tooltip that goes with it."""
+    """The first line of the class docstring is the tooltip that goes with it.
+
+    Read it from the class: an instance may have a setting of the same name.
+    """
     icon: ClassVar[str]
     file_label: ClassVar[str] = ""
     """Its entry in File > Import, if it reads `filepath`."""

@@ -3,37 +3,41 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any
 
 from ..blender import elevations, images
-from ..blender.scene.units import millimetres_per_unit
-from ..core.axes import Axes
-from ..core.cache import remember
+from ..core import arrays
 from ..core.errors import GridformError
-from ..core.mesh import mesh_data, solid, uv_box
-from ..core.terrain import adaptive, probing, relief
+from ..core.mesh import mesh_data, uv_box
+from ..core.terrain import cutting, probing
 from ..core.terrain import notes as terrain_notes
 from ..core.terrain import placement as placing
+from ..core.terrain import site as sites
 from ..core.terrain.area import Area, parse_place, place_name
 from ..formats.elevation import ARCHIVES, RASTERS, RAW, SRTM, USUAL_IMAGES, USUAL_TEXT
 from ..settings.kinds import Datablock, FilePath, Flag, Number, Text, declare
 from .base import BuildContext, Built, Generator
+from .groups.drape import Drape
 from .groups.elevation_file import ElevationFile, Reading
-from .groups.looks import Looks, colormap_setting, upright
-
-_AUTOMATIC_BASE = 1 / 40  # of the longer side
+from .groups.map_shapes import MapShapes, is_framed, with_parts
+from .groups.sea import Sea
+from .groups.terrain_base import millimetre
+from .groups.terrain_detail import Samples, TerrainDetail
+from .groups.terrain_fittings import TerrainFittings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terrain(ElevationFile, Looks, Generator):
+class Terrain(MapShapes, Drape, TerrainDetail, TerrainFittings, ElevationFile, Sea, Generator):
     """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"
-    label = "Terrain"
+    label = "Terrain"  # type: ignore[misc]  # on an instance, it is the setting
     icon = "RNDCURVE"
     file_label = "Terrain (.tif, .asc, .hgt, .png, .zip...)"
     file_extensions = (*USUAL_IMAGES, *RAW, *USUAL_TEXT, *SRTM, *RASTERS, *ARCHIVES)
+    tools = (("gridform.set_up_shaded_relief", "LIGHT_SUN"),)
 
     filepath: str = declare(
         FilePath(
@@ -84,7 +88,7 @@ class Terrain(ElevationFile, Looks, Generator):
             min=0,
             soft_max=4096,
             section="Detail",
-            when=lambda holder: bool(holder.center),
+            when=lambda holder: bool(holder.center) or is_framed(holder),
         )
     )
     fit: bool = declare(
@@ -109,165 +113,115 @@ class Terrain(ElevationFile, Looks, Generator):
     exaggeration: float = declare(
         Number("Exaggeration", "Multiplies the heights", 1.0, min=0, soft_max=10, precision=2)
     )
-    max_error: float = declare(
-        Number(
-            "Max Error",
-            "Use fewer, larger triangles that stay within this height of every sample that Step "
-            "keeps: in metres, or the file's own values, before exaggeration. Zero keeps them all",
-            0.0,
-            min=0,
-            soft_max=100,
-            section="Detail",
-        )
-    )
-    max_triangles: int = declare(
-        Number(
-            "Triangles",
-            "Most triangles in the surface, even if that is over Max Error. Zero sets no budget",
-            0,
-            min=0,
-            soft_max=1_000_000,
-            section="Detail",
-        )
-    )
-    colormap: str = declare(colormap_setting("TERRAIN"))
-    solid: bool = declare(Flag("Solid", "Add walls and a flat base", False, section="Print"))
-    print_width: float = declare(
-        Number(
-            "Width (mm)",
-            "Width from west to east, in millimetres of the scene's units. Zero leaves it to Fit",
-            0.0,
-            min=0,
-            soft_max=500,
-            precision=1,
-            section="Print",
-        )
-    )
-    base_thickness: float = declare(
-        Number(
-            "Base (mm)",
-            "Thickness below the lowest point, in millimetres of the scene's units, which a width "
-            "given at export does not scale. Zero makes it a fortieth of the longer side",
-            0.0,
-            min=0,
-            soft_max=50,
-            precision=1,
-            section="Print",
-            # Under a terrain of metres, the mesh itself would have a base as thin as paper.
-            when=lambda holder: holder.solid and bool(holder.print_width or holder.base_thickness),
-            caption=lambda holder: "" if holder.base_thickness else "A fortieth of the longer side",
-        )
-    )
 
     @property
     def needs_file(self) -> bool:
         return not self.image
 
     def inputs(self, context: BuildContext) -> object:
-        millimetre = _millimetre(context) if self.print_width or self.base_thickness else None
-        inputs = (millimetre, images.image_state(self.image)) if self.image else millimetre
+        is_in_mm = self.print_width or self.base_thickness or self.holes != "NONE"
+        unit = millimetre(context) if is_in_mm else None
+        inputs = (unit, images.image_state(self.image)) if self.image else unit
         return self.with_scales(inputs, context)
 
     def build(self, context: BuildContext) -> Built:
-        reading, placement = self._locate(context)
-        axes = placement.true_axes(reading.measures)
-        mesh, notes, warnings = self._surface(reading, placement)
-        mesh, base = self._closed(mesh, placement, context, axes) if self.solid else (mesh, ())
-        built = self.styled(
-            mesh,
-            context=context,
-            axes=axes,
-            z_scale=placement.z.scale,
-            z_offset=placement.z.offset,
-            notes=(
-                *terrain_notes.describe(*reading[1:], placement, filled=self.fill_holes),
-                *notes,
-            ),
-            warnings=(*reading.elevation.warnings, *reading.measures.warnings, *warnings),
+        reading, site, rim = self._locate(context)
+        ground, site, notes, warnings = self._ground(reading, site, rim)
+        elevation, z = reading.elevation, ground.positions[:, 2]
+        lowest, highest = float(z.min()), float(z.max())
+        body, base = self.closed(ground, lowest, site, context) if self.solid else (ground, ())
+        built = self.styled_with_sea(body, (lowest, highest), site, elevation.globe, context)
+        read = terrain_notes.describe(*reading[1:], site.placement, filled=self.fill_holes)
+        origin = built.axes[0].offset, built.axes[1].offset  # doubles, unlike a location
+        built = dataclasses.replace(
+            built,
+            notes=(*self.scale_notes(site, context), *read, *notes, *built.notes),
+            warnings=(*elevation.warnings, *reading.measures.warnings, *warnings),
+            base=base,
+            aspect="RELIEF",
+            properties={"crs": elevation.crs, "crs_origin": origin},
         )
-        mesh = built.mesh
-        if self.uv_span == "FILE":
-            box = reading.piece.window.uv_box(*reading.elevation.heights.shape[::-1])
-            mesh = dataclasses.replace(mesh, topology=uv_box.in_uv_box(mesh.topology, box))
-        origin = axes[0].offset, axes[1].offset  # doubles, unlike a location
-        properties = {"crs": reading.elevation.crs, "crs_origin": origin}
-        return dataclasses.replace(
-            built, mesh=mesh, base=base, aspect="RELIEF", properties=properties
-        )
+
+        thickness, has_faces = self.thickness(site, context), self.look != "WIRE"
+        if has_faces:
+            built = self.with_land_and_sea_parts(built, ground, site, thickness / 3)
+        if self.has_fittings and self.solid and has_faces:
+            built = self.with_fittings(built, body, self.base_top(lowest, site), context)
+        elif self.has_fittings:
+            built = with_parts(built, [], ["A label or holes need Solid, and a look with faces"])
+        if self.track_path:
+            built = with_parts(built, *self.track(ground, site, rim, thickness / 2, context))
+        if self.drape_path and self.look in ("SURFACE", "GRID"):
+            shore = site.z_at(self.sea_level) if self.sea else -math.inf
+            return self.draped(built, ground, site, shore, context)
+        if self.uv_span == "MESH":
+            return built
+        box = reading.piece.window.uv_box(*elevation.heights.shape[::-1])
+        mesh = dataclasses.replace(built.mesh, topology=uv_box.in_uv_box(built.mesh.topology, box))
+        return dataclasses.replace(built, mesh=mesh)
 
     def ground_at(
         self, latitude: float, longitude: float, context: BuildContext
     ) -> tuple[float, float, float]:
         """The point of its surface at that place, in the coordinates of its mesh."""
-        reading, placement = self._locate(context)
-        if not (on_globe := reading.georeference(placement.true_axes(reading.measures))):
+        ground, site, *_ = self._ground(*self._locate(context))
+        if not site.crs:
             raise GridformError("The terrain has no coordinate system. Set Coordinate System")
-        x, y = map(float, on_globe.to_mesh(longitude, latitude))
-        if (z := probing.height_at(self._surface(reading, placement)[0], x, y)) is None:
+        x, y = map(float, site.georeference.to_mesh(longitude, latitude))
+        if (z := probing.height_at(ground, x, y)) is None:
             raise GridformError(f"The terrain has no ground at {place_name(latitude, longitude)}")
         return x, y, z
 
+    def footprint(self, context: BuildContext) -> tuple[sites.Site, arrays.Floats]:
+        """Its site, and the (2, 2) lowest and highest (x, y) of its outline."""
+        _, site, rim = self._locate(context)
+        return site, sites.bounds(rim)
+
     def _area(self, context: BuildContext) -> Area | None:
-        return Area(*parse_place(self.center), *self.extent) if self.center.strip() else None
+        if self.center.strip():
+            return Area(*parse_place(self.center), *self.extent)
+        return self.framing_area(context) if is_framed(self) else None
 
     def _files(self, context: BuildContext) -> elevations.Files:
         names = [name for part in self.file_names.split("|") if (name := part.strip())]
         return elevations.find_files(context.find_file(self.filepath, or_folder=True), names)
 
-    def _locate(self, context: BuildContext) -> tuple[Reading, placing.Placement]:
+    def _locate(self, context: BuildContext) -> tuple[Reading, sites.Site, list[arrays.Floats]]:
+        """What was read, where it goes, and the rings of its outline, which has the size."""
         if not (self.image or self.filepath):
             raise GridformError("Choose an elevation file or an image")
         source = self.image or self._files(context)
         reading = self.read_source(source, context, self._area(context), self.resolution)
-        return reading, placing.place(
-            *reading[1:],
-            exaggeration=self.exaggeration,
-            longer_side=self.size if self.fit else 0,
-            width=self.print_width * _millimetre(context),
+        width, longer_side = self.print_width * millimetre(context), self.size if self.fit else 0
+        placement = placing.place(
+            *reading[1:], exaggeration=self.exaggeration, longer_side=longer_side, width=width
         )
+        site = sites.Site(placement, reading.piece, reading.measures, reading.crs)
+        area = site.rectangle(None if self.sea else site.piece.faced)
+        rim = self.outline_rings(site, area, context)
+        if self.outline == "RECTANGLE" and not self.sea:
+            return reading, site, rim
+        return reading, *site.fitted(rim, width, longer_side)
 
-    def _surface(
-        self, reading: Reading, placement: placing.Placement
-    ) -> tuple[mesh_data.MeshData, list[str], list[str]]:
-        """The mesh, with notes and warnings about it."""
-        piece, height = reading.piece, reading.measures.height
-        x, y = placement.coordinates(piece.window)
-        z = placement.z.after(height)
-        if not (self.max_error or self.max_triangles):
-            return relief.relief(x, y, z.of_heights(piece.heights)), [], []
-        for_budget = bool(self.max_triangles)
-        key = "mesher", reading.key, for_budget
-        mesh, error = remember(
-            key, lambda: adaptive.Mesher(piece.heights, for_budget=for_budget)
-        ).mesh(
-            x,
-            y,
-            max_error=self.max_error / abs(height.scale),
-            max_triangles=self.max_triangles,
-            z_scale=z.scale,
-            z_offset=z.offset,
-        )
-        count, unit = len(mesh.topology.face_starts), " m" if reading.measures.is_in_metres else ""
-        note = f"{count:,} triangles, with an error of {error * abs(height.scale):.4g}{unit}"
-        warning = f"The outline and holes alone need {count:,} triangles"
-        return mesh, [note], [warning] if 0 < self.max_triangles < count else []
+    def _ground(
+        self, reading: Reading, site: sites.Site, rim: list[arrays.Floats]
+    ) -> tuple[mesh_data.MeshData, sites.Site, list[str], list[str]]:
+        """The surface, its site with z counted from the floor, and notes and warnings."""
+        samples = Samples(reading.key, site.piece.heights, site.measures.height)
+        if self.outline == "RECTANGLE" and not (self.sea or self.fixed_floor):
+            mesh, notes, warnings = self.surface(samples, site, site.placement.z, lambda mesh: mesh)
+            return mesh, site, notes, warnings
 
-    def _closed(
-        self,
-        mesh: mesh_data.MeshData,
-        placement: placing.Placement,
-        context: BuildContext,
-        axes: Axes,
-    ) -> tuple[mesh_data.MeshData, tuple[float, ...]]:
-        """The solid, and its `Built.base`."""
-        thickness = self.base_thickness * _millimetre(context)
-        thickness = thickness or _AUTOMATIC_BASE * placement.longer_side
-        lowest = float(mesh.positions[:, 2].min())
-        closed = solid.solidify(mesh, lowest - upright(thickness, context, axes))
-        base = float(closed.positions[-1, 2]), lowest, self.base_thickness
-        return closed, base if self.base_thickness else ()
+        def shape(mesh: mesh_data.MeshData) -> mesh_data.MeshData:
+            if self.outline != "RECTANGLE":
+                mesh = cutting.within(mesh, rim, site)
+                if not len(mesh.positions):
+                    raise GridformError("There is only no-data inside the outline")
+            return self.flooded(mesh, site) if self.sea else mesh
 
-
-def _millimetre(context: BuildContext) -> float:
-    """In scene units."""
-    return 1 / millimetres_per_unit(context.scene)
+        samples = self.with_sea_floor(samples) if self.sea else samples
+        mesh, notes, warnings = self.surface(samples, site, placing.Line(1.0), shape)
+        heights = mesh.positions[:, 2]
+        site = site.standing_on(self.floor(float(heights.min())))
+        heights[:] = site.placement.z.of_heights(heights)
+        return mesh, site, notes, warnings

@@ -8,7 +8,7 @@ from typing import Any
 
 from mathutils import Matrix
 
-from ..blender.materials import MaterialRecipe, swap_materials
+from ..blender.materials import MaterialRecipe, remove_unused_textures, swap_materials
 from ..blender.mesh import bmeshes, finishing, writer
 from ..core.mesh import mesh_data
 from ..generators.base import Built, Generator
@@ -115,6 +115,8 @@ def _give_materials(mesh: Any, recipes: Sequence[MaterialRecipe]) -> None:
         given = dict(record.get(schema.GIVEN_MATERIALS, {}))
         swap_materials(mesh, record.materials.splitlines(), recipes, given)
         record[schema.GIVEN_MATERIALS], record.materials = given, names
+        if any(recipe.png for recipe in recipes):
+            remove_unused_textures()
 
 
 def _finishing(generator: Generator) -> dict[str, Any]:

@@ -11,13 +11,14 @@ from . import (
     nodes,
     patches,
     presets,
+    relief,
     render_warnings,
     sidebar,
     viewing,
 )
 
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
-_MODULES = (add, live, sidebar, presets, nodes, cage, patches, figure, viewing, export)
+_MODULES = (add, live, sidebar, presets, nodes, cage, patches, figure, relief, viewing, export)
 _CLASSES = [cls for module in _MODULES for cls in module.classes]
 _MENU_ENTRIES = [entry for module in _MODULES for entry in getattr(module, "menu_entries", ())]
 

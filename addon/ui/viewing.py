@@ -1,13 +1,18 @@
 """Making the viewport show an object: whatever its size, and in its colors."""
 
+from functools import partial
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
 from ..blender.materials import shows_colors
+from ..generators.base import Built
 from ..live import storage
+from ..live.features import Feature, PendingBuild
 from .reporting import ReportingOperator
+
+_LEAP = 2  # times the size. The small steps of a slider leave the view alone
 
 
 def is_out_of_sight(obj: Any, space: Any) -> bool:
@@ -29,6 +34,43 @@ def look_at(space: Any, centre: Vector, size: float) -> None:
         space.clip_start, space.clip_end = size / 200, 500 * size  # as Blender's are for its cube
 
 
+def frame_object(context: Any, space: Any, obj: Any) -> None:
+    shown = obj.evaluated_get(context.evaluated_depsgraph_get())
+    corners = [shown.matrix_world @ Vector(corner) for corner in shown.bound_box]
+    centre = sum(corners, Vector()) / len(corners)
+    look_at(space, centre, 1.5 * max((c - centre).length for c in corners) or 1)
+
+
+class KeepInView(Feature):
+    """A terrain goes from kilometres to millimetres in one click, and the view goes with it."""
+
+    def prepare(self, job: PendingBuild) -> tuple[Any, float] | None:
+        """The view in which the setting was changed, and the size before."""
+        space, owner = bpy.context.space_data, job.context.owner
+        if not isinstance(space, bpy.types.SpaceView3D):
+            return None
+        return space, max(owner.dimensions[:]) if owner else 0.0
+
+    def settle(self, obj: Any, built: Built, prepared: tuple[Any, float] | None) -> None:
+        if prepared and built.aspect == "RELIEF" and obj == bpy.context.active_object:
+            # Its bounds are known only after the depsgraph has run.
+            bpy.app.timers.register(partial(_follow_size, obj.name, *prepared))
+
+
+def _follow_size(name: str, space: Any, before: float) -> None:
+    views = (area.spaces.active for screen in bpy.data.screens for area in screen.areas)
+    if not ((obj := bpy.data.objects.get(name)) and space in views):
+        return
+    bpy.context.evaluated_depsgraph_get()
+    size, view = max(obj.dimensions), space.region_3d
+    if view.view_perspective == "CAMERA":
+        return
+    has_outgrown = size > max(_LEAP * before, view.view_distance)
+    has_shrunk = size < min(before / _LEAP, view.view_distance / 8)
+    if has_outgrown or has_shrunk or (not before and is_out_of_sight(obj, space)):
+        frame_object(bpy.context, space, obj)
+
+
 class GRIDFORM_OT_show_in_view(ReportingOperator):
     """Frame it in the viewport, whether it measures millimetres or kilometres"""
 
@@ -41,12 +83,9 @@ class GRIDFORM_OT_show_in_view(ReportingOperator):
         return is_in_view and storage.is_live(context.active_object)
 
     def run(self, context: Any) -> None:
-        obj = context.active_object.evaluated_get(context.evaluated_depsgraph_get())
-        corners = [obj.matrix_world @ Vector(corner) for corner in obj.bound_box]
-        centre = sum(corners, Vector()) / len(corners)
         if context.space_data.region_3d.view_perspective == "CAMERA":
             context.space_data.region_3d.view_perspective = "PERSP"
-        look_at(context.space_data, centre, 1.5 * max((c - centre).length for c in corners) or 1)
+        frame_object(context, context.space_data, context.active_object)
 
 
 class GRIDFORM_OT_show_colors(ReportingOperator):

@@ -44,6 +44,17 @@ def solidify(mesh: MeshData, base_z: float) -> MeshData:
     return MeshData(positions, solid, {"sharp_face": Attribute("FACE", is_flat)}, smooth=True)
 
 
+def slab(mesh: MeshData, above: float, below: float) -> MeshData:
+    """A solid that follows such a surface, from `below` it to `above` it."""
+    outline = find_outline(mesh.topology, len(mesh.positions))
+    points = np.concatenate([mesh.positions, _moved_apart(mesh.positions[outline.pinches])])
+    solid = Solid(mesh.topology, outline, len(points), has_fan=False)
+    positions = np.vstack([points, points], dtype=np.float32)
+    positions[:, 2] += np.repeat([above, -below], len(points))
+    is_flat = np.arange(solid.face_count) >= outline.face_count
+    return MeshData(positions, solid, {"sharp_face": Attribute("FACE", is_flat)}, smooth=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Solid:
     """A `Topology`: the top, a quad under each edge of its rim, then the base.
@@ -77,9 +88,9 @@ class Solid:
         if self.outline.moved.size:
             top = top.copy()
             top.put(*self.outline.moved)
-        walls = np.hstack([rim[:, ::-1], self._feet])
+        walls = np.hstack([rim[:, ::-1], self.feet])
         if self.has_fan:
-            base = np.column_stack([self._feet[:, ::-1], self._centres]).ravel()
+            base = np.column_stack([self.feet[:, ::-1], self._centres]).ravel()
         else:
             base = top[::-1] + self.top_vertex_count
         return np.concatenate([top, walls.ravel(), base], dtype=np.int32)
@@ -95,11 +106,11 @@ class Solid:
     def edges(self) -> Ints:
         """The top's, one down from each vertex of the rim, then the base's."""
         top = given(self.top.edges)
-        down = np.column_stack([self.outline.edges[:, 0], self._feet[:, 0]])
+        down = np.column_stack([self.outline.edges[:, 0], self.feet[:, 0]])
         edges = np.concatenate([top[: self.outline.edge_count], down], dtype=np.int32)
         edges[self.outline.moved_edges[:, 0]] = self.outline.moved_edges[:, 1:]
         if self.has_fan:
-            base = np.vstack([self._feet, np.column_stack([self._feet[:, 0], self._centres])])
+            base = np.vstack([self.feet, np.column_stack([self.feet[:, 0], self._centres])])
         else:
             base = edges[: -len(down)] + self.top_vertex_count
         return np.concatenate([edges, base], dtype=np.int32)
@@ -130,7 +141,7 @@ class Solid:
         return np.concatenate([top, walls.reshape(-1, 2), base.reshape(-1, 2)])
 
     @property
-    def _feet(self) -> Ints:
+    def feet(self) -> Ints:
         """(walls, 2) the base's vertices under each edge of the rim."""
         following = self.outline.following
         fan = np.column_stack([np.arange(len(following)), following])

@@ -12,6 +12,8 @@ class Colormap(NamedTuple):
     description: str
     srgb: str
     """Hexadecimal colors, from low to high."""
+    needs_sea_level: bool = False
+    """Its own colors are those of the land."""
 
     @property
     def stops(self) -> list[tuple[float, ...]]:
@@ -25,6 +27,8 @@ def srgb_to_linear(value: Any) -> Any:
     dark = value <= 0.04045
     return dark * value / 12.92 + (1 - dark) * ((abs(value) + 0.055) / 1.055) ** 2.4
 
+
+_LAND = "2f6b3f 57904a 8fae5c c9c077 c19a5b 9c6f45 84695a b3aba6 fafafa"
 
 # A .blend stores the position of its choice, so only ever append.
 COLORMAPS = {
@@ -46,7 +50,7 @@ COLORMAPS = {
     "TERRAIN": Colormap(
         "Terrain",
         "Green lowland, brown hills, grey rock and snow",
-        "2f6b3f 57904a 8fae5c c9c077 c19a5b 9c6f45 84695a b3aba6 fafafa",
+        _LAND,
     ),
     "OCEAN": Colormap(
         "Ocean", "Deep blue to pale foam", "0a1a45 123f7c 1a6aa5 2f98bd 6cc3cf b4e4df f0fbf5"
@@ -63,5 +67,8 @@ COLORMAPS = {
     ),
     "GREY": Colormap(
         "Grey", "Black to white", "141414 303030 4e4e4e 6a6a6a 878787 a4a4a4 c1c1c1 dedede fafafa"
+    ),
+    "LAND_AND_SEA": Colormap(
+        "Land and Sea", "Terrain above sea level, and Ocean below it", _LAND, needs_sea_level=True
     ),
 }

@@ -10,10 +10,9 @@ from typing import NamedTuple
 import bpy
 
 from ...blender import elevations
-from ...core.axes import Axes
 from ...core.cache import remember
 from ...core.errors import GridformError
-from ...core.terrain import coordinate_systems, georeference, placement
+from ...core.terrain import coordinate_systems, placement
 from ...core.terrain import elevation as grids
 from ...core.terrain.area import Area
 from ...core.terrain.units import UNITS
@@ -54,10 +53,11 @@ class Reading(NamedTuple):
     piece: placement.Piece
     measures: placement.Measures
 
-    def georeference(self, axes: Axes) -> georeference.Georeference | None:
-        """Of the mesh that has these true `axes`. None if the file has no coordinate system."""
+    @property
+    def crs(self) -> str:
+        """As the file names or implies it. Empty if the samples have no place on a map."""
         crs = dataclasses.replace(self.elevation, unit=self.measures.unit).map
-        return georeference.Georeference.of(crs, axes) if crs and self.elevation.cell else None
+        return crs if self.elevation.cell else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,9 +31,13 @@ def _has_lines(holder: Holder) -> bool:
     return bool(holder.contours) or _has_wires(holder)
 
 
-def colormap_setting(default: str) -> Choice:
+def colormap_setting(default: str, *, has_sea_level: bool = False) -> Choice:
     """For a subclass that declares `colormap` again with a default of its own."""
-    maps = {name: (colormap.label, colormap.description) for name, colormap in COLORMAPS.items()}
+    maps = {
+        name: (colormap.label, colormap.description)
+        for name, colormap in COLORMAPS.items()
+        if has_sea_level or not colormap.needs_sea_level
+    }
     return Choice(
         "Colormap",
         "Color the surface by height",

@@ -6,6 +6,7 @@ every triangle that could arise against all the samples under it, once. After th
 error costs only as much as its triangles.
 """
 
+from .joining import Triangles
 from .mesher import Approximation, Mesher
 
-__all__ = ["Approximation", "Mesher"]
+__all__ = ["Approximation", "Mesher", "Triangles"]
