@@ -5,6 +5,7 @@ import functools
 import math
 import numbers
 import os
+import re
 import struct
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -154,8 +155,10 @@ class Choice(Setting):
 
 @dataclass
 class Text(Setting):
+    _unstorable = re.compile("[\0\ud800-\udfff]")
+
     def clean(self, value: Any) -> str:
-        if not isinstance(value, str) or "\0" in value:
+        if not isinstance(value, str) or self._unstorable.search(value):
             raise GridformError(f"must be text, not {value!r}")
         return value
 
@@ -172,6 +175,8 @@ class Text(Setting):
 @dataclass
 class FilePath(Text):
     """An absolute path, or one that starts with // and is relative to the .blend."""
+
+    _unstorable = re.compile("\0")  # surrogates stand for the bytes of a name that is not UTF-8
 
     def clean(self, value: Any) -> str:
         path = super().clean(os.fspath(value) if isinstance(value, os.PathLike) else value)
