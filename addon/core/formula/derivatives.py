@@ -62,6 +62,9 @@ _SLOPES: dict[str, Callable[[Term, Term], Operand]] = {
     "degrees": lambda f, a: 180 / math.pi,
     "abs": lambda f, a: a.call("sign"),
     "fract": lambda f, a: 1,
+    "erf": lambda f, a: 2 / math.sqrt(math.pi) * (-(a**2)).call("exp"),
+    "erfc": lambda f, a: -2 / math.sqrt(math.pi) * (-(a**2)).call("exp"),
+    "gamma": lambda f, a: f * a.of(0).call("polygamma of order", a),
 }
 
 
@@ -97,6 +100,16 @@ def differentiate(term: Term, variable: int) -> Term:
             if slope.value != 0:
                 slopes[index] = slope
     return slopes.get(term.index, zero)
+
+
+def substitute(term: Term, variable: int, value: Term) -> Term:
+    """`term` with `value` in place of the step `variable`."""
+    builder, new = term.builder, {variable: value.index}
+    for index in builder.leading_to(term.index):
+        operation, arguments, _ = builder.steps[index]
+        if any(argument in new for argument in arguments):
+            new[index] = builder.call(operation, *(new.get(each, each) for each in arguments))
+    return Term(builder, new.get(term.index, term.index))
 
 
 def _chain(operation: str, f: Term, values: list[Term], changes: list[Term]) -> Term:
@@ -142,4 +155,12 @@ def _chain(operation: str, f: Term, values: list[Term], changes: list[Term]) -> 
             )
             ahead, behind = (first.call(operation, *others) for first, *others in moved)
             return (ahead - behind) / (2 * _NOISE_STEP)
-    raise GridformError(f"{operation} has no derivative here")
+        case "odd power":
+            return da * b * a.call("abs") ** (b - 1)
+        case "besselj" | "bessely" if da.value == 0:
+            return db * ((a - 1).call(operation, b) - (a + 1).call(operation, b)) / 2
+        case "polygamma of order":
+            return db * (a + 1).call(operation, b)
+        case "legendre derivative":
+            return dc * a.call(operation, b + 1, c)
+    raise GridformError(f"{operation} has no derivative by its order")

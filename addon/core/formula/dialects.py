@@ -35,4 +35,14 @@ _GREEK_NAMES = (
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηκλμνξρσφχψω", strict=True))
 """From name to letter. π, τ and θ have meanings, and the others look like Latin letters."""
 
-SLIDER_NAMES = (*string.ascii_letters, *GREEK)
+_LETTERS = (*string.ascii_letters, *GREEK)
+SUBSCRIPTS = "0123"
+SLIDER_NAMES = (*_LETTERS, *(f"{name}_{n}" for name in (*_LETTERS, "theta") for n in SUBSCRIPTS))
+CONTESTED = ("i", "j", "I", "gamma")
+"""As in x + iy, 2j, Exp[I x] and gamma(x). Each is a slider there only if it was given a value."""
+
+
+def as_written(name: str) -> str:
+    """With its Greek letter, if it has one."""
+    letter, line, subscript = name.partition("_")
+    return GREEK.get(letter, letter) + line + subscript

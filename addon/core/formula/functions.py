@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Bools, Floats
+from . import special
+from .bessel import bessel_j, bessel_y
 from .noise import fbm, noise
 
 _MAX_MULTIPLIED_POWER = 16
@@ -140,14 +142,29 @@ FUNCTIONS = {
     "smoothstep": Function(3, _smoothstep, _SMOOTHSTEP),
     "noise": Function(3, noise, "", defaults=(0, 0), is_seeded=True),
     "fbm": Function(4, fbm, "", defaults=(0, 0, 5), is_seeded=True),
-    # For `plots.fast_sine`. With a space in their names, these cannot be typed.
+    "erf": Function(1, special.erf, ""),
+    "erfc": Function(1, special.erfc, ""),
+    "gamma": Function(1, special.gamma, ""),
+    "besselj": Function(2, bessel_j, ""),
+    "bessely": Function(2, bessel_y, ""),
+    # With a space in their names, the rest cannot be typed. Messages give the first word.
+    "polygamma of order": Function(2, special.polygamma, ""),
+    "legendre derivative": Function(3, special.legendre_derivative, ""),
+    "odd power": Function(2, lambda a, b: np.copysign(np.abs(a) ** b, a), "sign(a) abs(a)^b"),
+    # For `plots.fast_sine`.
     "float32 angle": Function(1, _float32_angle, ""),
     "as float64": Function(1, lambda a: a.astype(float), ""),
 }
 FOLDING = {"min", "max"}
 """These take any number of arguments from two up."""
-HYPOT = "hypot"
-"""It is read as a root of squares, of which a lattice needs only a row or a column."""
+COMPOUND: dict[str, tuple[int, float]] = {"hypot": (1, math.inf), "legendre": (2, 3)}
+"""Functions that are written out in the others, with their least and most arguments."""
+COMPOUND |= dict.fromkeys(("re", "im", "arg", "conj", "factorial", "digamma", "ArcCot"), (1, 1))
+COMPOUND |= {"harmonic": (4, 4)}
+BINDING = {"sum": (3, 4), "product": (3, 4), "diff": (2, 3)}
+"""Likewise, for those with an argument that names a variable."""
+ORDERS = {"besselj": 1, "bessely": 1, "legendre": 2, "harmonic": 2}
+"""How many of its first arguments must be the same all over a surface."""
 
 _INVERSES = [name[1:] for name in FUNCTIONS if name[0] == "a" and name[1:] in FUNCTIONS]
 ALIASES = {prefix + name: f"a{name}" for name in _INVERSES for prefix in ("arc", "ar")} | {
@@ -168,5 +185,20 @@ ALIASES = {prefix + name: f"a{name}" for name in _INVERSES for prefix in ("arc",
     "lerp": "mix",
     "if": "where",
 }
+_SPECIAL = ("erf", "erfc", "gamma", "besselj", "bessely", *COMPOUND, *BINDING)
+SPECIAL_NAMES = {name: name for name in _SPECIAL if name != "hypot"} | {
+    "real": "re",
+    "imag": "im",
+    "conjugate": "conj",
+    "prod": "product",
+    "derivative": "diff",
+    "Γ": "gamma",
+    "legendrep": "legendre",
+    "sphericalharmonicy": "harmonic",
+    "sph_harm_y": "harmonic",
+}
+"""From spelling to function, for those whose names a helper may take."""
+FUNCTION_NAMES = {name: name for name in (*FUNCTIONS, "hypot") if name.isalnum() or "." in name}
+FUNCTION_NAMES |= ALIASES | SPECIAL_NAMES
 CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "eps": math.ulp(1)}
 CONSTANTS |= dict.fromkeys(("nan", "undefined"), math.nan)

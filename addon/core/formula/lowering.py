@@ -55,9 +55,14 @@ def _as_node(program: Program, index: int, values: Mapping[int, Floats], inputs:
 def lower(formula: Formula, clock: Clock, *, store_fixed_terms: bool) -> Lowered:
     """`store_fixed_terms` leaves out the terms that depend on nothing but the coordinates."""
     source, coordinates = formula.program, set(formula.coordinates)
-    for index in source.order:
+    for index in reversed(source.order):  # harmonic is named for its legendre, not its gamma
         if (step := source.steps[index]).arguments and not FUNCTIONS[step.operation].nodes:
-            raise GridformError(f"Geometry Nodes cannot reproduce {step.operation}")
+            raise GridformError(f"Geometry Nodes cannot reproduce {step.operation.split()[0]}")
+    if formula.counters:
+        raise GridformError(
+            f"Geometry Nodes cannot reproduce a sum or product whose limit is the slider "
+            f"{min(formula.counters)}. Put a number in its place"
+        )
     fixed = {
         i for i in source.order if source.steps[i].arguments and source.needs[i] <= coordinates
     }

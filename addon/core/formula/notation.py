@@ -1,31 +1,50 @@
-"""Spells out what written maths leaves unsaid: products, |x|, sin²(x) and a missing "else"."""
+"""Spells out what written maths leaves unsaid: products, |x|, sin²x, Σ and a missing "else"."""
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
-from .dialects import GREEK
-from .scanner import Mistake, Token
+from .cases import with_cases
+from .dialects import as_written
+from .functions import BINDING
+from .leibniz import with_derivatives
+from .scanner import FRACTION, MAX_NESTING, Mistake, Token
 from .words import KEYWORDS, Vocabulary
 
-MAX_NESTING = 50
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "?": ":"}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "?": ":", FRACTION: ")"}
 _PREFIXES = {"+", "-", "not"}
+_SERIES = {"Σ": "sum", "Π": "product", "sum_": "sum", "product_": "product", "prod_": "product"}
+
+Reach = Literal["bracket", "factor", "argument", "term"]
+"""How far a call runs. With no brackets: one factor for √, the factors up to the next function or
+operator for sin, and up to the next + or - for Σ and d/dx.
+"""
 
 
 @dataclass
 class _Group:
     opener: Token
-    is_call: bool = False
-    power: list[Token] = field(default_factory=list)
+    call: str = ""
+    reach: Reach = "bracket"
+    tail: tuple[Token, ...] = ()
+    """Further arguments, written before the first, as in log_2(x)."""
+    power: tuple[Token, ...] = ()
     """Written before the bracket, as in sin^2(x)."""
     open_ifs: int = 0
+    has_variable: bool = False
 
 
-def spell_out(tokens: Iterable[Token], end: Token, vocabulary: Vocabulary) -> list[Token]:
-    """One expression, with its words read, its brackets matched and an operator in every gap."""
-    return _Speller(tokens, end, vocabulary).run()
+def spell_out(
+    tokens: list[Token], end: Token, vocabulary: Vocabulary, equals: str = "="
+) -> list[Token]:
+    """One expression, with its words read, its brackets matched and an operator in every gap.
+
+    `equals` is the operator that "=" stands for.
+    """
+    tokens = with_cases(with_derivatives(vocabulary.with_imaginary_numbers(tokens)))
+    return _Speller(tokens, end, vocabulary, equals).run()
 
 
 def display(tokens: list[Token]) -> str:
@@ -38,8 +57,10 @@ def display(tokens: list[Token]) -> str:
             parts.append(f"{token.text} ")
         elif token.kind == "operator" and token.text not in "*//^" and _ends_value(previous):
             parts.append(f" {token.text} ")
+        elif token.kind == "function":
+            parts.append(token.text)
         else:
-            parts.append(GREEK.get(token.text, token.text))
+            parts.append("(" if token.text == FRACTION else as_written(token.text))
     return "".join(parts)
 
 
@@ -47,38 +68,75 @@ def _ends_value(token: Token | None) -> bool:
     return token is not None and token.kind in ("number", "name", "close")
 
 
+def _is_bracket(token: Token) -> bool:
+    return token.kind == "open" and token.text != FRACTION
+
+
 class _Speller:
-    def __init__(self, tokens: Iterable[Token], end: Token, vocabulary: Vocabulary) -> None:
-        self._ahead, self._vocabulary = deque([*tokens, end]), vocabulary
+    def __init__(
+        self, tokens: Iterable[Token], end: Token, vocabulary: Vocabulary, equals: str
+    ) -> None:
+        self._ahead, self._vocabulary, self._equals = deque([*tokens, end]), vocabulary, equals
         self._groups = [_Group(end)]
         self._out: list[Token] = []
 
     def run(self) -> list[Token]:
-        while (token := self._ahead.popleft()).kind != "end":
+        while True:
+            token = self._ahead.popleft()
             if token.kind == "word":
                 self._word(token)
-            elif token.kind == "function":
-                self._function(token)
-            elif token.kind == "bar":
-                self._bar(token)
-            elif token.kind == "open":
-                self._value(token)
-                self._open(_Group(token))
-            elif token.kind == "close" or token.text == ":":
-                self._close(token)
-            elif token.kind == "operator":
-                self._operator(token)
+            elif self._ends_reach(token):
+                self._groups[-1].reach = "bracket"
+                self._insert(Token("close", ")", token.column), token)
+            elif token.kind == "end":
+                break
             else:
-                self._value(token)
+                self._token(token)
         self._finish_part(token)
         if len(self._groups) > 1:
             opener = self._groups[-1].opener
             raise Mistake(opener.column, f'"{opener.text}" has no "{_CLOSERS[opener.text]}"')
         return self._out
 
+    def _token(self, token: Token) -> None:
+        if token.kind in ("function", "helper", "prefix"):
+            self._function(token)
+        elif token.kind == "subject":
+            self._insert(self._vocabulary.subject(token))
+        elif token.kind == "bar":
+            self._bar(token)
+        elif token.kind in ("open", "cases"):
+            self._bracket(token._replace(kind="open"))
+        elif token.kind == "close" or token.text == ":":
+            self._close(token)
+        elif token.text == "!":
+            self._factorial(token)
+        elif token.kind == "operator":
+            self._operator(token)
+        else:
+            self._value(token)
+
+    def _insert(self, *tokens: Token) -> None:
+        self._ahead.extendleft(reversed(tokens))
+
     @property
     def _after_value(self) -> bool:
         return bool(self._out) and _ends_value(self._out[-1])
+
+    def _ends_reach(self, token: Token) -> bool:
+        group = self._groups[-1]
+        if group.reach == "bracket" or not self._after_value or token.text in ("^", "!"):
+            return False
+        if token.kind == "operator":
+            return group.reach != "term" or token.text not in ("*", "/")
+        if token.kind in ("end", "close", "cases") or group.reach == "factor":
+            return True
+        if token.kind == "bar":
+            return next(g for g in self._groups[::-1] if g.reach == "bracket").opener.kind == "bar"
+        is_call = token.kind in ("function", "helper", "prefix") and token.text not in ("√", "sqrt")
+        return group.reach == "argument" and (
+            is_call or (_is_bracket(token) and group.has_variable)
+        )
 
     def _value(self, token: Token) -> None:
         if self._after_value:
@@ -86,49 +144,140 @@ class _Speller:
                 raise Mistake(token.column, "two numbers need an operator between them")
             self._out.append(Token("operator", "*", token.column))
         self._out.append(token)
+        if token.kind == "name" and self._vocabulary.varies(token.text):
+            for group in self._groups:
+                group.has_variable = True
 
     def _word(self, token: Token) -> None:
-        before_bracket, lower = self._ahead[0].kind == "open", token.text.lower()
+        following, lower = self._ahead[0], token.text.lower()
+        before_bracket = following.kind == "open"
         if lower in KEYWORDS and (lower != "if" or self._after_value or not before_bracket):
-            self._operator(Token("operator", lower, token.column))
+            self._insert(Token("operator", lower, token.column))
+        elif token.text in _SERIES:
+            self._series(token)
+        elif call := self._subscripted_call(token):
+            self._insert(*call)
         else:
-            names = self._vocabulary.read(token, before_bracket=before_bracket)
-            self._ahead.extendleft(reversed(names))
+            self._insert(*self._vocabulary.read(token, before_bracket=before_bracket))
+
+    def _subscripted_call(self, token: Token) -> list[Token]:
+        """J_0(x), log_2 x or Y_l^m(θ, φ), with the scripts as arguments."""
+        name, subscript = self._vocabulary.subscripted_function(token)
+        if not name:
+            return []
+        comma = Token("operator", ",", token.column)
+        if name == "log":
+            return [Token("function", name, token.column, (comma, subscript))]
+        raised = self._script("^")
+        if not _is_bracket(self._ahead[0]):  # a name with a subscript
+            self._insert(*raised)
+            return []
+        if raised and name != "besselj":
+            name = "harmonic" if name == "bessely" else name
+            orders, raised = [subscript, comma, *raised[1:], comma], []
+        else:
+            orders = [subscript, comma]
+        return [Token("function", name, token.column), *raised, self._ahead.popleft(), *orders]
+
+    def _script(self, sign: str) -> list[Token]:
+        """Takes `sign` and the one symbol or bracket after it, if that is what comes next."""
+        ahead, depth = self._ahead, 0
+        if ahead[0].text != sign:
+            return []
+        taken = [ahead.popleft()]
+        while ahead[0].kind != "end" and (depth or taken[-1].text in (sign, "-")):
+            taken.append(ahead.popleft())
+            depth += (taken[-1].kind in ("open", "cases")) - (taken[-1].kind == "close")
+        return taken
+
+    def _series(self, token: Token) -> None:
+        if token.text.endswith("_"):
+            self._insert(Token("operator", "_", token.column))
+        above, below = self._script("^"), self._script("_")[2:-1]
+        above = above or self._script("^")
+        if len(above) < 2 or len(below) < 3 or below[1].text not in ("=", "=="):
+            raise Mistake(token.column, "a sum or product needs its limits, as in Σ_(k=1)^n")
+        comma = Token("operator", ",", token.column)
+        tail = comma, below[0], comma, *below[2:], comma, *above[1:]
+        self._insert(Token("prefix", _SERIES[token.text], token.column, tail))
 
     def _function(self, token: Token) -> None:
-        ahead, name, power = self._ahead, token.text, []
-        if ahead[0].text == "^" and ahead[1].kind == "number":
-            power = [ahead.popleft(), ahead.popleft()]
-        if [part.text for part in islice(ahead, 3)] == ["^", "-", "1"]:
+        ahead, name, reach = self._ahead, token.text, self._reach(token)
+        while token.kind == "helper" and ahead[0].text == "'":
+            name += ahead.popleft().text
+        power = self._script("^")
+        if [part.text for part in power if part.kind not in ("open", "close")] == ["^", "-", "1"]:
             problem = f"{name}^-1 has two meanings. Name the inverse, as in asin(x), or divide"
             raise Mistake(token.column, problem)
-        if ahead[0].kind != "open":
-            raise Mistake(token.column, f"{name} needs brackets, as in {name}(x)")
-        self._value(token)
-        self._out.append(ahead.popleft())
-        self._open(_Group(self._out[-1], is_call=True, power=power))
+        if _is_bracket(ahead[0]) and reach != "term":
+            opener, reach = ahead.popleft(), "bracket"
+        elif token.kind == "helper" or (token.kind == "function" and name in BINDING):
+            raise Mistake(token.column, f"{name} needs brackets around its arguments")
+        else:
+            opener = Token("open", "(", token.column)
+        name = {"√": "sqrt", "acot": "ArcCot" if opener.text == "[" else name}.get(name, name)
+        kind: Literal["helper", "function"] = "helper" if token.kind == "helper" else "function"
+        self._value(Token(kind, name, token.column, is_mathematica=opener.text == "["))
+        self._out.append(opener)
+        self._open(_Group(opener, name, reach, token.tail, tuple(power)))
+
+    def _reach(self, token: Token) -> Reach:
+        if token.kind != "prefix":
+            return "factor" if token.text == "√" else "argument"
+        if token.text != "diff" or self._vocabulary.is_latex or not _is_bracket(self._ahead[0]):
+            return "term"
+        self._insert(Token("operator", "^", token.column))
+        bracket = self._script("^")[1:]
+        if self._ahead[0].text in ("^", "("):
+            problem = "put all that is to be differentiated in one bracket, as in d/dx((x + 1)^2)"
+            raise Mistake(token.column, problem)
+        self._insert(*bracket)
+        return "bracket"
+
+    def _bracket(self, token: Token) -> None:
+        is_argument = self._groups[-1].call in BINDING and self._out[-1].text == ","
+        if is_argument and [each.text for each in islice(self._ahead, 1, 2)] == [","]:
+            self._insert(Token("operator", "^", token.column), token)
+            self._insert(*self._script("^")[2:-1])  # the {k, 1, n} of Mathematica and SymPy
+        else:
+            self._value(token)
+            self._open(_Group(token))
+
+    def _factorial(self, token: Token) -> None:
+        self._need_value(token)
+        if self._ahead[0].text == "!":
+            raise Mistake(token.column, "a double factorial is not read. Write it as a product")
+        out, start, depth = self._out, len(self._out), 0
+        while (
+            depth or start == len(out) or (start and out[start - 1].kind in ("function", "helper"))
+        ):
+            start -= 1
+            depth += (out[start].kind == "close") - (out[start].kind == "open")
+        call = Token("function", "factorial", token.column), Token("open", "(", token.column)
+        out[start:] = *call, *out[start:], Token("close", ")", token.column)
 
     def _bar(self, token: Token) -> None:
         if self._after_value and self._groups[-1].opener.kind == "bar":
             self._close(token)
         elif self._after_value and self._ahead[0] == Token("bar", "|", token.column + 1):
-            self._ahead.popleft()
-            self._operator(Token("operator", "or", token.column))
+            self._ahead[0] = Token("operator", "or", token.column)
         else:
             self._value(Token("function", "abs", token.column))
             self._out.append(Token("open", "(", token.column))
             self._open(_Group(token))
 
     def _operator(self, token: Token) -> None:
-        group, text = self._groups[-1], token.text
-        if text == "=":
+        group = self._groups[-1]
+        if token.text == "=":  # which sum(k = 1, n, x^k) has too
+            token = token._replace(text="," if group.call in BINDING else self._equals)
+        if (text := token.text) == "=":
             advice = 'Give the right side alone, compare with "==", or put ";" after a helper'
             raise Mistake(token.column, f'"=" cannot stand here. {advice}')
-        if text[0] in "<>" and group.opener.text == "{":  # as a product it would give 0, not a hole
-            problem = 'a condition cannot stand in braces. Write it as in "x^2 if x > 0"'
-            raise Mistake(group.opener.column, problem)
+        if text in ("'", "∂", "_"):
+            advice = {"'": "f(s) = s^2; f'(x)", "∂": "∂/∂x", "_": "x_0"}[text]
+            raise Mistake(token.column, f'"{text}" cannot stand here. It is used as in {advice}')
         if text == ",":
-            if not group.is_call:
+            if not group.call:
                 problem = "a comma only separates arguments. Decimals take a point, as in 0.5"
                 raise Mistake(token.column, problem)
             self._finish_part(token)
@@ -146,11 +295,16 @@ class _Speller:
         self._groups.append(group)
 
     def _close(self, token: Token) -> None:
-        if _CLOSERS.get(self._groups[-1].opener.text) != token.text:
+        group = self._groups[-1]
+        if _CLOSERS.get(group.opener.text) != token.text:
             raise Mistake(token.column, f'"{token.text}" matches nothing before it')
         self._finish_part(token)
-        self._out.append(token._replace(kind="operator" if token.text == ":" else "close"))
-        self._out += self._groups.pop().power
+        if group.tail:
+            self._insert(*group.tail, token)
+            group.tail = ()
+        else:
+            self._out.append(token._replace(kind="operator" if token.text == ":" else "close"))
+            self._insert(*self._groups.pop().power)
 
     def _finish_part(self, token: Token) -> None:
         self._need_value(token)

@@ -1,25 +1,29 @@
-"""Text to `Program`. Python's `ast` finds the structure, and sees only numbered placeholders."""
+"""Text to `Program`: the statements of each formula, and what the last of them gives."""
 
-import ast
 import functools
-import itertools
 import math
 import re
 import textwrap
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import GridformError, ImplicitEquation
-from . import coordinates, relations
-from .dialects import GREEK, HEIGHT, IMPLICIT, Dialect
-from .functions import CONSTANTS, FOLDING, FUNCTIONS, HYPOT
+from . import coordinates, latex, relations
+from .calls import Value, as_complex, as_real
+from .complex_terms import Complex
+from .dialects import HEIGHT, IMPLICIT, Dialect, as_written
+from .expressions import Expressions
 from .notation import display, spell_out
-from .program import SEED, TIME, Builder, Program
-from .scanner import Mistake, Token, scan
+from .program import SEED, TIME, Program
+from .scanner import Mistake, Token, is_latex, scan
 from .terms import Term
-from .words import LETTER_NAMES, Vocabulary
+from .words import Vocabulary, canonical
 
 _CONSTANT = Dialect((), ("",))
+_HEADING = re.compile(r"w(\(w(,w)*\))?=")  # "z =" or "f(x, y) ="
+_MATHEMATICA = re.compile(r"[A-Za-z]{2}\[")
+
+Statement = tuple[list[Token], Token]
+"""Its tokens, and the "end" token after them."""
 
 
 class Formula(NamedTuple):
@@ -27,37 +31,81 @@ class Formula(NamedTuple):
     coordinates: tuple[str, ...]
     readings: tuple[str, ...]
     """Each text as it was understood."""
+    phase: Program
+    """Its one output, from -pi to pi, is arg(w) of the last abs(w), re(w), im(w) or complex w that
+    is plotted. With no such w it is that of the last result: 0, or pi where that is negative.
+    """
     is_inequality: bool = False
     """Whether a relation gives the region where its output is negative, and not just its rim."""
+    counters: frozenset[str] = frozenset()
+    """The sliders that the limits of sums use. Other values of them give another program."""
 
     @property
     def sliders(self) -> list[str]:
-        return sorted(self.program.inputs - {*self.coordinates, TIME, SEED}, key=str.swapcase)
+        names = (self.program.inputs | self.counters) - {*self.coordinates, TIME, SEED}
+        return sorted(names, key=str.swapcase)
 
 
 @functools.lru_cache(maxsize=4096)  # each frame parses the formula of every animated object
-def parse(dialect: Dialect, *texts: str) -> Formula:
-    """One text for each result of `dialect`. A `GridformError` names the formula and column."""
-    reader, outputs, readings = _Reader(dialect), [], []
+def parse(
+    dialect: Dialect,
+    *texts: str,
+    kept: frozenset[str] = frozenset(),
+    limits: tuple[tuple[str, float], ...] = (),
+) -> Formula:
+    """One text for each result of `dialect`. A `GridformError` names the formula and column.
+
+    `kept` are those of `CONTESTED` that are sliders. `limits` has the values of `Formula.counters`.
+    """
+    reader, results, readings = _Reader(dialect, kept, dict(limits)), [], []
     for result, text in zip(dialect.results, texts, strict=True):
         try:
-            output, reading = reader.formula(result, text)
+            term, reading = reader.formula(result, text)
         except Mistake as mistake:
             name = result.removeprefix("F_").capitalize()
             title = f"{name} formula" if len(texts) > 1 else "Formula"
-            if dialect == HEIGHT and _is_relation(text):
-                advice = "An Implicit Surface can draw this equation"
-                raise ImplicitEquation(f'{title} "{_excerpt(text)}", {mistake}. {advice}') from None
-            raise GridformError(f'{title} "{_excerpt(text)}", {mistake}') from None
-        outputs.append(output)
+            message = f'{title} "{_excerpt(text)}", {mistake}'
+            if dialect == HEIGHT and _is_relation(text, kept):
+                raise ImplicitEquation(f"{message}. An Implicit Surface can draw this") from None
+            raise GridformError(message) from None
+        results.append(term)
         readings.append(reading)
-    terms = coordinates.outputs(dialect, [Term(reader.builder, index) for index in outputs])
-    program = reader.builder.finish([term.index for term in terms])
-    return Formula(program, dialect.coordinates, tuple(readings), reader.kind == "inequality")
+    return reader.finish(results, tuple(readings))
 
 
-def _is_relation(text: str) -> bool:
-    reader = _Reader(IMPLICIT)
+def constant(text: str) -> float:
+    """The value of a formula with no variables, such as "2*pi"."""
+    formula = parse(_CONSTANT, text)
+    if inputs := formula.program.inputs | formula.counters:
+        raise GridformError(f'"{_excerpt(text)}" is not a number: it uses {min(inputs)}')
+    if not math.isfinite(value := float(formula.program.evaluate({})[0])):
+        raise GridformError(f'"{_excerpt(text)}" has no finite value')
+    return value
+
+
+def statements(text: str) -> list[Statement]:
+    found, tokens, scanned = [], list[Token](), list(scan(text))
+    for token in latex.translate(scanned) if is_latex(text) else scanned:
+        if token.kind != "end":
+            tokens.append(token)
+        elif tokens:
+            found.append((tokens, token))
+            tokens = []
+    if not found:
+        raise Mistake(1, "it is empty")
+    return found
+
+
+def heading_of(tokens: list[Token]) -> list[Token]:
+    """Up to and with the "=" of "w = ..." or "f(x, y) = ...", if it starts so."""
+    shapes = {"word": "w", "open": "(", "close": ")"}
+    outline = (shapes.get(t.kind, t.text if t.text in ("=", ",") else " ") for t in tokens)
+    match = _HEADING.match("".join(outline))
+    return tokens[: match.end()] if match else []
+
+
+def _is_relation(text: str, kept: frozenset[str]) -> bool:
+    reader = _Reader(IMPLICIT, kept, {})
     try:
         reader.formula("", text)
     except Mistake:
@@ -65,194 +113,114 @@ def _is_relation(text: str) -> bool:
     return reader.kind != "value"
 
 
-def constant(text: str) -> float:
-    """The value of a formula with no variables, such as "2*pi"."""
-    program = parse(_CONSTANT, text).program
-    if program.inputs:
-        raise GridformError(f'"{_excerpt(text)}" is not a number: it uses {min(program.inputs)}')
-    if not math.isfinite(value := float(program.evaluate({})[0])):
-        raise GridformError(f'"{_excerpt(text)}" has no finite value')
-    return value
-
-
 def _excerpt(text: str) -> str:
     lines = textwrap.wrap("".join(c if c.isprintable() else " " for c in text[:80]), 40) or [""]
     return lines[0] + ("..." if len(lines) > 1 else "")
 
 
-_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_OPERATORS |= {ast.Pow: "pow", ast.Mod: "mod", ast.Eq: "==", ast.NotEq: "!="}
-_OPERATORS |= {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-# `c ? a : b` groups as Python's conditional does. The list marks that c and a have changed places.
-_PYTHON = {"^": "**", "?": "if [", ":": "] else"}
-_HEADING = re.compile(r"w(\(w(,w)*\))?=")  # "z =" or "f(x, y) ="
-
-
 class _Reader:
-    def __init__(self, dialect: Dialect) -> None:
-        self.builder = builder = Builder()
-        self._dialect = dialect
-        self._vocabulary = Vocabulary(dialect.coordinates, (TIME, *dialect.shorthands))
-        self._names = {name: builder.number(value) for name, value in CONSTANTS.items()}
+    def __init__(self, dialect: Dialect, kept: frozenset[str], limits: dict[str, float]) -> None:
+        self._dialect, self._kept = dialect, kept
+        self._expressions = expressions = Expressions(dialect, limits)
+        self._vocabulary = Vocabulary(dialect.coordinates, (TIME, *dialect.shorthands), kept)
+        self._unit = Complex(expressions.number(0), expressions.number(1))
         self.kind: relations.Kind = "value"
-        for name, term in coordinates.shorthands(dialect, builder).items():
-            self._names[name], builder.labels[term.index] = term.index, name
 
-    def formula(self, result: str, text: str) -> tuple[int, str]:
-        """The step that gives its value, and its reading."""
-        statements: list[tuple[list[Token], Token]] = []
-        tokens: list[Token] = []
-        for token in scan(text):
-            if token.kind != "end":
-                tokens.append(token)
-            elif tokens:
-                statements.append((tokens, token))
-                tokens = []
-        if not statements:
-            raise Mistake(1, "it is empty")
-        readings = []
-        for tokens, end in statements:
-            is_last = end is statements[-1][1]
-            heading = _heading(tokens)
-            if is_last and self._dialect.form == "relation":
-                value, reading = self._relation(tokens, heading, end)
-                readings.append(reading)
-                break
-            name = self._result(result, heading) if is_last else self._helper(heading, end)
-            spelt = spell_out(tokens[len(heading) :], end, self._vocabulary)
-            self._names[name] = value = self._expression(spelt)[1]
-            self.builder.labels[value] = name
-            self._vocabulary.helpers.add(name)
-            readings.append(f"{GREEK.get(name, name)} = {display(spelt)}")
-        return value, "; ".join(readings)
+    def formula(self, result: str, text: str) -> tuple[Term, str]:
+        """Its value and its reading."""
+        *helpers, (tokens, end) = statements(text)
+        self._vocabulary.is_latex = is_latex(text)
+        for unit in {"i", "I" if _MATHEMATICA.search(text) else "i"} - self._kept:
+            self._expressions.names.setdefault(unit, self._unit)
+        readings = [self._helper(*statement) for statement in helpers]
+        try:
+            if self._dialect.form == "relation":
+                term, reading = self._relation(tokens, end)
+            else:
+                term, reading = self._result(result, tokens, end)
+        except GridformError as error:
+            raise Mistake(tokens[0].column, str(error)) from None
+        return term, "; ".join([*readings, reading])
 
-    def _relation(self, tokens: list[Token], heading: list[Token], end: Token) -> tuple[int, str]:
-        if [token.text for token in heading[2:-2:2]] == list(self._dialect.coordinates):
-            is_call = self._vocabulary.is_reserved(heading[0].text.lower())
-            tokens = tokens if is_call else tokens[len(heading) :]  # "f(x, y, z) = ..."
-        tokens = [token._replace(text="==") if token.text == "=" else token for token in tokens]
-        spelt = spell_out(tokens, end, self._vocabulary)
-        tree, _, steps = self._expression(spelt)
-        self.kind, term = relations.level(
-            tree, lambda node: Term(self.builder, steps[node]), tokens[0].column
+    def finish(self, results: list[Term], readings: tuple[str, ...]) -> Formula:
+        builder, parts = self._expressions.builder, self._expressions.parts
+        builder.most_steps = math.inf  # a gradient adds a few steps for each that there is
+        outputs = [term.index for term in coordinates.outputs(self._dialect, results)]
+        plotted = builder.finish(outputs)
+        phases = (parts[index].phase for index in reversed(plotted.order) if index in parts)
+        known = (p for p in phases if builder.term(p.index).inputs <= plotted.inputs)
+        phase = next(known, None) or as_complex(Term(builder, outputs[-1])).phase
+        return Formula(
+            builder.finish(outputs),
+            self._dialect.coordinates,
+            readings,
+            builder.finish([phase.index]),
+            self.kind == "inequality",
+            frozenset(self._expressions.counters),
         )
-        reading = display(spelt).replace("==", "=")
-        return term.index, reading + " = 0" * (self.kind == "value")
 
-    def _helper(self, heading: list[Token], end: Token) -> str:
-        if not heading:
+    def _read(self, tokens: list[Token], end: Token) -> tuple[Value, str]:
+        expressions, spelt = self._expressions, spell_out(tokens, end, self._vocabulary)
+        tree = expressions.tree(spelt)
+        return expressions.values(tree, expressions.names)[tree], display(spelt)
+
+    def _define(self, name: str, value: Value) -> None:
+        self._expressions.define(name, value)
+        self._vocabulary.add_helper(name, takes_arguments=False)
+
+    def _helper(self, tokens: list[Token], end: Token) -> str:
+        if not (heading := heading_of(tokens)):
             problem = 'only a helper, such as "w = x^2", can come before the last part'
             raise Mistake(end.column, problem)
-        name, column = heading[0].text, heading[0].column
-        if len(heading) > 2:
-            raise Mistake(column, f'a helper takes no arguments. Write "{name} = ..."')
-        if self._vocabulary.is_reserved(name):
-            raise Mistake(column, f"{name} is built in. Give the helper another name")
-        return LETTER_NAMES.get(name, name)
+        for word in heading[:-1:2]:
+            if self._vocabulary.is_reserved(word.text):
+                raise Mistake(word.column, f"{word.text} is built in. Choose another name")
+        name, *parameters = (canonical(token.text) for token in heading if token.kind == "word")
+        if not parameters:
+            value, reading = self._read(tokens[len(heading) :], end)
+            self._define(name, value)
+            return f"{as_written(name)} = {reading}"
+        if len(set(parameters)) < len(parameters):
+            raise Mistake(heading[0].column, f"two arguments of {name} have the same name")
+        self._vocabulary.add_helper(name, takes_arguments=True)
+        spelt = spell_out(tokens[len(heading) :], end, self._vocabulary.within(parameters))
+        if own := [token for token in spelt if token.text.rstrip("'") == name not in parameters]:
+            raise Mistake(own[0].column, f"{name} cannot call itself. Use sum or product")
+        self._expressions.define_helper(name, parameters, self._expressions.tree(spelt))
+        return f"{as_written(name)}({', '.join(map(as_written, parameters))}) = {display(spelt)}"
 
-    def _result(self, result: str, heading: list[Token]) -> str:
+    def _result(self, result: str, tokens: list[Token], end: Token) -> tuple[Term, str]:
+        heading = heading_of(tokens)
+        self._check_heading(result, heading, tokens[len(heading) :])
+        value, reading = self._read(tokens[len(heading) :], end)
+        if isinstance(value, Complex) and value.im.value != 0 and self._dialect == HEIGHT:
+            self._expressions.parts[value.modulus.index] = value
+            value, reading = value.modulus, f"abs({reading})"
+        self._define(result, term := as_real(value, "the result"))
+        return term, f"{as_written(result)} = {reading}"
+
+    def _check_heading(self, result: str, heading: list[Token], rest: list[Token]) -> None:
         dialect, words = self._dialect, [token for token in heading if token.kind == "word"]
         variables = {*dialect.coordinates, *dialect.shorthands, TIME}
-        if len(words) == 1 and words[0].text.lower() in {*dialect.coordinates, *dialect.shorthands}:
-            raise Mistake(words[0].column, f"this formula gives {result}, not {words[0].text}")
+        if len(words) == 1:
+            name, others = canonical(words[0].text), {*dialect.shorthands}
+            letters = set("".join(token.text for token in rest if len(token.text) < 3).lower())
+            if dialect == HEIGHT and letters.isdisjoint("xyr"):  # or it may be a density
+                others.update(IMPLICIT.shorthands)
+            if name.lower() in dialect.coordinates or name in others:
+                raise Mistake(words[0].column, f"this formula gives {result}, not {words[0].text}")
         if len(words) > 1 and variables.isdisjoint(word.text.lower() for word in words[1:]):
             raise Mistake(words[1].column, f"the variables are {' and '.join(dialect.coordinates)}")
-        return result
 
-    def _expression(self, tokens: list[Token]) -> tuple[ast.expr, int, dict[ast.expr, int]]:
-        parts = [_as_python(token, index) for index, token in enumerate(tokens)]
-        try:
-            tree = ast.parse(" ".join(parts), mode="eval").body
-        except SyntaxError as error:
-            ends = itertools.accumulate(len(part) + 1 for part in parts[:-1])
-            token = tokens[sum(end < (error.offset or 1) for end in ends)]
-            raise Mistake(token.column, f'"{token.text}" cannot stand here') from None
-        except (RecursionError, MemoryError):  # how Python's parser says that it is out of stack
-            raise Mistake(tokens[0].column, "operators are nested too deeply") from None
-        # Children come before their parents, with no recursion for a long sum to exhaust.
-        nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
-        callees = {node.func for node in nodes if isinstance(node, ast.Call)}
-        steps: dict[ast.expr, int] = {}
-        for node in reversed(nodes):
-            if node not in callees:
-                steps[node] = self._step(node, tokens, steps.__getitem__)
-        return tree, steps[tree], steps
-
-    def _step(self, node: ast.expr, tokens: list[Token], of: Callable[[ast.expr], int]) -> int:
-        call, number = self.builder.call, self.builder.number
-        match node:
-            case ast.Name(name):
-                return self._leaf(tokens[int(name[1:])])
-            case ast.Call(ast.Name(name), arguments):
-                function, bracket = tokens[int(name[1:]) :][:2]
-                if bracket.text == "[" and function.text in ("log", "atan"):
-                    arguments = arguments[::-1]  # Mathematica's Log[b, x] and ArcTan[x, y]
-                return self._call(function, list(map(of, arguments)))
-            case ast.BinOp(left, ast.FloorDiv(), right):
-                return call("floor", call("/", of(left), of(right)))
-            case ast.BinOp(left, operator, right):
-                return call(_OPERATORS[type(operator)], of(left), of(right))
-            case ast.UnaryOp(ast.USub(), operand):
-                return call("-", number(0), of(operand))
-            case ast.UnaryOp(ast.Not(), operand):
-                return call("==", of(operand), number(0))
-            case ast.UnaryOp(_, operand) | ast.List([operand]):
-                return of(operand)
-            case ast.Compare(first, operators, others):
-                pairs = zip(operators, [first, *others], others, strict=False)
-                tests = [call(_OPERATORS[type(test)], of(a), of(b)) for test, a, b in pairs]
-                return functools.reduce(lambda a, b: call("where", a, b, number(0)), tests)
-            case ast.BoolOp(ast.And(), values):
-                return functools.reduce(lambda a, b: call("where", a, b, a), map(of, values))
-            case ast.BoolOp(_, values):
-                return functools.reduce(lambda a, b: call("where", a, a, b), map(of, values))
-            case ast.IfExp(ast.List() as then, test, otherwise) | ast.IfExp(test, then, otherwise):
-                return call("where", of(test), of(then), of(otherwise))
-        raise Mistake(tokens[0].column, "this is not arithmetic")
-
-    def _leaf(self, token: Token) -> int:
-        if token.kind == "number":
-            return self.builder.number(float(token.text))
-        if token.text in self._names:
-            return self._names[token.text]
-        if token.text in self._dialect.results:
-            variables = " and ".join(self._dialect.coordinates)
-            raise Mistake(token.column, f"{token.text} has no value yet. Use {variables}")
-        return self.builder.input(token.text)
-
-    def _call(self, token: Token, arguments: list[int]) -> int:
-        name, builder = token.text, self.builder
-        if name == HYPOT:
-            return self._hypot(arguments)
-        if name == "atan" and len(arguments) == 2:
-            name = "atan2"
-        if name in FOLDING and len(arguments) > 2:
-            return functools.reduce(functools.partial(builder.call, name), arguments)
-        if name == "step" and len(arguments) == 1:
-            arguments = [builder.number(0), *arguments]
-        function = FUNCTIONS[name]
-        most, least = function.arity, function.arity - len(function.defaults)
-        if not least <= len(arguments) <= most:
-            wanted = f"{least} to {most}" if least < most else str(most)
-            noun = "argument" if most == 1 else "arguments"
-            raise Mistake(token.column, f"{name} takes {wanted} {noun}, not {len(arguments)}")
-        arguments += map(builder.number, function.defaults[len(arguments) - least :])
-        return builder.call(name, *arguments, *[builder.input(SEED)] * function.is_seeded)
-
-    def _hypot(self, sides: list[int]) -> int:
-        call, two = self.builder.call, self.builder.number(2)
-        squares = (call("pow", side, two) for side in sides)
-        return call("sqrt", functools.reduce(functools.partial(call, "+"), squares))
-
-
-def _heading(tokens: list[Token]) -> list[Token]:
-    shapes = {"word": "w", "open": "(", "close": ")"}
-    outline = (shapes.get(t.kind, t.text if t.text in ("=", ",") else " ") for t in tokens)
-    match = _HEADING.match("".join(outline))
-    return tokens[: match.end()] if match else []
-
-
-def _as_python(token: Token, index: int) -> str:
-    if token.kind == "operator":
-        return _PYTHON.get(token.text, token.text)
-    return {"open": "(", "close": ")"}.get(token.kind, f"_{index}")
+    def _relation(self, tokens: list[Token], end: Token) -> tuple[Term, str]:
+        expressions, heading = self._expressions, heading_of(tokens)
+        is_of_space = [token.text for token in heading[2:-2:2]] == list(self._dialect.coordinates)
+        if is_of_space and not self._vocabulary.is_function(heading[0].text):
+            tokens = tokens[len(heading) :]  # "f(x, y, z) = ..."
+        spelt = spell_out(tokens, end, self._vocabulary, equals="==")
+        tree = expressions.tree(spelt)
+        values = expressions.values(tree, expressions.names)
+        self.kind, term = relations.level(
+            tree, lambda node: as_real(values[node], "an equation"), tokens[0].column
+        )
+        return term, display(spelt).replace("==", "=") + " = 0" * (self.kind == "value")

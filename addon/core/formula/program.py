@@ -1,6 +1,7 @@
 """A formula as a flat list of steps, in which a repeated term appears once."""
 
 import functools
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..errors import GridformError
 from .functions import FUNCTIONS
 
 NUMBER, INPUT = "number", "input"
@@ -82,8 +84,8 @@ class Program:
 class Builder:
     """Each method returns the index of a step."""
 
-    def __init__(self, steps: Iterable[Step] = ()) -> None:
-        self.steps = list(steps)
+    def __init__(self, steps: Iterable[Step] = (), most_steps: float = math.inf) -> None:
+        self.steps, self.most_steps = list(steps), most_steps
         self.labels: dict[int, str] = {}
         self._indices = {step: index for index, step in enumerate(self.steps)}
 
@@ -103,6 +105,11 @@ class Builder:
 
     def add(self, step: Step) -> int:
         if step not in self._indices:
+            if len(self.steps) >= self.most_steps:
+                raise GridformError(
+                    "with its sums, helpers and derivatives written out, "
+                    f"it passes the limit of {self.most_steps:,} steps"
+                )
             self._indices[step] = len(self.steps)
             self.steps.append(step)
         return self._indices[step]

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..formula.parser import Formula
 from ..formula.program import NUMBER, TIME, Builder, Program, Scalars
+from ..formula.terms import Term
 from ..latest import Latest
 from .crossings import Crossings, changing_edges, concatenated, find_crossings
 from .domain import Domain
@@ -108,6 +109,11 @@ def _divisors(builder: Builder, program: Program) -> Iterator[int]:
             yield arguments[0]
         elif operation in _POLES_AT:
             yield builder.call(_POLES_AT[operation], arguments[0])
+        elif operation == "bessely":
+            yield arguments[1]
+        elif operation in ("gamma", "polygamma of order"):
+            x = Term(builder, arguments[-1])
+            yield x.call("<", 0.5).choose((np.pi * x).call("sin"), 1).index
 
 
 def _factors(builder: Builder, terms: Iterator[int]) -> Iterator[int]:
@@ -118,7 +124,7 @@ def _factors(builder: Builder, terms: Iterator[int]) -> Iterator[int]:
         operation, arguments, _ = builder.steps[index]
         if operation == "*":
             pending.update(arguments)
-        elif operation in ("/", "pow", "sqrt", "cbrt", "abs"):
+        elif operation in ("/", "pow", "odd power", "sqrt", "cbrt", "abs"):
             pending.add(arguments[0])
         elif operation not in ("exp", "cosh"):
             yield index

@@ -57,7 +57,9 @@ def test_other_forms_give_x_y_and_z():
     np.testing.assert_allclose(field, -np.array([X, Y, Z]) / RHO**3)
 
 
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if " " not in name])
+@pytest.mark.parametrize(
+    "name", [name for name in FUNCTIONS if " " not in name and "bessel" not in name]
+)
 def test_every_derivative_matches_a_difference(name):
     builder, function = Builder(), FUNCTIONS[name]
     names = list("abcd"[: function.arity])

@@ -76,11 +76,9 @@ def test_undefined_stays_undefined(text):
         ("1 + sinn(x)", 5, "Did you mean sin?"),
         ("2Asin(x)", 2, "A sin(...) or asin(...)"),
         ("x^2 for x > 0", 5, "Did you mean if?"),
-        ("Re(x)", 1, "no complex numbers"),
-        ("erf(x)", 1, "no such function"),
-        ("gamma(x)", 1, "no such function"),
+        ("zeta(x)", 1, "no such function"),
+        ("Ai(x)", 1, "not a known name"),
         ("sin^-1(x)", 1, "asin(x)"),
-        ("sqrt(x){y > 0}", 8, "if x > 0"),
         ("cos(Ωx)", 5, "one letter"),
         ("ω0 t", 1, "one letter"),
         ("sinx", 1, "sin(x)"),
@@ -90,7 +88,7 @@ def test_undefined_stays_undefined(text):
         ("sqr(x)", 1, "sqrt"),
         ("amp x", 1, "a*m*p"),
         ("x2", 1, "x^2"),
-        ("sin x", 1, "brackets"),
+        ("sum x", 1, "brackets"),
         ("x² + (y", 6, '")"'),
         ("x)", 2, "matches nothing"),
         ("x +", 4, "missing"),
@@ -104,7 +102,7 @@ def test_undefined_stays_undefined(text):
         ("x else y", 3, "cannot stand"),
         ("sin = 2; x", 1, "built in"),
         (" ", 1, "empty"),
-        (r"z=\sin\left(x\right)", 3, "LaTeX"),
+        (r"z=\nabla\left(x\right)", 3, "LaTeX"),
         ("__import__(x)", 1, "not a known name"),
         ("x.real", 2, "no meaning"),
         ("(" * 51 + "x" + ")" * 51, 51, "limit of 50"),
@@ -290,9 +288,10 @@ def test_formulas_from_the_wild():
         sin(x) * sin(y),
         sin(s),
         (x * x - y * y) / s,
+        sin(x) * cos(y),
     ]
     lines = (DATA / "formulas" / "height.txt").read_text(encoding="utf-8").splitlines()
-    found = [value(line, x=x, y=y, a=1, b=1) for line in lines if "\\" not in line]
+    found = [value(line, x=x, y=y, a=1, b=1) for line in lines]
     assert found == pytest.approx(expected)
 
 
