@@ -3,15 +3,20 @@
 Settings belong to the object because replacing a mesh's geometry deletes the mesh's keyframes.
 """
 
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 from bpy.props import IntProperty, PointerProperty, StringProperty
 
+from ..core.formula import upgrade
+from ..core.formula.dialects import HEIGHT, PARAMETRIC
 from ..generators import GENERATORS
 from ..settings.properties import Update, blender_class, slider_group, stored_properties
+from .state import state
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Custom properties of `Mesh.gridform`, which linked duplicates share.
 GIVEN_MATERIALS = "given_materials"  # by name; it keeps one that is out of use, with its changes
@@ -49,6 +54,9 @@ STUDIO = "gridform_figure_studio"  # marks the sun, and points from a camera to 
 _OPTIONS = {"cage": {"poll": lambda _, obj: obj.type == "MESH" and CAGE in obj.data}}
 _classes: list[Any] = []
 
+Migration = Callable[[Any], None]
+_migrations: defaultdict[int, list[Migration]] = defaultdict(list)
+
 
 class GridformRecord(bpy.types.PropertyGroup):
     """`Mesh.gridform`. It is in the file so that undo and saving keep it in step with the mesh."""
@@ -62,6 +70,45 @@ class GridformRecord(bpy.types.PropertyGroup):
     base: StringProperty(description="Where a base of a stated thickness is, in JSON")
     notes: StringProperty(description="What was read and what was assumed")
     warnings: StringProperty(description="What was doubtful")
+
+
+def migration(version: int) -> Callable[[Migration], Migration]:
+    """Declares a function that brings a live object of the format before `version` up to it."""
+
+    def declare(function: Migration) -> Migration:
+        _migrations[version].append(function)
+        return function
+
+    return declare
+
+
+def migrate(obj: Any) -> None:
+    """Bring a live object up to `FORMAT_VERSION`. Its mesh stays as it is.
+
+    A linked object is changed in memory alone, so again each time that its file is read.
+    """
+    for version in range(obj.gridform.version + 1, FORMAT_VERSION + 1):
+        with state.muted():
+            obj.gridform.version = version  # first, since a migration may load the settings
+            for function in _migrations[version]:
+                function(obj)
+
+
+@migration(2)
+def _keep_meaning_of_formulas(obj: Any) -> None:
+    """No slider is renamed, so keyframes, drivers and strips need no change."""
+    for kind, dialect, names in (
+        ("height_field", HEIGHT, ["formula"]),
+        ("parametric", PARAMETRIC, ["x_formula", "y_formula", "z_formula"]),
+    ):
+        if obj.gridform.kind == kind:
+            stored = getattr(obj.gridform, kind)
+            texts, kept = upgrade.upgraded(dialect, [getattr(stored, name) for name in names])
+            for name, text in zip(names, texts, strict=True):
+                if text != getattr(stored, name):
+                    setattr(stored, name, text)
+            for letter in kept:
+                setattr(stored.sliders, letter, getattr(stored.sliders, letter))
 
 
 def register(update: Update) -> None:

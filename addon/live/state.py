@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +41,15 @@ class State:
     """Of the latest render. None until its first frame."""
     recolored_scene: Any = None
     """One whose Workbench colors are changed for the length of a render."""
+
+    @contextlib.contextmanager
+    def muted(self) -> Iterator[None]:
+        """Within this, changing a setting starts no rebuild."""
+        was_muted, self.is_muted = self.is_muted, True
+        try:
+            yield
+        finally:
+            self.is_muted = was_muted
 
     def reset(self, *, is_undo: bool = False) -> None:
         """Undo and opening a file invalidate every reference, and may change any mesh."""

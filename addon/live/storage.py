@@ -1,8 +1,7 @@
 """Reading and writing the settings of a live object."""
 
-import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -12,7 +11,7 @@ from ..core.errors import GridformError
 from ..generators import GENERATORS, Generator
 from .duplicates import users_of_mesh
 from .features import FEATURES
-from .schema import FORMAT_VERSION
+from .schema import FORMAT_VERSION, migrate
 from .state import state
 
 LiveObject = Any
@@ -69,10 +68,17 @@ def generator_type(obj: LiveObject) -> type[Generator] | None:
 
 def load(obj: LiveObject) -> Generator:
     """The settings of `obj`: with their animation applied, if it is an evaluated object."""
+    if obj.gridform.version < FORMAT_VERSION:  # Blender 4.2 tells no handler of an append
+        migrate(obj := obj.original)
     stored = obj.gridform
     if stored.version > FORMAT_VERSION or stored.kind not in GENERATORS:
         raise GridformError("A newer Gridform made this object. Update the add-on to change it")
     return GENERATORS[stored.kind].read(holder_of(obj), holder_of(obj.original))
+
+
+def migrate_all(objects: Iterable[LiveObject]) -> None:
+    for obj in [*filter(is_live, objects)]:
+        migrate(obj)
 
 
 def store(obj: LiveObject, generator: Generator) -> None:
@@ -125,11 +131,4 @@ def assign(group: Any, **values: str) -> None:
             setattr(group, name, value)
 
 
-@contextlib.contextmanager
-def muted() -> Iterator[None]:
-    """Within this, changing a setting starts no rebuild."""
-    was_muted, state.is_muted = state.is_muted, True
-    try:
-        yield
-    finally:
-        state.is_muted = was_muted
+muted = state.muted

@@ -37,11 +37,13 @@ def _on_frame_change(_scene: Any, depsgraph: Any) -> None:
 
 def _on_undo(*_: Any) -> None:
     state.reset(is_undo=True)
+    _migrate()  # it may have gone back to before the add-on was enabled
     relative_paths.on_undo()
 
 
 def _on_load(*_: Any) -> None:
     state.reset()
+    _migrate()
     relative_paths.on_load()
     _start_polling()  # typing in a text block may be the first thing that the user does
     if bpy.app.background:
@@ -49,6 +51,15 @@ def _on_load(*_: Any) -> None:
         _catch_up()
     else:
         timers.register(_catch_up)
+
+
+def _on_import(imported: Any, *_: Any) -> None:
+    _migrate()
+    relative_paths.on_import(imported)
+
+
+def _migrate() -> None:
+    storage.migrate_all(bpy.data.objects)
 
 
 def _on_save(filepath: str, *_: Any) -> None:
@@ -87,7 +98,7 @@ def _poll_texts() -> float | None:
 
 
 def _handlers() -> dict[str, Callable[..., None]]:
-    imports = {"blend_import_post": relative_paths.on_import} if bpy.app.version >= (4, 3) else {}
+    imports = {"blend_import_post": _on_import} if bpy.app.version >= (4, 3) else {}
     return {
         "depsgraph_update_post": _on_depsgraph_update,
         "frame_change_post": _on_frame_change,
@@ -109,12 +120,13 @@ def register(features: Iterable[Feature]) -> None:
     schema.register(_on_edit)
     for event, handler in _handlers().items():
         getattr(handlers, event).append(handlers.persistent(handler))
+    timers.register(_migrate)  # the open file is out of reach while an add-on is being enabled
 
 
 def unregister() -> None:
     for event, handler in _handlers().items():
         getattr(handlers, event).remove(handler)
-    for timer in filter(timers.is_registered, (_poll_texts, _catch_up)):
+    for timer in filter(timers.is_registered, (_poll_texts, _catch_up, _migrate)):
         timers.unregister(timer)
     schema.unregister()
     state.reset()

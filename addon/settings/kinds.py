@@ -6,6 +6,7 @@ import math
 import numbers
 import os
 import re
+import string
 import struct
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -14,7 +15,7 @@ from typing import Any, Literal
 import bpy
 
 from ..core.errors import GridformError
-from ..core.formula.dialects import GREEK, SLIDER_NAMES
+from ..core.formula.dialects import CONTESTED, SLIDER_NAMES, as_written
 
 Holder = Any
 """Whatever has the settings as attributes: an operator, or the group stored on an object."""
@@ -225,6 +226,8 @@ class Datablock(Setting):
 class Sliders(Setting):
     """One number for each letter, as in `sliders.a`. The value is a dict of those that are not 1.
 
+    It also has a contested name, such as i, that was set to 1: having a value makes that a slider.
+
     Fixed names, unlike a collection, keep keyframes on their letter when the formula changes. A
     call cannot fill a group of an operator, so there the letters are keywords of their own.
     """
@@ -233,29 +236,51 @@ class Sliders(Setting):
     """The letters to show."""
 
     def clean(self, value: Any) -> dict[str, float]:
-        if not isinstance(value, Mapping) or not set(value) <= set(SLIDER_NAMES):
+        if not isinstance(value, Mapping) or not _SLIDER_NAMES.issuperset(value):
             raise GridformError(f"must map letters, such as a or omega, to numbers, not {value!r}")
-        return {name: SLIDER.clean(value[name]) for name in sorted(value) if value[name] != 1}
+        given = (name for name in sorted(value) if value[name] != 1 or name in CONTESTED)
+        return {name: SLIDER.clean(value[name]) for name in given}
 
     def bpy_property(self, **options: Any) -> Any:
         return bpy.props.PointerProperty(**self._options(**options))
 
     def read(self, holder: Holder, name: str) -> dict[str, float]:
-        group = getattr(holder, name, holder)
-        return {letter: getattr(group, letter) for letter in SLIDER_NAMES}
+        return given_sliders(holder, name)
 
     def write(self, holder: Holder, name: str, value: Mapping[str, float]) -> None:
-        group = getattr(holder, name, holder)
-        for letter in SLIDER_NAMES:
-            if getattr(group, letter) != (number := value.get(letter, 1)):
-                setattr(group, letter, number)
+        group, before = _slider_group(holder, name), given_sliders(holder, name)
+        for letter in {*before, *value}:
+            if before.get(letter) != value.get(letter):
+                setattr(group, letter, value.get(letter, 1))  # unsetting alone tells no depsgraph
+            if letter not in value:
+                group.property_unset(letter)
 
     def draw(self, layout: bpy.types.UILayout, holder: Holder, name: str) -> None:
-        column = layout.column(align=True)
+        column, group = layout.column(align=True), _slider_group(holder, name)
         for letter in self.in_use(holder):
-            column.prop(getattr(holder, name, holder), letter, text=GREEK.get(letter, letter))
+            row = column.row(align=True)
+            row.prop(group, letter, text=as_written(letter))
+            if hasattr(group, RELEASE + letter) and group.is_property_set(letter):
+                row.prop(group, RELEASE + letter, text="", icon="X")
 
 
+def given_sliders(holder: Holder, name: str) -> dict[str, float]:
+    """Asking for the few that are set is quicker than reading hundreds."""
+    group = _slider_group(holder, name)
+    letters = _SLIDER_NAMES.intersection(group.keys())
+    values = {letter: getattr(group, letter) for letter in letters}
+    is_preset = letters.issuperset(string.ascii_letters)  # an operator preset sets every letter
+    meant = () if is_preset else CONTESTED
+    return {letter: value for letter, value in values.items() if value != 1 or letter in meant}
+
+
+def _slider_group(holder: Holder, name: str) -> Any:
+    return getattr(holder, name if hasattr(holder, name) else "properties", holder)
+
+
+_SLIDER_NAMES = frozenset(SLIDER_NAMES)
+RELEASE = "release_"
+"""Before a contested name, the button that takes its value away."""
 SLIDER = Number("Slider", "Value of this letter in the formula", 1.0, min=-1e30, max=1e30)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from ..core.formula.dialects import SLIDER_NAMES
+from ..core.formula.dialects import CONTESTED, SLIDER_NAMES
 from .declared import Declared
-from .kinds import SLIDER, Sliders
+from .kinds import RELEASE, SLIDER, Sliders
 
 Update = Callable[[Any, bpy.types.Context], None]
 
@@ -40,7 +40,26 @@ def stored_properties(
 
 def slider_group(update: Update) -> Any:
     """The class behind a stored `Sliders` setting, to be registered before any that has one."""
-    return blender_class("GridformSliders", (bpy.types.PropertyGroup,), _letters(update=update))
+    buttons = {RELEASE + letter: _release_button(letter, update) for letter in CONTESTED}
+    properties = _letters(update=update) | buttons
+    return blender_class("GridformSliders", (bpy.types.PropertyGroup,), properties)
+
+
+def _release_button(letter: str, update: Update) -> Any:
+    def press(group: Any, is_pressed: bool) -> None:
+        if is_pressed:
+            group.property_unset(letter)
+            group.id_data.update_tag()
+
+    return bpy.props.BoolProperty(
+        name="Clear Value",
+        description="Take this slider's value away, so that i, 2j, Exp[I x] and gamma(x) "
+        "have their mathematical meanings",
+        options=set(),
+        get=lambda _: False,
+        set=press,
+        update=update,
+    )
 
 
 def _letters(**options: Any) -> dict[str, Any]:

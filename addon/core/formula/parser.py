@@ -4,16 +4,17 @@ import functools
 import math
 import re
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import GridformError, ImplicitEquation
 from . import coordinates, latex, relations
 from .calls import Value, as_complex, as_real
 from .complex_terms import Complex
-from .dialects import HEIGHT, IMPLICIT, Dialect, as_written
+from .dialects import CONTESTED, HEIGHT, IMPLICIT, Dialect, as_written
 from .expressions import Expressions
 from .notation import display, spell_out
-from .program import SEED, TIME, Program
+from .program import SEED, TIME, Program, Scalars
 from .scanner import Mistake, Token, is_latex, scan
 from .terms import Term
 from .words import Vocabulary, canonical
@@ -47,16 +48,28 @@ class Formula(NamedTuple):
 
 
 @functools.lru_cache(maxsize=4096)  # each frame parses the formula of every animated object
-def parse(
-    dialect: Dialect,
-    *texts: str,
-    kept: frozenset[str] = frozenset(),
-    limits: tuple[tuple[str, float], ...] = (),
-) -> Formula:
+def parse(dialect: Dialect, *texts: str, kept: frozenset[str] = frozenset()) -> Formula:
     """One text for each result of `dialect`. A `GridformError` names the formula and column.
 
-    `kept` are those of `CONTESTED` that are sliders. `limits` has the values of `Formula.counters`.
+    `kept` are those of `CONTESTED` that are sliders. A slider in the limit of a sum is taken as 1.
     """
+    return _parse(dialect, texts, kept, ())
+
+
+def parse_with(dialect: Dialect, texts: Sequence[str], sliders: Scalars) -> Formula:
+    """As `parse`, for the sliders that have been given a value."""
+    kept = frozenset(CONTESTED).intersection(sliders)
+    formula = parse(dialect, *texts, kept=kept)
+    limits = tuple((name, sliders[name]) for name in sorted(formula.counters.intersection(sliders)))
+    return _parse_to_limits(dialect, tuple(texts), kept, limits) if limits else formula
+
+
+def _parse(
+    dialect: Dialect,
+    texts: tuple[str, ...],
+    kept: frozenset[str],
+    limits: tuple[tuple[str, float], ...],
+) -> Formula:
     reader, results, readings = _Reader(dialect, kept, dict(limits)), [], []
     for result, text in zip(dialect.results, texts, strict=True):
         try:
@@ -71,6 +84,9 @@ def parse(
         results.append(term)
         readings.append(reading)
     return reader.finish(results, tuple(readings))
+
+
+_parse_to_limits = functools.lru_cache(maxsize=64)(_parse)  # each step of a drag is a new program
 
 
 def constant(text: str) -> float:

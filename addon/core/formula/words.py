@@ -161,7 +161,9 @@ class Vocabulary:
         is_unit = "i" not in self._kept and "i" not in self._helpers
         if is_unit and before_bracket and re.fullmatch("[A-Z]i", run):  # Ai, Ei, Si: functions
             return False
-        is_slider = [name not in self._known() and not (is_unit and name == "i") for name in factors]
+        is_slider = [
+            name not in self._known() and not (is_unit and name == "i") for name in factors
+        ]
         sliders = sum(is_slider)
         if before_bracket:  # more likely a function that is misspelt, or one that we lack
             if len(factors) == _MAX_FACTORS and any(is_slider[1:]):

@@ -10,22 +10,29 @@ import bpy
 
 from ...core.errors import GridformError
 from ...core.formula import parser
-from ...core.formula.dialects import Dialect
+from ...core.formula.dialects import CONTESTED, Dialect
 from ...settings.declared import Declared
-from ...settings.kinds import Flag, Holder, Number, Sliders, declare
+from ...settings.kinds import Flag, Holder, Number, Sliders, declare, given_sliders
 
 Range = tuple[float, float]
 
 
 def read_formula(holder: Holder) -> parser.Formula:
     """The formula of a generator, an operator or stored settings. Parses are cached."""
+    return parser.parse_with(*_source(holder))
+
+
+def _source(holder: Holder) -> tuple[Dialect, list[str], dict[str, float]]:
     declared = holder if isinstance(holder, Formulas) else holder.generator
-    return parser.parse(declared.dialect, *(getattr(holder, n) for n in declared.formula_settings))
+    sliders = holder.sliders if declared is holder else given_sliders(holder, "sliders")
+    return declared.dialect, [getattr(holder, n) for n in declared.formula_settings], sliders
 
 
 def _valid_formula(holder: Holder) -> parser.Formula | None:
+    """Good for its names and reading. A slider that makes a sum too long must stay in the panel."""
+    dialect, texts, sliders = _source(holder)
     try:
-        return read_formula(holder)
+        return parser.parse(dialect, *texts, kept=frozenset(CONTESTED).intersection(sliders))
     except GridformError:  # the build reports it
         return None
 

@@ -54,7 +54,9 @@ def set_input(obj, name, value):
     obj.update_tag()
 
 
-@pytest.mark.parametrize("name", [name for name, row in FUNCTIONS.items() if row.nodes])
+@pytest.mark.parametrize(
+    "name", [name for name, row in FUNCTIONS.items() if row.nodes and " " not in name]
+)
 def test_each_function_is_the_same_in_nodes(name):
     first = "(0.7x + 0.11sin(t) + 0.013)"
     if name in ("acosh", "acoth", "asec", "acsc"):

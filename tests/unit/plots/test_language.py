@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.formula.dialects import HEIGHT, IMPLICIT, PARAMETRIC
-from gridform.core.formula.parser import parse
+from gridform.core.formula.parser import parse, parse_with
+from gridform.core.formula.upgrade import upgraded
 from gridform.core.plots.plotting import graph
 from numpy import cos, exp, pi, sin, sqrt
 from scipy import special
@@ -19,7 +20,7 @@ SLIDERS = {"a": 2.5, "n": 3, "m": -2, "x_0": 0.5, "omega_1": 4, "theta_0": 0.25,
 
 
 def value(text, **inputs):
-    formula = parse(HEIGHT, text, limits=(("n", 3),))
+    formula = parse_with(HEIGHT, [text], {"n": 3})
     return formula.program.evaluate({"x": x, "y": y} | SLIDERS | inputs)[0]
 
 
@@ -151,6 +152,22 @@ def test_a_contested_name_can_stay_a_slider():
     assert parse(HEIGHT, text).sliders == []
     kept = frozenset({"i", "j", "I", "gamma"})
     assert set(parse(HEIGHT, text, kept=kept).sliders) == kept
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [
+        ("sin(ix) + 2j + Sin[I x]", "sin(ix) + 2j + Sin[I x]", {"i", "j", "I"}),
+        ("j x + I + gamma re^x", "j x + I + gamma re^x", set()),
+        ("d/dx(x^2 y) + (d/dy)(y)", "d/d*x(x^2 y) + (d/d*y)(y)", set()),
+        ("xre(y) + erf", "x*r*e(y) + e*r*f", set()),
+        ("re = 2; re(y)", "re = 2; re(y)", set()),
+        ("w = 2; θ = w + cos(theta)", "w = 2; z = w + cos(theta)", set()),
+        ("x = (", "x = (", set()),
+    ],
+)
+def test_an_older_formula_keeps_its_meaning(old, new, kept):
+    assert upgraded(HEIGHT, [old]) == ([new], kept)
 
 
 def test_an_empty_sum_keeps_its_sliders():
