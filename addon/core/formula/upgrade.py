@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from ..errors import GridformError, ImplicitEquation
-from .dialects import CONTESTED, Dialect, as_written
+from ..errors import GridformError
+from .dialects import CONTESTED, HEIGHT, IMPLICIT, Dialect, as_written
 from .leibniz import derivatives_among
 from .parser import Formula, heading_of, parse, statements
 from .program import TIME
@@ -22,17 +22,19 @@ def upgraded(dialect: Dialect, texts: Sequence[str]) -> tuple[list[str], set[str
     for text in texts:
         with contextlib.suppress(Mistake):
             edits = [] if is_latex(text) else [*_products(text, vocabulary)]
-            edits += _left_side(dialect, text) if len(texts) == 1 else ()
             for start, stop, replacement in sorted(edits, reverse=True):
                 text = text[: start - 1] + replacement + text[stop - 1 :]
+            text = _with_left_side_z(text) if dialect == HEIGHT else text
         new.append(text)
+    before = _read(dialect, new, _ALL)
+    return new, {name for name in _ALL if before and before != _read(dialect, new, _ALL - {name})}
 
-    def read(kept: frozenset[str]) -> Formula | None:
-        with contextlib.suppress(GridformError):
-            return parse(dialect, *new, kept=kept)
+
+def _read(dialect: Dialect, texts: Sequence[str], kept: frozenset[str]) -> Formula | None:
+    try:
+        return parse(dialect, *texts, kept=kept)
+    except GridformError:
         return None
-
-    return new, {name for name in CONTESTED if read(_ALL) not in (None, read(_ALL - {name}))}
 
 
 def _products(text: str, vocabulary: Vocabulary) -> Iterator[_Edit]:
@@ -55,23 +57,17 @@ def _factors(word: Token, vocabulary: Vocabulary, *, before_bracket: bool) -> li
     """Of a word that is now a function, and was a product."""
     if word.kind != "word" or word.text == "Re":  # which was refused
         return []
-    try:
-        old = vocabulary.product(word, before_bracket=before_bracket)
-    except Mistake:
-        return []
     with contextlib.suppress(Mistake):
-        if vocabulary.read(word, before_bracket=before_bracket) == old:
-            return []
-    return [as_written(token.text) for token in old]
+        if vocabulary.read(word, before_bracket=before_bracket)[-1].kind == "function":
+            old = vocabulary.product(word, before_bracket=before_bracket)
+            return [as_written(token.text) for token in old]
+    return []
 
 
-def _left_side(dialect: Dialect, text: str) -> Iterator[_Edit]:
+def _with_left_side_z(text: str) -> str:
     """The r of "r = ..." was taken as z."""
     heading = heading_of(statements(text)[-1][0])
-    if len(heading) == 2 and heading[0].text.lower() not in dialect.coordinates:
-        try:
-            parse(dialect, text, kept=_ALL)
-        except ImplicitEquation:
-            yield heading[0].column, heading[1].column, f"{dialect.results[0]} "
-        except GridformError:
-            pass
+    is_shorthand = len(heading) == 2 and canonical(heading[0].text) in IMPLICIT.shorthands
+    if is_shorthand and not _read(HEIGHT, [text], _ALL):
+        return f"{text[: heading[0].column - 1]}z {text[heading[1].column - 1 :]}"
+    return text

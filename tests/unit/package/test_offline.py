@@ -87,6 +87,7 @@ def properties_of(cls):
 
 def with_defaults(cls):
     instance = cls()
+    instance.keys = list  # of the properties that were given a value
     for name, keywords in properties_of(cls).items():
         nested = keywords.get("type")
         is_group = nested and nested.__name__.startswith("Gridform")
@@ -116,7 +117,9 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
     stored = properties_of(properties_of(addon.classes["GridformSettings"])[kind]["type"])
     assert operator.bl_options == {"REGISTER", "UNDO", "PRESET"}
     assert set(PUBLIC_SETTINGS[kind].split()) <= set(stored)
-    letters = {*string.ascii_letters, *GREEK} if "sliders" in stored else set()
+    letters = {*string.ascii_letters, *GREEK}
+    letters |= {f"{letter}_{n}" for letter in (*letters, "theta") for n in range(4)}
+    letters = letters if "sliders" in stored else set()
     assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {
         "browse",
         "directory",

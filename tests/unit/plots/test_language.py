@@ -163,6 +163,7 @@ def test_a_contested_name_can_stay_a_slider():
         ("xre(y) + erf", "x*r*e(y) + e*r*f", set()),
         ("re = 2; re(y)", "re = 2; re(y)", set()),
         ("w = 2; θ = w + cos(theta)", "w = 2; z = w + cos(theta)", set()),
+        ("r = Pi erf", "z = Pi e*r*f", set()),
         ("x = (", "x = (", set()),
     ],
 )
