@@ -19,7 +19,8 @@ _WORDS = {"sum": "Σ", "prod": "Π", "Gamma": "Γ", "vartheta": "theta", "varphi
 _WORDS |= {"varepsilon": "ε", "ell": "l", **GREEK_WORDS}
 _WORDS |= {name: name for name in ("pi", "tau", "theta")}
 _BRACKETS = {"{": "{", "}": "}", "lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]"}
-_BRACKETS |= {"rfloor": ")", "rceil": ")"}
+_OPENERS = {"lfloor": "floor", "lceil": "ceil", "lvert": "abs"}
+_BRACKETS |= dict.fromkeys(("rfloor", "rceil", "rvert"), ")")
 _WHOLE_WORDS = {*FUNCTION_NAMES, *KEYWORDS, "pi", "theta"} - {"re", "im"}
 _SERIES = {"Σ": "Σ", "sum": "Σ", "Π": "Π", "prod": "Π", "product": "Π"}
 _IN_CASES = {"if", "for", "when", "otherwise", "else", ","}
@@ -41,8 +42,11 @@ def _bracketed(tokens: list[Token], column: int, opener: str = "(") -> list[Toke
 class _Translator:
     def __init__(self, tokens: list[Token]) -> None:
         self._ahead, self._depth = deque[Token](), 0
-        for token in tokens:
-            if token.kind == "word" and token.text not in _WHOLE_WORDS:
+        for before, token in zip([tokens[-1], *tokens], tokens, strict=False):
+            is_bar = token.text in ("|", r"\vert")
+            if is_bar and before.text in (r"\left", r"\right"):
+                self._ahead.append(Token("command", rf"{before.text[:2]}vert", token.column))
+            elif token.kind == "word" and token.text not in _WHOLE_WORDS:
                 places = enumerate(token.text, token.column)
                 self._ahead += (Token("word", letter, column) for column, letter in places)
             elif token.kind != "command" or token.text[1:] not in _IGNORED | _SIZES:
@@ -132,10 +136,10 @@ class _Translator:
             return [Token("operator", _OPERATORS[name], column)]
         if name in _BRACKETS:
             return [_bracket(_BRACKETS[name], column)]
-        if name in ("vert", "lvert", "rvert", "mid"):
+        if name in ("vert", "mid"):
             return [Token("bar", "|", column)]
-        if name in ("lfloor", "lceil"):
-            return [Token("function", name[1:], column), _bracket("(", column)]
+        if name in _OPENERS:
+            return [Token("function", _OPENERS[name], column), _bracket("(", column)]
         if name in ("overline", "bar"):
             return [Token("function", "conj", column), *_bracketed(self._argument(), column)]
         if name in ("frac", "dfrac", "tfrac", "cfrac"):

@@ -50,8 +50,21 @@ def derivatives_among(tokens: list[Token]) -> Iterator[tuple[slice, list[Token]]
                     break
 
 
+def with_variables_apart(tokens: list[Token]) -> list[Token]:
+    """In d/dxsin(x), the dx is scanned in one word with what follows it."""
+    out: list[Token] = []
+    for token in tokens:
+        is_below = [each.text for each in out[-2:]] == ["d", "/"] and token.kind == "word"
+        if is_below and _BELOW.match(token.text) and not _BELOW.fullmatch(token.text):
+            out.append(token._replace(text=token.text[:2]))
+            out.append(Token("word", token.text[2:], token.column + 2))
+        else:
+            out.append(token)
+    return out
+
+
 def with_derivatives(tokens: list[Token]) -> list[Token]:
-    tokens = list(tokens)
+    tokens = with_variables_apart(tokens)
     for place, found in reversed([*derivatives_among(tokens)]):
         tokens[place] = found
     return tokens

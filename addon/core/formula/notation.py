@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Literal
 
 from .cases import with_cases
@@ -44,7 +44,19 @@ def spell_out(
     `equals` is the operator that "=" stands for.
     """
     tokens = with_cases(with_derivatives(vocabulary.with_imaginary_numbers(tokens)))
-    return _Speller(tokens, end, vocabulary, equals).run()
+    spelt = _Speller(tokens, end, vocabulary, equals).run()
+    return _with_fewer_brackets(spelt) if vocabulary.is_latex else spelt
+
+
+def _with_fewer_brackets(tokens: list[Token]) -> list[Token]:
+    """Without those that LaTeX's braces leave around one symbol, as in x^(2)."""
+    out: list[Token] = []
+    for token in tokens:
+        out.append(token)
+        kinds = ["operator", *(each.kind for each in out[-4:])][-4:]
+        if kinds[1::2] == ["open", "close"] and kinds[0] in ("operator", "open") and len(out) > 2:
+            out[-3:] = [out[-2]]
+    return out
 
 
 def display(tokens: list[Token]) -> str:
@@ -155,10 +167,19 @@ class _Speller:
             self._insert(Token("operator", lower, token.column))
         elif token.text in _SERIES:
             self._series(token)
+        elif token.text == "D" and following.text == "[" and self._has_arguments():
+            self._insert(Token("function", "diff", token.column))  # Mathematica's
         elif call := self._subscripted_call(token):
             self._insert(*call)
         else:
             self._insert(*self._vocabulary.read(token, before_bracket=before_bracket))
+
+    def _has_arguments(self) -> bool:
+        """Whether the bracket that comes next has a comma of its own."""
+        self._insert(*(bracket := self._operand()))
+        steps = ((token.kind == "open") - (token.kind == "close") for token in bracket)
+        depths = zip(accumulate(steps), bracket, strict=True)
+        return any(depth == 1 and token.text == "," for depth, token in depths)
 
     def _subscripted_call(self, token: Token) -> list[Token]:
         """J_0(x), log_2 x or Y_l^m(θ, φ), with the scripts as arguments."""
@@ -181,11 +202,12 @@ class _Speller:
 
     def _script(self, sign: str) -> list[Token]:
         """Takes `sign` and the one symbol or bracket after it, if that is what comes next."""
-        ahead, depth = self._ahead, 0
-        if ahead[0].text != sign:
-            return []
-        taken = [ahead.popleft()]
-        while ahead[0].kind != "end" and (depth or taken[-1].text in (sign, "-")):
+        return [self._ahead.popleft(), *self._operand()] if self._ahead[0].text == sign else []
+
+    def _operand(self) -> list[Token]:
+        """Takes one symbol or bracket, with any minus before it."""
+        ahead, depth, taken = self._ahead, 0, list[Token]()
+        while ahead[0].kind != "end" and (depth or not taken or taken[-1].text == "-"):
             taken.append(ahead.popleft())
             depth += (taken[-1].kind in ("open", "cases")) - (taken[-1].kind == "close")
         return taken
@@ -226,8 +248,7 @@ class _Speller:
             return "factor" if token.text == "√" else "argument"
         if token.text != "diff" or self._vocabulary.is_latex or not _is_bracket(self._ahead[0]):
             return "term"
-        self._insert(Token("operator", "^", token.column))
-        bracket = self._script("^")[1:]
+        bracket = self._operand()
         if self._ahead[0].text in ("^", "("):
             problem = "put all that is to be differentiated in one bracket, as in d/dx((x + 1)^2)"
             raise Mistake(token.column, problem)
@@ -237,8 +258,8 @@ class _Speller:
     def _bracket(self, token: Token) -> None:
         is_argument = self._groups[-1].call in BINDING and self._out[-1].text == ","
         if is_argument and [each.text for each in islice(self._ahead, 1, 2)] == [","]:
-            self._insert(Token("operator", "^", token.column), token)
-            self._insert(*self._script("^")[2:-1])  # the {k, 1, n} of Mathematica and SymPy
+            self._insert(token)
+            self._insert(*self._operand()[1:-1])  # the {k, 1, n} of Mathematica and SymPy
         else:
             self._value(token)
             self._open(_Group(token))

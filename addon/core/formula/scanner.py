@@ -42,6 +42,10 @@ _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _SYMBOLS = {"π": "pi", "τ": "tau", "θ": "theta", "≤": "<=", "≥": ">=", "≠": "!="}
 _SYMBOLS |= {"**": "^", ".^": "^", ".*": "*", "./": "/", "~=": "!=", "===": "==", ":=": "="}
 _SYMBOLS |= {"&&": "and", "&": "and"}
+# As C#, numpy and SciPy spell them. With no module before them, they could be other things.
+_IN_MODULES = {"Asin": "asin", "Acos": "acos", "angle": "arg", "phase": "arg"}
+_IN_MODULES |= {"jv": "besselj", "jn": "besselj", "yv": "bessely", "yn": "bessely"}
+_IN_MODULES |= {name: name.upper() for name in ("j0", "j1", "y0", "y1")}
 _SHARED = rf"""
   | (?P<end>     [;\n] )
   | (?P<space>   \s | \#.* )
@@ -92,8 +96,8 @@ def scan(text: str) -> Iterator[Token]:
             yield Token("number", found.lstrip("⁻").translate(_RAISED), column)
         elif found == "sinc" and module.startswith("n"):  # numpy's has its zeros at whole numbers
             yield Token("word", "np.sinc", column)
-        elif module and found in ("Asin", "Acos"):  # C# spells them so. Bare, they are ambiguous
-            yield Token("word", found.lower(), column)
+        elif module and found in _IN_MODULES:
+            yield Token("word", _IN_MODULES[found], column)
         elif kind not in ("space", "module", "stop"):
             found = re.sub("[₀-₉]+", lambda low: "_" + low[0].translate(_LOWERED), found)
             found = _SYMBOLS.get(found, found).replace("θ", "theta")

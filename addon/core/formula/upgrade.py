@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import GridformError
 from .dialects import CONTESTED, HEIGHT, IMPLICIT, Dialect, as_written
-from .leibniz import derivatives_among
+from .leibniz import derivatives_among, with_variables_apart
 from .parser import Formula, heading_of, parse, statements
 from .program import TIME
 from .scanner import Mistake, Token, is_latex
@@ -41,7 +41,7 @@ def _products(text: str, vocabulary: Vocabulary) -> Iterator[_Edit]:
     """Stars for what were products: d/dx, re(x) and erf."""
     for tokens, end in statements(text):
         heading = heading_of(tokens)
-        body = tokens[len(heading) :]
+        body = with_variables_apart(tokens[len(heading) :])
         for place, _ in derivatives_among(body):
             line = next(token.column for token in body[place] if token.text == "/")
             if letter := text.find("d", line, [*body, end][place.stop].column - 1) + 1:

@@ -40,6 +40,11 @@ CASES = {
     "∂²/∂x∂y (x^2 y^3) + d^2/dx^2 sin x": 6 * x * y * y - sin(x),
     "w = r^2; dw/dx + ∂w/∂y": 2 * x + 2 * y,
     "diff(sin(a t), t) + diff(x^5, x, 3)": 2.5 * cos(3.75) + 60 * x * x,
+    "d/dxsin(x) + D[x^2 y, x] + D[y^3, {y, 2}]": cos(x) + 2 * x * y + 6 * y,
+    "np.angle(x + 1j*y) + scipy.special.jv(1, r) + special.j0(r)": theta
+    + special.j1(r)
+    + special.j0(r),
+    r"\left|x\left|y\right|-1\right|": abs(x * abs(y) - 1),
     "d/dx ln(x)": np.where(x > 0, 1 / x, nan),
     "f(s) = s^3 x; f'(x) + f''(2)": 3 * x**3 + 12 * x,
     "f(z) = z^3; im(f'(x + iy))": 6 * x * y,
