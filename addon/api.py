@@ -211,7 +211,7 @@ def set_up_shaded_relief(obj: bpy.types.Object) -> None:
 
 
 def export_patches(obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> None:
-    """Write a Bezier object's control points: as .bpt or .bez, or else in the format opened."""
+    """Write a Bezier object's control points: as .bpt, .bez or .h, or else in the format opened."""
     _warn(PatchExport().export(_live(obj), filepath).warnings)
 
 

@@ -11,7 +11,7 @@ from ..core.errors import GridformError
 from ..exporters import BufferExport, Exported, Exporter, PatchExport, PrintExport
 from ..exporters.base import call_writer
 from ..formats.completeness import is_whole_blend, is_whole_obj, is_whole_ply, require_whole
-from ..generators import Bezier
+from ..generators import GENERATORS
 from .flags import flag_for, from_flags
 from .interruption import stop_if_interrupted
 from .preview import Preview
@@ -47,8 +47,8 @@ class BlenderFile(Exporter):
 
 
 def outputs_of(kind: str) -> list[type[Exporter]]:
-    common: list[type[Exporter]] = [BlenderFile, PrintExport, BufferExport, Preview]
-    return [*common, PatchExport] if kind == Bezier.kind else common
+    outputs = BlenderFile, PrintExport, BufferExport, Preview, PatchExport
+    return [output for output in outputs if issubclass(GENERATORS[kind], output.applies_to)]
 
 
 def exporter_for(kind: str, path: Path, given: dict[str, Any]) -> Exporter:

@@ -29,6 +29,8 @@ class Exporter(Declared):
     extensions: ClassVar[tuple[str, ...]]
     needs_geometry: ClassVar[bool] = True
     """Whether it refuses an empty mesh."""
+    applies_to: ClassVar[type[Declared]] = Declared
+    """The generator that an object must have, if any."""
 
     def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
         """Write the file, or raise `GridformError` and leave any old one as it was."""

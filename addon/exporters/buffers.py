@@ -1,4 +1,4 @@
-"""Vertex and index buffers, as glTF or a C header."""
+"""Vertex and index buffers, as glTF, a C header or a JavaScript module."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ import bpy
 from ..blender.mesh import evaluated
 from ..core.buffers import packing
 from ..core.buffers.vertex_layout import PRESETS, parse_layout, preset_for
-from ..formats import c_header, gltf
+from ..formats import c_header, gltf, javascript
 from ..settings.kinds import Choice, Flag, Text, declare
 from .base import Exported, Exporter
 
@@ -22,7 +22,7 @@ _COLORS_LEFT_OUT = (
 class BufferExport(Exporter):
     """Write the object as vertex and index buffers in your own layout."""
 
-    extensions = (".glb", ".gltf", ".h")
+    extensions = (".glb", ".gltf", ".h", ".js", ".mjs")
 
     vertex_layout: str = declare(
         Text(
@@ -61,7 +61,8 @@ class BufferExport(Exporter):
     )
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
-        fields, is_gltf = parse_layout(self.vertex_layout), path.suffix.lower() != ".h"
+        fields, suffix = parse_layout(self.vertex_layout), path.suffix.lower()
+        is_gltf = suffix in (".glb", ".gltf")
         if is_gltf:
             gltf.check_layout(fields)
         with evaluated.evaluate(obj) as shown:
@@ -79,7 +80,12 @@ class BufferExport(Exporter):
             y_up=self.up == "Y",
             flip_v=is_gltf,
         )
-        (gltf.write_gltf if is_gltf else c_header.write_c_header)(path, buffers)
+        if is_gltf:
+            gltf.write_gltf(path, buffers)
+        elif suffix == ".h":
+            c_header.write_c_header(path, buffers)
+        else:
+            javascript.write_module(path, buffers)
         summary = f"{buffers.vertex_count:,} vertices, {buffers.indices.size:,} indices"
         return Exported(summary, tuple(shown.warnings))
 

@@ -1,4 +1,4 @@
-"""Buffers as a header for C89 (with stdint.h) and C++."""
+"""Buffers, or Bezier control points, as a header for C89 (with stdint.h) and C++."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.bezier.patches import Patches
 from ..core.buffers.packing import Buffers, Packed
 from ..core.buffers.vertex_layout import Component, identifier
+from ..core.errors import GridformError
 
 _ROWS_AT_ONCE = 20_000
 
@@ -26,7 +28,18 @@ _OPENING = """\
 #define {NAME}_BUFFERS_H
 
 #include <stdint.h>
-
+"""
+_PATCH_OPENING = """\
+/* The control points of Bezier patches, written by Gridform.
+ *
+ * {name}_patches  For each patch: its first point, and its numbers of rows and of columns.
+ * {name}_points   Patch by patch, row by row. U runs along a row, and V from row to row.
+ *   A point is x y z or, if POINT_SIZE is 4, the homogeneous xw yw zw w, as glMap2f takes it.
+ */
+#ifndef {NAME}_PATCHES_H
+#define {NAME}_PATCHES_H
+"""
+_STORAGE = """
 #ifndef GRIDFORM_DATA
 #ifdef __GNUC__
 #define GRIDFORM_DATA static const __attribute__((unused))
@@ -38,10 +51,7 @@ _OPENING = """\
 
 
 def write_c_header(path: Path, buffers: Buffers) -> None:
-    # Names reach the file only as identifiers, so no name can end a comment or break a line.
-    name = identifier(buffers.name)
-    if name[0].isdigit() or name.split("_")[0] == "gl":
-        name = f"mesh_{name}"
+    name = _prefix(buffers.name)
     opening = _OPENING.format(
         name=name,
         NAME=name.upper(),
@@ -49,7 +59,7 @@ def write_c_header(path: Path, buffers: Buffers) -> None:
         arrangement="Interleaved" if buffers.interleaved else "One block an attribute",
     )
     with path.open("w", encoding="ascii", newline="\n") as file:
-        file.write(opening)
+        file.write(opening + _STORAGE)
         for group in _constants(buffers):
             file.write("\n")
             file.writelines(f"#define {name.upper()}_{key} {value}\n" for key, value in group)
@@ -60,6 +70,36 @@ def write_c_header(path: Path, buffers: Buffers) -> None:
         if buffers.wireframe is not None:
             file.writelines(_array(f"{name}_wireframe_indices", buffers.wireframe))
         file.write("\n#endif\n")
+
+
+def write_patch_header(path: Path, title: str, patches: Patches) -> None:
+    name, sizes = _prefix(title), patches.sizes
+    if not (np.abs(patches.coordinates) < np.finfo("f4").max).all():
+        raise GridformError("A control point does not fit in a C float")
+    points, counts = patches.coordinates.astype("f4"), sizes.prod(axis=1)
+    constants = {
+        "PATCH_COUNT": len(patches),
+        "POINT_COUNT": len(points),
+        "POINT_SIZE": points.shape[1],
+    }
+    if (sizes == sizes[0]).all():
+        constants |= {"ROWS": sizes[0, 0], "COLUMNS": sizes[0, 1]}
+    table = np.column_stack([counts.cumsum() - counts, sizes])
+    with path.open("w", encoding="ascii", newline="\n") as file:
+        file.write(_PATCH_OPENING.format(name=name, NAME=name.upper()) + _STORAGE + "\n")
+        file.writelines(f"#define {name.upper()}_{key} {n}\n" for key, n in constants.items())
+        for kind, array, rows in ("long", "patches", table), ("float", "points", points):
+            file.write(
+                f"\nGRIDFORM_DATA {kind} {name}_{array}[{len(rows)}][{rows.shape[1]}] = {{\n"
+            )
+            file.writelines([*_rows("{" + _places(rows) + "}", [rows]), "};\n"])
+        file.write("\n#endif\n")
+
+
+def _prefix(title: str) -> str:
+    """Names reach the file only as identifiers, so no name can end a comment or break a line."""
+    name = identifier(title)
+    return f"mesh_{name}" if name[0].isdigit() or name.split("_")[0] == "gl" else name
 
 
 def _constants(buffers: Buffers) -> Iterator[list[tuple[str, object]]]:

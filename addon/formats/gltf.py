@@ -25,6 +25,7 @@ _UNSIGNED = ("float32", "unorm8", "unorm16")
 _STANDARD = {
     "position": ("POSITION", (3,), ("float32",), tuple(COMPONENTS)),
     "normal": ("NORMAL", (3,), ("float32",), ("float32", "snorm8", "snorm16")),
+    "tangent": ("TANGENT", (4,), ("float32",), ("float32", "snorm8", "snorm16")),
     "color": ("COLOR_0", (3, 4), _UNSIGNED, _UNSIGNED),
     "uv": ("TEXCOORD_0", (2,), _UNSIGNED, tuple(COMPONENTS)),
 }
@@ -33,7 +34,10 @@ _STANDARD = {
 def check_layout(fields: Sequence[Field]) -> None:
     """Refuse a layout that glTF cannot hold."""
     way_out = "Change the layout, or export a .h file"
-    if not any(field.role == "position" for field in fields):
+    roles = {field.role for field in fields}
+    if "tangent" in roles and "normal" not in roles:
+        raise GridformError(f"glTF ignores a tangent that has no normal. {way_out}")
+    if "position" not in roles:
         raise GridformError(f"glTF needs a position in the layout. {way_out}")
     for field in (field for field in fields if field.role):
         _, widths, _, types = _STANDARD[field.role]

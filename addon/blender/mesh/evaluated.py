@@ -18,6 +18,7 @@ from ...core.mesh.mesh_data import Attribute
 from ...core.mesh.rim import at_next_corner
 from ..material_colors import base_color, hides_colors
 from .layers import is_numeric, read_field, read_layer
+from .tangents import corner_tangents
 
 _ROUNDING = 1e-4
 
@@ -116,7 +117,9 @@ class Evaluated:
         mesh, name = self.mesh, self.obj.name
         if not len(mesh.edges):
             raise GridformError(". ".join([f"{name} has no faces or edges", *self.warnings]))
-        attributes = {f.name: found for f in fields if (found := self._attribute(f)) is not None}
+        attributes = {
+            f.name: found for f in fields if (found := self._attribute(f, fields)) is not None
+        }
         if not attributes:
             raise GridformError(f"{name} has none of the attributes in the layout")
         starts = read_field(mesh.polygons, "loop_start", np.uint32, 1).view(np.int32)
@@ -158,9 +161,11 @@ class Evaluated:
             drawn = outlines if outlines.any() else drawn
         return np.column_stack([first[drawn], following[first[drawn]]])
 
-    def _attribute(self, field: Field) -> Attribute | None:
+    def _attribute(self, field: Field, fields: Sequence[Field]) -> Attribute | None:
         if field.role == "normal" and self.has_faces:
             return self._normals()
+        if field.role == "tangent":
+            return self._tangents(field, fields)
         layer = self._find_layer(field)
         if layer is not None and self._can_export(layer):
             values = read_layer(layer)
@@ -178,6 +183,22 @@ class Evaluated:
             f"{self.obj.name} has no {lack.get(field.role, f'vertex attribute {field.name!r}')}. "
             f"Its attributes are {', '.join(sorted(usable))}"
         )
+
+    def _tangents(self, field: Field, fields: Sequence[Field]) -> Attribute | None:
+        """For the UV map that the layout's `uv` has."""
+        uv = next((each for each in fields if each.role == "uv"), field._replace(name="uv"))
+        if self.has_faces and (layer := self._find_layer(uv)):
+            domain, normals = self._normals()
+            if domain == "FACE":
+                normals = normals.repeat(
+                    read_field(self.mesh.polygons, "loop_total", np.uint32, 1).astype(int), 0
+                )
+            elif domain == "POINT":
+                normals = normals[self.corner_verts]
+            return Attribute("CORNER", corner_tangents(self.mesh, layer.name, normals))
+        if field.optional:
+            return None
+        raise GridformError(f"{self.obj.name} needs faces and a UV map to have tangents")
 
     def _find_layer(self, field: Field) -> Any:
         """For `color` and `uv`: the layer of that very name, or else the one that renders."""

@@ -112,7 +112,8 @@ def pack(
             unconverted.add(entry)
         else:
             values = encode(entry, values)
-        tolerance = _NORMAL_TOLERANCE if entry.role == "normal" and entry in unconverted else 0
+        is_direction = entry.role in ("normal", "tangent")
+        tolerance = _NORMAL_TOLERANCE if is_direction and entry in unconverted else 0
         at_corners[entry] = CornerValues(_spread(mesh, Attribute(domain, values)), tolerance)
     verts, merged, index = split_vertices(mesh.corner_verts, list(at_corners.values()))
     index_type = np.dtype(_index_component(len(verts), index_bits).dtype)
@@ -149,8 +150,8 @@ def pack(
 def _convert(entry: Field, source: Array, *, y_up: bool, flip_v: bool) -> Floats:
     """(n, padded width) float32, in the conventions of the file."""
     columns: list[Array | int] = list(source.reshape(len(source), -1).T)
-    if entry.role in ("position", "normal") and y_up:
-        columns = [columns[0], columns[2], -columns[1]]
+    if entry.role in ("position", "normal", "tangent") and y_up:
+        columns = [columns[0], columns[2], -columns[1], *columns[3:]]
     elif entry.role == "uv" and flip_v:
         columns = [columns[0], 1 - columns[1]]
     if entry.role == "position":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import GridformError
 
-STANDARD_NAMES = ("position", "normal", "color", "uv")
+STANDARD_NAMES = ("position", "normal", "tangent", "color", "uv")
 MAX_FIELDS = 16  # all that OpenGL and WebGPU promise
 
 

@@ -17,11 +17,12 @@ _FORMS = {
     ".glb": ("glTF Binary (.glb)", "One file"),
     ".gltf": ("glTF (.gltf + .bin)", "The layout as JSON, beside the raw buffers"),
     ".h": ("C Header (.h)", "Arrays and constants to compile in"),
+    ".js": ("JavaScript Module (.js)", "Typed arrays and their layout, for WebGL or WebGPU"),
 }
 
 
 def _get_form(operator: Any) -> int:
-    extension = os.path.splitext(operator.filepath)[1].lower()
+    extension = os.path.splitext(operator.filepath)[1].lower().replace(".mjs", ".js")
     return list(_FORMS).index(extension) if extension in _FORMS else 0
 
 
@@ -45,7 +46,7 @@ class BufferOperator(ExportOperator):
     bl_idname = "gridform.export_buffers"
     bl_label = "Export Buffers"
     exporter = BufferExport
-    menu_label = "GPU Buffers (.glb/.gltf/.h)"
+    menu_label = "GPU Buffers (.glb/.gltf/.h/.js)"
 
     # Two menus for the dialog. They store nothing: the file's name and the layout say it all.
     form: EnumProperty(

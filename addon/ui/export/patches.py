@@ -25,7 +25,9 @@ class PatchOperator(ExportOperator):
 
     def prepare(self, obj: Any) -> None:
         self._own_extension = patches.suffix_for(current_model(obj))
-        self.filter_glob = ";".join(f"*{e}" for e in (*PatchExport.extensions, self._own_extension))
+        self.filter_glob = ";".join(
+            f"*{e}" for e in (*PatchExport.extensions, ".h", self._own_extension)
+        )
 
     def has_extension(self) -> bool:
         return bool(self.extension)
@@ -36,6 +38,6 @@ class PatchOperator(ExportOperator):
     def draw(self, context: Any) -> None:
         draw_text(
             self.layout,
-            "End the name in .bpt or .bez for that format. "
-            "Any other ending keeps the format that was opened.",
+            "End the name in .bpt or .bez for that format, or in .h for a C header. "
+            "An ending such as .txt keeps the format that was opened.",
         )

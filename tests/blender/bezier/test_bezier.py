@@ -153,3 +153,12 @@ def test_an_export_path_may_start_at_home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     api.export_patches(api.add_bezier(shape="SPHERE"), "~/ball.bpt")
     assert (tmp_path / "ball.bpt").read_text().startswith("8\n3 3\n")
+
+
+def test_export_goes_by_the_suffix(tmp_path):
+    teapot = api.add_bezier(shape="TEAPOT", name="Teapot", samples=3)
+    api.export_patches(teapot, tmp_path / "patches.h")
+    assert "float teapot_points[512][3]" in (tmp_path / "patches.h").read_text()
+    with pytest.raises(api.GridformError, match=r"cannot be written as \.obj"):
+        api.export_patches(teapot, tmp_path / "patches.OBJ")
+    assert [path.name for path in tmp_path.iterdir()] == ["patches.h"]

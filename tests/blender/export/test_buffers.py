@@ -289,3 +289,48 @@ def test_a_mesh_with_one_material_has_material_index_zero(tmp_path):
     layout = "position:float32x3,material_index:uint8"
     api.export_buffers(api.add_grid(), tmp_path / "a.glb", vertex_layout=layout)
     assert set(Gltf(tmp_path / "a.glb").attribute("_MATERIAL_INDEX").flat) == {0}
+
+
+TANGENTS = "position:float32x3,normal:float32x3,tangent:float32x4,uv:float32x2"
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_tangents_run_along_u_and_their_sign_gives_v(export, flip):
+    file = export(api.add_bezier(shape="EXACT_TORUS", flip=flip), TANGENTS)
+    (x, y, z), normals = file.attribute("POSITION").T, file.attribute("NORMAL")
+    along, signs = np.hsplit(file.attribute("TANGENT"), [3])
+    assert along == pytest.approx(
+        np.column_stack([z, 0 * y, -x]) / np.hypot(x, z)[:, None], abs=0.07
+    )
+    ends = file.indices()[:, 1:].T
+    steps, rises = (np.subtract(*file.attribute(n)[ends]) for n in ("POSITION", "TEXCOORD_0"))
+    upward = (np.cross(normals, along) * signs)[ends[0]]
+    is_along_v = (rises[:, 0] == 0) & (rises[:, 1] != 0)
+    assert is_along_v.any()
+    assert ((upward * steps).sum(axis=1) * rises[:, 1] < 0)[is_along_v].all()  # glTF's V runs down
+
+
+def test_tangents_of_any_faces_are_unit_and_in_the_surface(export):
+    bpy.ops.mesh.primitive_cylinder_add(vertices=7)
+    obj = bpy.context.object
+    for corner in obj.data.polygons[0].loop_indices:
+        obj.data.uv_layers[0].uv[corner].vector = 0, 0
+    file = export(obj, TANGENTS)
+    tangents = file.attribute("TANGENT")
+    assert np.linalg.norm(tangents[:, :3], axis=1) == pytest.approx(1, abs=1e-5)
+    assert (tangents[:, :3] * file.attribute("NORMAL")).sum(axis=1) == pytest.approx(0, abs=1e-5)
+    assert set(tangents[:, 3]) <= {-1, 1}
+
+
+def test_tangents_need_uvs_and_normals(export, cube):
+    with pytest.raises(api.GridformError, match="no normal"):
+        export(cube, "position:float32x3,tangent:float32x4")
+    cube.data.uv_layers.remove(cube.data.uv_layers[0])
+    cube.data.update()
+    with pytest.raises(api.GridformError, match="UV map"):
+        export(cube, TANGENTS.replace("uv", "uv?"))
+
+
+def test_a_module_is_written_for_a_js_name(cube, tmp_path):
+    api.export_buffers(cube, tmp_path / "a.js", vertex_layout=TANGENTS)
+    assert "export const vertexCount = 24;" in (tmp_path / "a.js").read_text()

@@ -247,7 +247,7 @@ def test_a_movie_has_its_frames():
         ("grid --size '' -o a.stl", "--size: "),
         ("grid --style dots -o a.stl", "--style: must be one of"),
         ("grid --style lines -o a.stl", "no faces to print"),
-        ("grid --wireframe -o a.stl", "--wireframe is for .glb, .gltf, .h, not .stl"),
+        ("grid --wireframe -o a.stl", "--wireframe is for .glb, .gltf, .h, .js, .mjs, not .stl"),
         ("grid --frames 5-1 -o a.stl", "--frames: needs FIRST-LAST"),
         ("grid --frames 1-2 --frame 2 -o a.stl", "--frame goes with neither"),
         ("grid --image-size 33 -o a.mp4", "even width and height"),

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gridform.formats.c_header import write_c_header
+from gridform.core.bezier import shapes
+from gridform.core.bezier.patches import Patches
+from gridform.formats.c_header import write_c_header, write_patch_header
 from PIL import Image
 from support.drawables import cube, drawable, packed
 from support.paths import ROOT
@@ -79,3 +81,26 @@ def test_the_opengl_example_draws_the_front_of_a_cube(tmp_path, layout, options)
     inside = (abs(red - 0.5) < 0.5) & (abs(blue - 0.5) < 0.5)
     expected = np.dstack([red, 0 * red, blue]) * inside[..., None]
     assert np.abs(picture - expected).max() < 0.02
+
+
+@pytest.mark.parametrize(("compiler", "standard"), [("gcc", "c89"), ("g++", "c++20")])
+@pytest.mark.parametrize("is_rational", [False, True])
+def test_control_points_compile_to_the_same_floats(tmp_path, compiler, standard, is_rational):
+    mixed = shapes.exact_sphere().nets() + shapes.exact_cylinder().nets()
+    nets = mixed if is_rational else shapes.teapot().nets()
+    write_patch_header(tmp_path / "a.h", "*/ Pot", Patches.of(nets))
+    (tmp_path / "main.c").write_text("""
+        #include <stdio.h>
+        #include "a.h"
+        int main(void) {
+            int i;
+            for (i = 0; i < POT_PATCH_COUNT; i++) {
+                size_t count = (size_t)(pot_patches[i][1] * pot_patches[i][2] * POT_POINT_SIZE);
+                fwrite(pot_points + pot_patches[i][0], sizeof(float), count, stdout);
+            }
+            return 0;
+        }
+    """)
+    run(compiler, f"-std={standard}", *STRICT, "main.c", "-o", "main", cwd=tmp_path)
+    found = np.frombuffer(run(tmp_path / "main"), "f4")
+    assert np.array_equal(found, np.concatenate(nets, axis=None).astype("f4"))

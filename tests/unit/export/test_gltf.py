@@ -111,3 +111,13 @@ def test_colors_beyond_white_are_refused(tmp_path):
     mesh = drawable(np.eye(3), [(0, 1, 2)], {"color": ("FACE", [(3, 0, 0, 1)])})
     with pytest.raises(GridformError, match="color runs from 0 to 3, but glTF holds"):
         written(tmp_path / "a.glb", mesh, "position:float32x3,color:float32x4")
+
+
+def test_tangents_pass_the_validator(tmp_path):
+    attributes = {"normal": ("FACE", [(0, 0, 1)]), "tangent": ("CORNER", [(0.6, 0.8, 0, -1)] * 3)}
+    mesh = drawable([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)], attributes)
+    paths = [tmp_path / f"{kind}.glb" for kind in ("float32", "snorm8", "snorm16")]
+    for path in paths:
+        write_gltf(path, packed(mesh, f"position:float32x3,normal:float32x3,tangent:{path.stem}x4"))
+        assert Gltf(path).attribute("TANGENT")[0] == pytest.approx((0.6, 0, -0.8, -1), abs=0.01)
+    assert gltf_problems(*paths) == []
