@@ -17,7 +17,7 @@ def paint(obj: bpy.types.Object, color: tuple[float, float, float]) -> None:
     if material.node_tree is None:  # before Blender 5
         material.use_nodes = True
     material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (*color, 1)
-    obj.data.materials.append(material)
+    obj.active_material = material
 
 
 output = Path(sys.argv[-1]).resolve()

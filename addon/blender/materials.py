@@ -10,6 +10,7 @@ import bpy
 
 _DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
 _TEXTURE = "Gridform Drape"
+PATCH_COLOR = 0.1, 0.3, 0.62, 1
 
 
 class MaterialRecipe(NamedTuple):
@@ -25,6 +26,10 @@ def _wire_colors(material: Any, shader: Any) -> None:
     color = material.node_tree.nodes.new("ShaderNodeVertexColor")  # reads the default colors
     color.location = shader.location.x - 250, shader.location.y
     material.node_tree.links.new(color.outputs["Color"], shader.inputs["Base Color"])
+
+
+def _wire_patch_color(_material: Any, shader: Any) -> None:
+    shader.inputs["Base Color"].default_value = PATCH_COLOR
 
 
 def _wire_facets(material: Any, shader: Any) -> None:
@@ -61,6 +66,7 @@ def textured(png: bytes, digest: str) -> MaterialRecipe:
 
 
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
+PATCH_MATERIAL = MaterialRecipe("Gridform Patches", _wire_patch_color)
 FACETED_COLORS = MaterialRecipe("Gridform Faceted", _wire_facets)
 UNLIT_COLORS = MaterialRecipe("Gridform Unlit", partial(_wire_unlit, "ShaderNodeVertexColor"))
 UNLIT_OBJECT_COLOR = MaterialRecipe("Gridform Ink", partial(_wire_unlit, "ShaderNodeObjectInfo"))

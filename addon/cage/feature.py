@@ -30,7 +30,9 @@ class Cages(Feature):
             return str(error)
         is_ready = switching.is_ready(cage, context.owner)
         sums = (checksum.checksum(values) for values in controls if values is not None)
-        return control_points.store_of(cage)["key"], *sums, is_ready
+        return generator.with_scales(
+            (control_points.store_of(cage)["key"], *sums, is_ready), context
+        )
 
     def moves(self, generator: Generator) -> bool:
         cage = generator.cage if isinstance(generator, Bezier) else None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.bezier import refinement, tessellation
+from ..core.bezier import refinement
 from ..core.bezier.patches import Patches
 from ..core.errors import GridformError
 from ..generators.bezier import ControlNet
@@ -59,8 +59,8 @@ def _refine(surface: Object, refine: Callable[[Patches], Patches]) -> None:
         )
     model = current_model(surface)
     net = ControlNet.of(dataclasses.replace(model, patches=refine(model.patches)))
-    count = tessellation.vertex_count(net.network, surface.gridform.bezier.samples)
-    objects.context_for(surface).check_size(count, "Use fewer samples")
+    # Any limit is met now, while the old cage still stands.
+    storage.load(surface).build(dataclasses.replace(objects.context_for(surface), source=net))
 
     source, origin = (
         control_points.store_of(cage)[schema.CAGE_SOURCE],

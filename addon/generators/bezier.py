@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
+from ..blender.materials import PATCH_MATERIAL
 from ..core import arrays
+from ..core.bezier import adaptive, shapes, smoothing, surface, tessellation
 from ..core.bezier import network as networks
-from ..core.bezier import shapes, smoothing, surface, tessellation
 from ..core.cache import remember
 from ..core.errors import GridformError
+from ..core.mesh import mesh_data
 from ..formats import patches as patch_files
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, declare
 from .base import BuildContext, Built, Generator
+from .groups.patch_looks import PatchLooks
 
 FROM_NURBS = "NURBS"
 _SHAPES = {
@@ -54,7 +58,7 @@ class ControlNet(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bezier(Generator):
+class Bezier(PatchLooks, Generator):
     """Add a surface of Bezier patches, with a control cage to edit."""
 
     kind = "bezier"
@@ -96,7 +100,26 @@ class Bezier(Generator):
         )
     )
     samples: int = declare(
-        Number("Samples", "Number of vertices along each side of a patch", 16, min=3, soft_max=256)
+        Number(
+            "Samples",
+            "Number of vertices along each side of a patch",
+            16,
+            min=3,
+            soft_max=256,
+            when=lambda holder: not holder.tolerance,
+        )
+    )
+    tolerance: float = declare(
+        Number(
+            "Tolerance",
+            "Sample each patch finely enough to stay this close to its true surface. "
+            "Zero uses Samples",
+            0.0,
+            min=0,
+            soft_max=0.1,
+            subtype="DISTANCE",
+            precision=4,
+        )
     )
     scale: float = declare(
         Number(
@@ -147,13 +170,26 @@ class Bezier(Generator):
 
     def build(self, context: BuildContext) -> Built:
         net = cast(ControlNet, context.source or self.load(context))
-        count = tessellation.vertex_count(net.network, self.samples)
-        context.check_size(count, "Use fewer samples")
         points = self.points_of(net) @ list(zip(*self.frame(), strict=True))
-        mesh = surface.surface_mesh(
-            net.network, points, self.samples, weights=net.weights, flip=self.flip
+        mesh = self.sampled(net, points, context)
+        built = self.annotated(
+            mesh, net.network, points, net.weights, flip=self.flip, context=context
         )
-        return Built(mesh, notes=net.model.summary(), warnings=net.model.warnings)
+        if self.lights and len(net.model.lights) and built.materials == (PATCH_MATERIAL,):
+            built = replace(built, materials=())  # their colors are meant for a white surface
+        return replace(built, notes=net.model.summary() + built.notes, warnings=net.model.warnings)
+
+    def sampled(
+        self, net: ControlNet, points: arrays.Floats, context: BuildContext
+    ) -> mesh_data.MeshData:
+        network, weights = net.network, net.weights
+        if self.tolerance:
+            check = functools.partial(context.check_size, advice="Use a larger tolerance")
+            return adaptive.adaptive_mesh(
+                network, points, self.tolerance, check, weights=weights, flip=self.flip
+            )
+        context.check_size(tessellation.vertex_count(network, self.samples), "Use fewer samples")
+        return surface.surface_mesh(network, points, self.samples, weights=weights, flip=self.flip)
 
     def load(self, context: BuildContext) -> ControlNet:
         """Its file or built-in shape."""

@@ -144,8 +144,9 @@ class GRIDFORM_PT_cage(SidebarPanel):
         settings = layout.column()
         settings.use_property_split = True
         settings.enabled = storage.is_editable(surface) and not objects.is_busy(surface)
-        for name in ("samples", "smooth_joins"):
-            settings.prop(surface.gridform.bezier, name)
+        bezier = surface.gridform.bezier
+        for name in ("tolerance" if bezier.tolerance else "samples", "smooth_joins", "show_net"):
+            settings.prop(bezier, name)
         column = layout.column(align=True)
         column.operator("gridform.set_weight", icon="MOD_VERTEX_WEIGHT")
         column.operator("gridform.raise_degree", icon="ADD")

@@ -38,6 +38,7 @@ CASES = {
     },
     "bezier": {
         "vase": {"samples": 48},
+        "tolerance": {"shape": "TEAPOT", "tolerance": 0.0002, "show_borders": True},
         "sheet": {"shape": "SHEET", "patches": (80, 80), "samples": 4},
     },
     "voxel_text": {

@@ -82,7 +82,8 @@ class Styler:
         """The surface's own vertices come first. Without `faces`, the lines take their colors."""
         lines = self._tubes
         if faces:
-            mesh = self._painted(self.surface, _WHITE if white else _PLAIN if lines else None)
+            needs_color = lines and COLOR not in self.surface.attributes
+            mesh = self._painted(self.surface, _WHITE if white else _PLAIN if needs_color else None)
             mesh = joined([mesh, _colored(lines, _fill(lines, _INK))]) if lines else mesh
         elif lines:
             mesh = self._painted(lines, None)

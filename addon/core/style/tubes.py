@@ -2,11 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from ..mesh.mesh_data import Attribute, Faces, MeshData, given
+from ..mesh.rim import at_next_corner
 from ..vectors import cross, unit
 from .curves import Curves
 
@@ -82,17 +84,32 @@ def joined(parts: Sequence[MeshData]) -> MeshData:
         _offset([given(part.topology.corner_edges) for part in parts], edges),
     )
 
-    attributes = {}
-    elements: dict[str, Sequence[Array]] = {"POINT": positions, "FACE": starts}
-    for name, (domain, model) in parts[0].attributes.items():
-        values = [
-            part.attributes[name].values
-            if name in part.attributes
-            else np.zeros((len(its_elements), *model.shape[1:]), model.dtype)
-            for part, its_elements in zip(parts, elements[domain], strict=True)
-        ]
-        attributes[name] = Attribute(domain, np.concatenate(values))
-    return MeshData(np.concatenate(positions), topology, attributes, parts[0].smooth)
+    counts = {"POINT": positions, "EDGE": edges, "FACE": starts, "CORNER": vertices}
+
+    def join(layers: Sequence[Attribute | None]) -> Attribute:
+        domain, model = cast(Attribute, layers[0])
+        values = []
+        for layer, elements in zip(layers, counts[domain], strict=True):
+            if layer is None:
+                values.append(np.zeros((len(elements), *model.shape[1:]), model.dtype))
+            else:  # a value on points will do for corners
+                values.append(layer.values if layer.domain == domain else layer.values[elements])
+        return Attribute(domain, np.concatenate(values))
+
+    first = parts[0]
+    attributes = {n: join([part.attributes.get(n) for part in parts]) for n in first.attributes}
+    normals = first.normals and join([part.normals or _vertex_normals(part) for part in parts])
+    return MeshData(np.concatenate(positions), topology, attributes, first.smooth, normals)
+
+
+def _vertex_normals(mesh: MeshData) -> Attribute:
+    """The mean direction of the faces around each vertex."""
+    verts, starts = mesh.topology.corner_verts, mesh.topology.face_starts.astype(np.intp)
+    points = mesh.positions[verts].astype(float)
+    areas = np.add.reduceat(cross(points.T, at_next_corner(points, starts).T), starts, axis=1)
+    at_corners = unit(areas).repeat(np.diff(starts, append=len(verts)), axis=1)
+    sums = np.array([np.bincount(verts, part, len(mesh.positions)) for part in at_corners])
+    return Attribute("POINT", unit(sums.astype(float)).T.astype(np.float32))
 
 
 def _offset(indices: Iterable[Ints], targets: Sequence[Array]) -> Ints:
