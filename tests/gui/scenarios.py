@@ -276,6 +276,22 @@ def a_render_names_what_stood_still(user, folder):
     assert menu.layout.label.call_args.kwargs["text"].startswith("Frozen has the mesh of")
 
 
+def the_view_follows_the_size_of_a_terrain(user, folder):
+    terrain = api.add_terrain(filepath=write_hill(folder / "hill.asc"))
+    window().view_layer.objects.active = terrain
+    view = viewport().spaces.active.region_3d
+    yield from user.open_tab()
+    before = view.view_distance
+    yield from user.fill_in("size", "3")
+    assert view.view_distance == before
+    for size in 5000, 0.02:
+        yield from user.fill_in("size", str(size))
+        yield from user.wait(lambda size=size: size < view.view_distance < 4 * size, seconds=5)
+        assert not is_out_of_sight(terrain, viewport().spaces.active)
+    yield from user.search("Shaded Relief")
+    assert view.view_perspective == "CAMERA"
+
+
 def showing_terrain_of_any_size(user, folder):
     terrain = api.add_terrain(filepath=write_hill(folder / "hill.asc"))
     window().view_layer.objects.active = terrain
