@@ -1,10 +1,13 @@
 """Replacing some faces of a surface by triangles, while the others stay as they are."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints, gather, last_places, numbered, ranges
+from ..cache import remember
+from ..checksum import checksum
 from .mesh_data import Topology, given
 from .rim import at_next_corner, edge_keys
 
@@ -100,6 +103,20 @@ def patch(sheet: Sheet, keep: Bools, triangles: Ints, parents: Ints, weights: Fl
         _carry(sheet.vertex_uvs, *sources),
     )
     return Patched(patched, *sources)
+
+
+def remembered(top: Topology, change: str, make: Callable[[], Patched]) -> Patched:
+    """If `top` has a key, so has the result, which is then made once for each `change`."""
+    if not top.key:
+        return make()
+
+    def with_key() -> Patched:
+        patched = make()
+        # Another release may fill the same gaps with other triangles.
+        key = f"{top.key} {change} {checksum(patched.sheet.corner_verts)}"
+        return replace(patched, sheet=replace(patched.sheet, key=key))
+
+    return remember((top.key, change), with_key)
 
 
 def part_of(sheet: Sheet, keep: Bools) -> Patched:

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..mesh.mesh_data import COLOR, Attribute, MeshData
-from ..mesh.patching import Patched, Sheet, part_of, patch, undirected_keys
+from ..checksum import digest
+from ..mesh.mesh_data import COLOR, Attribute, MeshData, Topology
+from ..mesh.patching import Patched, Sheet, part_of, patch, remembered, undirected_keys
 from ..mesh.solid import Solid
 from ..style.coloring import tint
 
@@ -32,9 +33,8 @@ def for_meshing(heights: Floats, level: float) -> Floats:
 
 def flood(mesh: MeshData, level: float, step: float) -> MeshData:
     """What is at or below z = `level` becomes flat there, and the coast stands `step` above it."""
-    sheet = Sheet.of(mesh.topology, len(mesh.positions))
-    above = mesh.positions[:, 2] - np.float32(level)
-    coast = _cut_at_coast(sheet, above)
+    top, above = mesh.topology, mesh.positions[:, 2] - np.float32(level)
+    coast = remembered(top, f"coast {digest(above)}", lambda: _cut_at_coast(top, above))
     positions = coast.carry(mesh.positions)
     is_land = np.append(above[coast.kept] > 0, np.tile([True, False], len(coast.parents) // 2))
     z, old = positions[:, 2], slice(len(coast.kept))
@@ -45,9 +45,9 @@ def flood(mesh: MeshData, level: float, step: float) -> MeshData:
     return MeshData(positions, coast.sheet, {"sharp_face": Attribute("FACE", is_flat)}, smooth=True)
 
 
-def _cut_at_coast(sheet: Sheet, above: Floats) -> Patched:
+def _cut_at_coast(top: Topology, above: Floats) -> Patched:
     """Each edge from land to sea gains a vertex for the top of the step, then one for its foot."""
-    is_land = above > 0
+    sheet, is_land = Sheet.of(top, len(above)), above > 0
     keep = sheet.by_face(is_land, np.logical_and) | ~sheet.by_face(is_land, np.logical_or)
     triangles, _ = sheet.triangles(np.flatnonzero(~keep))
     on_land = is_land[triangles].sum(axis=1)
