@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from rasterio import warp
+from rasterio.crs import CRS
 from rasterio.enums import ColorInterp, Resampling
 from rasterio.io import DatasetReader, MemoryFile
 from rasterio.transform import Affine
@@ -15,6 +16,7 @@ from rasterio.windows import Window
 from ..core.arrays import Array, Bools, Floats
 from ..core.errors import GridformError
 from ..core.terrain.georeference import Georeference, nearest_turn, transformed
+from .elevation.headers import Header, with_prj
 from .elevation.rasters import open_raster
 from .files import naming
 
@@ -45,10 +47,11 @@ def read_orthophoto(path: Path, terrain: Georeference, box: Floats, most: int) -
     If either has no coordinate system, it is taken to share that of the other.
     """
     with naming(path), open_raster(path) as dataset:
-        if is_placed := not dataset.transform.is_identity:
+        header = with_prj(Header.of(dataset), path)
+        if is_placed := header.transform is not None:
             (west, south), (east, north) = box.tolist()
             area = terrain.to_map @ Affine(east - west, 0, west, 0, south - north, north)
-            pixels, has_data = _warped(dataset, area, terrain.crs, most)
+            pixels, has_data = _warped(dataset, header.crs, area, terrain.crs, most)
         else:
             pixels, has_data = _read(dataset, Window(0, 0, *dataset.shape[::-1]), most)
         if not has_data.any():
@@ -59,20 +62,22 @@ def read_orthophoto(path: Path, terrain: Georeference, box: Floats, most: int) -
     return Orthophoto(pixels, png, digest, float(has_data.mean()), is_placed)
 
 
-def _warped(dataset: DatasetReader, area: Affine, crs: str, most: int) -> tuple[Array, Bools]:
-    """`area` takes the unit square, from its north-west corner, to coordinates of `crs`."""
-    own = dataset.crs.to_wkt() if dataset.crs and crs else ""
+def _warped(
+    dataset: DatasetReader, own: str, area: Affine, crs: str, most: int
+) -> tuple[Array, Bools]:
+    """From its `own` system. `area` takes the unit square, from the north-west, to `crs`."""
+    own = crs and own
     x, y = area @ np.meshgrid(_PROBES, _PROBES)
     if own:
         x, y = transformed(crs, own, x, y)
-    if own and dataset.crs.is_geographic:
+    if own and CRS.from_wkt(own).is_geographic:
         x = nearest_turn(x, (dataset.bounds.left + dataset.bounds.right) / 2)
     probes = np.array(~dataset.transform @ (x, y))
     found, size = probes[:, np.isfinite(probes).all(axis=0)], dataset.shape[::-1]
     low = np.floor(found.min(axis=1, initial=np.inf) - 2).clip(0, size)
     high = np.ceil(found.max(axis=1, initial=-np.inf) + 2).clip(0, size)
     if (high <= low).any():
-        cause = "" if dataset.crs or not crs else ", or lacks the .prj file that says where it lies"
+        cause = "" if own or not crs else ", or lacks the .prj file that says where it lies"
         raise GridformError(f"it does not cover any of the terrain{cause}")
     window = Window(*map(int, low), *map(int, high - low))
     pixels, has_data = _read(dataset, window, most)

@@ -127,10 +127,12 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainFittings, ElevationFile, S
     def build(self, context: BuildContext) -> Built:
         reading, site, rim = self._locate(context)
         ground, site, notes, warnings = self._ground(reading, site, rim)
-        elevation, z = reading.elevation, ground.positions[:, 2]
-        lowest, highest = float(z.min()), float(z.max())
+        elevation, lowest = (
+            reading.elevation,
+            float(ground.positions[:, 2].min()) if self.solid else 0,
+        )
         body, base = self.closed(ground, lowest, site, context) if self.solid else (ground, ())
-        built = self.styled_with_sea(body, (lowest, highest), site, elevation.globe, context)
+        built = self.styled_with_sea(body, ground, site, elevation.globe, context)
         read = terrain_notes.describe(*reading[1:], site.placement, filled=self.fill_holes)
         origin = built.axes[0].offset, built.axes[1].offset  # doubles, unlike a location
         built = dataclasses.replace(

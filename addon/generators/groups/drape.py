@@ -10,6 +10,7 @@ from ...core.mesh import mesh_data
 from ...core.style import additions
 from ...core.terrain import site as sites
 from ...formats import orthophotos
+from ...formats.elevation import sidecars
 from ...formats.files import stamp
 from ...settings.declared import Declared
 from ...settings.kinds import FilePath, Number, declare
@@ -52,7 +53,14 @@ class Drape(Declared):
         # The corners on the map, which a new size of the model leaves as they are.
         corners = [f"{n:.11g}" for corner in site.box() for n in place.to_map @ tuple(corner)]
         photo = remember(
-            ("drape", path, stamp(path), place.crs, *corners, self.drape_size),
+            (
+                "drape",
+                path,
+                *map(stamp, [path, *sidecars.sidecars(path)]),
+                place.crs,
+                *corners,
+                self.drape_size,
+            ),
             lambda: orthophotos.read_orthophoto(path, place, site.box(), self.drape_size),
         )
         notes = ["Drape of {2:,} × {1:,} pixels".format(*photo.pixels.shape)]

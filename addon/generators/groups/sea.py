@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 from ...core.mesh import mesh_data, solid
@@ -70,16 +71,20 @@ class Sea(Looks):
     def styled_with_sea(
         self,
         body: mesh_data.MeshData,
-        z_range: tuple[float, float],
+        ground: mesh_data.MeshData,
         site: sites.Site,
         globe: Globe,
         context: BuildContext,
     ) -> Built:
-        """`styled`, with blues for the sea. `z_range` is that of the ground."""
-        z, (low, high), level = site.placement.z, z_range, site.z_at(self.sea_level)
+        """`styled`, with blues for the sea. `body` is the `ground`, or a solid under it."""
+        z, level = site.placement.z, site.z_at(self.sea_level)
         is_earth = site.measures.is_in_metres and globe == EARTH
         is_split = self.colormap == "LAND_AND_SEA" and (is_earth or bool(self.sea_level))
-        has_sea = low <= level if self.sea else is_split and low < level
+        least = min(map(site.measures.height.at, site.piece.faced_range))
+        low = high = math.inf
+        if self.sea or (is_split and least < self.sea_level):  # which spares dry land a pass
+            low, high = float(ground.positions[:, 2].min()), float(ground.positions[:, 2].max())
+        has_sea = low <= level if self.sea else low < level
         looks, (deepest, highest) = self, sorted(self.color_range)
         if has_sea and is_split and deepest < min(self.sea_level, highest):
             low, looks = z.at(deepest), replace(self, color_range=(self.sea_level, highest))

@@ -278,3 +278,23 @@ def test_shaded_relief_looks_straight_down_with_the_sun_in_the_north_west(add):
     np.testing.assert_allclose(seen, [(0, 0), (1, 1)], atol=1e-4)
     towards_sun = scene.objects["Sun"].matrix_world.to_3x3() @ Vector((0, 0, 1))
     assert towards_sun[:] == pytest.approx((-0.5, 0.5, 0.5**0.5), abs=1e-6)
+
+
+def test_a_picture_with_a_world_file_and_a_prj_is_placed(add, photo):
+    with rasterio.open(photo) as file:
+        path = photo.with_suffix(".png")
+        write_raster(path, file.read(), file.transform, None, "PNG", worldfile=True)
+        path.with_suffix(".png.aux.xml").unlink(missing_ok=True)
+        path.with_suffix(".prj").write_text(file.crs.to_wkt(version="WKT1_ESRI"))
+    shown, points = draped_colors(add(drape_path=path, center="45, 7", extent=(2, 2), fit=False))
+    is_clear = abs(points[:, :2]) > 35
+    np.testing.assert_allclose(shown[:, :2][is_clear], points[:, :2][is_clear] > 0, atol=0.01)
+
+
+def test_a_picture_with_no_place_is_stretched_over_the_area(add, tmp_path):
+    image = bpy.data.images.new("Halves", 1, 2)
+    image.pixels = (1, 0, 0, 1, 0, 1, 0, 1)
+    image.save(filepath=str(tmp_path / "halves.png"))
+    with pytest.warns(UserWarning, match="no georeferencing"):
+        shown, points = draped_colors(add(drape_path=tmp_path / "halves.png", fit=False))
+    assert shown[points[:, 1] < -50, 0].min() == shown[points[:, 1] > 50, 1].min() == 1
