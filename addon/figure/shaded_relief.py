@@ -12,6 +12,7 @@ from ..live import objects, storage
 from . import studio
 
 _CAMERA = "Shaded Relief"
+_SKY = 0.15  # dimmer than a studio's, which would wash the slopes out
 _FROM_NORTH_WEST = Euler((math.radians(45), 0, math.radians(-135)))
 
 
@@ -47,5 +48,4 @@ def set_up(scene: Any, obj: Any) -> None:
 
     sun = studio.find_sun() or studio.add_sun(scene, scene.collection)
     sun.rotation_euler = (turn @ _FROM_NORTH_WEST.to_quaternion()).to_euler()
-    if not studio.is_plain(scene.world):
-        studio.use_plain_world(scene)
+    studio.use_plain_world(scene, sky=_SKY)

@@ -81,8 +81,10 @@ def is_plain(world: Any) -> bool:
     return bool(world and world.name.startswith(_WORLD))
 
 
-def use_plain_world(scene: Any, background: tuple[float, float, float] = WHITE) -> None:
-    old, scene.world = scene.world, _world(background)
+def use_plain_world(
+    scene: Any, background: tuple[float, float, float] = WHITE, sky: float = _SKY
+) -> None:
+    old, scene.world = scene.world, _world(background, sky)
     if old and not old.users:
         if is_plain(old):
             bpy.data.worlds.remove(old)
@@ -139,7 +141,7 @@ def _aim(sun: Any, azimuth: float) -> None:
     sun.rotation_euler = _SUN_TILT, 0, azimuth - math.radians(60)  # over the left shoulder
 
 
-def _world(background: tuple[float, float, float]) -> bpy.types.World:
+def _world(background: tuple[float, float, float], strength: float) -> bpy.types.World:
     """The camera sees `background`, and everything else an even white sky."""
     world: Any = bpy.data.worlds.new(_WORLD)
     world.color = background
@@ -152,7 +154,7 @@ def _world(background: tuple[float, float, float]) -> bpy.types.World:
     path.location, sky.location, seen.location = (-300, 400), (-300, 0), (-300, -150)
     output.location = 200, 0
     sky.label, seen.label = "Sky Light", "Background"
-    sky.inputs["Color"].default_value, sky.inputs["Strength"].default_value = (*WHITE, 1), _SKY
+    sky.inputs["Color"].default_value, sky.inputs["Strength"].default_value = (*WHITE, 1), strength
     seen.inputs["Color"].default_value = (*background, 1)
     sources = path.outputs["Is Camera Ray"], sky.outputs[0], seen.outputs[0]
     for source, socket in zip(sources, mix.inputs, strict=True):
