@@ -292,7 +292,7 @@ def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Ob
 class _Export(Protocol[_Keywords]):
     def __call__(
         self,
-        obj: bpy.types.Object,
+        obj: bpy.types.Object | Iterable[bpy.types.Object],
         filepath: str | os.PathLike[str],
         *args: _Keywords.args,
         **keywords: _Keywords.kwargs,
@@ -303,7 +303,7 @@ def _exporter(name: str, options: Callable[_Keywords, Exporter]) -> _Export[_Key
     """`export(obj, filepath, ...)`, with the fields of the dataclass as its keywords."""
 
     def export(
-        obj: bpy.types.Object,
+        obj: bpy.types.Object | Iterable[bpy.types.Object],
         filepath: str | os.PathLike[str],
         *args: _Keywords.args,
         **keywords: _Keywords.kwargs,

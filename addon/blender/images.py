@@ -12,6 +12,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.checksum import checksum
 from ..core.errors import GridformError
+from ..core.style.colormaps import linear_to_srgb
 from ..formats.files import naming, stamp
 from ..formats.image_headers import EXR, PNG, declared_size, exr_channels, image_size
 
@@ -80,7 +81,7 @@ def _restore_file_values(rgba: Floats, alpha_mode: str, is_srgb: bool) -> None:
     is_multiplied = (alpha > 0) & (alpha_mode in ("STRAIGHT", "PREMUL"))
     np.divide(rgb, alpha, out=rgb, where=is_multiplied)
     if is_srgb:
-        rgb[:] = np.where(rgb > 0.0031308, 1.055 * abs(rgb) ** (1 / 2.4) - 0.055, 12.92 * rgb)
+        rgb[:] = linear_to_srgb(rgb)
     if alpha_mode == "PREMUL":
         np.multiply(rgb, alpha, out=rgb, where=is_multiplied)
 

@@ -104,7 +104,7 @@ def _run(arguments: list[str]) -> None:
                 continue
         with quiet():
             exported = exporter.export(obj, target)
-        print(f"Wrote {target}: {exported.summary}", flush=True)
+        print(f"Wrote {exported.files or target}: {exported.summary}", flush=True)
         assumed = (n for n in obj.data.gridform.notes.splitlines() if "assumed" in n.lower())
         doubts = *_warnings(obj, settings), *exported.warnings
         for line in (*(f"note: {n}" for n in assumed), *(f"warning: {d}" for d in doubts)):

@@ -3,6 +3,6 @@
 from .base import Exported, Exporter
 from .buffers import BufferExport
 from .patches import PatchExport
-from .printing import PrintExport
+from .printing.exporter import PrintExport
 
 __all__ = ["BufferExport", "Exported", "Exporter", "PatchExport", "PrintExport"]

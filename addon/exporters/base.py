@@ -1,10 +1,10 @@
 """What every export is: a frozen set of options that knows how to write an object."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import bpy
 
@@ -20,6 +20,8 @@ class Exported(NamedTuple):
     summary: str
     """What is in the file, as in "24 vertices, 36 indices"."""
     warnings: tuple[str, ...] = ()
+    files: str = ""
+    """Their names, if several took the place of the one that was asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,16 +34,27 @@ class Exporter(Declared):
     applies_to: ClassVar[type[Declared]] = Declared
     """The generator that an object must have, if any."""
 
-    def export(self, obj: bpy.types.Object, filepath: str | os.PathLike[str]) -> Exported:
+    def export(self, obj: Any, filepath: str | os.PathLike[str]) -> Exported:
         """Write the file, or raise `GridformError` and leave any old one as it was."""
         path = output_path(filepath)
         if path.suffix.lower() not in self.extensions:
             wanted = " or ".join(self.extensions)
             raise GridformError(f"The file's name must end in {wanted}, not {path.name!r}")
-        bring_up_to_date(obj)
+        subjects = self.subjects(obj)
+        for each in subjects:
+            bring_up_to_date(each)
         with within_memory(), replacing(path) as draft:
-            summary, warnings = self.write_file(obj, draft)
-        return Exported(summary, (*warnings, *staleness(obj)))
+            exported = self.write_files(subjects, draft)
+        stale = (warning for each in subjects for warning in staleness(each))
+        return exported._replace(warnings=(*exported.warnings, *stale))
+
+    def subjects(self, given: Any) -> list[Any]:
+        """The objects to write. Most exports take only one."""
+        return [given]
+
+    def write_files(self, subjects: Sequence[Any], path: Path) -> Exported:
+        """Files that are written beside `path` take their places with it, all or none."""
+        return self.write_file(subjects[0], path)
 
     def write_file(self, obj: bpy.types.Object, path: Path) -> Exported:
         raise NotImplementedError

@@ -61,10 +61,22 @@ def replacing(path: Path) -> Iterator[Path]:
                 if real.exists():
                     shutil.copymode(real, draft)
                 moves[draft] = real
-            for draft, real in moves.items():
-                os.replace(draft, real)
+            _move_all(moves)
     except OSError as error:
         raise GridformError(f"Cannot write {path}: {error.strerror or error}") from None
+
+
+def _move_all(moves: dict[Path, Path]) -> None:
+    """Each draft to its place. If one fails, as on a file that Windows has open, none has moved."""
+    with contextlib.ExitStack() as undo:
+        for number, (draft, real) in enumerate(moves.items(), 1):
+            if number < len(moves) and real.exists():
+                os.replace(real, old := draft.with_name(f".old-{number}"))
+                undo.callback(os.replace, old, real)
+            elif number < len(moves):
+                undo.callback(real.unlink, missing_ok=True)
+            os.replace(draft, real)
+        undo.pop_all()
 
 
 @contextlib.contextmanager

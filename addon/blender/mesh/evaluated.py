@@ -24,8 +24,8 @@ _ROUNDING = 1e-4
 
 
 @contextlib.contextmanager
-def evaluate(obj: Any) -> Iterator["Evaluated"]:
-    if not isinstance(obj, bpy.types.Object) or obj.type != "MESH":
+def evaluate(obj: Any, types: Sequence[str] = ("MESH",)) -> Iterator["Evaluated"]:
+    if not isinstance(obj, bpy.types.Object) or obj.type not in types:
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a mesh object")
     with _object_mode(obj):
         depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -36,7 +36,7 @@ def evaluate(obj: Any) -> Iterator["Evaluated"]:
                 f"{obj.name} is disabled in viewports or outside the view layer, "
                 "so Blender does not apply its modifiers or place it"
             )
-        has_instances = any(
+        has_instances = obj.type == "MESH" and any(  # a curve's own mesh is listed as one
             entry.is_instance and entry.parent == shown for entry in depsgraph.object_instances
         )
         try:

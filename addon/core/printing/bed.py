@@ -1,68 +1,78 @@
-"""Putting a mesh on a printer's bed."""
+"""Putting shapes on a printer's bed."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints, last_places
+from ..arrays import Floats
 from ..errors import GridformError
+from .shapes import Shape, bounds
+from .walls import thickened
+
+KEY_LENGTH = 6.0
+"""How far a key stands out of its piece, in millimetres."""
+MOST_PIECES = 100
 
 
-class Base(NamedTuple):
-    """The lowest layer of a print, which has a thickness of its own whatever the width."""
-
-    bottom: float
-    top: float
-    """Both are a z of the mesh."""
-    millimetres: float
-
-    def lack(self, linear: Floats) -> float:
-        """How much too thin it is, once transformed by the (3, 3) `linear`."""
-        return float(self.millimetres - linear[2, 2] * (self.top - self.bottom))
-
-    def is_on_bed(self, positions: Floats, linear: Floats) -> bool:
-        """Whether the mesh still has it, and stands on it once transformed."""
-        is_upright = abs(linear[2, :2]).max() < 1e-6 * linear[2, 2]
-        return is_upright and all((positions[:, 2] == np.float32(z)).any() for z in self[:2])
-
-
-def is_mirroring(linear: Floats) -> bool:
-    return bool(np.linalg.det(linear) < 0)
-
-
-def measure(positions: Floats, corner_verts: Ints, linear: Floats) -> tuple[Floats, Floats, Floats]:
-    """The (3, n) transformed points, and the (3,) lowest corner and size of those in a face."""
-    axes = linear.astype(float) @ positions.T
-    used = last_places(corner_verts, len(positions)) >= 0
-    printed = axes if used.all() else axes[:, used]
-    low, high = printed.min(axis=1), printed.max(axis=1)
-    if not np.isfinite([low, high]).all():
-        raise GridformError("A vertex has a position that is not a finite number")
-    return axes, low, high - low
-
-
-def printed_size(size: Floats, linear: Floats, width: float, base: Base | None) -> Floats:
-    """From the (3,) `size` that `linear` gives it, scaled to `width` along X unless that is 0."""
-    if not (width and size[0]):
-        return size
-    scale = width / size[0]
-    return size * scale + (0, 0, base.lack(scale * linear) if base else 0)
-
-
-def place_on_bed(
-    positions: Floats, corner_verts: Ints, linear: Floats, width: float, base: Base | None
-) -> tuple[Floats, Floats]:
-    """Transform by the (3, 3) `linear`, scale to its `printed_size`, centre in X and Y, and stand
-    on z = 0. Returns the (n, 3) points and the (3,) size.
-    """
-    axes, low, size = measure(positions, corner_verts, linear)
+def scale_for(shapes: Sequence[Shape], width: float) -> float:
+    """That makes them `width` along X. 1 if that is 0."""
+    low, high = bounds(shapes)
+    size = high - low
     if width and size[0] <= 1e-6 * size.max():
         raise GridformError("The object has no width along X to scale. Turn it, or state no width")
     scale = width / size[0] if width else 1
     if size.max() * scale > np.finfo(np.float32).max:
-        raise GridformError("The object is too large for an STL file. State a width")
-    axes -= (low + size * (0.5, 0.5, 0))[:, None]
-    axes *= scale
-    if width and base:
-        axes[2] += np.interp(positions[:, 2], base[:2], (0, base.lack(scale * linear)))
-    return axes.T, printed_size(size, linear, width, base)
+        raise GridformError("The object is too large for a slicer. State a width")
+    return float(scale)
+
+
+def place_on_bed(shapes: Sequence[Shape], width: float, wall: float) -> list[Shape]:
+    """With a `wall` on what is open, `width` along X in all, centred, and standing on z = 0.
+
+    Either may be 0, for none.
+    """
+    scale, origin = scale_for(shapes, width), bounds(shapes)[0]
+    shapes = [shape.moved(-origin) for shape in shapes]
+    if wall:
+        shapes = _with_walls(shapes, scale, width, wall)
+    else:
+        shapes = [shape._replace(points=shape.points * scale) for shape in shapes]
+    offset = to_centre(shapes)
+    return [shape.moved(offset) for shape in shapes]
+
+
+def to_centre(shapes: Sequence[Shape]) -> Floats:
+    """The (3,) move that stands them on the middle of the bed."""
+    low, high = bounds(shapes)
+    return -np.append((low + high)[:2] / 2, low[2])
+
+
+def piece_counts(size: Floats, bed: Sequence[float], *, keys: bool) -> tuple[int, int]:
+    """How many equal pieces a print needs along X and Y. A side of the `bed` that is 0 is free."""
+    counts = []
+    for length, side in zip(size[:2].tolist(), bed, strict=True):
+        fits = not side or length <= side * (1 + 1e-6)
+        if not fits and keys and side < 4 * KEY_LENGTH:
+            raise GridformError(f"A bed of {side:g} mm is too small for pieces with keys")
+        counts.append(1 if fits else math.ceil(length / (side - keys * KEY_LENGTH) - 1e-6))
+    if counts[0] * counts[1] > MOST_PIECES:
+        raise GridformError(
+            f"It would take {counts[0]:,} × {counts[1]:,} pieces, over the limit of {MOST_PIECES}. "
+            "Give it a smaller width"
+        )
+    return counts[0], counts[1]
+
+
+def _with_walls(shapes: Sequence[Shape], scale: float, width: float, wall: float) -> list[Shape]:
+    shells = [thickened(shape) for shape in shapes]
+    if width:
+        solid = [(shape.points[:, 0], moves[:, 0]) for shape, moves in shells if not shape.is_inlay]
+        x, dx = np.hstack(solid)
+        if wall * np.ptp(dx) >= width:
+            raise GridformError(f"A wall of {wall:g} mm is too thick for a width of {width:g} mm")
+        for _ in range(8):  # Newton's method, since the walls add to the width and do not scale
+            reach = scale * x + wall * dx
+            left, right = reach.argmin(), reach.argmax()
+            scale = (width - wall * (dx[right] - dx[left])) / (x[right] - x[left])
+    return [shape._replace(points=shape.points * scale + wall * moves) for shape, moves in shells]

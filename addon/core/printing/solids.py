@@ -8,12 +8,21 @@ from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
 from ..arrays import Floats, Ints, ranges
 from ..errors import GridformError
 from ..mesh.mesh_data import Faces, MeshData
+from .parts import Part
+from .shapes import Shape, normals
 from .shells import grouped, label_shells
 
 
 def from_mesh(mesh: MeshData) -> Manifold:
     """The space that a closed mesh fills. Its shells may overlap."""
     return from_triangles(mesh.positions, triangulated(mesh))
+
+
+def shape_of(part: Part) -> Shape:
+    solid = part.solid
+    is_mesh = isinstance(solid, MeshData)
+    points, triangles = (solid.positions, triangulated(solid)) if is_mesh else to_triangles(solid)
+    return Shape(points, triangles, part.name, part.color, part.is_inlay).compact()
 
 
 def to_mesh(solid: Manifold) -> MeshData:
@@ -48,6 +57,17 @@ def to_triangles(solid: Manifold) -> tuple[Floats, Ints]:
     """(n, 3) points and (triangles, 3) indices."""
     mesh = solid.to_mesh64()
     return np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, np.int32)
+
+
+def without_dust(solid: Manifold, thickness: float) -> tuple[Floats, Ints]:
+    """`to_triangles`, less the shells under this mean `thickness`, which flush faces leave."""
+    shape = Shape(*to_triangles(solid))
+    labels, count = label_shells(shape.triangles, len(shape.points))
+    if not count:
+        return shape[:2]
+    areas = np.bincount(labels, np.linalg.norm(normals(shape.corners()), axis=0)) / 2
+    is_kept = 2 * abs(np.bincount(labels, shape.volumes())) > thickness * areas
+    return shape._replace(triangles=shape.triangles[is_kept[labels]]).compact()[:2]
 
 
 def union(solids: Sequence[Manifold]) -> Manifold:

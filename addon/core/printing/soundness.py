@@ -20,7 +20,12 @@ class Flaw(enum.Enum):
 
 def find_flaw(points: Floats, triangles: Ints) -> Flaw | None:
     """The worst one of (triangles, 3) indices into (n, 3) points, once those are float32."""
-    sides = _sorted_sides(_welded(points, triangles))
+    return flaw_of(welded(points, triangles))
+
+
+def flaw_of(triangles: Ints) -> Flaw | None:
+    """As `find_flaw`, where only equal indices are one vertex."""
+    sides = _sorted_sides(triangles)
     if len(sides) % 2 == 0 and ((sides[::2] ^ sides[1::2]) == 1).all():
         return None  # each edge is run along once each way
     higher, lower = sides.view("<u4").reshape(-1, 2).T
@@ -32,20 +37,54 @@ def find_flaw(points: Floats, triangles: Ints) -> Flaw | None:
     return Flaw.TOUCHING if np.array_equal(sides[falls] - 1, sides[~falls]) else Flaw.FLIPPED
 
 
-def _welded(points: Floats, triangles: Ints) -> Ints:
+def welded(points: Floats, triangles: Ints) -> Ints:
     """With one index for all the points in one place."""
+    repeats, firsts = _repeats(points)
+    if not len(repeats):
+        return triangles
+    indices = np.arange(len(points), dtype=np.int32)
+    indices[repeats] = firsts
+    return gather(indices, triangles)
+
+
+def proper(triangles: Ints) -> Ints:
+    """Those with three different corners."""
+    a, b, c = triangles.T
+    return triangles[(a != b) & (b != c) & (c != a)]
+
+
+def apart(points: Floats, triangles: Ints, decimals: int) -> Floats:
+    """The points rounded, and no two in one place, so that welding leaves the triangles as they
+    are. One that has to move goes a few steps of the last decimal towards its neighbours.
+    """
+    points, step = points.round(decimals), 10.0**-decimals
+    jitter, reach = np.random.default_rng(0), 2
+    while len(repeats := _repeats(points)[0]):
+        is_moved = np.zeros(len(points), bool)
+        is_moved[repeats] = True
+        around = triangles[is_moved[triangles].any(axis=1)]
+        pulls = np.zeros_like(points)
+        np.add.at(pulls, around, points[around].mean(axis=1, keepdims=True) - points[around])
+        lengths = np.linalg.norm(pulls[repeats], axis=1, keepdims=True)
+        moves = reach * pulls[repeats] / np.maximum(lengths, step)
+        moves[:, :2] += jitter.uniform(-1, 1, (len(repeats), 2)) * (reach - 2)
+        points[repeats] = (points[repeats] + step * moves).round(decimals)
+        reach += 1
+    return points
+
+
+def _repeats(points: Floats) -> tuple[Ints, Ints]:
+    """The points that are in the place of an earlier one, once float32, and those earlier ones."""
     points = np.add(points, 0, dtype=np.float32, order="C")  # adding turns -0 into 0
     # Sorting hashes is many times quicker than sorting points, and nearly always rules all out.
     hashes = points.view(np.uint32) @ _MIXERS
     in_order = np.sort(hashes)
-    if not len(repeated := in_order[1:][in_order[1:] == in_order[:-1]]):
-        return triangles
+    repeated = in_order[1:][in_order[1:] == in_order[:-1]]
     suspects = np.flatnonzero(np.isin(hashes, repeated))
     places = points[suspects].view("V12").ravel()
     _, firsts, groups = np.unique(places, return_index=True, return_inverse=True)
-    indices = np.arange(len(points), dtype=np.int32)
-    indices[suspects] = suspects[firsts[groups]]
-    return gather(indices, triangles)
+    earliest = suspects[firsts[groups]]
+    return suspects[earliest != suspects], earliest[earliest != suspects]
 
 
 def _sorted_sides(triangles: Ints) -> Ints:

@@ -11,7 +11,7 @@ import bpy
 from ...blender.materials import VERTEX_COLORS
 from ...blender.scene.units import millimetres_per_unit
 from ...core.mesh import mesh_data
-from ...core.voxels import meshing
+from ...core.voxels import colored_parts, meshing
 from ...core.voxels import stencil as stencils
 from ...settings.declared import Declared
 from ...settings.kinds import Choice, Flag, Holder, Number, declare
@@ -167,7 +167,13 @@ class VoxelBody(Declared):
             *stencil.notes,
         )
         materials = (VERTEX_COLORS,) if mesh_data.COLOR in mesh.attributes else ()
-        return Built(mesh, materials, notes, stencil.warnings)
+        return Built(
+            mesh,
+            materials,
+            notes,
+            stencil.warnings,
+            parts=lambda most: colored_parts.colored_parts(mesh, stencil, heights, pose, most),
+        )
 
     def _heights(self) -> stencils.Heights:
         if not _has_plate(self):

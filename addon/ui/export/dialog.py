@@ -76,7 +76,15 @@ class ExportOperator(ReportingOperator):
         self.filepath += self.usual_extension()
         return True
 
+    def subjects(self, context: Any) -> Any:
+        """What the exporter is given."""
+        return self.subject(context)
+
+    def chosen_options(self) -> Exporter:
+        return self.exporter.read(self)
+
     def run(self, context: Any) -> None:
-        exported = self.exporter.read(self).export(self.subject(context), self.filepath)
-        self.report({"INFO"}, f"Wrote {os.path.basename(self.filepath)}: {exported.summary}")
+        exported = self.chosen_options().export(self.subjects(context), self.filepath)
+        files = exported.files or os.path.basename(self.filepath)
+        self.report({"INFO"}, f"Wrote {files}: {exported.summary}")
         self.warn(exported.warnings)

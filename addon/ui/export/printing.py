@@ -1,37 +1,51 @@
 """The dialog of Export for Print."""
 
+import dataclasses
+import os
 from typing import Any
 
+import bpy
 from bpy.props import StringProperty
 
-from ...blender.mesh import evaluated
-from ...core.errors import GridformError
-from ...core.printing import bed, soundness
-from ...exporters.printing import (
-    PrintExport,
-    describe_flaw,
-    describe_size,
-    kept_base,
-    require_faces,
-    size_warnings,
-    stated_width,
-    to_millimetres,
-)
+from ...cage.ownership import is_cage, owner_of
+from ...core.errors import GridformError, within_memory
+from ...core.printing import model as models
+from ...core.printing import soundness
+from ...exporters.printing import print_objects
+from ...exporters.printing.exporter import PrintExport, read_objects, stated_width
 from ...generators import GENERATORS
 from ...live import storage
-from ..drawing import draw_text
+from ...settings.kinds import Choice
+from ..drawing import draw_settings, draw_text
 from .dialog import ExportOperator
 
 _SOLIDS = [kind for kind, generator in GENERATORS.items() if "solid" in generator.settings()]
+_FORMAT = Choice(
+    "Format",
+    "The kind of file, which the end of its name also sets",
+    ".stl",
+    options={
+        ".stl": ("STL", "One body with no colors"),
+        ".3mf": ("3MF", "One object, with a part for each color"),
+    },
+)
 
 
 class PrintOperator(ExportOperator):
     bl_idname = "gridform.export_for_print"
     bl_label = "Export for Print"
     exporter = PrintExport
-    menu_label = "STL for Print (.stl)"
+    menu_label = "For Print (.stl, .3mf)"
 
+    file_format: _FORMAT.bpy_property()
     last_subject: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
+
+    def subjects(self, context: Any) -> list[Any]:
+        """The active object, and the rest of the selection if it is in that."""
+        chosen = context.selected_objects if context.active_object.select_get() else ()
+        others = (owner_of(obj) if is_cage(obj) else obj for obj in chosen)
+        printable = (obj for obj in others if obj and obj.type in print_objects.PRINTABLE)
+        return list(dict.fromkeys([self.subject(context), *printable]))
 
     def prepare(self, obj: Any) -> None:
         # Blender refills the last width, which would resize an object that was made to measure.
@@ -39,42 +53,69 @@ class PrintOperator(ExportOperator):
         if self.last_subject != subject and not self.properties.is_property_set("width_mm"):
             self.properties.property_unset("width_mm")
         self.last_subject = subject
-        with evaluated.evaluate(obj) as shown:
-            require_faces(obj, shown)
-            self._name, self._linear = obj.name, to_millimetres(shown)
-            self._positions, self._triangles = shown.positions, shown.triangle_verts
-            *_, self._own_size = bed.measure(self._positions, shown.corner_verts, self._linear)
-            self._base, self._base_warnings = kept_base(obj, self._positions, self._linear)
-        self._flaws: dict[float, Any] = {}
-        self._own_width = PrintExport().width_for(obj)
-        self._size_warnings = size_warnings(obj, self._own_size.tolist(), self._own_width)
+        if self.properties.is_property_set("filepath") and self.has_extension():
+            self.file_format = self.extension
+        self._format = self.file_format
+        self._read = read_objects(self.subjects(bpy.context))
         self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
+        self._reviewed: object = None
+        self._review()
+
+    def usual_extension(self) -> str:
+        return self.file_format
+
+    def check(self, context: Any) -> bool:
+        """The format and the name follow whichever of them was changed."""
+        is_changed = super().check(context)
+        if not hasattr(self, "_read"):
+            return is_changed
+        if self.has_extension() and self.extension != self.file_format:
+            if self.file_format == self._format:
+                self.file_format = self.extension
+            else:
+                self.filepath = os.path.splitext(self.filepath)[0] + self.file_format
+            is_changed = True
+        self._format = self.file_format
+        return self._review() or is_changed
+
+    def chosen_options(self) -> PrintExport:
+        """Bands that the dialog hides do not count."""
+        options = PrintExport.read(self)
+        is_hidden = hasattr(self, "_read") and self.file_format == ".stl"
+        return dataclasses.replace(options, bands=1) if is_hidden else options
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(self, "width_mm")
-        width = PrintExport.read(self).width_mm or self._own_width
-        size = bed.printed_size(self._own_size, self._linear, width, self._base).tolist()
-        draw_text(layout.box(), f"It will print at\n{describe_size(size)}")
-        for warning in () if width else self._size_warnings:
-            draw_text(layout.box(), warning, "INFO")
-        for warning in self._base_warnings if width else ():
-            draw_text(layout.box(), warning, "ERROR")
-        if flaw := self._flaw_at(width):
-            wants_solid = flaw is soundness.Flaw.OPEN and self._can_be_solid
-            advice = ". Tick Print > Solid in the sidebar" if wants_solid else ""
-            draw_text(layout.box(), describe_flaw(flaw, self._name) + advice, "ERROR")
+        layout.use_property_decorate = False
+        hidden = ("colors", "bands") if self.file_format == ".stl" else ()
+        draw_settings(layout, PrintExport, self, hidden)
+        layout.row().prop(self, "file_format", expand=True)
+        for text, icon in self._findings if self._reviewed == self._state() else ():
+            draw_text(layout.box(), text, icon)
 
-    def _flaw_at(self, width: float) -> Any:
-        """The width decides which vertices round to one place. A redraw does not check again."""
-        if width not in self._flaws:
-            corners = self._triangles.ravel()
-            try:
-                points, _ = bed.place_on_bed(
-                    self._positions, corners, self._linear, width, self._base
-                )
-            except GridformError:  # the export will refuse this width, and say why
-                points = self._positions
-            self._flaws[width] = soundness.find_flaw(points, self._triangles)
-        return self._flaws[width]
+    def _state(self) -> object:
+        return self.chosen_options(), self.file_format
+
+    def _review(self) -> bool:
+        """Not while drawing, since it may build. Returns whether the options had changed."""
+        if self._reviewed == self._state():
+            return False
+        try:
+            with within_memory():
+                self._findings = self._find(self.chosen_options())
+        except GridformError as error:
+            self._findings = [(str(error), "CANCEL")]
+        self._reviewed = self._state()
+        return True
+
+    def _find(self, options: PrintExport) -> list[tuple[str, str]]:
+        model, warnings = options.model(self._read, is_colored=self.file_format == ".3mf")
+        names = ", ".join(each.name for each in self._read)
+        lines = [f"{names} will print at", models.describe_size(model.size)]
+        if (counts := model.piece_counts(options.bed_mm, options.key_clearance)) != (1, 1):
+            lines.append("in {} × {} pieces, as numbered files".format(*counts))
+        if len(model.part_names) > 1:
+            lines.append(f"Parts: {', '.join(model.part_names)}")
+        if self._can_be_solid and model.flaws.get(self._read[0].name) is soundness.Flaw.OPEN:
+            lines.append("For a base, tick Print > Solid in the sidebar")
+        return [("\n".join(lines), "NONE"), *((warning, "ERROR") for warning in warnings)]

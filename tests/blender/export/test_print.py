@@ -41,7 +41,6 @@ def test_a_150_mm_mountain_reads_back_as_150(tmp_path, system, scale):
     np.savetxt(tmp_path / "a.asc", 200 * np.exp(-x * x - y * y), header=header, comments="")
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.gridform.add_terrain(filepath=str(tmp_path / "a.asc"), solid=True, print_width=150)
-    bpy.ops.object.select_all(action="SELECT")
     bpy.ops.gridform.export_for_print(filepath=str(tmp_path / "a.stl"))
     assert read_back(tmp_path / "a.stl")[:2] == pytest.approx((150, 75))
 
@@ -180,12 +179,20 @@ def test_a_stated_base_keeps_its_thickness_at_any_width(tmp_path, settings):
     assert "contours" in settings or levels[1] == pytest.approx(3)
 
 
-def test_a_base_that_no_longer_lies_on_the_bed_is_scaled_with_a_warning(tmp_path):
+def test_a_base_keeps_its_thickness_when_it_is_tilted(tmp_path):
     terrain = api.add_terrain(filepath=write_hill(tmp_path / "a.asc"), solid=True, base_thickness=3)
     terrain.rotation_euler.x = math.pi / 2
-    with pytest.warns(UserWarning, match="its base is scaled"):
+    api.export_for_print(terrain, tmp_path / "a.stl", width_mm=115)
+    relief = np.ptp(np.loadtxt(tmp_path / "a.asc", skiprows=5)) * 115 / 230
+    assert read_back(tmp_path / "a.stl") == pytest.approx([115, 3 + relief, 115], rel=1e-5)
+
+
+def test_a_terrain_with_a_modifier_is_scaled_alike_with_a_warning(tmp_path):
+    terrain = api.add_terrain(filepath=write_hill(tmp_path / "a.asc"), solid=True, base_thickness=3)
+    terrain.modifiers.new("Triangles", "TRIANGULATE")
+    with pytest.warns(UserWarning, match="has modifiers.*scales its thicknesses too"):
         api.export_for_print(terrain, tmp_path / "a.stl", width_mm=100)
-    wanted = np.array(terrain.dimensions.xzy) * 50
+    wanted = np.array(terrain.dimensions) * 50
     assert read_back(tmp_path / "a.stl") == pytest.approx(wanted, rel=1e-5)
 
 
@@ -219,8 +226,8 @@ def test_a_horn_torus_is_warned_of(tmp_path):
     assert not is_manifold_file(tmp_path / "a.stl")
 
 
-@pytest.mark.parametrize(("gap", "is_sound"), [(0, False), (1e-10, False), (1e-4, True)])
-def test_cubes_touch_if_the_file_cannot_tell_them_apart(tmp_path, recwarn, gap, is_sound):
+@pytest.mark.parametrize("gap", [0, 1e-10, 1e-4])
+def test_cubes_that_meet_along_an_edge_are_watertight_but_loose(tmp_path, recwarn, gap):
     bpy.ops.mesh.primitive_cube_add()
     cubes = bpy.context.object
     cubes.modifiers.new("Array", "ARRAY").relative_offset_displace = 1, 1, 0
@@ -230,8 +237,8 @@ def test_cubes_touch_if_the_file_cannot_tell_them_apart(tmp_path, recwarn, gap, 
         vertex.co.x = vertex.co.x - 1 + gap * (vertex.index >= 8)
         vertex.co.x *= 3 if vertex.co.x > 1 else 1
     api.export_for_print(cubes, tmp_path / "a.stl", width_mm=50)
-    assert is_manifold_file(tmp_path / "a.stl") == is_sound
-    assert ["not manifold" in str(each.message) for each in recwarn] == [True] * (not is_sound)
+    assert is_manifold_file(tmp_path / "a.stl")
+    assert ["2 loose pieces" in str(each.message) for each in recwarn] == [True]
 
 
 def test_loose_faces_that_close_in_the_file_get_no_warning(tmp_path, recwarn):

@@ -1,0 +1,171 @@
+"""A print: objects put on the bed, checked, joined and cut into pieces.
+
+manifold3d is reached only where there is something to join or cut.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import GridformError
+from . import joining, pieces
+from .bed import piece_counts, place_on_bed, to_centre
+from .shapes import Shape, bounds, decimals_for, joined
+from .shells import label_shells
+from .soundness import Flaw, flaw_of, proper, welded
+from .thickness import find_thin_wall
+
+THINNEST_WALL = 0.4
+"""In millimetres: one line from the usual nozzle."""
+
+_FLAWS = {
+    Flaw.OPEN: "{} is not a closed solid, so it may not print. Give it a wall thickness",
+    Flaw.FLIPPED: "Some faces of {} point inwards, so it may not print. "
+    "Recalculate its normals or, if it has only one side, give it a wall thickness",
+    Flaw.TOUCHING: "{} is not manifold where its surface meets itself, so it may not print",
+}
+
+
+class Subject(NamedTuple):
+    """One object."""
+
+    name: str
+    shapes: Sequence[Shape]
+
+
+class _Checked(NamedTuple):
+    shape: Shape
+    flaw: Flaw | None
+    """Of the file that it would make as it is."""
+    shells: int
+    """How many it has, if they are all closed, and otherwise 0."""
+
+
+class Model:
+    """Lengths are in millimetres. An object that is not closed is left as it is."""
+
+    def __init__(self, subjects: Sequence[Subject], width: float, wall: float) -> None:
+        placed = place_on_bed([shape for each in subjects for shape in each.shapes], width, wall)
+        low, high = bounds(placed)
+        self.size: Floats = high - low
+        self.decimals = decimals_for(float(self.size.max()))
+        self.part_names = list(dict.fromkeys(shape.name for shape in placed))
+        self._closed: list[Subject] = []
+        self._as_given: list[Subject] = []
+        self.flaws: dict[str, Flaw] = {}
+
+        checked = map(_check, placed)
+        for name, given in subjects:
+            own = [next(checked) for _ in given]
+            subject = Subject(name, [each.shape for each in own])
+            is_closed = all(each.shells for each in own)
+            (self._closed if is_closed else self._as_given).append(subject)
+            self._is_one_shell = len(placed) == 1 == own[0].shells
+            flaws = [each.flaw for each in own if each.flaw and each.shells <= self._is_one_shell]
+            self.flaws |= {name: flaws[0]} if flaws else {}
+
+    def warnings(self) -> list[str]:
+        found = [_FLAWS[flaw].format(name) for name, flaw in self.flaws.items()]
+        if self._closed:
+            body = self._closed[0].shapes[0] if self._is_one_shell else self._joined.body
+            if len(body.triangles):
+                found += [] if self._is_one_shell else self._loose_pieces(body)
+                found += self._thin_walls(body)
+        return found
+
+    def parts(self, *, as_one: bool) -> list[Shape]:
+        """Of the whole print, where they stand."""
+        if self._is_one_shell:
+            return list(self._closed[0].shapes)
+        found = self._joined.parts(as_one=as_one) if self._closed else []
+        found += [s for each in self._as_given for s in each.shapes if not s.is_inlay]
+        if not found:
+            raise GridformError("There is nothing to print: it has no thickness")
+        return [joined(found)] if as_one else found
+
+    def pieces(
+        self, bed: Sequence[float], clearance: float | None, *, as_one: bool
+    ) -> tuple[list[list[Shape]], list[str]]:
+        """The parts of each piece that fits the `bed`, and warnings. Keys need a `clearance`."""
+        counts = self.piece_counts(bed, clearance)
+        if counts == (1, 1):
+            return [self.parts(as_one=as_one)], []
+        spaces, unkeyed = pieces.cutters(self._joined.whole, counts, clearance)
+        cut = (self._joined.parts(space, as_one=as_one) for space in spaces)
+        warning = f"The underside is too thin for keys at {unkeyed} of the joints"
+        found = [self._on_bed(parts) for parts in cut if parts]
+        return found, [warning] if unkeyed else []
+
+    def piece_counts(self, bed: Sequence[float], clearance: float | None) -> tuple[int, int]:
+        counts = piece_counts(self.size, bed, keys=clearance is not None)
+        if counts != (1, 1) and self._as_given:
+            name = self._as_given[0].name
+            cause = _FLAWS[self.flaws[name]].format(name)
+            raise GridformError(f"It cannot be cut to fit the bed. {cause}")
+        return counts
+
+    def _on_bed(self, parts: list[Shape]) -> list[Shape]:
+        """Moved by whole steps of the last decimal, so that no two points round to one."""
+        offset = (to_centre(parts) * (1, 1, 0)).round(self.decimals)
+        return [part.moved(offset) for part in parts]
+
+    @cached_property
+    def _joined(self) -> "joining.Joined":
+        return joining.Joined([each.shapes for each in self._closed], self.decimals)
+
+    def _loose_pieces(self, body: Shape) -> list[str]:
+        labels, count = label_shells(body.triangles, len(body.points))
+        volumes = np.bincount(labels, body.volumes(), count)
+        if len(solid := np.flatnonzero(volumes > 0)) < 2:  # the others are cavities
+            return []
+        smallest = body.triangles[labels == solid[volumes[solid].argmin()]]
+        low, high = bounds([body._replace(triangles=smallest).compact()])
+        return [
+            f"It prints as {len(solid):,} loose pieces. The smallest is "
+            f"{describe_size(high - low)}, {self._where(low, high)}"
+        ]
+
+    def _thin_walls(self, body: Shape) -> list[str]:
+        if not (wall := find_thin_wall(body, 0.98 * THINNEST_WALL)):
+            return []
+        return [
+            f"Some walls are under {THINNEST_WALL:g} mm, too thin for most printers. "
+            f"One is {wall.thickness:.2g} mm, {self._where(wall.place, wall.place)}"
+        ]
+
+    def _where(self, low: Floats, high: Floats) -> str:
+        """The smallest object whose box holds this one, and the place."""
+        slack = 1e-3 * self.size.max()
+        boxes = [(bounds(shapes), name) for name, shapes in self._closed]
+        around = [
+            (float(np.prod(last - first)), name)
+            for (first, last), name in boxes
+            if (first - slack <= low).all() and (high <= last + slack).all()
+        ]
+        place = ", ".join(f"{round(each, 1) + 0:g}" for each in ((low + high) / 2).tolist())
+        return f"in {min(around)[1]} at ({place})" if around else f"at ({place})"
+
+
+def describe_size(size: Floats) -> str:
+    return " x ".join(f"{round(length, 2):g}" for length in size.tolist()) + " mm"
+
+
+def _check(shape: Shape) -> _Checked:
+    """It is closed if its own vertices say so, or else if their places do."""
+    merged = welded(shape.points, shape.triangles)
+    flaw = flaw_of(merged)
+    if merged is not shape.triangles and flaw_of(shape.triangles):
+        if not len(merged := proper(merged)):
+            return _Checked(shape, flaw, 0)
+        shape = shape._replace(triangles=merged).compact()
+        if flaw := flaw and flaw_of(merged):
+            return _Checked(shape, flaw, 0)
+    elif merged is shape.triangles and flaw:
+        return _Checked(shape, flaw, 0)
+    shells = label_shells(shape.triangles, len(shape.points))[1]
+    if shells == 1 and shape.volumes().sum() < 0:
+        shape = shape.inside_out()
+    return _Checked(shape, flaw, shells)

@@ -1,0 +1,77 @@
+"""Finding walls that are too thin to print, with a grid of rays along each axis."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, gather, ranges
+from ..vectors import unit
+from .shapes import Shape, bounds, normals
+
+_RAYS = 128  # along each side
+_OFFSET = 0.4817  # of a step, which keeps the rays off the edges of regular meshes
+_OPPOSITE = -0.9  # the cosine between the two sides of a wall. A wider wedge is only a ridge
+_LEAST_HITS = 3
+
+
+class ThinWall(NamedTuple):
+    thickness: float
+    place: Floats
+
+
+def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
+    """A typical one of the places where a closed shape is under `least` thick."""
+    low, high = bounds([shape])
+    step = (high - low) / _RAYS
+    if not step.all():
+        return None
+    # In these coordinates the rays are at whole numbers.
+    grid = shape._replace(points=((shape.points - low) / step - _OFFSET))
+    cells = np.ceil(grid.points.T).astype(np.uint8)
+    corners = np.ascontiguousarray(shape.triangles.T)
+    crosses = [(a != b) | (a != c) for a, b, c in (gather(axis, corners) for axis in cells)]
+    found = []
+    for axis in range(3):
+        u, v = (axis + 1) % 3, (axis + 2) % 3
+        chosen = np.flatnonzero(crosses[u] & crosses[v])
+        faces, hits = _hits(grid.corners(chosen)[:, [u, v, axis]])
+        facing = unit(normals(shape.corners(chosen)))[:, faces]
+        is_wall = (np.diff(hits[:2]) == 0).all(axis=0) & (facing[axis, :-1] < 0)
+        is_wall &= (facing[:, :-1] * facing[:, 1:]).sum(axis=0) < _OPPOSITE
+        thickness = np.diff(hits[2]) * step[axis] * -facing[axis, :-1]
+        thin = np.flatnonzero(is_wall & (thickness < least) & (facing[axis, :-1] < -0.5))
+        places = (np.roll(hits[:, thin], u, axis=0).T + _OFFSET) * step + low
+        found.append(np.column_stack([thickness[thin], places]))
+    if len(walls := np.vstack(found)) < _LEAST_HITS:
+        return None
+    typical = walls[np.argsort(walls[:, 0])[len(walls) // 2]]
+    return ThinWall(float(typical[0]), typical[1:])
+
+
+def _hits(corners: Floats) -> tuple[Ints, Floats]:
+    """Where rays along the third axis meet (3, 3, n) triangles: which, and the (3, hits) places,
+    in order along one ray after another.
+    """
+    order = corners[:, 0].argsort(axis=0)[:, None]
+    first, middle, last = np.take_along_axis(corners, order, axis=0)
+    faces, rows = _whole_numbers(first[0], last[0])
+    first, middle, last = first[:, faces], middle[:, faces], last[:, faces]
+    is_early = rows < middle[0]
+    one = _at(first, last, 0, rows)
+    other = _at(np.where(is_early, first, middle), np.where(is_early, middle, last), 0, rows)
+    lines, columns = _whole_numbers(np.minimum(one[1], other[1]), np.maximum(one[1], other[1]))
+    depths = _at(one[:, lines], other[:, lines], 1, columns)[2]
+    hits = np.array([rows[lines], columns, depths])
+    along = np.lexsort(hits[::-1])
+    return faces[lines][along], hits[:, along]
+
+
+def _whole_numbers(lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
+    """From each low up to its high, which is left out, as (which, number)."""
+    starts, stops = np.ceil([lows, highs]).astype(np.int64)
+    return ranges(starts, stops - starts)
+
+
+def _at(starts: Floats, ends: Floats, axis: int, values: Ints) -> Floats:
+    """(3, n) where each line has its value along `axis`."""
+    return starts + (ends - starts) * ((values - starts[axis]) / (ends[axis] - starts[axis]))

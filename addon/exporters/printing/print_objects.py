@@ -1,0 +1,111 @@
+"""What each object gives a print: the parts of its build, or the mesh that Blender shows."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...blender.material_colors import base_color, hides_colors
+from ...blender.mesh.evaluated import evaluate
+from ...blender.scene.units import millimetres_per_unit
+from ...core.errors import GridformError
+from ...core.mesh.affine import maps
+from ...core.printing import solids
+from ...core.printing.bed import scale_for
+from ...core.printing.colors import banded
+from ...core.printing.model import Subject
+from ...core.printing.parts import PLAIN, Part
+from ...core.printing.shapes import Shape
+from ...generators.base import Built, Generator
+from ...live import adjustments, hand_edits, objects, storage
+
+PRINTABLE = "MESH", "FONT", "CURVE", "SURFACE"
+
+
+class PrintObject:
+    """One object, read as Object Mode shows it."""
+
+    def __init__(self, obj: Any) -> None:
+        with evaluate(obj, PRINTABLE) as shown:
+            self.obj, self.name, self.warnings = obj, obj.name, shown.warnings
+            self.has_faces = shown.has_faces
+            if not self.has_faces:
+                return
+            self._positions = shown.positions
+            mesh = Shape(self._positions, shown.triangle_verts, obj.name).compact()
+            self._matrix = (
+                np.diag([*[millimetres_per_unit(bpy.context.scene)] * 3, 1]) @ shown.matrix
+            )
+        self.shape = mesh.transformed(self._matrix)
+        """In the world, in millimetres."""
+
+    def subject(self, width: float, colors: int, bands: int) -> tuple[Subject, list[str]]:
+        """With warnings. It is built again for a `width` of its own, unless that is 0, and with
+        no `colors` it is one part.
+        """
+        is_resized = bool(width) and "print_width" in self._settings()
+        if not (colors or is_resized):
+            return Subject(self.name, [self.shape]), []
+        built, hindrance = self._built()
+        if built and is_resized and not hindrance:
+            built = self._resized(built, width)
+        parts = built.parts(colors) if built and built.parts and colors else []
+        warnings = []
+        if hindrance and len(parts) > 1:
+            warnings.append(f"{self.name} {hindrance}, so it prints in one color")
+        if hindrance and is_resized:
+            warnings.append(f"{self.name} {hindrance}, so the width scales its thicknesses too")
+
+        if built and not hindrance and (is_resized or len(parts) > 1):
+            every = map(solids.shape_of, parts or [Part(self.name, PLAIN, built.mesh)])
+            matrix = self._matrix @ self._applied
+            shapes = [shape.transformed(matrix) for shape in every if len(shape.triangles)]
+        else:
+            shapes = [self.shape._replace(color=parts[0].color if parts else PLAIN)]
+        if len(shapes) == 1 and hides_colors(material := self.obj.active_material):
+            shapes = [shapes[0]._replace(color=base_color(material))]
+        if colors and bands > 1:
+            scale = built.color_scale if built else None
+            reverse = bool(scale and scale.first > scale.last)
+            shapes = banded(shapes, bands, scale.colormap if scale else "VIRIDIS", reverse=reverse)
+        return Subject(self.name, shapes), warnings
+
+    def _settings(self) -> Sequence[str]:
+        return list((storage.generator_type(self.obj) or Generator).settings())
+
+    @property
+    def _applied(self) -> Any:
+        return np.array(adjustments.transform_of(self.obj.data), float)
+
+    def _built(self) -> tuple[Built | None, str]:
+        """The build of a live object, and why that cannot stand in for it, if it cannot."""
+        if not storage.is_live(obj := self.obj):
+            return None, ""
+        try:
+            generator = storage.load(obj)
+            built = objects.build(generator, objects.context_for(obj))
+        except GridformError as error:
+            return None, f"cannot be built again ({error})"
+        if obj.data.shape_keys or any(modifier.show_viewport for modifier in obj.modifiers):
+            return built, "has modifiers or shape keys"
+        if objects.is_busy(obj):
+            return built, "is not in Object Mode"
+        if hand_edits.is_edited_now(obj):
+            return built, "was edited by hand"
+        made = built.mesh.positions
+        is_finished = generator.dissolve_flat or generator.merge_distance
+        if not is_finished and not (
+            len(made) == len(self._positions) and maps(self._applied, made, self._positions)
+        ):
+            return built, "needs a Rebuild"
+        return built, ""
+
+    def _resized(self, built: Built, width: float) -> Built:
+        """With the `print_width` that makes it `width` along X, however it is turned."""
+        stretch = np.linalg.norm((self._matrix @ self._applied)[:3, 0])
+        own = np.ptp(built.mesh.positions[:, 0]) * stretch * scale_for([self.shape], width)
+        generator: Any = storage.load(self.obj)
+        resized = dataclasses.replace(generator, print_width=float(own))
+        return objects.build(resized, objects.context_for(self.obj))
