@@ -37,6 +37,7 @@ from .generators import (
     Generator,
     Grid,
     HeightField,
+    Lithophane,
     Parametric,
     Terrain,
     VoxelText,
@@ -52,6 +53,7 @@ __all__ = [
     "Grid",
     "GridformError",
     "HeightField",
+    "Lithophane",
     "MeshData",
     "Parametric",
     "Terrain",
@@ -60,6 +62,7 @@ __all__ = [
     "add_bezier",
     "add_grid",
     "add_height_field",
+    "add_lithophane",
     "add_parametric",
     "add_terrain",
     "add_voxel_text",
@@ -353,6 +356,8 @@ class _PlacedTerrain(Terrain, _Placement): ...
 class _PlacedBezier(Bezier, _Placement): ...
 @dataclass(frozen=True, kw_only=True)
 class _PlacedVoxelText(VoxelText, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedLithophane(Lithophane, _Placement): ...
 # fmt: on
 
 add_grid = _adder(_PlacedGrid)
@@ -361,3 +366,4 @@ add_parametric = _adder(_PlacedParametric)
 add_terrain = _adder(_PlacedTerrain)
 add_bezier = _adder(_PlacedBezier)
 add_voxel_text = _adder(_PlacedVoxelText)
+add_lithophane = _adder(_PlacedLithophane)

@@ -1,11 +1,14 @@
-"""Exporting a surface with normals and UVs."""
+"""Exporting a surface with normals and UVs, and for a printer."""
 
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import bpy
+import trimesh
+from bl_ext.user_default.gridform.blender.mesh.evaluated import evaluate
 from bl_ext.user_default.gridform.cli.console import quiet
+from bl_ext.user_default.gridform.core import cache
 
 from .timing import Comparison, best_time, clear_scene
 
@@ -49,3 +52,25 @@ def run() -> Iterator[Comparison]:
     ours = _time(bpy.ops.gridform.export_for_print, "surface.stl", 1024)
     theirs = _time(bpy.ops.wm.stl_export, "surface.stl", 1024)
     yield Comparison("Export for Print, 1024²", ours, "Blender's STL exporter", theirs)
+    yield from _solid_prints()
+
+
+def _solid_prints() -> Iterator[Comparison]:
+    """Ours includes reading the object and checking it. trimesh is handed its arrays."""
+    clear_scene()
+    bpy.ops.gridform.add_height_field(
+        formula="sin(9x)*cos(7y)/9", resolution=(708, 708), solid=True
+    )
+    with evaluate(bpy.context.object) as shown:
+        mesh = trimesh.Trimesh(shown.positions * 75, shown.triangle_verts, process=False)
+    with tempfile.TemporaryDirectory() as folder, quiet():
+        own, other = Path(folder, "ours.3mf"), Path(folder, "theirs.3mf")
+        ours, theirs = (
+            best_time(job, before=cache.clear, repeats=2)
+            for job in (
+                lambda: bpy.ops.gridform.export_for_print(filepath=str(own), width_mm=150),
+                lambda: mesh.export(other),
+            )
+        )
+        size, their_size = (f"{path.stat().st_size / 1e6:.1f} MB" for path in (own, other))
+    yield Comparison(f"3MF, a million triangles, {size}", ours, f"trimesh, {their_size}", theirs, 3)

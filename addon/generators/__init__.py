@@ -4,11 +4,12 @@ from .base import Generator
 from .bezier import Bezier
 from .grid import Grid
 from .height_field import HeightField
+from .lithophane import Lithophane
 from .parametric import Parametric
 from .terrain import Terrain
 from .voxel_text import VoxelText
 
 GENERATORS: dict[str, type[Generator]] = {
     generator.kind: generator
-    for generator in (Grid, HeightField, Parametric, Terrain, Bezier, VoxelText)
+    for generator in (Grid, HeightField, Parametric, Terrain, Bezier, VoxelText, Lithophane)
 }

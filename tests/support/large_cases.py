@@ -41,6 +41,10 @@ CASES = {
         "tolerance": {"shape": "TEAPOT", "tolerance": 0.0002, "show_borders": True},
         "sheet": {"shape": "SHEET", "patches": (80, 80), "samples": 4},
     },
+    "lithophane": {
+        "flat": {"pixel_size": 0.2},
+        "cylinder": {"form": "CYLINDER", "pixel_size": 0.6},
+    },
     "voxel_text": {
         "shell": {**_TEXT, "style": "SHELL", "plate": "RAISED"},
         "merged": {**_TEXT, "rows": 700, "plate": "RAISED"},

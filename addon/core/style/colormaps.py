@@ -28,6 +28,12 @@ def srgb_to_linear(value: Any) -> Any:
     return dark * value / 12.92 + (1 - dark) * ((abs(value) + 0.055) / 1.055) ** 2.4
 
 
+def linear_to_srgb(value: Any) -> Any:
+    """For a number or an array."""
+    dark = value <= 0.0031308
+    return dark * value * 12.92 + (1 - dark) * (1.055 * abs(value) ** (1 / 2.4) - 0.055)
+
+
 _LAND = "2f6b3f 57904a 8fae5c c9c077 c19a5b 9c6f45 84695a b3aba6 fafafa"
 
 # A .blend stores the position of its choice, so only ever append.

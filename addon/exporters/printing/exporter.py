@@ -51,7 +51,7 @@ class PrintExport(Exporter):
             precision=2,
         )
     )
-    colors: int = declare(
+    max_colors: int = declare(
         Number("Colors", "Most colors of a picture and its plate, in a 3MF", 4, min=1, max=64)
     )
     bands: int = declare(
@@ -124,7 +124,7 @@ class PrintExport(Exporter):
         is_displayed = storage.is_live(main.obj) and objects.context_for(main.obj).scales
         stated = stated_width(main.obj)
         width = self.width_mm or (stated if is_displayed and not others else 0)
-        colors, subjects = self.colors * is_colored, []
+        colors, subjects = self.max_colors * is_colored, []
         for each in main, *others:
             subject, doubts = each.subject(
                 0 if others else width, colors, self.bands if each is main else 1

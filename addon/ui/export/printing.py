@@ -87,7 +87,7 @@ class PrintOperator(ExportOperator):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.use_property_decorate = False
-        hidden = ("colors", "bands") if self.file_format == ".stl" else ()
+        hidden = ("max_colors", "bands") if self.file_format == ".stl" else ()
         draw_settings(layout, PrintExport, self, hidden)
         layout.row().prop(self, "file_format", expand=True)
         for text, icon in self._findings if self._reviewed == self._state() else ():

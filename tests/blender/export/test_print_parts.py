@@ -83,7 +83,7 @@ def test_pixel_art_keeps_as_many_colors_as_are_asked_for(colors, areas):
     image = bpy.data.images.new("Art", 4, 4)
     image.pixels = palette[[0, 1, 0, 1, 1, 0, 1, 0, 0, 0, 2, 0, 2, 2, 0, 3]].ravel()
     art = api.add_voxel_text(image=image, remove_background=False, voxel_size=0.01, depth=1)
-    parts = both_ways(art, colors=colors)[0].values()
+    parts = both_ways(art, max_colors=colors)[0].values()
     assert [part.solid.volume() / 1000 for part in parts] == pytest.approx(areas, rel=1e-3)
     assert [part.extruder for part in parts] == [*range(1, len(areas) + 1)]
 

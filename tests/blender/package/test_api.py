@@ -20,8 +20,8 @@ def test_a_function_goes_by_its_public_name(name):
 
 def test_signatures_list_the_keywords_and_their_defaults():
     assert str(inspect.signature(api.export_for_print)) == (
-        "(obj, filepath, *, width_mm=0.0, wall_mm=0.0, colors=4, bands=1, bed_mm=(0.0, 0.0), "
-        "keys=True, clearance_mm=0.2)"
+        "(obj, filepath, *, width_mm=0.0, wall_mm=0.0, max_colors=4, bands=1, "
+        "bed_mm=(0.0, 0.0), keys=True, clearance_mm=0.2)"
     )
     keywords = inspect.signature(api.add_grid).parameters
     assert (keywords["cells"].default, keywords["location"].default) == ((10, 10), (0, 0, 0))

@@ -20,6 +20,7 @@ PUBLIC_SETTINGS = {
     "terrain": "filepath fit exaggeration max_error colormap solid",
     "bezier": "filepath samples",
     "voxel_text": "text font_path rows depth voxel_size style",
+    "lithophane": "image_path",
 }
 each_kind = pytest.mark.parametrize("kind", PUBLIC_SETTINGS)
 
