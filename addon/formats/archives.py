@@ -14,7 +14,7 @@ from ..core.errors import GridformError
 from .files import naming
 
 MOST_FILES, MOST_UNPACKED_BYTES = 50_000, 2**32
-_SUBFOLDERS = 2  # levels: enough for a download, and quick if a whole disk is picked by mistake
+_SUBFOLDERS = 2  # levels: enough for a download, and quick if a home folder is picked by mistake
 
 
 class Entry(NamedTuple):
@@ -32,6 +32,8 @@ class Entry(NamedTuple):
 
 def files_in(folder: Path, levels: int = _SUBFOLDERS) -> list[Path]:
     """In order of name, without hidden ones."""
+    if folder == folder.parent:
+        raise GridformError(f"{folder} is a whole disk. Choose a file or a folder")
     found: list[Path] = []
     with naming(folder):
         items = sorted(os.scandir(folder), key=lambda item: item.name)
@@ -63,12 +65,13 @@ def unpacked(entry: Entry) -> Iterator[Path]:
         yield entry.path
         return
     stem, place = Path(entry.name).stem.lower(), PurePosixPath(entry.member).parent
-    others = entries(entry.path) if entry.member else map(Entry, files_in(entry.path.parent, 0))
+    others = entries(entry.path) if entry.member else map(Entry, entry.path.parent.iterdir())
     with tempfile.TemporaryDirectory() as folder:
         with naming(entry.path), _unpacking():
             for other in others:
                 is_beside = PurePosixPath(other.member).parent == place and other.name != entry.name
-                if other == entry or (is_beside and other.name.lower().startswith(f"{stem}.")):
+                is_beside = is_beside and other.name.lower().startswith(f"{stem}.")
+                if other == entry or (is_beside and other.path.is_file()):
                     _copy(other, Path(folder, Path(other.name).name))
         yield Path(folder, Path(entry.name).name)
 

@@ -355,6 +355,41 @@ def dropping_a_file(user, folder):
     assert active().gridform.terrain.filepath == "//hill.asc"
 
 
+def write_tiles(folder):
+    for name, west in ("a.asc", 500_000), ("b.asc", 500_060), ("other.asc", 500_120):
+        header = f"ncols 2\nnrows 2\nxllcorner {west}\nyllcorner 0\ncellsize 30\n"
+        (folder / name).write_text(f"{header}1 2\n3 4\n")
+
+
+def dropping_several_files(user, folder):
+    write_tiles(folder)
+    with inside("WINDOW"):
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "project.blend"))
+        files = [{"name": "a.asc"}, {"name": "b.asc"}]
+        bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=f"{folder}/", files=files)
+    yield from user.wait(active)
+    api.rebuild(active())
+    assert (active().name, len(active().data.vertices)) == (folder.name, 4 * 2)
+
+
+def selecting_several_files_and_then_one(user, folder):
+    write_tiles(folder)
+    yield from user.open_dialog("Import Terrain")
+    file_browser().spaces.active.params.directory = bytes(folder)
+    yield from user.wait()
+    yield from user.point_at_viewport()
+    yield from user.wait()
+    yield from user.press("A")
+    yield from user.press("RET")
+    yield from user.wait(lambda: active() and not file_browser())
+    assert active().gridform.terrain.file_names == "a.asc | b.asc | other.asc"
+    assert len(active().data.vertices) == 6 * 2
+    yield from user.open_dialog("Import Terrain")
+    yield from user.choose_file(folder / "b.asc")
+    yield from user.wait(lambda: active().name == "b")
+    assert (active().gridform.terrain.file_names, len(active().data.vertices)) == ("", 2 * 2)
+
+
 def operator_presets(user, folder):
     with inside("WINDOW"):
         bpy.ops.gridform.add_height_field("INVOKE_DEFAULT", True, formula="a x", a=3)

@@ -14,7 +14,7 @@ from rasterio.vrt import WarpedVRT
 from ..arrays import Floats
 from ..errors import GridformError
 from .area import Area, place_name
-from .elevation import Elevation
+from .elevation import Elevation, as_heights
 from .georeference import WGS_84, nearest_turn, transformed
 from .tiles import Grid, Tile, joined, overlap
 from .units import DEGREES, EARTH, METRES, WEB_MERCATOR
@@ -80,6 +80,11 @@ def whole(tiles: list[Tile], most: int) -> Elevation:
     )
     grid = Grid(crs, lattice, 0, 0).window(range(west, east), range(north, south))
     count = max(math.isqrt(grid.columns * grid.rows // most), 1)
+    if count > max(finest.grid.columns, finest.grid.rows):  # it would be lost in one cell
+        raise GridformError(
+            "The files are too far apart, or too unlike in their cells, to make one terrain. "
+            "Set Center, or choose fewer"
+        )
     while -(-grid.columns // count) * -(-grid.rows // count) > most:
         count += 1
     columns, rows = -(-grid.columns // count), -(-grid.rows // count)
@@ -99,8 +104,13 @@ def _ground(tiles: list[Tile], grid: Grid) -> Elevation:
     lattices = sorted(_lattices(tiles, grid), key=lambda each: _cell_on(grid.crs, each, middle))
     heights = _resampled(lattices[0], grid, is_alone=len(lattices) == 1)
     for lattice in lattices[1:]:
-        if (gaps := np.isnan(heights)).any():
-            np.copyto(heights, _resampled(lattice, grid, is_alone=False), where=gaps)
+        columns, rows = range(grid.columns), range(grid.rows)
+        if lattice[0].grid.crs == grid.crs:  # many unaligned tiles cost no more than their area
+            columns, rows = map(overlap, (columns, rows), _span(grid, _corners(lattice)))
+        part = heights[rows.start : max(rows.stop, 0), columns.start : max(columns.stop, 0)]
+        if (gaps := np.isnan(part)).any():
+            found = _resampled(lattice, grid.window(columns, rows), is_alone=False)
+            np.copyto(part, found, where=gaps)
     used = {id(tile.blank): tile.blank for lattice in lattices for tile in lattice}
     formats = ", ".join(sorted({blank.format for blank in used.values()}))
     return dataclasses.replace(
@@ -118,6 +128,10 @@ def _outline(grid: Grid, crs: str) -> Floats:
     """(2, points) all over `grid`, on another map."""
     x, y = grid.points(_OUTLINE_POINTS)
     return np.reshape((x, y) if crs == grid.crs else transformed(grid.crs, crs, x, y), (2, -1))
+
+
+def _corners(tiles: list[Tile]) -> Floats:
+    return np.hstack([np.reshape(tile.grid.points(), (2, -1)) for tile in tiles])
 
 
 def _side_by_side(longitudes: Floats) -> Floats:
@@ -241,7 +255,7 @@ def _resampled(lattice: list[Tile], target: Grid, *, is_alone: bool) -> Floats:
     if target.offset_in(own):
         return joined(lattice, target)
     columns, rows = _span(own, _reach(target, lattice[0]))
-    x, y = np.hstack([np.reshape(tile.grid.points(), (2, -1)) for tile in lattice])
+    x, y = _corners(lattice)
     covered = (range(round(min(side)), round(max(side))) for side in ~own.transform @ (x, y))
     source = own.window(*map(overlap, (columns, rows), covered))
     middle = target.transform @ (target.columns / 2, target.rows / 2)
@@ -284,11 +298,13 @@ def _warped(heights: Floats, crs: str, cells: Affine, target: Grid, kernel: Resa
                 transform=target.transform,
                 width=target.columns,
                 height=target.rows,
-                nodata=np.nan,
+                nodata=no_data,
+                init_dest_nodata=False,
+                INIT_DEST="3e38",  # which `as_heights` takes for no-data
                 resampling=kernel,
                 tolerance=_TOLERANCE,
                 XSCALE=1,  # it has been averaged down already
                 YSCALE=1,
             ) as warped,
         ):
-            return warped.read(1)
+            return as_heights(warped.read(1))

@@ -18,7 +18,7 @@ def describe(
         lines.append("Using {:,} × {:,} of them".format(*map(len, piece.window)))
     if area := elevation.area:
         place = place_name(area.latitude, area.longitude)
-        lines.append(f"{area.width:.4g} × {area.height:.4g} km around {place}")
+        lines.append(f"{_rounded(area.width)} × {_rounded(area.height)} km around {place}")
     elif crs := elevation.crs:
         name = crs.split('"')[1] if '"' in crs else crs  # well-known text starts with its name
         lines.append(f"Coordinate system: {name[:_LONGEST_CRS]}")

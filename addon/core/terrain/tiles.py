@@ -1,6 +1,8 @@
 """Rasters that are read a window at a time, and the joining of those that share a lattice."""
 
+import itertools
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from ..arrays import Floats
 from .elevation import Elevation
 
 _ALIGNED = 0.01  # of a cell. Headers round their coordinates.
-_STRIP_SAMPLES = 2**23
+_BLOCK = 16_384, 512  # columns and rows that are averaged at a time
 
 
 class Grid(NamedTuple):
@@ -65,21 +67,37 @@ def overlap(first: range, second: range) -> range:
 def joined(tiles: list[Tile], grid: Grid, bins: tuple[int, int] = (1, 1)) -> Floats:
     """The heights of `tiles` on `grid`, whose cells they share. NaN where none has any.
 
-    `bins` averages that many columns and rows into one, a strip at a time to bound the memory.
+    `bins` averages that many columns and rows into one. That goes a block at a time, to bound the
+    memory, and only where there are tiles.
     """
     across, down = bins
     heights = np.full((-(-grid.rows // down), -(-grid.columns // across)), np.nan, np.float32)
-    offsets = [~grid.transform @ tile.grid.transform @ (0, 0) for tile in tiles]
-    strip = max(_STRIP_SAMPLES // (grid.columns * down), 1) if max(bins) > 1 else len(heights)
-    for first in range(0, len(heights), strip):
-        part = heights[first : first + strip]
-        shape = len(part) * down, part.shape[1] * across
-        samples = np.full(shape, np.nan, np.float32) if max(bins) > 1 else part
+    offsets = [tuple(map(round, ~grid.transform @ tile.grid.transform @ (0, 0))) for tile in tiles]
+    if bins == (1, 1):
         for tile, (column, row) in zip(tiles, offsets, strict=True):
-            _paste(tile, round(column), round(row) - first * down, samples)
-        if max(bins) > 1:
-            part[:] = _averaged(samples, across, down)
+            _paste(tile, column, row, heights)
+        return heights
+    width, height = -(-_BLOCK[0] // across) * across, -(-_BLOCK[1] // down) * down
+    blocks = defaultdict(list)
+    for tile, (column, row) in zip(tiles, offsets, strict=True):
+        lefts = _starts(
+            overlap(range(column, column + tile.grid.columns), range(grid.columns)), width
+        )
+        tops = _starts(overlap(range(row, row + tile.grid.rows), range(grid.rows)), height)
+        for top, left in itertools.product(tops, lefts):
+            blocks[top, left].append((tile, column - left, row - top))
+    for (top, left), placed in blocks.items():
+        part = heights[top // down :, left // across :][: height // down, : width // across]
+        samples = np.full((len(part) * down, part.shape[1] * across), np.nan, np.float32)
+        for each in placed:
+            _paste(*each, samples)
+        part[:] = _averaged(samples, across, down)
     return heights
+
+
+def _starts(span: range, size: int) -> range:
+    """Of the blocks of this size that `span` touches."""
+    return range(span.start // size * size, span.stop, size) if span else span
 
 
 def _paste(tile: Tile, column: int, row: int, samples: Floats) -> None:

@@ -68,7 +68,7 @@ def open_raster(path: Path, member: str = "", variable: str = "") -> Iterator[Da
     with guarded():
         for companion in _companions(path, member):
             with naming(Path(companion)), guarded():
-                _open(companion).close()
+                _check_companion(companion)
         with _open(f'NETCDF:"{name}":{variable}' if variable else name) as dataset:
             yield dataset
 
@@ -119,13 +119,21 @@ def _open(name: str) -> DatasetReader:
     return dataset
 
 
+def _check_companion(name: str) -> None:
+    try:
+        _open(name).close()
+    except RasterioError:  # GDAL will do without it too, which only a mask makes wrong
+        if name.lower().endswith(".msk"):
+            raise
+
+
 def _companions(path: Path, member: str) -> Iterator[str]:
     """The files that GDAL may open along with it. Any but a TIFF or Imagine file is refused."""
     with contextlib.ExitStack() as stack:
         archive = stack.enter_context(zipfile.ZipFile(path)) if member else None
-        stem = Path(member or path).name.lower().partition(".")[0]
+        stem = Path(member or path).stem.lower() + "."
         for name in archive.namelist() if archive else os.listdir(path.parent):
-            if name.lower().endswith(_COMPANIONS) and stem in name.lower():
+            if name.lower().endswith(_COMPANIONS) and Path(name).name.lower().startswith(stem):
                 with archive.open(name) if archive else (path.parent / name).open("rb") as file:
                     if not file.read(16).startswith(_COMPANION_SIGNATURES):
                         raise GridformError(f"{name} is no mask or overview. Move it away")

@@ -141,6 +141,23 @@ def test_a_place_outside_the_files_is_refused_with_what_they_cover(tmp_path):
             add(tmp_path, center)
 
 
+def test_unrelated_files_are_refused_without_a_center(tmp_path):
+    for name, place in ("a.tif", PLACE), ("b.tif", (-33, 151)):
+        write_raster(tmp_path / name, hills(), "EPSG:4326", cells_at(place, "EPSG:4326", SECOND))
+    with pytest.raises(api.GridformError, match="too far apart"):
+        api.add_terrain(filepath=tmp_path)
+
+
+def test_far_tiles_cost_no_more_than_their_samples(tmp_path):
+    for name, place in ("a.tif", (40, 0)), ("b.tif", (0, 40)):
+        samples = np.full((2000, 2000), 100 + place[0], "i2")
+        write_raster(tmp_path / name, samples, "EPSG:4326", cells_at(place, "EPSG:4326", SECOND))
+    context = api.objects.context_for()
+    small = type(context)(context.scene, context.depsgraph, max_vertices=100_000)
+    z = api.Terrain(filepath=tmp_path, fit=False).build(small).mesh.positions[:, 2]
+    assert set(z.round(2)) == {100, 140}
+
+
 def test_too_many_samples_are_averaged_and_few_are_upsampled(tmp_path):
     def rough(east, north):
         return slope(east, north) + 20 * (-1) ** np.indices(east.shape).sum(axis=0)
