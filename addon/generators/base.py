@@ -98,6 +98,10 @@ class Generator(Declared):
     """Files that can be dropped on the viewport."""
     tools: ClassVar[tuple[tuple[str, str], ...]] = ()
     """(operator, icon) of the buttons under its settings."""
+    starting_values: ClassVar[Mapping[str, object]] = {}
+    """What one that is added by hand starts with, in place of the defaults that scripts get."""
+    leaps_in_size: ClassVar[bool] = False
+    """One click can take it from metres to millimetres, so the view goes with it."""
 
     merge_distance: float = declare(
         Number(

@@ -14,6 +14,7 @@ from ..core.voxels import pictures
 from ..core.voxels import stencil as stencils
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Holder, Number, Text, declare
 from .base import BuildContext, Built, Generator
+from .groups.name_plate import PRINTABLE
 from .groups.voxel_body import VoxelBody
 
 
@@ -32,6 +33,8 @@ class VoxelText(VoxelBody, Generator):
     kind = "voxel_text"
     label = "Voxel Text"
     icon = "SMALL_CAPS"
+    starting_values = PRINTABLE
+    leaps_in_size = True
 
     text: str = declare(
         Text(

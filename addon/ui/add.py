@@ -49,6 +49,9 @@ class AddOperator(AddObjectHelper, ReportingOperator):
                 self.filepath = os.path.join(folder, "")  # also shows the settings of a file
                 context.window_manager.fileselect_add(self)
                 return {"RUNNING_MODAL"}
+        for name, value in self.generator.starting_values.items():
+            if not self.properties.is_property_set(name, ghost=False):  # nor kept from a last run
+                setattr(self, name, value)
         return self.execute(context)
 
     def _take_selection(self) -> None:

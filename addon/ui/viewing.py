@@ -7,6 +7,7 @@ import bpy
 from mathutils import Vector
 
 from ..blender.materials import shows_colors
+from ..generators import GENERATORS
 from ..generators.base import Built
 from ..live import storage
 from ..live.features import Feature, PendingBuild
@@ -52,7 +53,9 @@ class KeepInView(Feature):
         return space, max(owner.dimensions[:]) if owner else 0.0
 
     def settle(self, obj: Any, built: Built, prepared: tuple[Any, float] | None) -> None:
-        if prepared and built.aspect == "RELIEF" and obj == bpy.context.active_object:
+        if not (prepared and obj == bpy.context.active_object):
+            return
+        if built.aspect == "RELIEF" or GENERATORS[obj.gridform.kind].leaps_in_size:
             # Its bounds are known only after the depsgraph has run.
             bpy.app.timers.register(partial(_follow_size, obj.name, *prepared))
 

@@ -21,6 +21,7 @@ from .shaping import Cluster, PlacedCluster, shape
 
 ALIGNMENTS = {"LEFT": 0.0, "CENTER": 0.5, "RIGHT": 1.0}
 _MOST_ROWS_WITHOUT_LIGATURES = 16  # an "fi" so small is a blot
+_DESCENT, _ASCENT = 0.25, 1.0  # ems: room for a "g" and an "É", with capitals in the middle
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Lettering:
     letter_spacing: int = 0
     line_spacing: float = 1.25
     alignment: str = "LEFT"
+
+    @property
+    def pitch(self) -> int:
+        """Rows from one baseline to the next."""
+        return round(self.line_spacing * self.rows) + self.boldness // 2
 
 
 class _Placed(NamedTuple):
@@ -66,7 +72,10 @@ def typeset(lines: list[Line], fonts: FontStack, lettering: Lettering) -> Stenci
         "character": np.array([-1, *line_of], np.int32),
         "line": np.array([-1, *line_of.values()], np.int32),
     }
-    return Stencil(_paste(placed, list(line_of)), attributes, tuple(notes))
+    baseline, em = -min(p.bottom for p in placed), lettering.rows
+    last_baseline = baseline - placed[-1].line * lettering.pitch
+    box = last_baseline - _DESCENT * em, baseline + _ASCENT * em + lettering.boldness // 2
+    return Stencil(_paste(placed, list(line_of)), attributes, tuple(notes), em=em, line_box=box)
 
 
 def _paste(placed: list[_Placed], characters: list[int]) -> Ints:
@@ -91,7 +100,6 @@ def _place(
     lettering: Lettering,
 ) -> Iterator[_Placed]:
     step = functools.cache(spacing.step)
-    pitch = round(lettering.line_spacing * lettering.rows) + lettering.boldness // 2
     counts = itertools.accumulate(map(len, lines), initial=0)
     for number, (line, count) in enumerate(zip(shaped, counts, strict=False)):
         if not line:
@@ -107,7 +115,7 @@ def _place(
         start = -first.before if first.is_exact else 0
         stop = lefts[-1] + last.pixels.shape[1] + (last.after if last.is_exact else 0)
         shift = rounded(start + (stop - start) * ALIGNMENTS[lettering.alignment])
-        baseline = -number * pitch
+        baseline = -number * lettering.pitch
         for index, ((letter, _), left) in enumerate(zip(own, lefts, strict=True)):
             character, glyph = count + line[index].character, letter.glyph
             if glyph.pixels.size:

@@ -1,21 +1,30 @@
 """A body of voxels as parts for a printer: its plate, and its letters or a picture's colors."""
 
+from collections.abc import Callable
+
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from ..arrays import Bools
+from ..arrays import Floats
 from ..mesh.mesh_data import COLOR, Faces, MeshData
 from ..printing import solids
 from ..printing.colors import hex_code, reduce_colors
 from ..printing.parts import PLAIN, Part
-from .meshing import Pose
+from .plate_outline import pixel_area
 from .stencil import Heights, Stencil
 
 
 def colored_parts(
-    body: MeshData, stencil: Stencil, heights: Heights, pose: Pose, most_colors: int
+    body: MeshData,
+    stencil: Stencil,
+    heights: Heights,
+    place: Callable[[Floats], Floats],
+    most_colors: int,
 ) -> list[Part]:
-    """The `body` in the color of its plate, or its commonest, and an inlay for each other one."""
+    """The `body` in the color of its plate, or its commonest, and an inlay for each other one.
+
+    `place` takes (3, n) voxels to (n, 3) points of the body.
+    """
     regions, has_plate = stencil.regions, bool(heights.ground)
     counts = np.bincount(regions.ravel())
     palette = stencil.attributes.get(COLOR, np.tile(PLAIN, (len(counts), 1)))[:, :3]
@@ -38,17 +47,9 @@ def colored_parts(
         if is_raised and not label:  # all that stands on the plate, until other colors take theirs
             area = CrossSection.square(np.add(regions.shape[::-1], 2)).translate((-1, -1))
         else:
-            area = _area(labels[regions] == label)
+            area = pixel_area(labels[regions] == label)
         prism = Manifold.extrude(area, top - bottom).translate((0, 0, bottom))
         points, triangles = solids.to_triangles(prism)
-        inlay = MeshData(pose.apply(points.T, regions), Faces.uniform(triangles))
+        inlay = MeshData(place(points.T), Faces.uniform(triangles))
         parts.append(Part(name, ink, inlay, is_inlay=True))
     return parts
-
-
-def _area(pixels: Bools) -> CrossSection:
-    """The union of the runs in each row."""
-    rows, edges = np.nonzero(np.diff(pixels, prepend=False, append=False))
-    y, left, right = rows[::2], edges[::2], edges[1::2]
-    runs = np.array([(left, y), (right, y), (right, y + 1), (left, y + 1)], float)
-    return CrossSection(list(np.ascontiguousarray(runs.transpose(2, 0, 1))))

@@ -25,8 +25,11 @@ class Pose:
     standing: bool = False
 
     def apply(self, points: Floats, regions: Ints) -> Floats:
-        """(n, 3) from (3, n). Lying, it faces +Z and is centred in Y. Standing, it faces -Y."""
         height, width = regions.shape
+        return self.place(points, width, height)
+
+    def place(self, points: Floats, width: float, height: float) -> Floats:
+        """(n, 3) from (3, n). Lying, it faces +Z and is centred in Y. Standing, it faces -Y."""
         placed = np.empty(points.T.shape, np.float32)
         x, y, z = points
         moved = (-z, y) if self.standing else (y - height / 2, z)

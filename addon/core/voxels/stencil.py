@@ -11,7 +11,6 @@ from ..errors import GridformError
 from ..mesh.mesh_data import COLOR
 
 MAX_AREA = 50_000_000
-_LIGHT, _DARK = (0.8, 0.8, 0.8, 1), (0.06, 0.11, 0.2, 1)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,10 @@ class Stencil:
     """For each name, a value for each region. The value for region 0 goes to the plate."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    em: int = 0
+    """The font size, if it is text."""
+    line_box: tuple[float, float] | None = None
+    """The bottom and top of the rows that any text of so many lines would need."""
 
     @property
     def nbytes(self) -> int:
@@ -50,11 +53,11 @@ class Stencil:
         check_area(math.prod(side + 2 * margin for side in self.regions.shape))
         return replace(self, regions=np.pad(self.regions, margin))
 
-    def on_dark(self) -> "Stencil":
-        """With a dark plate, and light ink unless that has colors of its own."""
-        light = np.full((int(self.regions.max()) + 1, 4), _LIGHT, np.float32)
-        colors = self.attributes.get(COLOR, light).copy()
-        colors[0] = _DARK
+    def painted(self, ink: tuple[float, ...], plate: tuple[float, ...]) -> "Stencil":
+        """In these RGB colors. Ink that has colors of its own keeps them."""
+        plain = np.full((int(self.regions.max()) + 1, 4), (*ink, 1), np.float32)
+        colors = self.attributes.get(COLOR, plain).copy()
+        colors[0] = *plate, 1
         return replace(self, attributes=self.attributes | {COLOR: colors})
 
 

@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
 
-from ...blender.materials import VERTEX_COLORS
+from ...blender.materials import VERTEX_COLORS, MaterialRecipe
 from ...blender.scene.units import millimetres_per_unit
 from ...core.mesh import mesh_data
-from ...core.voxels import colored_parts, meshing
+from ...core.voxels import colored_parts, meshing, plate_layout
+from ...core.voxels import plate as plates
 from ...core.voxels import stencil as stencils
-from ...settings.declared import Declared
 from ...settings.kinds import Choice, Flag, Holder, Number, declare
 from ..base import BuildContext, Built
+from .name_plate import NamePlate, counts_depth, has_plate, is_made_to_measure, is_sized_in_mm
 
 
-def _has_plate(settings: Holder) -> bool:
-    return settings.plate != "NONE"
+def _is_sized_in_voxels(settings: Holder) -> bool:
+    return not is_sized_in_mm(settings)
+
+
+def _materials(mesh: mesh_data.MeshData) -> tuple[MaterialRecipe, ...]:
+    return (VERTEX_COLORS,) if mesh_data.COLOR in mesh.attributes else ()
 
 
 def _length(length: float, scene: Any) -> str:
@@ -30,9 +36,16 @@ def _length(length: float, scene: Any) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class VoxelBody(Declared):
+class VoxelBody(NamePlate):
     depth: int = declare(
-        Number("Depth", "Voxels from the front of a letter to its back", 3, min=1, soft_max=32)
+        Number(
+            "Depth",
+            "Voxels from the front of a letter to its back",
+            3,
+            min=1,
+            soft_max=32,
+            when=counts_depth,
+        )
     )
     voxel_size: float = declare(
         Number(
@@ -44,7 +57,7 @@ class VoxelBody(Declared):
             soft_max=1,
             subtype="DISTANCE",
             precision=4,
-            when=lambda settings: not (settings.width or settings.height),
+            when=lambda s: _is_sized_in_voxels(s) and not (s.width or s.height),
         )
     )
     style: str = declare(
@@ -82,6 +95,7 @@ class VoxelBody(Declared):
             soft_max=100,
             subtype="DISTANCE",
             section="Overall Size",
+            when=_is_sized_in_voxels,
         )
     )
     height: float = declare(
@@ -94,50 +108,7 @@ class VoxelBody(Declared):
             soft_max=100,
             subtype="DISTANCE",
             section="Overall Size",
-        )
-    )
-    plate: str = declare(
-        Choice(
-            "Plate",
-            "A backing plate that makes the letters one piece",
-            "NONE",
-            options={
-                "NONE": ("None", "The letters alone"),
-                "RAISED": ("Raised", "The letters stand out from the plate"),
-                "ENGRAVED": ("Engraved", "The letters are cut into the plate"),
-            },
-            section="Plate",
-        )
-    )
-    dark_plate: bool = declare(
-        Flag(
-            "Dark Plate",
-            "Color the plate, so that the letters show from straight ahead",
-            False,
-            section="Plate",
-            when=_has_plate,
-        )
-    )
-    plate_margin: int = declare(
-        Number(
-            "Margin",
-            "Voxels of plate around the letters",
-            3,
-            min=1,
-            soft_max=32,
-            section="Plate",
-            when=_has_plate,
-        )
-    )
-    plate_thickness: int = declare(
-        Number(
-            "Thickness",
-            "Voxels of plate behind the letters",
-            2,
-            min=1,
-            soft_max=32,
-            section="Plate",
-            when=_has_plate,
+            when=_is_sized_in_voxels,
         )
     )
 
@@ -148,12 +119,15 @@ class VoxelBody(Declared):
 
         `advice` says how to get fewer vertices, if there are too many.
         """
-        if _has_plate(self):
-            stencil = (stencil.on_dark() if self.dark_plate else stencil).padded(self.plate_margin)
+        stencil = self.painted(stencil)
+        check_size = functools.partial(context.check_size, advice=advice)
+        if is_made_to_measure(self):
+            return self._on_slab(stencil, anchor, context, check_size)
+        if has_plate(self):
+            stencil = stencil.padded(self.plate_margin)
         heights, (rows, columns) = self._heights(), stencil.regions.shape
         voxel_size = self._voxel_size(columns, rows)
         pose = meshing.Pose(voxel_size, anchor, self.standing)
-        check_size = functools.partial(context.check_size, advice=advice)
         if self.style == "CUBES":
             mesh = meshing.cubes_mesh(stencil, heights, pose, check_size, gap=self.gap)
         else:
@@ -166,17 +140,39 @@ class VoxelBody(Declared):
             f"{stencil.voxel_count(heights):,} are filled",
             *stencil.notes,
         )
-        materials = (VERTEX_COLORS,) if mesh_data.COLOR in mesh.attributes else ()
+        place = functools.partial(pose.apply, regions=stencil.regions)
         return Built(
             mesh,
-            materials,
+            _materials(mesh),
             notes,
             stencil.warnings,
-            parts=lambda most: colored_parts.colored_parts(mesh, stencil, heights, pose, most),
+            parts=lambda most: colored_parts.colored_parts(mesh, stencil, heights, place, most),
         )
 
+    def _on_slab(
+        self,
+        stencil: stencils.Stencil,
+        anchor: float,
+        context: BuildContext,
+        check_size: Callable[[int], None],
+    ) -> Built:
+        mm = millimetres_per_unit(context.scene)
+        limits = self.width * mm, self.height * mm
+        design = self.design(stencil, anchor, self.voxel_size * mm, limits)
+        layout = plate_layout.lay_out(stencil, design)
+        low, high = self.relief_heights(layout.voxel, self.depth)
+        pose = meshing.Pose(1 / mm, anchor, self.standing)
+        plate = plates.Plate(stencil, design, layout, low, high, self.plate == "ENGRAVED", pose)
+        if self.style == "CUBES" and not plate.is_engraved:
+            mesh = plate.with_cubes(check_size, self.gap)
+        else:
+            mesh = plate.mesh(check_size, merged=self.style != "SHELL")
+        notes = (*plate.notes(), *stencil.notes)
+        parts = functools.partial(plate.parts, mesh)
+        return Built(mesh, _materials(mesh), notes, stencil.warnings, parts=parts)
+
     def _heights(self) -> stencils.Heights:
-        if not _has_plate(self):
+        if not has_plate(self):
             return stencils.Heights(self.depth)
         thin, thick = self.plate_thickness, self.plate_thickness + self.depth
         return (
