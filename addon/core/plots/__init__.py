@@ -1,6 +1,13 @@
-"""A formula over a rectangle as a mesh: sampled, mended, cut along its rim and welded."""
+"""Formulas as meshes: surfaces over a rectangle, implicit surfaces, curves and arrows."""
 
+from . import arrows, curve
+from .implicit.box import Box
+from .implicit.field import Field, thickened
+from .implicit.meshing import implicit_mesh
 from .plotting import graph, patch
 from .surface import Plot, Surface
 
-__all__ = ["Plot", "Surface", "graph", "patch"]
+__all__ = [
+    "Box", "Field", "Plot", "Surface", "arrows", "curve",
+    "graph", "implicit_mesh", "patch", "thickened",
+]

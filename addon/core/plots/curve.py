@@ -1,0 +1,131 @@
+"""x, y and z of u as a tube."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import GridformError, NothingToDraw
+from ..formula.parser import Formula
+from ..formula.program import TIME, Inputs
+from ..mesh.mesh_data import MeshData
+from ..vectors import cross, squared, unit
+from .domain import Range, axis, box_of, within
+from .sweep import across, arrow_profile, rings, tube_faces, tube_mesh
+
+_BISECTIONS = 24
+_HEAD = 7  # radii long
+_SAME = 1e-4  # of the longest step
+
+
+def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[Floats]:
+    """The (3, n) points of each unbroken piece. Poles are cut short."""
+    if "u" not in formula.program.inputs:
+        hint = ". t is the time" if TIME in formula.program.inputs else ""
+        raise GridformError(f"A curve needs u, but no formula has it{hint}")
+    if u_range[0] == u_range[1]:
+        raise GridformError(f"The u range is empty: both of its ends are {u_range[0]:g}")
+
+    def at(u: Floats) -> Floats:
+        points = np.array(np.broadcast_arrays(*formula.program.evaluate({**inputs, "u": u})))
+        return np.where(within(points, box_of(None)), points, np.nan)
+
+    u = axis(u_range, count)
+    with np.errstate(all="ignore"):
+        points = at(u)
+        # A lone sample with no value, as that of sin(u)/u at 0, is stepped over.
+        is_known = np.isfinite(points[0])
+        is_kept = is_known | ~(np.roll(is_known, 1) & np.roll(is_known, -1))
+        u, points = u[is_kept], points[:, is_kept]
+        is_broken, has_pole = _breaks(at, u, points)
+        if has_pole:
+            low, high = np.nanquantile(points, (0.1, 0.9), axis=1)[..., None]
+            room = (high - low).max() / 2
+            is_far = ((points < low - room) | (points > high + room)).any(axis=0)
+            is_broken |= is_far[:-1] | is_far[1:]
+    pieces = [_without_halts(p) for p in np.split(points, np.flatnonzero(is_broken) + 1, axis=1)]
+    if not (pieces := [piece for piece in pieces if piece.shape[1] > 1]):
+        raise NothingToDraw("The curve has no length. Change the u range, or use more points")
+    return pieces
+
+
+def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[Bools, bool]:
+    """The steps that stay long however often they are halved, and whether any grows."""
+    lengths = squared(np.diff(points))
+    is_broken, pending = np.isnan(lengths), np.flatnonzero(lengths > 0)
+    first, last, start, end = u[pending], u[pending + 1], points[:, pending], points[:, pending + 1]
+    for _ in range(_BISECTIONS):
+        middle = (first + last) / 2
+        found = at(middle)
+        is_early = squared(found - start) > squared(end - found)
+        first, start = np.where(is_early, first, middle), np.where(is_early, start, found)
+        last, end = np.where(is_early, middle, last), np.where(is_early, found, end)
+        is_long = ~(squared(end - start) < 0.1 * lengths[pending])
+        pending, first, last = pending[is_long], first[is_long], last[is_long]
+        start, end = start[:, is_long], end[:, is_long]
+        if not len(pending):
+            break
+    is_broken[pending] = True
+    return is_broken, not (squared(end - start) < 100 * lengths[pending]).all()
+
+
+def _without_halts(points: Floats) -> Floats:
+    return points[:, np.append(True, squared(np.diff(points)) > 0)] if points.size else points
+
+
+def tube(pieces: list[Floats], radius: float, sides: int, *, has_arrow: bool) -> MeshData:
+    """With an arrowhead at the end of the last piece, a loop is left open there."""
+    points, corners, sizes, count = [], [], [], 0
+    for piece in pieces:
+        is_arrow = has_arrow and piece is pieces[-1]
+        gap, steps = squared(piece[:, :1] - piece[:, -1:])[0], squared(np.diff(piece))
+        is_closed = not is_arrow and len(steps) > 2 and bool(gap < _SAME**2 * steps.max())
+        path = piece[:, :-1] if is_closed else piece
+        tip, radii = path[:, -1], np.full(path.shape[1], radius)
+        tangents = _tangents(path, is_closed)
+        if is_arrow:
+            path, tangents, radii = _with_head(path, tangents, radius)
+        around = rings(path, _frames(tangents, is_closed), radii, sides).reshape(-1, 3)
+        points.append(around if is_closed else np.vstack([around, path[:, 0], tip]))
+        its_corners, its_sizes = tube_faces(len(radii), sides, is_closed=is_closed)
+        corners.append(its_corners + count)
+        sizes.append(its_sizes)
+        count += len(points[-1])
+    key = f"tube {sides} {count}" if len(pieces) == 1 else ""
+    return tube_mesh(np.vstack(points), np.concatenate(corners), np.concatenate(sizes), key)
+
+
+def _tangents(path: Floats, is_closed: bool) -> Floats:
+    steps = unit(np.diff(path, append=path[:, :1]) if is_closed else np.diff(path))
+    after = steps if is_closed else np.hstack([steps, steps[:, -1:]])
+    before = np.roll(steps, 1, axis=1) if is_closed else np.hstack([steps[:, :1], steps])
+    return unit(np.where(squared(before + after) > 1e-12, before + after, after))
+
+
+def _frames(tangents: Floats, is_closed: bool) -> tuple[Floats, Floats]:
+    """They turn no more than the tangent does. A loop shares out the turn that is left over."""
+    first, second = across(tangents)
+    ahead, next_first = np.roll(tangents, -1, axis=1), np.roll(first, -1, axis=1)
+    mirror = unit(tangents + ahead)
+    carried = first - 2 * (first * mirror).sum(axis=0) * mirror
+    turns = np.arctan2((carried * cross(ahead, next_first)).sum(0), (carried * next_first).sum(0))
+    if is_closed:
+        turns -= math.remainder(turns.sum(), math.tau) / len(turns)
+    angles = np.cumsum(turns) - turns
+    first = first * np.cos(angles) + second * np.sin(angles)
+    return first, cross(tangents, first)
+
+
+def _with_head(path: Floats, tangents: Floats, radius: float) -> tuple[Floats, Floats, Floats]:
+    """The head takes the place of the last stretch, so that its tip is the end of the curve."""
+    tip = path[:, -1:]
+    distances = np.sqrt(squared(path - tip))
+    backs, radii = arrow_profile(radius, min(_HEAD * radius, distances.max() / 2))
+    kept = np.flatnonzero(distances > 1.01 * backs[0])[-1] + 1
+    direction = unit(tip - path[:, kept - 1 : kept])
+    return (
+        np.hstack([path[:, :kept], tip - direction * backs]),
+        np.hstack([tangents[:, :kept], direction.repeat(len(backs), axis=1)]),
+        np.append(np.full(kept, radius), radii),
+    )
