@@ -34,12 +34,15 @@ from .figure import making, shaded_relief, studio
 from .generators import (
     GENERATORS,
     Bezier,
+    Curve,
     Generator,
     Grid,
     HeightField,
     Lithophane,
+    Implicit,
     Parametric,
     Terrain,
+    VectorField,
     VoxelText,
 )
 from .generators.groups.formulas import unused_sliders
@@ -49,22 +52,28 @@ from .live import adjustments, conversion, hand_edits, objects, storage, writing
 __all__ = [
     "FORMULA_PRESETS",
     "Bezier",
+    "Curve",
     "Generator",
     "Grid",
     "GridformError",
     "HeightField",
     "Lithophane",
+    "Implicit",
     "MeshData",
     "Parametric",
     "Terrain",
+    "VectorField",
     "VoxelText",
     "add",
     "add_bezier",
+    "add_curve",
     "add_grid",
     "add_height_field",
     "add_lithophane",
+    "add_implicit",
     "add_parametric",
     "add_terrain",
+    "add_vector_field",
     "add_voxel_text",
     "build",
     "convert_to_nodes",
@@ -358,11 +367,20 @@ class _PlacedBezier(Bezier, _Placement): ...
 class _PlacedVoxelText(VoxelText, _Placement): ...
 @dataclass(frozen=True, kw_only=True)
 class _PlacedLithophane(Lithophane, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedCurve(Curve, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedImplicit(Implicit, _Placement): ...
+@dataclass(frozen=True, kw_only=True)
+class _PlacedVectorField(VectorField, _Placement): ...
 # fmt: on
 
 add_grid = _adder(_PlacedGrid)
 add_height_field = _adder(_PlacedHeightField)
 add_parametric = _adder(_PlacedParametric)
+add_curve = _adder(_PlacedCurve)
+add_implicit = _adder(_PlacedImplicit)
+add_vector_field = _adder(_PlacedVectorField)
 add_terrain = _adder(_PlacedTerrain)
 add_bezier = _adder(_PlacedBezier)
 add_voxel_text = _adder(_PlacedVoxelText)

@@ -84,9 +84,12 @@ def _size(kind: str, scale: float, folder: Path) -> tuple[Settings, Settings]:
         return {"text": text}, {"text": f"{text}."}
     if kind == "bezier":
         return {"samples": side(16)}, {"samples": side(16) + 1}
+    if kind == "vector_field":
+        count = max(round(7 * scale ** (1 / 3)), 2)
+        return {"resolution": (count,) * 3}, {"resolution": (count + 1, count, count)}
     name = "cells" if kind == "grid" else "resolution"
-    x, y = map(side, GENERATORS[kind].settings()[name].default)
-    return {name: (x, y)}, {name: (x + 2, y)}
+    x, *others = map(side, GENERATORS[kind].settings()[name].default)
+    return {name: (x, *others)}, {name: (x + 2, *others)}
 
 
 def _time(kind: str, settings: Settings, edit: Settings, folder: Path) -> tuple[int, list[float]]:

@@ -2,14 +2,28 @@
 
 from .base import Generator
 from .bezier import Bezier
+from .curve import Curve
 from .grid import Grid
 from .height_field import HeightField
 from .lithophane import Lithophane
+from .implicit import Implicit
 from .parametric import Parametric
 from .terrain import Terrain
+from .vector_field import VectorField
 from .voxel_text import VoxelText
 
 GENERATORS: dict[str, type[Generator]] = {
     generator.kind: generator
-    for generator in (Grid, HeightField, Parametric, Terrain, Bezier, VoxelText, Lithophane)
+    for generator in (
+        Grid,
+        HeightField,
+        Parametric,
+        Implicit,
+        Curve,
+        VectorField,
+        Terrain,
+        Bezier,
+        VoxelText,
+        Lithophane,
+    )
 }

@@ -3,14 +3,18 @@
 import math
 from typing import Any
 
-from .formula_surface import FormulaSurface
+from .curve import Curve
+from .formula_plot import FormulaPlot
 from .height_field import HeightField
+from .implicit import Implicit
 from .parametric import Parametric
+from .vector_field import VectorField
 
 # A preset sets all of these, and leaves the look alone.
 SHAPE_SETTINGS = (
     *("formula", "x_formula", "y_formula", "z_formula", "sliders", "resolution"),
     *("x_range", "y_range", "z_range", "u_range", "v_range"),
+    *("coordinates", "r_formula", "rho_formula", "theta_formula", "phi_formula", "gradient"),
 )
 
 
@@ -22,7 +26,15 @@ def _patch(x: str, y: str, z: str, **others: Any) -> Parametric:
     return Parametric(x_formula=x, y_formula=y, z_formula=z, **others)
 
 
-PRESETS: dict[str, FormulaSurface] = {
+def _cube(half: float) -> dict[str, Any]:
+    return dict.fromkeys(("x_range", "y_range", "z_range"), (-half, half))
+
+
+def _curve(x: str, y: str, z: str, **others: Any) -> Curve:
+    return Curve(x_formula=x, y_formula=y, z_formula=z, **others)
+
+
+PRESETS: dict[str, FormulaPlot] = {
     "Ripple": HeightField(),
     "Sombrero": _graph("h sin(kr)/(kr)", sliders={"h": 0.8, "k": 14}),
     "Two Drops": _graph(
@@ -63,5 +75,26 @@ PRESETS: dict[str, FormulaSurface] = {
         "1.6 - g(3.4 - sin(v))",
         u_range=(-8 * math.pi, 0),
         resolution=(257, 33),
+    ),
+    "Bumpy Sphere": Parametric(coordinates="SPHERICAL"),
+    "Tanglecube": Implicit(),
+    "Hyperboloid": Implicit(formula="x^2 + y^2 - z^2 = c", sliders={"c": 0.25}, **_cube(1.2)),
+    "Gyroid": Implicit(
+        formula="sin(kx) cos(ky) + sin(ky) cos(kz) + sin(kz) cos(kx) = 0",
+        sliders={"k": 4},
+        **_cube(1.2),
+    ),
+    "Two Cylinders": Implicit(formula="x^2 + z^2 < 1 and y^2 + z^2 < 1", **_cube(1.2)),
+    "Helix": Curve(),
+    "Torus Knot": _curve(
+        "w = 1 + 0.4cos(qu); w cos(pu)", "w sin(pu)", "0.4sin(qu)", sliders={"p": 2, "q": 5}
+    ),
+    "Viviani's Curve": _curve("cos(u)^2", "cos(u) sin(u)", "sin(u)"),
+    "Vortex": VectorField(),
+    "Dipole": VectorField(
+        gradient=True,
+        formula="1/hypot(x - d, y, z) - 1/hypot(x + d, y, z)",
+        sliders={"d": 0.5},
+        resolution=(14, 14, 1),
     ),
 }

@@ -148,11 +148,6 @@ def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) ->
 
 
 def _move_animation(obj: LiveObject, modifier: Any, sliders: list[str]) -> None:
-    if not storage.settings_curves(obj):
-        return
-    animation = obj.animation_data
-    if animation.action and animation.action.users - animation.action.use_fake_user > 1:
-        animation.action = animation.action.copy()  # its other users are still live
-    for curve in storage.settings_curves(obj):
+    for curve in storage.unshared_settings_curves(obj):
         if (name := _slider_of(curve)) in sliders:
             curve.data_path = input_path(modifier, name)

@@ -1,7 +1,7 @@
 """Reading and writing the settings of a live object."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import bpy
@@ -51,6 +51,22 @@ def settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
 
 def strips_animate_settings(obj: LiveObject) -> bool:
     return bool(obj.animation_data and _of_settings(strip_curves(obj.animation_data)))
+
+
+def move_animation(obj: LiveObject, old_kind: str, new_kind: str, names: Collection[str]) -> None:
+    """Keyframes and drivers of these settings go to those of another kind."""
+    for curve in unshared_settings_curves(obj):
+        _, kind, name, *rest = curve.data_path.split(".")
+        if kind == old_kind and name in names:
+            curve.data_path = ".".join(["gridform", new_kind, name, *rest])
+
+
+def unshared_settings_curves(obj: LiveObject) -> list[bpy.types.FCurve]:
+    """As `settings_curves`, in a copy of the action if other objects use it too."""
+    action = settings_curves(obj) and obj.animation_data.action
+    if action and action.users - action.use_fake_user > 1:
+        obj.animation_data.action = action.copy()
+    return settings_curves(obj)
 
 
 def _of_settings(curves: list[bpy.types.FCurve]) -> list[bpy.types.FCurve]:

@@ -5,6 +5,7 @@ import bpy
 from . import (
     add,
     cage,
+    equations,
     export,
     figure,
     live,
@@ -18,7 +19,20 @@ from . import (
 )
 
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
-_MODULES = (add, live, sidebar, presets, nodes, cage, patches, figure, relief, viewing, export)
+_MODULES = (
+    add,
+    live,
+    sidebar,
+    presets,
+    equations,
+    nodes,
+    cage,
+    patches,
+    figure,
+    relief,
+    viewing,
+    export,
+)
 _CLASSES = [cls for module in _MODULES for cls in module.classes]
 _MENU_ENTRIES = [entry for module in _MODULES for entry in getattr(module, "menu_entries", ())]
 

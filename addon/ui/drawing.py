@@ -1,32 +1,43 @@
 """Draws settings and messages, the same way in the sidebar, the redo panel and file dialogs."""
 
 import textwrap
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import bpy
 
 from ..settings.declared import Declared
-from ..settings.kinds import Holder, Setting
+from ..settings.kinds import Holder, Setting, Text
 
 _CHARACTER_WIDTH, _MARGINS, _ICON_WIDTH = 6.2, 58, 22  # pixels at a resolution scale of 1
 
 
 def draw_settings(
-    layout: Any, declared: type[Declared], holder: Holder, hidden: Collection[str] = ()
+    layout: Any,
+    declared: type[Declared],
+    holder: Holder,
+    hidden: Collection[str] = (),
+    draw_problems: Callable[[Any], None] | None = None,
 ) -> None:
-    """The settings that apply, each in the sub-panel of its section."""
+    """The settings that apply, each in the sub-panel of its section.
+
+    `draw_problems` comes below the text fields, which then stay in place to be corrected.
+    """
     layout.use_property_split = True
     sections: dict[str, dict[str, Setting]] = {"": {}}
     for name, setting in declared.settings().items():
         if name not in hidden and (setting.when is None or setting.when(holder)):
             sections.setdefault(setting.section, {})[name] = setting
+    texts = [name for name, setting in sections[""].items() if isinstance(setting, Text)]
+    last_text = (texts or ["", *sections[""]])[-1]
     for title, settings in sections.items():
         body = layout.column() if not title else sub_panel(layout, declared.__name__, title)
         for name, setting in settings.items() if body else ():
             setting.draw(body, holder, name)
             if setting.caption and (caption := setting.caption(holder)):
                 draw_text(body, caption)
+            if draw_problems and name == last_text:
+                draw_problems(body)
             if setting.after:
                 setting.after(body, holder)
 

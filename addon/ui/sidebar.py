@@ -6,11 +6,12 @@ import bpy
 
 from ..cage.ownership import is_cage
 from ..figure import fit
-from ..generators import GENERATORS, Generator
+from ..generators import GENERATORS, Generator, Implicit
 from ..generators.groups.looks import Looks
 from ..live import hand_edits, objects, storage
 from .add import draw_add_buttons
 from .drawing import draw_error, draw_settings, draw_text, sub_panel
+from .equations import holds_equation
 from .viewing import hides_colors, is_out_of_sight
 
 
@@ -60,8 +61,11 @@ class GRIDFORM_PT_object(SidebarPanel):
         if hides_colors(obj, context.space_data):
             layout.operator("gridform.show_colors", icon="COLOR")
         if not (generator := GENERATORS.get(obj.gridform.kind)):
+            _draw_problems(layout, obj)
             return
-        draw_settings(layout, generator, storage.holder_of(obj))
+        draw_settings(
+            layout, generator, storage.holder_of(obj), (), lambda at: _draw_problems(at, obj)
+        )
         notes = obj.data.gridform.notes
         if notes and (body := sub_panel(layout, generator.kind, "Info", closed=False)):
             draw_text(body, notes)
@@ -109,8 +113,14 @@ def _draw_status(layout: Any, obj: storage.LiveObject) -> None:
         box = layout.box()
         draw_text(box, "The mesh was edited by hand, so the settings leave it alone", "LOCKED")
         _draw_rebuild_and_detach(box.row(align=True))
+
+
+def _draw_problems(layout: Any, obj: storage.LiveObject) -> None:
+    mesh = obj.data
     if error := mesh.gridform.error:
         draw_error(layout, error)
+        if holds_equation(obj):
+            layout.operator("gridform.make_implicit", icon=Implicit.icon)
     if warnings := mesh.gridform.warnings:
         draw_text(layout.box(), warnings, "ERROR")
 

@@ -28,6 +28,12 @@ CASES = {
         "seams": _SQUARE,
         "clipped": {**_SQUARE, **_LINES, "z_range": (-0.31, 0.33)},
     },
+    "implicit": {
+        "open": {"resolution": (128, 128, 128)},
+        "cut": {"resolution": (160, 160, 160), "formula": "z = 1/(x - y^2)"},
+    },
+    "curve": {"long": {"x_formula": "u", "y_formula": "u^2/6", "resolution": (5000, 16)}},
+    "vector_field": {"dense": {"resolution": (12, 12, 12)}},
     "terrain": {
         "lines": {"filepath": "hills.raw", **_LINES},
         "holes": {"filepath": "holes.asc", "solid": True, **_LINES},

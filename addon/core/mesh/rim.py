@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array, Ints, gather
 from .lattice import Lattice
-from .mesh_data import Topology, given
+from .mesh_data import Topology
 
 
 def at_next_corner(values: Array, face_starts: Ints) -> Array:
@@ -36,5 +36,9 @@ def rim_corners(topology: Topology) -> Ints:
         sides = row, column + width - 1, row + width * (height - 1), column
         return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
 
-    edges = given(topology.corner_edges)
+    if (edges := topology.corner_edges) is None:
+        own = topology.corner_verts
+        ahead = own[step_corners(np.arange(len(own)), topology.face_starts, len(own), 1)]
+        keys = edge_keys(np.minimum(own, ahead), np.maximum(own, ahead))
+        edges = np.unique(keys, return_inverse=True)[1]
     return np.flatnonzero(gather(np.bincount(edges) == 1, edges))

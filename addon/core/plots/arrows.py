@@ -64,7 +64,9 @@ def arrows(
     frames = np.array([*across(directions), directions]) * lengths / scales
 
     heights, upright = 0.5 - np.append(1, _BACKS), np.eye(3)[..., None]
-    model = rings(upright[2] * heights, (upright[0], upright[1]), np.append(_RADIUS, _RADII), _SIDES)
+    model = rings(
+        upright[2] * heights, (upright[0], upright[1]), np.append(_RADIUS, _RADII), _SIDES
+    )
     model = np.vstack([model.reshape(-1, 3), (0, 0, -0.5), (0, 0, 0.5)])
     positions = model @ frames.transpose(2, 0, 1) + points[:, is_drawn].T[:, None]
     corners, sizes = tube_faces(len(heights), _SIDES, is_closed=False)

@@ -1,7 +1,7 @@
 """x, y and z of u as a tube."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from ..formula.parser import Formula
 from ..formula.program import TIME, Inputs
 from ..mesh.mesh_data import MeshData
 from ..vectors import cross, squared, unit
-from .domain import Range, axis, box_of, within
+from .domain import Range, axis, box_of, scatter, within
 from .sweep import across, arrow_profile, rings, tube_faces, tube_mesh
 
 _BISECTIONS = 24
+_POLE = 100  # times the size of the curve: a wider gap is no jump
 _HEAD = 7  # radii long
 _SAME = 1e-4  # of the longest step
 
@@ -38,25 +39,25 @@ def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[
         is_known = np.isfinite(points[0])
         is_kept = is_known | ~(np.roll(is_known, 1) & np.roll(is_known, -1))
         u, points = u[is_kept], points[:, is_kept]
-        is_broken, has_pole = _breaks(at, u, points)
-        if has_pole:
+        is_broken, widest = _breaks(at, u, points)
+        if widest:
             low, high = np.nanquantile(points, (0.1, 0.9), axis=1)[..., None]
-            room = (high - low).max() / 2
-            is_far = ((points < low - room) | (points > high + room)).any(axis=0)
-            is_broken |= is_far[:-1] | is_far[1:]
+            if widest > _POLE * (spread := (high - low).max()):
+                is_far = ((points < low - spread / 2) | (points > high + spread / 2)).any(axis=0)
+                is_broken |= is_far[:-1] | is_far[1:]
     pieces = [_without_halts(p) for p in np.split(points, np.flatnonzero(is_broken) + 1, axis=1)]
     if not (pieces := [piece for piece in pieces if piece.shape[1] > 1]):
         raise NothingToDraw("The curve has no length. Change the u range, or use more points")
     return pieces
 
 
-def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[Bools, bool]:
-    """The steps that stay long however often they are halved, and whether any grows."""
+def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[Bools, float]:
+    """The steps that stay long however often they are halved, and the widest gap that is left."""
     lengths = squared(np.diff(points))
     is_broken, pending = np.isnan(lengths), np.flatnonzero(lengths > 0)
     first, last, start, end = u[pending], u[pending + 1], points[:, pending], points[:, pending + 1]
     for _ in range(_BISECTIONS):
-        middle = (first + last) / 2
+        middle = first + 0.49 * (last - first)  # the very middle may be a sample with no value
         found = at(middle)
         is_early = squared(found - start) > squared(end - found)
         first, start = np.where(is_early, first, middle), np.where(is_early, start, found)
@@ -67,16 +68,29 @@ def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[
         if not len(pending):
             break
     is_broken[pending] = True
-    return is_broken, not (squared(end - start) < 100 * lengths[pending]).all()
+    return is_broken, math.sqrt(np.fmax.reduce(squared(end - start), initial=0))
 
 
 def _without_halts(points: Floats) -> Floats:
     return points[:, np.append(True, squared(np.diff(points)) > 0)] if points.size else points
 
 
-def tube(pieces: list[Floats], radius: float, sides: int, *, has_arrow: bool) -> MeshData:
-    """With an arrowhead at the end of the last piece, a loop is left open there."""
+def heights_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range) -> Range | None:
+    """The span of z in that span of t, but for the peaks of poles."""
+    u, t = scatter([u_range, times], 2**11).T
+    z = np.ravel(formula.program.evaluate({**inputs, "u": u, TIME: t})[2])
+    if not len(z := z[np.abs(z) < 1e37]):
+        return None
+    low, high = np.quantile(z, (0.005, 0.995)).tolist()
+    return low, high
+
+
+def tube(
+    pieces: list[Floats], radius: float, sides: int, stretch: Sequence[float], *, has_arrow: bool
+) -> MeshData:
+    """Round once `stretch` has scaled x, y and z. An arrowhead leaves a loop open."""
     points, corners, sizes, count = [], [], [], 0
+    pieces = [piece * np.array(stretch)[:, None] for piece in pieces]
     for piece in pieces:
         is_arrow = has_arrow and piece is pieces[-1]
         gap, steps = squared(piece[:, :1] - piece[:, -1:])[0], squared(np.diff(piece))
@@ -93,7 +107,9 @@ def tube(pieces: list[Floats], radius: float, sides: int, *, has_arrow: bool) ->
         sizes.append(its_sizes)
         count += len(points[-1])
     key = f"tube {sides} {count}" if len(pieces) == 1 else ""
-    return tube_mesh(np.vstack(points), np.concatenate(corners), np.concatenate(sizes), key)
+    return tube_mesh(
+        np.vstack(points) / stretch, np.concatenate(corners), np.concatenate(sizes), key
+    )
 
 
 def _tangents(path: Floats, is_closed: bool) -> Floats:

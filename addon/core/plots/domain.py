@@ -112,6 +112,12 @@ def unit_scatter(count: int) -> Floats:
     return (np.arange(count)[:, None] * _SCATTER + 0.5) % 1
 
 
+def scatter(ranges: Sequence[Range], count: int) -> Floats:
+    """(count, ranges) points all over up to three ranges."""
+    low, high = np.sort(ranges).T
+    return low + unit_scatter(count)[:, : len(ranges)] * (high - low)
+
+
 def axis(ends: Range, count: int) -> Floats:
     """Unlike `np.linspace`, exactly symmetric about a middle of 0."""
     first, last = map(_restore_pi, ends)

@@ -10,13 +10,13 @@ import numpy as np
 from ..arrays import Floats
 from ..axes import ColorScale
 from ..errors import GridformError, NothingToDraw
-from ..mesh.mesh_data import COLOR, Attribute, MeshData
+from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..mesh.solid import Solid
 from ..printing.parts import Part
 from ..round_numbers import round_step
 from .coloring import tint
 from .curves import Curves
-from .tracing import Pen, contour_curves, wire_curves
+from .tracing import Pen, contour_curves, section_curves, wire_curves
 from .tubes import joined, tubes
 
 MAX_CONTOURS = 1000
@@ -38,6 +38,8 @@ class Styler:
     check_size: Callable[[int, str], None]
     stretch: tuple[float, ...] = ()
     """How x, y and z will be scaled for display. Lines are made to look round after that."""
+    values: Floats | None = None
+    """For each vertex, what colors follow in place of z."""
     _lines: list[Curves] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None
 
@@ -61,7 +63,8 @@ class Styler:
         return step
 
     def add_wires(self, count: int) -> None:
-        for curves in wire_curves(self._as_shown, count, self._pen("Use fewer wires")):
+        trace = wire_curves if self._has_uvs else section_curves
+        for curves in trace(self._as_shown, count, self._pen("Use fewer wires")):
             self._add(curves)
 
     def use_colormap(self, name: str, heights: tuple[float, float], *, reverse: bool) -> None:
@@ -108,6 +111,11 @@ class Styler:
         lines = tubes(self._lines, radii)
         return _scaled(lines, 1 / np.array(self.stretch)) if self.stretch else lines
 
+    @cached_property
+    def _has_uvs(self) -> bool:
+        topology = self.surface.topology
+        return not isinstance(topology, Faces) or topology.uvs is not None
+
     def _levelled(self, z_step: float) -> tuple[Floats, float]:
         """The heights to trace, and one of the levels to trace them at.
 
@@ -129,7 +137,7 @@ class Styler:
     def _painted(self, mesh: MeshData, plain: tuple[float, ...] | None) -> MeshData:
         if self._colormap:
             z = self._z if mesh is self.surface else mesh.positions[:, 2]
-            return _colored(mesh, tint(z, *self._colormap))
+            return _colored(mesh, tint(z if self.values is None else self.values, *self._colormap))
         return _colored(mesh, _fill(mesh, plain)) if plain else mesh
 
     def _add(self, curves: Curves) -> None:

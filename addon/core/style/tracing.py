@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
 from ..latest import Latest
-from ..mesh.mesh_data import MeshData, Topology, given
+from ..mesh.mesh_data import MeshData, Topology
 from ..mesh.rim import rim_corners, step_corners
 from ..mesh.solid import Solid
 from .curves import Curves, Route
@@ -76,6 +76,20 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     return curves
 
 
+def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
+    """Wires for a mesh with no UVs: where planes cut its longest side into `count` strips."""
+    sheet, spans = _Sheet.of(mesh.topology), np.ptp(mesh.positions, axis=0)
+    step = float(spans.max()) / count
+    curves = [
+        contour_curves(mesh, values, float(values.min()) - step / 2, step, pen)
+        for values in np.ascontiguousarray(mesh.positions.T)
+    ]
+    return [
+        *curves,
+        sheet.edge_route(rim_corners(mesh.topology)).curves(mesh.positions, pen.radius),
+    ]
+
+
 class _Wires:
     """Their routes. On a solid, the first is around its feet."""
 
@@ -110,7 +124,9 @@ class _Sheet(NamedTuple):
     @classmethod
     def of(cls, topology: Topology, face_count: int | None = None) -> "_Sheet":
         """The first `face_count` faces, or all."""
-        starts, uvs = topology.face_starts, given(topology.uvs)
+        starts, uvs = topology.face_starts, topology.uvs
+        if uvs is None:
+            uvs = np.zeros((len(topology.corner_verts), 2), np.float32)
         end = None if face_count is None else starts[face_count]
         return cls(topology.corner_verts[:end], starts[:face_count], uvs[:end])
 

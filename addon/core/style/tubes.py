@@ -71,18 +71,23 @@ def _turned(elements: Ints, turns: int) -> Ints:
 
 
 def joined(parts: Sequence[MeshData]) -> MeshData:
-    """Meshes with UVs and edges as one, with the attributes of the first: zero where missing."""
+    """Meshes as one, with the attributes of the first: zero where missing.
+
+    If the first has UVs and edges, all must.
+    """
     positions = [part.positions for part in parts]
     vertices = [part.topology.corner_verts for part in parts]
     starts = [part.topology.face_starts for part in parts]
-    edges = [given(part.topology.edges) for part in parts]
-    topology = Faces(
-        _offset(vertices, positions),
-        _offset(starts, vertices),
-        np.concatenate([given(part.topology.uvs) for part in parts]),
-        _offset(edges, positions),
-        _offset([given(part.topology.corner_edges) for part in parts], edges),
-    )
+    topology = Faces(_offset(vertices, positions), _offset(starts, vertices))
+    edges: list[Ints] = []
+    if (uvs := parts[0].topology.uvs) is not None:
+        edges = [given(part.topology.edges) for part in parts]
+        topology = dataclasses.replace(
+            topology,
+            uvs=np.concatenate([uvs, *(given(part.topology.uvs) for part in parts[1:])]),
+            edges=_offset(edges, positions),
+            corner_edges=_offset([given(part.topology.corner_edges) for part in parts], edges),
+        )
 
     counts = {"POINT": positions, "EDGE": edges, "FACE": starts, "CORNER": vertices}
 

@@ -25,7 +25,8 @@ def read_formula(holder: Holder) -> parser.Formula:
 def _source(holder: Holder) -> tuple[Dialect, list[str], dict[str, float]]:
     declared = holder if isinstance(holder, Formulas) else holder.generator
     sliders = holder.sliders if declared is holder else given_sliders(holder, "sliders")
-    return declared.dialect, [getattr(holder, n) for n in declared.formula_settings], sliders
+    dialect, names = declared.form(holder)
+    return dialect, [getattr(holder, name) for name in names], sliders
 
 
 def _valid_formula(holder: Holder) -> parser.Formula | None:
@@ -93,6 +94,11 @@ class Formulas(Declared):
             when=lambda s: _uses(s, "t"),
         )
     )
+
+    @classmethod
+    def form(cls, holder: Holder) -> tuple[Dialect, tuple[str, ...]]:
+        """`dialect` and `formula_settings`, unless a setting chooses others."""
+        return cls.dialect, cls.formula_settings
 
     @property
     def uses_time(self) -> bool:

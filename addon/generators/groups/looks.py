@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ...blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
+from ...core import arrays
 from ...core.axes import PLAIN_AXES, Axes
 from ...core.mesh import mesh_data
 from ...core.style import styling
@@ -16,7 +17,7 @@ from ..base import BuildContext, Built
 
 
 def _takes_colormap(holder: Holder) -> bool:
-    return bool(holder.look != "HIDDEN_LINE")
+    return bool(getattr(holder, "look", None) != "HIDDEN_LINE")
 
 
 def _has_colormap(holder: Holder) -> bool:
@@ -161,15 +162,24 @@ class Looks(Declared):
         z_offset: float = 0.0,
         notes: tuple[str, ...] = (),
         warnings: tuple[str, ...] = (),
+        values: arrays.Floats | None = None,
     ) -> Built:
         """Give a finished mesh, solid or not, its look.
 
         `z_range` is the span of z to color, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
+        Colors follow `values` in place of z, if it is given with one for each vertex.
         """
         stretch = _stretch(context, axes) if _has_lines(self) else ()
         styler = styling.Styler(
-            mesh, z_range, z_scale, z_offset, self.line_width / 100, context.check_size, stretch
+            mesh,
+            z_range,
+            z_scale,
+            z_offset,
+            self.line_width / 100,
+            context.check_size,
+            stretch,
+            values,
         )
         if self.contours and (step := styler.add_contours(self.contour_step)):
             notes = (*notes, f"Contours every {step:g}")

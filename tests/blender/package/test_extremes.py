@@ -14,6 +14,9 @@ from support.scenes import inventory, positions
 SMALL = {
     "height_field": {"resolution": (9, 9)},
     "parametric": {"resolution": (9, 9)},
+    "implicit": {"resolution": (9, 9, 9)},
+    "curve": {"resolution": (17, 4)},
+    "vector_field": {"resolution": (2, 2, 2)},
     "bezier": {"samples": 4},
     "voxel_text": {"text": "Ai8"},
 }

@@ -126,7 +126,8 @@ def test_a_solid_dome_has_the_volume_of_a_hemisphere_on_a_disc():
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_replaces_the_shape_and_keeps_the_look(name):
     preset = PRESETS[name]
-    getattr(bpy.ops.gridform, f"add_{preset.kind}")(colormap="MAGMA", z_range=(-0.1, 0.1))
+    other = {"z_range" if "z_range" in preset.settings() else "u_range": (-0.1, 0.1)}
+    getattr(bpy.ops.gridform, f"add_{preset.kind}")(colormap="MAGMA", **other)
     bpy.ops.gridform.formula_preset(preset=name)
     obj = bpy.context.object
     assert np.array_equal(positions(obj), api.build(preset).positions)

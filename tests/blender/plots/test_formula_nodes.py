@@ -70,7 +70,9 @@ def test_each_function_is_the_same_in_nodes(name):
     assert_alike(*pair(api.HeightField(formula=f"y + ({text})", resolution=(9, 9))))
 
 
-@pytest.mark.parametrize("name", [name for name in PRESETS if name != "Island"])
+@pytest.mark.parametrize(
+    "name", [name for name, each in PRESETS.items() if each.tools and name != "Island"]
+)
 def test_presets_convert(name):
     live, converted = pair(PRESETS[name])
     assert not converted.gridform.kind

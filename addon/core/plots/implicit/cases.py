@@ -52,9 +52,9 @@ def cases() -> Cases:
             for face, edges in enumerate(_FACES):
                 if loop.issuperset(edges):
                     tunnels[case] = face
-    crossed = crossed.reshape(-1, len(EDGES))
-    centres = crossed @ CORNERS[EDGES].mean(axis=1) / np.maximum(crossed.sum(1, keepdims=True), 1)
-    bits = crossed @ (1 << np.arange(len(EDGES)))
+    by_loop = crossed.reshape(-1, len(EDGES))
+    centres = by_loop @ CORNERS[EDGES].mean(axis=1) / np.maximum(by_loop.sum(1, keepdims=True), 1)
+    bits = by_loop @ (1 << np.arange(len(EDGES)))
     return Cases(counts, bits.astype(np.uint16), centres.T.astype(np.float32, order="C"), tunnels)
 
 
@@ -66,7 +66,9 @@ def face_bits(axis: int, side: int) -> int:
 def _loops(case: int) -> list[frozenset[int]]:
     """Inside corners that lie across a face from each other are kept apart."""
     inner = {
-        n: a if case >> a & 1 else b for n, (a, b) in enumerate(EDGES) if (case >> a ^ case >> b) & 1
+        n: a if case >> a & 1 else b
+        for n, (a, b) in enumerate(EDGES)
+        if (case >> a ^ case >> b) & 1
     }
     loops = {edge: frozenset([edge]) for edge in inner}
     for face in _FACES:

@@ -1,0 +1,70 @@
+"""What everything drawn from formulas shares: the time, and frames with nothing to draw."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..core import plots
+from ..core.axes import Aspect
+from ..core.errors import NothingToDraw
+from ..core.formula import clock as clocks
+from .base import BuildContext, Built, Generator
+from .groups.formulas import Formulas, Range, read_formula
+from .groups.looks import Looks
+
+# Of the frame range. Steps of the golden ratio keep out of time with any rhythm.
+_SHARES_TRIED = 0, 1, *(n * 0.618034 % 1 for n in range(1, 15))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormulaPlot(Formulas, Looks, Generator):
+    """Subclasses declare their formulas, `sliders` and ranges, and have a `draw`."""
+
+    aspect: ClassVar[Aspect] = "EQUAL"
+
+    def draw(self, context: BuildContext) -> Built:
+        """As `build`, but it may raise `NothingToDraw` for any frame."""
+        raise NotImplementedError
+
+    def inputs(self, context: BuildContext) -> object:
+        time = (context.seconds, _frame_range(context)) if self.uses_time else None
+        return self.with_scales(time, context)
+
+    def build(self, context: BuildContext) -> Built:
+        try:
+            built = self.draw(context)
+        except NothingToDraw as error:
+            if not (context.may_be_empty or self._draws_at_another_frame(context)):
+                raise
+            built = self.blank(f"This frame is empty. {error}", context)
+        return dataclasses.replace(built, aspect=self.aspect)
+
+    def clock_over(self, ranges: Sequence[Range], context: BuildContext) -> clocks.Clock:
+        """`ranges` are those of the formula's coordinates."""
+        clock = clocks.Clock(*_frame_range(context))
+        if not (self.loop and self.uses_time):
+            return clock
+        return clock.looping(read_formula(self), self.values(), plots.scatter(ranges, 64))
+
+    def values_now(self, clock: clocks.Clock, context: BuildContext) -> dict[str, float]:
+        return self.values() | ({"t": clock.time(context.seconds)} if self.uses_time else {})
+
+    def _draws_at_another_frame(self, context: BuildContext) -> bool:
+        """As a surface that grows from nothing does, and a mistake does not."""
+        first, last = context.scene.frame_start, context.scene.frame_end
+        for share in _SHARES_TRIED if self.uses_time else ():
+            with contextlib.suppress(NothingToDraw):
+                self.draw(dataclasses.replace(context, frame=first + share * (last - first)))
+                return True
+        return False
+
+
+def _frame_range(context: BuildContext) -> tuple[float, float]:
+    """Its start and duration in seconds."""
+    scene = context.scene
+    frame = scene.render.fps_base / scene.render.fps
+    return scene.frame_start * frame, (scene.frame_end - scene.frame_start + 1) * frame

@@ -1,0 +1,117 @@
+"""Arrows on a lattice, from three formulas or as the gradient of one."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from ..core import plots
+from ..core.formula.dialects import POTENTIAL, VECTOR_FIELD, Dialect
+from ..settings.kinds import Flag, Holder, Number, Text, declare
+from .base import BuildContext, Built
+from .groups.formulas import (
+    Range,
+    draw_presets,
+    range_setting,
+    read_formula,
+    reading,
+    sliders_setting,
+)
+from .groups.looks import Looks, colormap_setting
+from .tube_plot import TubePlot
+
+_IN_TERMS = "in terms of x, y, z and the time t. Any other letter becomes a slider"
+
+
+def _component(name: str, default: str) -> Text:
+    return Text(name, f"The {name} component, {_IN_TERMS}", default, when=lambda s: not s.gradient)
+
+
+def _last(setting: Text) -> Text:
+    return replace(setting, caption=reading, after=draw_presets)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorField(TubePlot):
+    """Add arrows that show a vector field, or the gradient of a function."""
+
+    kind = "vector_field"
+    label = "Vector Field"
+    icon = "EMPTY_ARROWS"
+    dialect, formula_settings = VECTOR_FIELD, ("x_formula", "y_formula", "z_formula")
+
+    gradient: bool = declare(
+        Flag("Gradient", "Show the gradient of one formula, in place of three components", False)
+    )
+    x_formula: str = declare(_component("X", "-y"))
+    y_formula: str = declare(_component("Y", "x"))
+    z_formula: str = declare(_last(_component("Z", "z/2")))
+    formula: str = declare(
+        _last(
+            Text("Function", f"A value {_IN_TERMS}", "x^2 + y^2 - z^2", when=lambda s: s.gradient)
+        )
+    )
+    sliders: dict[str, float] = declare(sliders_setting())
+    x_range: Range = declare(range_setting("x", (-1.0, 1.0)))
+    y_range: Range = declare(range_setting("y", (-1.0, 1.0)))
+    z_range: Range = declare(range_setting("z", (-1.0, 1.0)))
+    resolution: tuple[int, int, int] = declare(
+        Number(
+            "Arrows",
+            "Number of arrows along each side. A single layer lies in the middle of its range",
+            (7, 7, 5),
+            min=1,
+            soft_max=32,
+            parts=("X", "Y", "Z"),
+        )
+    )
+    length: float = declare(
+        Number(
+            "Length",
+            "Of the longest arrow, as a share of the spacing",
+            0.9,
+            min=0.01,
+            max=100,
+            soft_max=2,
+        )
+    )
+    normalize: bool = declare(
+        Flag(
+            "Same Length", "Draw all arrows equally long, so that color alone shows strength", False
+        )
+    )
+    colormap: str = declare(
+        replace(colormap_setting("VIRIDIS"), description="Color the arrows by the field's strength")
+    )
+    color_range: Range = declare(
+        replace(
+            Looks.settings()["color_range"],
+            label="Strengths",
+            description="Strengths at the ends of the colormap. If they are equal, from zero up",
+        )
+    )
+
+    @classmethod
+    def form(cls, holder: Holder) -> tuple[Dialect, tuple[str, ...]]:
+        return (POTENTIAL, ("formula",)) if holder.gradient else super().form(holder)
+
+    def draw(self, context: BuildContext) -> Built:
+        arrows, ranges = plots.arrows, (self.x_range, self.y_range, self.z_range)
+        context.check_size(math.prod(self.resolution) * arrows.VERTICES, "Use fewer arrows")
+        formula, clock = read_formula(self), self.clock_over(ranges, context)
+        inputs, points = self.values_now(clock, context), arrows.lattice(ranges, self.resolution)
+        full = arrows.full_length(formula, inputs, points, clock.span if self.uses_time else None)
+        stretch = self.stretch(context)
+        spacings = [
+            abs(last - first) / (count - 1) * scale
+            for (first, last), count, scale in zip(ranges, self.resolution, stretch, strict=True)
+            if count > 1 and first != last
+        ]
+        mesh, strengths = arrows.arrows(
+            points,
+            arrows.vectors_at(formula, inputs, points),
+            0 if self.normalize else full,
+            self.length * min(spacings, default=1),
+            stretch,
+        )
+        return self.styled(mesh, (0, full), context=context, values=strengths)
