@@ -19,7 +19,7 @@ EDITS = {
     "parametric": ("resolution", [(97, 49), (98, 49)]),
     "implicit": ("resolution", [(64, 64, 64), (65, 64, 64)]),
     "curve": ("resolution", [(513, 16), (514, 16)]),
-    "vector_field": ("resolution", [(7, 7, 5), (8, 7, 5)]),
+    "vector_field": ("resolution", [(7, 7, 3), (8, 7, 3)]),
     "terrain": ("crop_size", [(256, 256), (255, 256)]),
     "bezier": ("samples", [16, 17]),
     "voxel_text": ("text", ["Hello, World", "Hello, Worlds"]),

@@ -30,6 +30,7 @@ class Implicit(FormulaPlot):
     label = "Implicit Surface"
     icon = "META_DATA"
     dialect, formula_settings = IMPLICIT, ("formula",)
+    wires_follow_uvs = False
 
     formula: str = declare(
         Text(

@@ -59,7 +59,7 @@ class VectorField(TubePlot):
         Number(
             "Arrows",
             "Number of arrows along each side. A single layer lies in the middle of its range",
-            (7, 7, 5),
+            (7, 7, 3),
             min=1,
             soft_max=32,
             parts=("X", "Y", "Z"),

@@ -13,7 +13,7 @@ from ..vectors import squared, unit
 from .domain import Range, axis
 from .sweep import across, arrow_profile, rings, tube_faces, tube_mesh
 
-_SIDES, _RADIUS, _HEAD = 8, 0.045, 0.35  # the last two as shares of an arrow's length
+_SIDES, _RADIUS, _HEAD = 8, 0.055, 0.4  # the last two as shares of an arrow's length
 _BACKS, _RADII = arrow_profile(_RADIUS, _HEAD)
 VERTICES = _SIDES * (len(_BACKS) + 1) + 2
 """Of each arrow."""
@@ -69,8 +69,14 @@ def arrows(
     )
     model = np.vstack([model.reshape(-1, 3), (0, 0, -0.5), (0, 0, 0.5)])
     positions = model @ frames.transpose(2, 0, 1) + points[:, is_drawn].T[:, None]
-    corners, sizes = tube_faces(len(heights), _SIDES, is_closed=False)
+    corners, sizes, uvs = tube_faces(len(heights), _SIDES, is_closed=False)
     count = len(strengths)
     corners = (corners + VERTICES * np.arange(count)[:, None]).ravel()
-    mesh = tube_mesh(positions.reshape(-1, 3), corners, np.tile(sizes, count), f"arrows {count}")
+    mesh = tube_mesh(
+        positions.reshape(-1, 3),
+        corners,
+        np.tile(sizes, count),
+        np.tile(uvs, (count, 1)),
+        f"arrows {count}",
+    )
     return mesh, np.repeat(strengths, VERTICES).astype(np.float32)

@@ -89,7 +89,7 @@ def tube(
     pieces: list[Floats], radius: float, sides: int, stretch: Sequence[float], *, has_arrow: bool
 ) -> MeshData:
     """Round once `stretch` has scaled x, y and z. An arrowhead leaves a loop open."""
-    points, corners, sizes, count = [], [], [], 0
+    points, faces, count = [], [], 0
     pieces = [piece * np.array(stretch)[:, None] for piece in pieces]
     for piece in pieces:
         is_arrow = has_arrow and piece is pieces[-1]
@@ -102,14 +102,12 @@ def tube(
             path, tangents, radii = _with_head(path, tangents, radius)
         around = rings(path, _frames(tangents, is_closed), radii, sides).reshape(-1, 3)
         points.append(around if is_closed else np.vstack([around, path[:, 0], tip]))
-        its_corners, its_sizes = tube_faces(len(radii), sides, is_closed=is_closed)
-        corners.append(its_corners + count)
-        sizes.append(its_sizes)
+        corners, sizes, uvs = tube_faces(len(radii), sides, is_closed=is_closed)
+        faces.append((corners + count, sizes, uvs))
         count += len(points[-1])
     key = f"tube {sides} {count}" if len(pieces) == 1 else ""
-    return tube_mesh(
-        np.vstack(points) / stretch, np.concatenate(corners), np.concatenate(sizes), key
-    )
+    corners, sizes, uvs = map(np.concatenate, zip(*faces, strict=True))
+    return tube_mesh(np.vstack(points) / stretch, corners, sizes, uvs, key)
 
 
 def _tangents(path: Floats, is_closed: bool) -> Floats:

@@ -22,24 +22,29 @@ def rings(centres: Floats, frame: tuple[Floats, Floats], radii: Floats, sides: i
     return circle @ np.array([centres, frame[0] * radii, frame[1] * radii]).transpose(2, 0, 1)
 
 
-def tube_faces(count: int, sides: int, *, is_closed: bool) -> tuple[Ints, Ints]:
-    """The corners and face sizes of `count` rings. An open tube has two more vertices, its ends."""
+def tube_faces(count: int, sides: int, *, is_closed: bool) -> tuple[Ints, Ints, Floats]:
+    """Corners, face sizes and UVs for `count` rings. An open tube's ends are two more vertices."""
     ring = np.arange(count * sides).reshape(count, sides)
     near = ring if is_closed else ring[:-1]
     far = (near + sides) % ring.size
     quads = np.stack([near, np.roll(near, -1, 1), np.roll(far, -1, 1), far], axis=-1).ravel()
+    along, around = np.indices(near.shape)[..., None] + np.array(
+        [[[[0, 0, 1, 1]]], [[[0, 1, 1, 0]]]]
+    )
+    uvs = np.column_stack([along.ravel() / len(near), around.ravel() / sides]).astype(np.float32)
     if is_closed:
-        return quads, np.full(near.size, 4)
+        return quads, np.full(near.size, 4), uvs
+    uvs = np.vstack([uvs, np.array([(0, 0.5), (1, 0.5)], np.float32).repeat(3 * sides, axis=0)])
     ends = [
         np.column_stack([loop, np.roll(loop, -1), np.full(sides, ring.size + end)]).ravel()
         for end, loop in enumerate((ring[0, ::-1], ring[-1]))
     ]
-    return np.concatenate([quads, *ends]), np.repeat([4, 3], [near.size, 2 * sides])
+    return np.concatenate([quads, *ends]), np.repeat([4, 3], [near.size, 2 * sides]), uvs
 
 
-def tube_mesh(points: Floats, corners: Ints, sizes: Ints, key: str = "") -> MeshData:
+def tube_mesh(points: Floats, corners: Ints, sizes: Ints, uvs: Floats, key: str = "") -> MeshData:
     starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
-    faces = Faces(corners.astype(np.int32), starts, key=key)
+    faces = Faces(corners.astype(np.int32), starts, uvs, key=key)
     return MeshData(points.astype(np.float32), faces, smooth=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..axes import ColorScale
 from ..errors import GridformError, NothingToDraw
-from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData
+from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..mesh.solid import Solid
 from ..printing.parts import Part
 from ..round_numbers import round_step
@@ -62,8 +62,8 @@ class Styler:
         self._add(contour_curves(self._as_shown, heights, origin, z_step, pen))
         return step
 
-    def add_wires(self, count: int) -> None:
-        trace = wire_curves if self._has_uvs else section_curves
+    def add_wires(self, count: int, *, along_uvs: bool = True) -> None:
+        trace = wire_curves if along_uvs else section_curves
         for curves in trace(self._as_shown, count, self._pen("Use fewer wires")):
             self._add(curves)
 
@@ -110,11 +110,6 @@ class Styler:
         radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
         lines = tubes(self._lines, radii)
         return _scaled(lines, 1 / np.array(self.stretch)) if self.stretch else lines
-
-    @cached_property
-    def _has_uvs(self) -> bool:
-        topology = self.surface.topology
-        return not isinstance(topology, Faces) or topology.uvs is not None
 
     def _levelled(self, z_step: float) -> tuple[Floats, float]:
         """The heights to trace, and one of the levels to trace them at.

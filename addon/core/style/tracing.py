@@ -77,7 +77,7 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
 
 
 def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
-    """Wires for a mesh with no UVs: where planes cut its longest side into `count` strips."""
+    """Wires where planes of equal x, y and z cut it, with `count` strips on its longest side."""
     sheet, spans = _Sheet.of(mesh.topology), np.ptp(mesh.positions, axis=0)
     step = float(spans.max()) / count
     curves = [
@@ -124,9 +124,7 @@ class _Sheet(NamedTuple):
     @classmethod
     def of(cls, topology: Topology, face_count: int | None = None) -> "_Sheet":
         """The first `face_count` faces, or all."""
-        starts, uvs = topology.face_starts, topology.uvs
-        if uvs is None:
-            uvs = np.zeros((len(topology.corner_verts), 2), np.float32)
+        starts, uvs = topology.face_starts, given(topology.uvs)
         end = None if face_count is None else starts[face_count]
         return cls(topology.corner_verts[:end], starts[:face_count], uvs[:end])
 

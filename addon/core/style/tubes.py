@@ -73,23 +73,28 @@ def _turned(elements: Ints, turns: int) -> Ints:
 def joined(parts: Sequence[MeshData]) -> MeshData:
     """Meshes as one, with the attributes of the first: zero where missing.
 
-    If the first has UVs and edges, all must.
+    If the first has edges, all must. All have UVs.
     """
     positions = [part.positions for part in parts]
     vertices = [part.topology.corner_verts for part in parts]
     starts = [part.topology.face_starts for part in parts]
-    topology = Faces(_offset(vertices, positions), _offset(starts, vertices))
+    uvs = np.concatenate([given(part.topology.uvs) for part in parts])
+    topology = Faces(_offset(vertices, positions), _offset(starts, vertices), uvs)
     edges: list[Ints] = []
-    if (uvs := parts[0].topology.uvs) is not None:
+    if parts[0].topology.corner_edges is not None:
         edges = [given(part.topology.edges) for part in parts]
         topology = dataclasses.replace(
             topology,
-            uvs=np.concatenate([uvs, *(given(part.topology.uvs) for part in parts[1:])]),
             edges=_offset(edges, positions),
             corner_edges=_offset([given(part.topology.corner_edges) for part in parts], edges),
         )
 
-    counts = {"POINT": positions, "EDGE": edges, "FACE": starts, "CORNER": vertices}
+    counts: dict[str, Sequence[Array]] = {
+        "POINT": positions,
+        "EDGE": edges,
+        "FACE": starts,
+        "CORNER": vertices,
+    }
 
     def join(layers: Sequence[Attribute | None]) -> Attribute:
         domain, model = cast(Attribute, layers[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from ...blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
 from ...core import arrays
@@ -63,6 +63,9 @@ def _stretch(context: BuildContext, axes: Axes) -> tuple[float, ...]:
 @dataclass(frozen=True, kw_only=True)
 class Looks(Declared):
     """For a generator of surfaces, whose `build` ends with `styled`."""
+
+    wires_follow_uvs: ClassVar[bool] = True
+    """If not, they run in planes of equal x, y and z."""
 
     look: str = declare(
         Choice(
@@ -184,7 +187,7 @@ class Looks(Declared):
         if self.contours and (step := styler.add_contours(self.contour_step)):
             notes = (*notes, f"Contours every {step:g}")
         if _has_wires(self):
-            styler.add_wires(self.wires)
+            styler.add_wires(self.wires, along_uvs=self.wires_follow_uvs)
         if _has_colormap(self):
             styler.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"

@@ -11,6 +11,9 @@ FRAMES = 1, 10, 4
 ANIMATED = {
     "grid": ("cells", (3, 4), (9, 5)),
     "parametric": ("u_range", (0, 3), (0, 6)),
+    "implicit": ("x_range", (0, 1), (0, 2)),
+    "curve": ("u_range", (0, 3), (0, 6)),
+    "vector_field": ("x_range", (0, 1), (0, 2)),
     "terrain": ("exaggeration", 1, 3),
     "bezier": ("samples", 3, 6),
     "voxel_text": ("depth", 1, 4),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...errors import GridformError
 from ..domain import Range, axis
 
@@ -44,6 +44,6 @@ class Box(NamedTuple):
     def cell(self) -> Floats:
         return (self.high - self.low) / [[len(ticks) - 3] for ticks in self.ticks]
 
-    def at(self, indices: Floats) -> Floats:
+    def at(self, indices: Ints) -> Floats:
         """(3, ...) the points at these ticks."""
         return np.array([ticks[part] for ticks, part in zip(self.ticks, indices, strict=True)])

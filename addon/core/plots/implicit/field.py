@@ -49,7 +49,8 @@ class Field:
 
     def slabs(self, box: Box, kind: type) -> Iterator[Bools]:
         """(layers, rows, columns) which samples are inside. Terms without z are found once."""
-        x, y, z = (ticks.astype(kind) for ticks in box.ticks)
+        axes: list[Floats] = [ticks.astype(kind) for ticks in box.ticks]
+        x, y, z = axes
         known, order = self._plan((self._output,), kind)
         layered = [index for index in order if "z" in self._program.needs[index]]
         level = [index for index in order if "z" not in self._program.needs[index]]

@@ -1,6 +1,7 @@
 """From a field and a box to a mesh."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +24,18 @@ def implicit_mesh(
 ) -> MeshData:
     """If it `is_closed`, the whole skin of the region inside: at walls, poles and jumps too."""
     with np.errstate(all="ignore"):
-        return _mesh(field, box, check_size, is_closed)
+        mesh = _mesh(field, box, check_size, is_closed)
+    return replace(mesh, topology=_with_uvs(mesh, box))
+
+
+def _with_uvs(mesh: MeshData, box: Box) -> Faces:
+    """The box seen from above is the UV square."""
+    uvs = np.empty(len(mesh.positions), np.complex64)  # so that pairs are copied whole
+    for axis, part in enumerate((uvs.real, uvs.imag)):
+        first, last = box.ticks[axis][[0, -1]].tolist()
+        np.divide(mesh.positions[:, axis] - first, last - first, out=part)
+    vertices, starts = mesh.topology.corner_verts, mesh.topology.face_starts
+    return Faces(vertices, starts, gather(uvs, vertices).view(np.float32).reshape(-1, 2))
 
 
 def _mesh(field: Field, box: Box, check_size: Callable[[int], None], is_closed: bool) -> MeshData:
@@ -81,7 +93,7 @@ def _used(quads: Ints, count: int) -> Bools:
 def _has_root(field: Field, box: Box, net: Net, quads: Ints, axes: Ints, kind: type) -> Bools:
     """Whether each quad's edge crosses the surface, and not a pole, a jump or a rim."""
     first = net.cells[:, quads[:, 2]]
-    ends = np.array([box.at(first), box.at(first + (axes == np.arange(3)[:, None]))], kind)
+    ends: Floats = np.array([box.at(first), box.at(first + (axes == np.arange(3)[:, None]))], kind)
     return bisect(field, ends, only_to_tell=True)[1]
 
 

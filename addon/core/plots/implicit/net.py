@@ -46,7 +46,7 @@ class Net(NamedTuple):
     def starts(self, box: Box, chosen: slice | Ints, kind: type) -> Floats:
         """(3, n) a first guess at where these vertices are."""
         cells, loops = self.cells[:, chosen].astype(np.intp), self.loops[chosen].astype(np.intp)
-        points = np.empty(cells.shape, kind)
+        points: Floats = np.empty(cells.shape, kind)
         for axis, ticks in enumerate(box.ticks):
             np.diff(ticks).astype(kind).take(cells[axis], out=points[axis], mode="clip")
             points[axis] *= cases().centres[axis].take(loops, mode="clip")
