@@ -5,8 +5,8 @@ from .bezier import Bezier
 from .curve import Curve
 from .grid import Grid
 from .height_field import HeightField
-from .lithophane import Lithophane
 from .implicit import Implicit
+from .lithophane import Lithophane
 from .parametric import Parametric
 from .terrain import Terrain
 from .vector_field import VectorField

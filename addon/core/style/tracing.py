@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
 from ..latest import Latest
-from ..mesh.mesh_data import MeshData, Topology
+from ..mesh.mesh_data import MeshData, Topology, given
 from ..mesh.rim import rim_corners, step_corners
 from ..mesh.solid import Solid
 from .curves import Curves, Route
