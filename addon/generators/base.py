@@ -70,8 +70,6 @@ class Built:
     notes: tuple[str, ...] = ()
     """What was read and what was assumed, for the panel."""
     warnings: tuple[str, ...] = ()
-    base: tuple[float, ...] = ()
-    """Of a base with a stated thickness: the z of its bottom and top, and its millimetres."""
     axes: Axes = PLAIN_AXES
     aspect: Aspect = "EQUAL"
     color_scale: ColorScale | None = None

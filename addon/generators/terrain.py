@@ -131,7 +131,7 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainFittings, ElevationFile, S
             reading.elevation,
             float(ground.positions[:, 2].min()) if self.solid else 0,
         )
-        body, base = self.closed(ground, lowest, site, context) if self.solid else (ground, ())
+        body = self.closed(ground, lowest, site, context) if self.solid else ground
         built = self.styled_with_sea(body, ground, site, elevation.globe, context)
         read = terrain_notes.describe(*reading[1:], site.placement, filled=self.fill_holes)
         origin = built.axes[0].offset, built.axes[1].offset  # doubles, unlike a location
@@ -139,7 +139,6 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainFittings, ElevationFile, S
             built,
             notes=(*self.scale_notes(site, context), *read, *notes, *built.notes),
             warnings=(*elevation.warnings, *reading.measures.warnings, *warnings),
-            base=base,
             aspect="RELIEF",
             properties={"crs": elevation.crs, "crs_origin": origin},
         )

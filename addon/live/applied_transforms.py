@@ -48,7 +48,6 @@ def adopt(obj: LiveObject, generator: Generator, context: BuildContext) -> None:
             matrix = Matrix(change.tolist()) @ adjustments.transform_of(mesh)
             flipped = adjustments.is_flipped(mesh) != is_turned
             adjustments.keep_transform(mesh, matrix, flipped=flipped)
-            writing.move_base(mesh, Matrix(change.tolist()))
             hand_edits.accept(mesh)
 
 

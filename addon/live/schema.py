@@ -67,7 +67,6 @@ class GridformRecord(bpy.types.PropertyGroup):
     checksums: StringProperty(description="Of the mesh as it was built, by layer, in JSON")
     materials: StringProperty(description="Names of the materials that the build asked for")
     sources: StringProperty(description="What the build took from images and texts, in JSON")
-    base: StringProperty(description="Where a base of a stated thickness is, in JSON")
     notes: StringProperty(description="What was read and what was assumed")
     warnings: StringProperty(description="What was doubtful")
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from typing import Any
-
-from mathutils import Matrix
 
 from ..blender.materials import MaterialRecipe, remove_unused_textures, swap_materials
 from ..blender.mesh import bmeshes, finishing, writer
@@ -76,11 +73,6 @@ def write(mesh: Any, generator: Generator, built: Built, *, discarded: LiveObjec
     _record(mesh, generator, built, _layout(mesh, generator, data))
 
 
-def move_base(mesh: Any, matrix: Matrix) -> None:
-    if mesh.gridform.base:
-        mesh.gridform.base = _moved_base(json.loads(mesh.gridform.base), matrix)
-
-
 def _record(mesh: Any, generator: Generator, built: Built, layout: str) -> None:
     adjustments.note_build(mesh, built.mesh)
     _give_materials(mesh, built.materials)
@@ -88,7 +80,6 @@ def _record(mesh: Any, generator: Generator, built: Built, layout: str) -> None:
         mesh.gridform,
         layout=layout,
         sources=sources.describe(generator),
-        base=_moved_base(built.base, adjustments.transform_of(mesh)) if built.base else "",
         notes="\n".join(built.notes),
         warnings="\n".join(built.warnings),
         error="",
@@ -102,11 +93,6 @@ def _discard_deformation(obj: LiveObject) -> None:
             obj.modifiers.remove(modifier)
     obj.shape_key_clear()
     obj.vertex_groups.clear()
-
-
-def _moved_base(base: Sequence[float], matrix: Matrix) -> str:
-    *heights, millimetres = base
-    return json.dumps([*(matrix[2][2] * z + matrix[2][3] for z in heights), millimetres])
 
 
 def _give_materials(mesh: Any, recipes: Sequence[MaterialRecipe]) -> None:

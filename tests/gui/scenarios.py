@@ -247,6 +247,19 @@ def printing_a_mountain_and_then_a_plate(user, folder):
     assert np.isclose(stl_width(folder / "plate.stl"), 60)
 
 
+def printing_a_sign_in_two_colors(user, folder):
+    window().view_layer.objects.active = api.add_voxel_text(plate="RAISED", dark_plate=True)
+    with mock.patch.object(printing, "draw_text", wraps=printing.draw_text) as draw_text:
+        yield from user.open_dialog("Export for Print")
+        yield from user.fill_in_first_option("150")
+        assert "150 x " in draw_text.call_args.args[1]
+        yield from user.choose_file(folder / "sign.3mf")
+        assert "Parts: Plate, Letters" in draw_text.call_args.args[1]
+        yield from user.open_dialog("Export for Print")  # the format is kept
+        yield from user.choose_file(folder / "again")
+    assert sorted(path.name for path in folder.glob("*.3mf")) == ["again.3mf", "sign.3mf"]
+
+
 def printing_a_horn_torus(user, folder):
     formulas = {"x_formula": "(1 + cos(v)) cos(u)", "y_formula": "(1 + cos(v)) sin(u)"}
     whole_turns = {"u_range": (0, 2 * np.pi), "v_range": (0, 2 * np.pi)}

@@ -1,7 +1,6 @@
 """Cutting a print into pieces that fit the bed, with dovetail keys in their undersides."""
 
 import itertools
-import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +39,10 @@ def cutters(
     if clearance is None:
         return list(spaces.values()), 0
     heights = np.arange(_LEVEL / 5, _HIGHEST_KEY + clearance + _COVER + _LEVEL, _LEVEL)
-    filled = list(itertools.accumulate(map(whole.slice, heights.tolist()), operator.xor))
+    slices = (whole.slice(z).simplify(_COVER / 20) for z in heights.tolist())
+    filled = itertools.accumulate(slices, lambda below, area: (below ^ area).simplify(_COVER / 20))
     floors = dict(zip(heights.tolist(), filled, strict=True))
-    shadow, unkeyed = whole.project(), 0
+    shadow, unkeyed = whole.project().simplify(_COVER / 20), 0
     for cell, axis in itertools.product(spaces, range(2)):
         if (beyond := (cell[0] + 1 - axis, cell[1] + axis)) not in spaces:
             continue
@@ -72,6 +72,9 @@ def _keys(
     first, last = ends[0] + KEY_LENGTH + half_width, ends[1] - half_width
     middle = (ends[0] + ends[1]) / 2
     halves = [(first, middle - half_width), (middle + half_width, last)]
+    strip = CrossSection.square((4 * KEY_LENGTH, ends[1] - ends[0]))
+    near = _along(axis, strip.translate((across - 2 * KEY_LENGTH, ends[0])))
+    floors = {z: area ^ near for z, area in floors.items()}
     keys = []
     for start, stop in halves if first < middle - half_width else [(first, last)]:
         places = sorted(np.linspace(start, stop, _PLACES), key=lambda p: abs(2 * p - start - stop))

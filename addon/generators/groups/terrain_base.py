@@ -96,12 +96,10 @@ class TerrainBase(Declared):
 
     def closed(
         self, ground: mesh_data.MeshData, lowest: float, site: sites.Site, context: BuildContext
-    ) -> tuple[mesh_data.MeshData, tuple[float, ...]]:
-        """The solid, and its `Built.base`. `lowest` is the least z of the ground."""
+    ) -> mesh_data.MeshData:
+        """The solid. `lowest` is the least z of the ground."""
         top = self.base_top(lowest, site)
-        closed = solid.solidify(ground, top - self.thickness(site, context))
-        base = float(closed.positions[-1, 2]), top, self.base_thickness
-        return closed, base if self.base_thickness else ()
+        return solid.solidify(ground, top - self.thickness(site, context))
 
     def scale_notes(self, site: sites.Site, context: BuildContext) -> list[str]:
         """The scale of a print, as maps give it."""
