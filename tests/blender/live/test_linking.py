@@ -17,6 +17,7 @@ ANIMATED = {
     "terrain": ("exaggeration", 1, 3),
     "bezier": ("samples", 3, 6),
     "voxel_text": ("depth", 1, 4),
+    "lithophane": ("pixel_size", 2, 4),
 }
 
 

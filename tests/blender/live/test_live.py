@@ -18,6 +18,7 @@ CHANGES = {
     "terrain": ("max_error", 10),
     "bezier": ("samples", 5),
     "voxel_text": ("rows", 9),
+    "lithophane": ("pixel_size", 4),
 }
 each_kind = pytest.mark.parametrize("kind", KINDS)
 

@@ -23,7 +23,8 @@ def test_default_object_is_at_the_cursor_selected_and_active(kind, tmp_path):
     assert obj.location[:] == (1, 2, 3)
     assert len(obj.data.uv_layers) == 1
     assert np.isfinite(positions(obj)).all()
-    assert 0.5 < max(obj.dimensions) < 25
+    least, most = (0.0999, 0.1001) if kind == "lithophane" else (0.5, 25)  # it has its true size
+    assert least < max(obj.dimensions) < most
     assert not api.is_edited(obj)
 
 

@@ -19,6 +19,7 @@ SMALL = {
     "vector_field": {"resolution": (2, 2, 2)},
     "bezier": {"samples": 4},
     "voxel_text": {"text": "Ai8"},
+    "lithophane": {"print_width": 5, "frame_mm": 1, "pixel_size": 0.5},
 }
 TEXTS = [
     "",
