@@ -29,8 +29,8 @@ from .cage import conversion as patch_conversion
 from .cage import refining
 from .core.errors import GridformError, within_memory
 from .core.mesh.mesh_data import MeshData
-from .exporters import BufferExport, Exporter, PatchExport, PrintExport
-from .figure import making, shaded_relief, studio
+from .exporters import BufferExport, Exporter, FigureExport, PatchExport, PrintExport
+from .figure import contents, making, shaded_relief, studio
 from .generators import (
     GENERATORS,
     Bezier,
@@ -73,6 +73,7 @@ __all__ = [
     "add_lithophane",
     "add_parametric",
     "add_terrain",
+    "add_to_figure",
     "add_vector_field",
     "add_voxel_text",
     "build",
@@ -87,6 +88,7 @@ __all__ = [
     "make_figure",
     "raise_degree",
     "rebuild",
+    "save_figure",
     "set_up_shaded_relief",
     "set_up_studio",
     "settings_of",
@@ -147,8 +149,11 @@ def settings_of(obj: bpy.types.Object) -> Generator:
 def update(obj: bpy.types.Object, **changes: Any) -> None:
     """Change any number of settings with one rebuild. Refuses a mesh that was edited by hand.
 
-    Sliders that `sliders` does not name keep their values.
+    Sliders that `sliders` does not name keep their values. `obj` may be a figure.
     """
+    if isinstance(obj, bpy.types.Object) and contents.is_figure(obj):
+        making.change(obj, changes)
+        return
     before = settings_of(obj)
     settings, doubts = dataclasses.replace(before, **changes), []
     if "sliders" in changes:
@@ -178,12 +183,20 @@ def convert_to_nodes(obj: bpy.types.Object) -> None:
     _warn(conversion.convert_to_nodes(_live(obj)))
 
 
-def make_figure(obj: bpy.types.Object, **options: Any) -> bpy.types.Object:
-    """Fit a formula surface or terrain into a box with ticks, and return the empty that holds it.
+def make_figure(
+    obj: bpy.types.Object | Iterable[bpy.types.Object], **settings: Any
+) -> bpy.types.Object:
+    """Put one object or several in a figure, and return the empty that holds it.
 
-    The options are `size`, `height`, `ticks` and `studio`.
+    If one of them is a figure or is in one, that takes the others and the settings.
     """
-    return making.make_figure(_live(obj), making.Figure(**options))
+    return making.make_figure(_objects(obj), settings)
+
+
+def add_to_figure(
+    figure: bpy.types.Object, obj: bpy.types.Object | Iterable[bpy.types.Object]
+) -> None:
+    making.add_to_figure(contents.require_figure(figure), _objects(obj))
 
 
 def set_up_studio(
@@ -253,6 +266,16 @@ def _live(obj: bpy.types.Object) -> bpy.types.Object:
     if not (isinstance(obj, bpy.types.Object) and storage.is_live(obj)):
         raise GridformError(f"{getattr(obj, 'name', obj)} is not a Gridform object")
     return obj
+
+
+def _objects(given: Any) -> list[bpy.types.Object]:
+    found = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for each in found:
+        if not isinstance(each, bpy.types.Object):
+            _live(each)
+    if not found:
+        raise GridformError("Give at least one object")
+    return found
 
 
 def _check_settings(settings: Generator) -> None:
@@ -349,6 +372,7 @@ def _introduce(function: Any, name: str, declared: Any) -> None:
 
 
 export_buffers = _exporter("export_buffers", BufferExport)
+save_figure = _exporter("save_figure", FigureExport)
 export_for_print = _exporter("export_for_print", PrintExport)
 
 

@@ -1,5 +1,6 @@
 """Runs in Blender: write docs/settings.md from the declarations of the settings."""
 
+from bl_ext.user_default.gridform.figure.settings import Figure
 from bl_ext.user_default.gridform.generators import GENERATORS, Generator
 from bl_ext.user_default.gridform.settings.kinds import Choice, Setting
 
@@ -35,7 +36,8 @@ def text() -> str:
     for kind, generator in GENERATORS.items():
         own = {name: each for name, each in generator.settings().items() if name not in common}
         tables.append(_table(f"{generator.label} (`{kind}`)", own))
-    return "".join([INTRODUCTION, *tables, _table("Every kind", common)])
+    tables += _table("Every kind", common), _table("Figure (`figure`)", Figure.settings())
+    return "".join([INTRODUCTION, *tables])
 
 
 if __name__ == "__main__":

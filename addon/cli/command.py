@@ -13,6 +13,7 @@ from typing import Any
 import bpy
 
 from ..core.errors import GridformError, within_memory
+from ..figure import making
 from ..generators import GENERATORS, Generator
 from ..generators.groups.formulas import unused_sliders
 from ..live import objects
@@ -20,6 +21,7 @@ from ..live.storage import LiveObject
 from ..settings.declared import Declared
 from ..settings.kinds import Number, Text, declare
 from .console import quiet
+from .figure import add_figure_flags, figure_from, split_objects
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
 from .interruption import interruptible
@@ -67,23 +69,25 @@ def main(arguments: list[str]) -> int:
 def _run(arguments: list[str]) -> None:
     if not arguments:
         raise GridformError(f"Name a KIND ({', '.join(map(dashed, GENERATORS))}), or give --help")
-    given = _parser().read(arguments)
+    each = list(
+        map(_parser(needs_output="--figure" not in arguments).read, split_objects(arguments))
+    )
+    given = {name: value for flags in reversed(each) for name, value in flags.items()}
+    if "output" not in given:
+        raise GridformError("the following arguments are required: -o/--output")
     kind, path = given["kind"].replace("-", "_"), Path(os.path.expanduser(given["output"]))
+    figure = figure_from(given)
     job, exporter = from_flags(Job, given), exporter_for(kind, path, given)
     is_movie = path.suffix.lower() == ".mp4"
     frames, timeline = _frames(job, given, is_movie=is_movie)
 
     with quiet():
         scene = _empty_scene(job.fps, timeline)
-        settings = from_flags(GENERATORS[kind], given)
-        if settings.needs_file and "filepath" not in given:
-            raise GridformError(f"{dashed(kind)} needs --filepath FILE")
         scene.frame_set(frames[0])
-        obj, _ = objects.create(
-            settings, objects.linker(job.name or type(settings).label, scene.collection)
-        )
-        for letter in unused_sliders(settings):
-            raise GridformError(f"--set: the formula has no slider {letter}")
+        made = [_create(flags, scene) for flags in each]
+        obj = made[0][0]
+        if figure:
+            making.make_figure([member for member, _ in made], figure.changed_values)
         obj.select_set(True)
         bpy.context.view_layer.objects.active = obj
         if isinstance(exporter, Preview):
@@ -106,14 +110,25 @@ def _run(arguments: list[str]) -> None:
             exported = exporter.export(obj, target)
         print(f"Wrote {exported.files or target}: {exported.summary}", flush=True)
         assumed = (n for n in obj.data.gridform.notes.splitlines() if "assumed" in n.lower())
-        doubts = *_warnings(obj, settings), *exported.warnings
+        doubts = *(line for pair in made for line in _warnings(*pair)), *exported.warnings
         for line in (*(f"note: {n}" for n in assumed), *(f"warning: {d}" for d in doubts)):
             if line not in told:
                 told.add(line)
                 print("gridform:", line, file=sys.stderr)
 
 
-def _parser() -> Parser:
+def _create(given: dict[str, Any], scene: Any) -> tuple[LiveObject, Generator]:
+    settings = from_flags(GENERATORS[given["kind"].replace("-", "_")], given)
+    if settings.needs_file and "filepath" not in given:
+        raise GridformError(f"{given['kind']} needs --filepath FILE")
+    name = from_flags(Job, given).name or type(settings).label
+    obj, _ = objects.create(settings, objects.linker(name, scene.collection))
+    for letter in unused_sliders(settings):
+        raise GridformError(f"--set: the formula has no slider {letter}")
+    return obj, settings
+
+
+def _parser(*, needs_output: bool = True) -> Parser:
     program = "blender -c gridform" if bpy.app.binary_path else "gridform"
     parser = Parser(
         prog=program,
@@ -135,10 +150,15 @@ def _parser() -> Parser:
         outputs = outputs_of(kind)
         extensions = ", ".join(extension for output in outputs for extension in output.extensions)
         command.add_argument(
-            "-o", "--output", required=True, metavar="FILE", help=f"ends in one of {extensions}"
+            "-o",
+            "--output",
+            required=needs_output,
+            metavar="FILE",
+            help=f"ends in one of {extensions}",
         )
         add_flags(command, generator, generator.label)
         add_flags(command, Job, "Scene")
+        add_figure_flags(command)
         for output in outputs:
             add_flags(command, output, f"For {', '.join(output.extensions)}")
     return parser

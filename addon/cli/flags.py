@@ -14,6 +14,8 @@ from ..settings.declared import Declared
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, Setting, Sliders
 
 D = TypeVar("D", bound=Declared)
+Names = dict[str, str] | None
+"""The only settings that are to have flags, each with the name of its flag."""
 
 # argparse takes "-x^2" for a flag. No real argument has a NUL, so one in front marks a value.
 _VALUE_MARK = "\0"
@@ -36,27 +38,27 @@ class Parser(argparse.ArgumentParser):
         raise GridformError(message.replace(_VALUE_MARK, "").replace("'\\x00", "'"))
 
 
-def add_flags(parser: Parser, declared: type[Declared], title: str) -> None:
-    """A flag for each setting, under `title` or the name of its section."""
+def add_flags(parser: Parser, declared: type[Declared], title: Any, names: Names = None) -> None:
+    """A flag for each setting, under `title` or the name of its section. Or all in one group."""
     groups: dict[str, Any] = {}
-    for name, setting in declared.settings().items():
+    for _, name, setting in _named(declared, names):
         if isinstance(setting, Datablock) and setting.id_type == "Object":
             continue  # the command's scene starts empty
         heading = setting.section or title
         if heading not in groups:
-            groups[heading] = parser.add_argument_group(heading)
+            groups[heading] = parser.add_argument_group(heading) if names is None else title
         groups[heading].add_argument(
             flag_for(name, setting), dest=name, help=_help(setting), **_shape(setting)
         )
 
 
-def from_flags(declared: type[D], given: dict[str, Any]) -> D:
+def from_flags(declared: type[D], given: dict[str, Any], names: Names = None) -> D:
     """The settings that `given` spells out, with defaults for the rest."""
     values = {}
-    for name, setting in declared.settings().items():
+    for own_name, name, setting in _named(declared, names):
         if name in given:
             try:
-                values[name] = setting.clean(_value(setting, given[name]))
+                values[own_name] = setting.clean(_value(setting, given[name]))
             except GridformError as error:
                 raise GridformError(f"{flag_for(name, setting)}: {error}") from None
     return declared(**values)
@@ -68,6 +70,11 @@ def flag_for(name: str, setting: Setting) -> str:
 
 def dashed(name: str) -> str:
     return name.lower().replace("_", "-")
+
+
+def _named(declared: type[Declared], names: Names) -> list[tuple[str, str, Setting]]:
+    settings = declared.settings()
+    return [(own, names[own] if names else own, settings[own]) for own in names or settings]
 
 
 def _looks_negative(word: str) -> bool:

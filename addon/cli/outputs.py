@@ -14,7 +14,7 @@ from ..formats.completeness import is_whole_blend, is_whole_obj, is_whole_ply, r
 from ..generators import GENERATORS
 from .flags import flag_for, from_flags
 from .interruption import stop_if_interrupted
-from .preview import Preview
+from .preview import FigurePicture, Preview
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +57,26 @@ def exporter_for(kind: str, path: Path, given: dict[str, Any]) -> Exporter:
     by_extension = {extension: output for output in outputs for extension in output.extensions}
     if not (chosen := by_extension.get(path.suffix.lower())):
         raise GridformError(f"-o: must end in one of {', '.join(by_extension)}, not {path.name!r}")
+    if "figure" in given:
+        return _figure_exporter(outputs, path, given)
     for output in outputs:
         for name, setting in output.settings().items():
             if name in given and output is not chosen:
                 forms = ", ".join(output.extensions)
                 raise GridformError(f"{flag_for(name, setting)} is for {forms}, not {path.suffix}")
+    return from_flags(chosen, given)
+
+
+def _figure_exporter(outputs: list[type[Exporter]], path: Path, given: dict[str, Any]) -> Exporter:
+    if path.suffix.lower() not in (".blend", *FigurePicture.extensions):
+        raise GridformError(f"--figure is for .png, .mp4 and .blend, not {path.suffix}")
+    chosen = BlenderFile if path.suffix.lower() == ".blend" else FigurePicture
+    every: list[type[Exporter]] = [*outputs, FigurePicture]
+    for output in every:
+        for name, setting in output.settings().items():
+            if name in given and name not in ("view", *chosen.settings()):
+                raise GridformError(
+                    f"{flag_for(name, setting)} does not go with --figure and {path.suffix}. "
+                    "A picture of a figure is sized by --width-mm and --dpi"
+                )
     return from_flags(chosen, given)

@@ -14,10 +14,9 @@ from ..core.arrays import Floats
 from ..core.errors import GridformError
 from ..core.mesh.mesh_data import COLOR
 from ..core.sampling import evenly
-from ..exporters import Exported, Exporter
-from ..exporters.base import call_writer
+from ..exporters import Exported, Exporter, FigureExport
+from ..exporters.rendering import is_movie, render_to
 from ..figure import studio
-from ..formats.completeness import is_whole_mp4, is_whole_png, require_whole
 from ..live import objects, storage
 from ..live.storage import LiveObject
 from ..settings.kinds import Number, declare
@@ -70,22 +69,20 @@ class Preview(Exporter):
 
     def write_file(self, obj: LiveObject, path: Path) -> Exported:
         scene: Any = bpy.context.scene
-        render, is_movie = scene.render, path.suffix.lower() == ".mp4"
-        summary = f"{render.resolution_x} x {render.resolution_y} pixels"
-        if is_movie:
-            frames = range(scene.frame_start, scene.frame_end + 1)
-            summary += f", {len(frames)} frames"
-            _choose_h264(render)
-            for frame in frames:  # a render would go on with the last good mesh
-                show_frame(obj, frame)
-        # Blender would put a frame number in the place of any # in the name.
-        draft = path.with_name(f"render{path.suffix.lower()}")
-        render.filepath, render.use_file_extension = str(draft), False
+        if is_movie(path):
+            if scene.render.resolution_x % 2 or scene.render.resolution_y % 2:
+                raise GridformError("--image-size: an .mp4 needs an even width and height")
+            for frame in range(scene.frame_start, scene.frame_end + 1):
+                show_frame(obj, frame)  # a render would go on with the last good mesh
         with cancellable_render():
-            call_writer(bpy.ops.render.render, animation=is_movie, write_still=not is_movie)
-        require_whole(is_whole_mp4(draft) if is_movie else is_whole_png(draft))
-        draft.rename(path)
-        return Exported(summary)
+            return Exported(render_to(scene, path))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigurePicture(FigureExport):
+    def write_file(self, obj: LiveObject, path: Path) -> Exported:
+        with cancellable_render():
+            return super().write_file(obj, path)
 
 
 def show_frame(obj: LiveObject, frame: int) -> None:
@@ -103,18 +100,6 @@ def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
         stop_if_interrupted()
         if len(obj.data.vertices):
             yield from studio.world_points([obj])
-
-
-def _choose_h264(render: Any) -> None:
-    if not bpy.app.ffmpeg.supported:
-        raise GridformError("This build of Blender cannot write movies. Write .png frames")
-    if render.resolution_x % 2 or render.resolution_y % 2:
-        raise GridformError("--image-size: an .mp4 needs an even width and height")
-    if bpy.app.version >= (5, 0):
-        render.image_settings.media_type = "VIDEO"
-    render.image_settings.file_format = "FFMPEG"
-    render.ffmpeg.format, render.ffmpeg.codec = "MPEG4", "H264"
-    render.ffmpeg.constant_rate_factor = "HIGH"
 
 
 def _thicken_edges(obj: Any) -> None:

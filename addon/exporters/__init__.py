@@ -2,7 +2,8 @@
 
 from .base import Exported, Exporter
 from .buffers import BufferExport
+from .figure import FigureExport
 from .patches import PatchExport
 from .printing.exporter import PrintExport
 
-__all__ = ["BufferExport", "Exported", "Exporter", "PatchExport", "PrintExport"]
+__all__ = ["BufferExport", "Exported", "Exporter", "FigureExport", "PatchExport", "PrintExport"]

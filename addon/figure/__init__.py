@@ -1,4 +1,4 @@
-"""Make Figure: a surface in a box with grids, ticks and axis names."""
+"""Figures: objects in one coordinate system, with axes, labels and a camera that follow them."""
 
 from ..core.lazy import lazy_submodules
 

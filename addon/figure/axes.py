@@ -1,81 +1,184 @@
-"""The box of a 3D plot: where a value lies in it, its ticks, and the grids on its walls."""
+"""Draws the axes for one view: walls on the far side with labels around them, or three arrows."""
 
+import itertools
 import math
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from .box import PlotAxis
+from .drawing import Drawing, Label, Theme
+from .ticks import Tick
+from .view import Spot, View
 
-from ..core.grid import MAJOR, MINOR, ON_PAPER, GridPlan, Lines
-from ..core.mesh.mesh_data import Attribute, MeshData
-from ..core.round_numbers import round_step
-
-_PADDING = 0.03  # keeps the surface off the walls, where the two would flicker
-# Solid view lights even unlit materials, from the eye. With its own normal, a side wall is dark.
-_TOWARDS_THE_VIEWER = 0.48, -0.6, 0.64
-
-
-class PlotAxis(NamedTuple):
-    """True values from `low` to `high` fill `length`, which is centred on the origin."""
-
-    low: float
-    high: float
-    length: float
-    ticks: tuple[float, ...]
-
-    @property
-    def scale(self) -> float:
-        return self.length / (self.high - self.low)
-
-    def place(self, value: float) -> float:
-        return (value - (self.low + self.high) / 2) * self.scale
-
-    def down_to(self, value: float) -> "PlotAxis":
-        """Lengthened to hold `value`, at the same scale and with the same ticks."""
-        low = min(self.low, value - _PADDING * (self.high - self.low))
-        return self._replace(low=low, length=self.scale * (self.high - low))
-
-    def labels(self) -> list[str]:
-        """The ticks as text, all with the same number of decimals."""
-        step, largest = self.ticks[1] - self.ticks[0], max(map(abs, self.ticks))
-        last_digit = math.floor(math.log10(step) + 1e-6)
-        if -5 < last_digit < 6:
-            texts = [f"{tick:.{max(0, -last_digit)}f}" for tick in self.ticks]
-        else:
-            digits = math.floor(math.log10(largest)) - last_digit
-            texts = [f"{tick:.{digits}e}" if tick else "0" for tick in self.ticks]
-        return [text.replace("-", "−") for text in texts]
+# In ems of a tick's label.
+GRID_WIDTH, LINE_WIDTH, TICK_LENGTH, GAP, NAME_SIZE = 0.055, 0.075, 0.32, 0.36, 1.15
+_UPRIGHT_NAME = 1.3  # half the width of the longest name that is not turned along its axis
+_ARROW_PAST, _ARROW_HEAD = 2.2, 0.85 + 0.24j
 
 
-def plot_axis(low: float, high: float, length: float, ticks: int, *, round_ends: bool) -> PlotAxis:
-    """An axis that holds `low` to `high`, with about `ticks` ticks at round numbers."""
-    if high - low <= 1e-6 * max(abs(low), abs(high)):  # flat, as far as float32 can tell
-        reach = max(abs(low) / 10, 1)
-        low, high = low - reach, high + reach
-    fewest = 2 if round_ends else 5  # that still leave two ticks
-    step = round_step(high - low, max(ticks * 3 // 2, fewest))
-    slack = 1e-3  # an end that is a tick but for rounding counts as that tick
-    if round_ends:
-        first, last = math.floor(low / step + slack), math.ceil(high / step - slack)
-        low, high = first * step, last * step
-    else:
-        first, last = math.ceil(low / step - slack), math.floor(high / step + slack)
-    padding = _PADDING * (high - low)
-    values = tuple(count * step for count in range(first, last + 1))
-    return PlotAxis(low - padding, high + padding, length, values)
+class Scale(NamedTuple):
+    """One axis, with all that is written on it."""
+
+    axis: PlotAxis
+    name: str
+    ticks: tuple[Tick, ...]
 
 
-def wall(box: list[PlotAxis], axes: tuple[int, int]) -> MeshData:
-    """Graph paper through the origin, along two axes of the box, with a line at each tick."""
+class _Ruler(NamedTuple):
+    """The line along which an axis is labelled."""
 
-    def lines(axis: PlotAxis) -> Lines:
-        at = [axis.place(value) for value in (axis.low, *axis.ticks, axis.high)]
-        return Lines(np.array(at), np.array([MAJOR, *[MINOR] * len(axis.ticks), MAJOR]))
+    scale: Scale
+    spot: Callable[[float], Spot]
+    """Of a place along the axis."""
+    outward: complex
+    """At right angles to it."""
+    ticks_toward: complex
 
-    lengths = [axis.length for axis in box]
-    u, v = (lines(box[axis]) for axis in axes)
-    closest = min(np.diff(u.at).min(), np.diff(v.at).min())  # a deep base crowds the ticks
-    width = min(max(lengths) / 500, min(lengths) / 80, closest / 2)
-    paper = GridPlan(u, v, axes, ON_PAPER).strips(width, filled=True)
-    normals = np.broadcast_to(_TOWARDS_THE_VIEWER, paper.positions.shape)
-    return replace(paper, smooth=True, normals=Attribute("POINT", normals))
+
+def draw_box(scales: Sequence[Scale], view: View, em: float, theme: Theme) -> Drawing:
+    drawing, half = Drawing(theme), [scale.axis.length / 2 for scale in scales]
+    walls = [
+        (a, s * half[a]) for a in range(3) for s in (-1, 1) if view.sees_inside(a, s * half[a])
+    ]
+    for wall in walls:
+        _draw_wall(drawing, scales, view, wall, em)
+    # z comes first, since the label at its foot matters more than that of its neighbour.
+    rulers = [r for axis in (2, 0, 1) if (r := _outer_edge(scales, view, walls, axis, em))]
+    reaches = []
+    for ruler in rulers:
+        half_length = ruler.scale.axis.length / 2
+        drawing.line(ruler.spot(-half_length), ruler.spot(half_length), LINE_WIDTH * em, theme.ink)
+        reaches.append(_draw_ticks(drawing, ruler, em, ruler.scale.ticks))
+    for ruler, reach in zip(rulers, reaches, strict=True):
+        ends = [ruler.spot(side * ruler.scale.axis.length / 2).at for side in (-1, 1)]
+        middle = Spot(sum(ends) / 2, ruler.spot(0).depth)
+        name = name_along(ruler.scale.name, ruler.outward * 1j, em)
+        _draw_name(drawing, name, middle, ruler.outward, reach + 1.6 * GAP * em)
+    return drawing
+
+
+def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) -> Drawing:
+    """They cross at the origin, or as near to it as the box reaches."""
+    drawing, tips = Drawing(theme), []
+    crossing = [min(max(0, axis.low), axis.high) for axis, _, _ in scales]
+    origin = [scale.axis.place(value) for scale, value in zip(scales, crossing, strict=True)]
+    for index, scale in enumerate(scales):
+        spot, half_length = _along(view, origin, index), scale.axis.length / 2
+        tail, tip = spot(-half_length), spot(half_length + _ARROW_PAST * em)
+        if abs(tip.at - tail.at) < 3 * em:  # seen from its end
+            continue
+        heading = _unit(tip.at - tail.at)
+        head = _ARROW_HEAD.real, _ARROW_HEAD, 0.8 * _ARROW_HEAD.real, _ARROW_HEAD.conjugate()
+        corners = [tip.at + em * heading * (_ARROW_HEAD.real - c) for c in (0, *head[1:])]
+        drawing.line(tail, tip._replace(at=corners[2]), 1.3 * LINE_WIDTH * em, theme.ink)
+        drawing.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
+        side = min(heading * 1j, heading * -1j, key=lambda n: n.real if index == 2 else n.imag)
+        apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
+        _draw_ticks(drawing, _Ruler(scale, spot, side, side), em, apart)
+        tips.append((Label(scale.name, NAME_SIZE * em), tip._replace(at=corners[0]), heading))
+    for name, tip, heading in tips:
+        _draw_name(drawing, name, tip, heading, GAP * em)
+    return drawing
+
+
+def name_along(text: str, direction: complex, em: float) -> Label:
+    """A long name is turned to `direction`, so that it reads rightward or upward."""
+    name = Label(text, NAME_SIZE * em)
+    if name.reach(1) < _UPRIGHT_NAME * em:
+        return name
+    return name._replace(heading=max(direction, -direction, key=lambda d: d.real + 0.2 * d.imag))
+
+
+def spaced_out(labels: Sequence[Label], ticks: Sequence[Tick]) -> Sequence[Label]:
+    """Every one, or every second or third, in step with zero if that leaves two."""
+    zero = next((index for index, tick in enumerate(ticks) if tick.value == 0), 0)
+    for stride in range(1, len(labels)):
+        for first in zero % stride, 0:
+            kept = labels[first::stride]
+            if len(kept) > 1 and not any(a.overlaps(b) for a, b in itertools.pairwise(kept)):
+                return kept
+    return labels[zero : zero + 1]
+
+
+def _draw_wall(
+    drawing: Drawing, scales: Sequence[Scale], view: View, wall: tuple[int, float], em: float
+) -> None:
+    (normal, offset), theme = wall, drawing.theme
+    u, v = (normal + 1) % 3, (normal + 2) % 3
+    half = [scale.axis.length / 2 for scale in scales]
+
+    def spot(places: dict[int, float], behind: float) -> Spot:
+        """Set back along the line of sight, which layers the shapes without moving them."""
+        at, depth = view.project([places.get(axis, offset) for axis in range(3)])
+        return Spot(at, depth + behind * max(half))
+
+    signs = (-1, -1), (1, -1), (1, 1), (-1, 1)
+    corners = [spot({u: a * half[u], v: b * half[v]}, 0.05) for a, b in signs]
+    if ((corners[1].at - corners[0].at).conjugate() * (corners[3].at - corners[0].at)).imag < 0:
+        corners.reverse()
+    drawing.fill(corners, theme.walls[normal])
+    for along, across in (u, v), (v, u):
+        axis, _, ticks = scales[along]
+        for place in (axis.place(tick.value) for tick in ticks):
+            start, end = (spot({along: place, across: s * half[across]}, 0.015) for s in (-1, 1))
+            drawing.line(start, end, GRID_WIDTH * em, theme.grid)
+
+
+def _outer_edge(
+    scales: Sequence[Scale], view: View, walls: list[tuple[int, float]], axis: int, em: float
+) -> _Ruler | None:
+    """Of the edges along `axis` that outline the box, the lowest, or for z the leftmost."""
+    found, half = [], [scale.axis.length / 2 for scale in scales]
+    for (normal, offset), sign in itertools.product(walls, (-1, 1)):
+        across = 3 - axis - normal
+        if normal == axis or (across, sign * half[across]) in walls:
+            continue
+        point = [0.0] * 3
+        point[normal], point[across] = offset, sign * half[across]
+        spot = _along(view, point, axis)
+        middle, span = spot(0).at, spot(half[axis]).at - spot(-half[axis]).at
+        if abs(span) < em:  # seen from its end
+            continue
+        outward = max(_unit(span) * 1j, _unit(span) * -1j, key=lambda n: _dot(n, middle))
+        point[across] *= 1.01
+        grid_line = _unit(view.project(point).at - middle)
+        toward = grid_line if axis != 2 and _dot(grid_line, outward) > 0.75 else outward
+        rank = middle.real + 0.01 * middle.imag if axis == 2 else middle.imag + 0.01 * middle.real
+        found.append((rank, _Ruler(scales[axis], spot, outward, toward)))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _draw_ticks(drawing: Drawing, ruler: _Ruler, em: float, ticks: Sequence[Tick]) -> float:
+    """Returns how far their labels reach out from the line."""
+    labels, toward, reach = [], ruler.ticks_toward, TICK_LENGTH * em
+    for value, text in ticks:
+        foot = ruler.spot(ruler.scale.axis.place(value))
+        end = foot._replace(at=foot.at + TICK_LENGTH * em * toward)
+        drawing.line(foot, end, LINE_WIDTH * em, drawing.theme.ink)
+        label = Label(text, em, depth=foot.depth)
+        thickness = label.reach(ruler.outward)
+        distance = (TICK_LENGTH + GAP) * em + thickness
+        labels.append(label._replace(at=foot.at + distance / _dot(toward, ruler.outward) * toward))
+        reach = max(reach, distance + thickness)
+    drawing.labels += list(filter(drawing.is_clear, spaced_out(labels, ticks)))
+    return reach
+
+
+def _draw_name(drawing: Drawing, name: Label, start: Spot, outward: complex, gap: float) -> None:
+    name = name._replace(at=start.at + (gap + name.reach(outward)) * outward, depth=start.depth)
+    while not drawing.is_clear(name):
+        name = name._replace(at=name.at + name.size / 4 * outward)
+    drawing.labels.append(name)
+
+
+def _along(view: View, point: Sequence[float], axis: int) -> Callable[[float], Spot]:
+    before, after = point[:axis], point[axis + 1 :]
+    return lambda place: view.project([*before, place, *after])
+
+
+def _unit(vector: complex) -> complex:
+    return vector / (abs(vector) or math.inf)
+
+
+def _dot(a: complex, b: complex) -> float:
+    return a.real * b.real + a.imag * b.imag

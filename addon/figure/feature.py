@@ -1,22 +1,112 @@
-"""Where a figure joins in a rebuild: it gives its scales, and keeps the surface on its ticks."""
+"""Where figures join in: they give their scales to builds, and follow what they hold."""
 
+import contextlib
 from typing import Any
 
+import bpy
+
+from ..core.errors import GridformError
 from ..generators.base import Built
-from ..live import storage
-from ..live.features import Feature
-from . import fit
+from ..live import schema, storage
+from ..live.features import Feature, PendingBuild
+from ..live.state import state
+from . import contents, fit, making, migration, updating
+from .settings import Figure
+
+_SEEN_BY_ALL = "SCENE", "COLLECTION", "CAMERA", "WORLD"
 
 
 class Figures(Feature):
+    stored = {Figure.kind: Figure}
+
+    def __init__(self) -> None:
+        self._due: set[int] = set()
+        self._all_are_due = False
+
     def scales(self, obj: Any) -> tuple[float, ...]:
         return fit.scales(obj)
 
+    def prepare(self, job: PendingBuild) -> None:
+        if job.context.afresh and job.context.owner:  # its file may have changed
+            job.context.owner.pop(schema.FIGURE_EXTENTS, None)
+
     def settle(self, obj: Any, built: Built, prepared: Any) -> None:
         for sharer in storage.sharers(obj):
-            fit.keep_fit(sharer, built.axes)
+            if root := contents.root_of(sharer):
+                contents.note_meaning(sharer, built)
+                self._due.add(root.session_uid)
 
     def review(self, obj: Any) -> bool:
-        if has_left := fit.has_left(obj) and storage.is_live(obj):
+        if _is_root(obj):  # it may be new, as a copy is
+            figures()[obj.session_uid] = obj
+        if root := contents.figure_of(obj):
+            self._due.add(root.session_uid)
+        has_left = fit.has_left(obj)
+        if has_left:
             fit.forget(obj)
-        return has_left
+        self._all_are_due |= has_left or obj.type == "CAMERA"
+        return has_left and storage.is_live(obj)
+
+    def edited(self, obj: Any) -> None:
+        if contents.is_figure(obj) and storage.is_own(obj) and obj.users_collection:
+            with contextlib.suppress(GridformError):  # the next update reports it
+                making.apply_settings(obj)
+
+    def follow(self, depsgraph: Any, *, is_new_frame: bool) -> None:
+        every = (
+            is_new_frame or self._all_are_due or any(map(depsgraph.id_type_updated, _SEEN_BY_ALL))
+        )
+        due = [root for key, root in figures().items() if every or key in self._due]
+        # Measuring every frame after each step of a drag would stall the playback.
+        screen = bpy.context.screen if depsgraph.mode != "RENDER" else None
+        is_thorough = is_new_frame and not (screen and screen.is_animation_playing)
+        for root in due:
+            if _is_old(root):  # Blender 4.2 tells no handler of an append
+                migration.upgrade(root)
+            elif is_shown(root, depsgraph):
+                viewport = state.viewport if depsgraph.mode != "RENDER" else None
+                updating.update(root, depsgraph, is_thorough=is_thorough, viewport=viewport)
+        self._due, self._all_are_due = set(), False
+
+    def migrate(self) -> None:
+        for root in [*filter(_is_old, bpy.data.objects)]:
+            migration.upgrade(root)
+
+    def before_saving(self) -> None:
+        """As the camera sees it, for a render that has no add-on to redraw it."""
+        if state.viewport:
+            redraw(None)
+
+
+def figures() -> dict[int, Any]:
+    """The empties of all figures, by `session_uid`."""
+    if state.followers is None:
+        state.followers = {obj.session_uid: obj for obj in bpy.data.objects if _is_root(obj)}
+    for key, root in list(state.followers.items()):
+        try:
+            root.name  # noqa: B018
+        except ReferenceError:  # deleted
+            del state.followers[key]
+    return state.followers
+
+
+def redraw(viewport: Any) -> None:
+    """Every figure, for an `updating.Viewer`, or for the camera if that is None."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    for root in list(figures().values()):
+        if is_shown(root, depsgraph):
+            updating.update(root, depsgraph, viewport=viewport)
+
+
+def is_shown(root: Any, depsgraph: Any) -> bool:
+    is_ours = contents.is_figure(root) and storage.is_own(root)
+    return is_ours and root.evaluated_get(depsgraph).is_evaluated
+
+
+def _is_root(obj: Any) -> bool:
+    """Of any format."""
+    return obj.type == "EMPTY" and (schema.FIGURE_BOX in obj or contents.is_figure(obj))
+
+
+def _is_old(obj: Any) -> bool:
+    return _is_root(obj) and not contents.is_figure(obj) and storage.is_own(obj)

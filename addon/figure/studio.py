@@ -40,7 +40,7 @@ def set_up(
     """
     add_camera(scene, scene.collection, azimuth, elevation)
     frame(scene, world_points(objects))
-    _aim(find_sun() or add_sun(scene, scene.collection), azimuth)
+    aim(find_sun() or add_sun(scene, scene.collection), azimuth)
     use_plain_world(scene, background)
 
 
@@ -63,7 +63,7 @@ def add_sun(scene: Any, collection: Any) -> Any:
     sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.energy, sun.data.angle = _SUN, math.radians(10)
     sun.location, sun[STUDIO] = scene.camera.location, True
-    _aim(sun, AZIMUTH)
+    aim(sun, AZIMUTH)
     collection.objects.link(sun)
     return sun
 
@@ -137,7 +137,7 @@ def _is_startup_lamp(obj: Any) -> bool:
     return is_in_place and looks == ("POINT", 1000, WHITE, 0.1)
 
 
-def _aim(sun: Any, azimuth: float) -> None:
+def aim(sun: Any, azimuth: float) -> None:
     sun.rotation_euler = _SUN_TILT, 0, azimuth - math.radians(60)  # over the left shoulder
 
 

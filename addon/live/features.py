@@ -1,10 +1,12 @@
 """How a feature that stands on live objects, such as a cage or a figure, joins in a rebuild."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from ..generators.base import BuildContext, Built, Generator
+from ..settings.declared import Declared
 
 
 @dataclass
@@ -20,6 +22,9 @@ class PendingBuild:
 
 class Feature:
     """Each method does nothing until it is overridden."""
+
+    stored: ClassVar[Mapping[str, type[Declared]]] = {}
+    """Settings of its own that objects store, by their name in `Object.gridform`."""
 
     def scales(self, obj: Any) -> tuple[float, ...]:
         """Its `BuildContext.scales`."""
@@ -42,6 +47,15 @@ class Feature:
     def review(self, obj: Any) -> bool:
         """The depsgraph has reported `obj`, live or not. Returns whether its mesh may be stale."""
         return False
+
+    def edited(self, obj: Any) -> None:
+        """The user or a script has assigned a setting of `obj`, which may be one of `stored`."""
+
+    def follow(self, depsgraph: Any, *, is_new_frame: bool) -> None:
+        """An update has been reviewed, and every mesh that it made due has been rebuilt."""
+
+    def migrate(self) -> None:
+        """Data has been read from a file. Bring what it stores up to the present format."""
 
     def release(self, obj: Any) -> None:
         """On Detach, take back what only a live object needs."""

@@ -22,6 +22,8 @@ def on_edit(obj: LiveObject) -> None:
         storage.share(obj, generator)
         sources.accept_choice(obj, generator)
         objects.refresh(obj, generator)
+    for feature in FEATURES:
+        feature.edited(obj)
 
 
 def follow(depsgraph: Any, *, is_new_frame: bool) -> None:
@@ -61,6 +63,8 @@ def follow(depsgraph: Any, *, is_new_frame: bool) -> None:
         by_mesh[obj.data.session_uid].append(obj)
     for sharers in by_mesh.values():
         _follow_mesh(sharers, depsgraph, is_new_frame=is_new_frame)
+    for feature in FEATURES:
+        feature.follow(depsgraph, is_new_frame=is_new_frame)
     if due or depsgraph.id_type_updated("COLLECTION"):
         _lock_interface(depsgraph.scene, due.values(), depsgraph)
 

@@ -48,7 +48,10 @@ def signature(generator: Generator, context: BuildContext) -> str:
     supplied = (feature.inputs(generator, context) for feature in FEATURES)
     with within_memory():
         inputs = next(filter(None, supplied), None) or generator.inputs(context)
-    facts = generator.kind, sorted(generator.changed_values.items()), inputs
+    return digest((generator.kind, sorted(generator.changed_values.items()), inputs))
+
+
+def digest(facts: object) -> str:
     return hashlib.blake2b(ascii(facts).encode(), digest_size=12).hexdigest()
 
 

@@ -14,6 +14,7 @@ from ..core.formula import upgrade
 from ..core.formula.dialects import HEIGHT, PARAMETRIC
 from ..generators import GENERATORS
 from ..settings.properties import Update, blender_class, slider_group, stored_properties
+from .features import FEATURES
 from .state import state
 
 FORMAT_VERSION = 2
@@ -33,7 +34,6 @@ SHARES_CAGE = "is_cage_guest"  # it is a linked duplicate of the owner of its ca
 
 # Custom properties of live objects.
 CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on the cage
-FIGURE_FIT = "gridform_figure_fitted"  # scale and offset of its three axes, then of its box's
 
 # Custom properties of a cage.
 CAGE = "gridform_cage"  # on its mesh: all that a `Model` has, its key, lines, source and origin
@@ -42,14 +42,30 @@ PATCH_LIGHT = "gridform_light"  # marks a light of a patch file; `Mesh.gridform`
 CONTROL_POINT = "control_point"  # an attribute that numbers its vertices, which Blender may reorder
 WEIGHT = "weight"  # an attribute of its vertices. Cages from before 0.9 have none
 
-# Custom properties of a figure's empty and its parts.
+# Custom properties of a figure's empty.
 FIGURE_BOX = "gridform_figure_box"  # for each axis, its middle value and its scale
 FIGURE_LENGTHS = "gridform_figure_lengths"  # the sides of the box
-FIGURE_REST = "gridform_figure_rest"  # the surface's own transform, which the fit cancels
-FIGURE_OPTIONS = "gridform_figure_options"
-FIGURE_PART = "gridform_figure_part"  # marks what a redraw replaces
-FIGURE_VIEW = "gridform_figure_view"  # on its camera: how that was framed
+FIGURE_BASIS = "gridform_figure_basis"  # a digest of what the box was fitted to, or `AS_SAVED`
+FIGURE_FRAME = "gridform_figure_frame"  # the transform that has been applied to the empty
+FIGURE_DRAWN = "gridform_figure_drawn"  # a digest of what its parts show
+FIGURE_STAGE = "gridform_figure_stage"  # the settings that the scene was last set up for
+FIGURE_ERROR = "gridform_figure_error"
+AS_SAVED = "as saved"
+
+# Custom properties of the objects in a figure.
+FIGURE_REST = "gridform_figure_rest"  # its own transform, which the fit cancels
+FIGURE_ORDER = "gridform_figure_order"  # 1 for the first that was added
+FIGURE_MEANING = "gridform_figure_meaning"  # the axes, aspect and color scale of its build, in JSON
+FIGURE_EXTENTS = "gridform_figure_extents"  # the true values that it reaches, in JSON
+
+# Custom properties of a figure's parts, camera and sun.
+FIGURE_PART = "gridform_figure_part"  # "Axes" or "Labels"
+FIGURE_VIEW = "gridform_figure_view"  # on its camera: the place and lens that it was given
+FIGURE_FRAMED = "gridform_figure_framed"  # on its camera: a digest of what it frames
 STUDIO = "gridform_figure_studio"  # marks the sun, and points from a camera to its figure
+
+# Of format 1, which figure/migration.py reads. There, `FIGURE_REST` is on the empty.
+FIGURE_FIT, FIGURE_OPTIONS = "gridform_figure_fitted", "gridform_figure_options"
 
 _OPTIONS = {"cage": {"poll": lambda _, obj: obj.type == "MESH" and CAGE in obj.data}}
 _classes: list[Any] = []
@@ -123,13 +139,17 @@ def register(update: Update) -> None:
         )
         for kind, generator in GENERATORS.items()
     }
+    for feature in FEATURES:
+        for name, declared in feature.stored.items():
+            own = stored_properties(declared, sliders, update, {})
+            groups[name] = blender_class(f"Gridform{declared.__name__}", bases, own)
     properties = {
         "kind": StringProperty(description="The generator that made this object"),
         "version": IntProperty(description="Format of the stored settings", options=set()),
         "home": StringProperty(description="Folder of the .blend when // paths last worked"),
         **{kind: PointerProperty(type=group) for kind, group in groups.items()},
     }
-    error = property(lambda stored: stored.id_data.data.gridform.error)
+    error = property(lambda stored: _error(stored.id_data))
     settings = blender_class("GridformSettings", bases, properties, error=error)
 
     _classes[:] = [sliders, *groups.values(), settings, GridformRecord]
@@ -143,3 +163,7 @@ def unregister() -> None:
     del bpy.types.Object.gridform, bpy.types.Mesh.gridform  # type: ignore[attr-defined]
     while _classes:
         bpy.utils.unregister_class(_classes.pop())
+
+
+def _error(obj: Any) -> str:
+    return str(obj.data.gridform.error if obj.data else obj.get(FIGURE_ERROR, ""))

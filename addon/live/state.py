@@ -20,6 +20,10 @@ class State:
     """Whether changing a setting starts no rebuild."""
     watches: dict[int, Watch] | None = None
     """By object. None until they are next needed."""
+    followers: dict[int, Any] | None = None
+    """Objects that a feature draws from others. None until they are next needed."""
+    viewport: Any = None
+    """The view that those are drawn for, unless it is the camera's."""
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     """By mesh."""
     last_reported: dict[int, list[tuple[int, int]]] = field(default_factory=dict)

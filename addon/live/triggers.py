@@ -60,6 +60,8 @@ def _on_import(imported: Any, *_: Any) -> None:
 
 def _migrate() -> None:
     storage.migrate_all(bpy.data.objects)
+    for feature in FEATURES:
+        feature.migrate()
 
 
 def _on_save(filepath: str, *_: Any) -> None:

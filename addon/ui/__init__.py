@@ -8,6 +8,7 @@ from . import (
     equations,
     export,
     figure,
+    figure_viewport,
     live,
     nodes,
     patches,
@@ -43,11 +44,13 @@ def register() -> None:
     for menu, draw in _MENU_ENTRIES:
         getattr(bpy.types, menu).append(draw)
     render_warnings.register()
+    figure_viewport.register()
 
 
 def unregister() -> None:
     cage.unregister()
     render_warnings.unregister()
+    figure_viewport.unregister()
     for menu, draw in _MENU_ENTRIES:
         getattr(bpy.types, menu).remove(draw)
     for cls in reversed(_CLASSES):

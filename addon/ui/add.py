@@ -11,6 +11,8 @@ from bpy_extras.object_utils import AddObjectHelper, add_object_align_init, obje
 from ..blender.materials import give_materials
 from ..blender.mesh import bmeshes
 from ..blender.paths import blend_folder, relative_path
+from ..figure import making
+from ..figure.contents import active_figure
 from ..generators import GENERATORS, Generator
 from ..live import objects, writing
 from ..settings.properties import blender_class, operator_properties
@@ -74,7 +76,10 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         if context.mode == "EDIT_MESH":
             self._join_edited_mesh(context, generator)
         else:
-            _, built = objects.create(generator, lambda mesh: self._link(context, mesh))
+            figure = active_figure(context)
+            obj, built = objects.create(generator, lambda mesh: self._link(context, mesh))
+            if figure:
+                making.add_to_figure(figure, [obj])
             self.warn(built.warnings)
         redo.note_result(context)
 

@@ -5,9 +5,8 @@ from typing import Any, cast
 import bpy
 
 from ..cage.ownership import is_cage
-from ..figure import fit
+from ..figure.contents import figure_of
 from ..generators import GENERATORS, Generator, Implicit
-from ..generators.groups.looks import Looks
 from ..live import hand_edits, objects, storage
 from .add import draw_add_buttons
 from .drawing import draw_error, draw_settings, draw_text, sub_panel
@@ -26,7 +25,7 @@ class GRIDFORM_PT_add(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         obj = context.active_object
-        if storage.is_live(obj) or is_cage(obj):  # its settings need the room
+        if storage.is_live(obj) or is_cage(obj) or figure_of(obj):  # its settings need the room
             row = self.layout.grid_flow(columns=len(GENERATORS), even_columns=True, align=True)
             draw_add_buttons(row, labelled=False)
         else:
@@ -44,12 +43,6 @@ class GRIDFORM_PT_object(SidebarPanel):
         layout: Any = self.layout
         generator = GENERATORS.get(context.active_object.gridform.kind)
         layout.label(text=generator.label if generator else "Gridform")
-
-    def draw_header_preset(self, context: Any) -> None:
-        """In the body, it would push a slider from under the pointer as it comes and goes."""
-        obj, layout = context.active_object, cast(Any, self.layout)
-        if fit.has_outgrown(obj) and not hand_edits.is_known_edited(obj):
-            layout.operator("gridform.make_figure", text="Refit Figure")
 
     def draw(self, context: Any) -> None:
         obj, layout = context.active_object, cast(Any, self.layout)
@@ -95,8 +88,7 @@ def _draw_object_entry(menu: Any, context: Any) -> None:
 
 
 def _draw_tools(layout: Any, generator: type[Generator]) -> None:
-    plot = (("gridform.make_figure", "AXIS_SIDE"),) if issubclass(generator, Looks) else ()
-    for operator, icon in (*generator.tools, *plot):
+    for operator, icon in generator.tools:
         layout.operator(operator, icon=icon)
 
 

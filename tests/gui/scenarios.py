@@ -16,6 +16,7 @@ from bl_ext.user_default.gridform.ui.export import printing
 from bl_ext.user_default.gridform.ui.redo import is_outdated
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
+from support.figures import part, texts
 from support.samples import KINDS, required_settings, write_hill
 from support.scenes import positions, read_picture, set_up_camera
 
@@ -198,11 +199,10 @@ def typing_pi_and_making_a_figure(user, folder):
     yield from user.search("Make Figure")
     assert not active().parent  # until its dialog is confirmed
     yield from user.press("RET")
-    assert "−6" in [part.data.body for part in active().parent.children if part.type == "FONT"]
+    assert "−6" in texts(active().parent)
     assert not viewport().spaces.active.overlay.show_relationship_lines
-    assert not is_outdated(active())
-    yield from user.fill_in("formula", "cos(x)")
-    assert is_outdated(active())
+    yield from user.fill_in("formula", "90cos(x)")
+    assert "50" in texts(active().parent)
 
 
 def refitting_a_figure(user, folder):
@@ -215,6 +215,13 @@ def refitting_a_figure(user, folder):
     yield from user.search("Make Figure")
     yield from user.press("RET")
     assert np.allclose(surface.dimensions, (10, 10, 3), rtol=0.1)
+
+    view, axes = viewport().spaces.active.region_3d, part(surface.parent, "Axes").data
+    view.view_perspective = "PERSP"
+    for key, side in ("NUMPAD_1", 1), ("NUMPAD_9", -1):  # from the front, and from behind
+        yield from user.press(key)
+        yield from user.press("ESC")
+        assert max(axes.polygons, key=lambda face: face.area).center.y * side > 0
 
 
 def printing_a_mountain_and_then_a_plate(user, folder):

@@ -1,6 +1,10 @@
 """Reading a figure as a viewer would."""
 
+import bpy
 import numpy as np
+from bl_ext.user_default.gridform.figure import layout, updating
+from bpy_extras.object_utils import world_to_camera_view
+from mathutils import Vector
 
 from .scenes import positions
 
@@ -10,24 +14,55 @@ def world_points(obj):
     return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+def picture(root):
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    assert not root.gridform.error
+    return updating.picture_of(root, updating.load(root), depsgraph)
+
+
+def drawn_labels(root):
+    seen = picture(root)
+    return layout.lay_out(seen.sheet, seen.view, turns=seen.turns)[0].labels
+
+
+def texts(root):
+    return [label.text for label in drawn_labels(root)]
+
+
+def part(root, name):
+    (found,) = (child for child in root.children if child.name.startswith(name))
+    return found
+
+
+def in_box_space(obj):
+    points = world_points(obj)
+    matrix = np.array(part(obj.parent, "Axes").matrix_world.inverted())
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
 def read_off(obj):
-    """The values that a reader would get for each vertex, from the labels and where they stand."""
-    points, values = world_points(obj), []
-    for index, letter in enumerate("XYZ"):
-        labels = [
-            c for c in obj.parent.children if c.name[:2] == f"{letter} " and "Name" not in c.name
-        ]
-        places = [label.matrix_world.translation[index] for label in labels]
-        numbers = [float(label.data.body.replace("−", "-")) for label in labels]
+    """The values that a reader would get for each vertex, from the labels of the grid lines."""
+    points, values = in_box_space(obj), []
+    for index, (axis, _, ticks) in enumerate(picture(obj.parent).sheet.scales):
+        places = [axis.place(tick.value) for tick in ticks]
+        numbers = [number(tick.label) for tick in ticks]
         assert len(numbers) >= 2
         values.append(np.polyval(np.polyfit(places, numbers, 1), points[:, index]))
     return np.column_stack(values)
 
 
+def number(label):
+    return float(label.replace("−", "-").replace("×10^{", "e").rstrip("}"))
+
+
 def assert_in_box(obj):
-    points = world_points(obj)
-    walls = [c for c in obj.parent.children if c.type == "MESH" and c != obj]
-    assert len(walls) == 3
-    corners = np.concatenate([world_points(wall) for wall in walls])
-    assert (corners.min(0) < points.min(0)).all()
-    assert (points.max(0) < corners.max(0)).all()
+    points = in_box_space(obj)
+    half = [scale.axis.length / 2 for scale in picture(obj.parent).sheet.scales]
+    assert (abs(points).max(0) < half).all()
+
+
+def on_screen(points):
+    """(n, 3) across and up the frame of the scene's camera, from 0 to 1, and the distance."""
+    scene = bpy.context.scene
+    camera = scene.camera.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return np.array([world_to_camera_view(scene, camera, Vector(point)) for point in points])

@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from support.figures import assert_in_box, read_off, world_points
+from bl_ext.user_default.gridform.generators import GENERATORS
+from support.figures import assert_in_box, picture, read_off, world_points
 from support.samples import add
-from support.scenes import positions
+from support.scenes import inventory, positions, select
 
 
 def test_ticks_give_true_values_however_steep_and_far_off():
@@ -21,7 +22,7 @@ def test_ticks_give_true_values_however_steep_and_far_off():
     bpy.ops.gridform.make_figure()
     np.testing.assert_allclose(read_off(obj), positions(obj), rtol=1e-4, atol=0.01)
     assert_in_box(obj)
-    assert np.ptp(world_points(obj), axis=0) == pytest.approx([1.9, 0.95, 1.1], abs=0.15)
+    assert np.ptp(world_points(obj), axis=0) == pytest.approx([1.9, 0.95, 1.15], abs=0.15)
     assert obj.location[:] == (5, 0, 1)
     assert not api.is_edited(obj)
 
@@ -64,7 +65,7 @@ def test_a_base_keeps_its_share_of_the_width_and_leaves_the_box_to_the_surface(f
     points = world_points(obj)
     top, width = points[:81, 2], np.ptp(points[:, 0])
     assert top.min() - points[:, 2].min() == pytest.approx(0.05 * width, rel=0.02)
-    assert np.ptp(top) > 0.6
+    assert np.ptp(top) > (0.2 if "1e4" in formula else 0.6)  # that one is nearly flat
     assert_in_box(obj)
     np.testing.assert_allclose(read_off(obj), positions(obj), rtol=1e-3, atol=1e-3)
 
@@ -77,51 +78,9 @@ def test_a_terrain_in_a_figure_prints_with_its_stated_base(tmp_path):
     assert_in_box(obj)
 
 
-def test_thinned_labels_keep_zero():
-    root = api.make_figure(api.add_height_field(formula="x y"), ticks=12)
-    assert "X 0.0" in [part.name for part in root.children]
-
-
-@pytest.mark.parametrize("axis", "YZ")
-def test_the_labels_of_a_short_axis_do_not_overlap_in_the_picture(axis):
-    x, y, z = ("cos(u)", "sin(u)", "10v") if axis == "Y" else ("10cos(u)", "10sin(u)", "v")
-    obj = api.add_parametric(x_formula=x, y_formula=y, z_formula=z, v_range=(-1, 1))
-    root = api.make_figure(obj, ticks=12, studio=True)
-    bpy.context.view_layer.update()
-    to_camera, spans = bpy.context.scene.camera.matrix_world.inverted(), []
-    for label in (c for c in root.children if c.name[:2] == f"{axis} " and "Name" not in c.name):
-        seen = [to_camera @ label.matrix_world @ vertex.co for vertex in label.to_mesh().vertices]
-        heights = [point.y / -point.z for point in seen]
-        spans.append((min(heights), max(heights)))
-    assert len(spans) >= 2
-    assert (np.diff(np.ravel(sorted(spans))) > 0).all()
-
-
 def test_a_surface_that_is_merged_to_a_point_gets_a_box():
     api.make_figure(obj := api.add_height_field(formula="x y", resolution=(9, 9), merge_distance=5))
     assert_in_box(obj)
-
-
-def test_a_four_is_filled_within_its_outline():
-    root = api.make_figure(api.add_height_field(formula="x y", x_range=(0, 5)))
-    (label,) = (part for part in root.children if part.name == "X 4")
-    filled = sum(face.area for face in label.to_mesh().polygons)
-    label.data.fill_mode = "NONE"
-    outline = label.to_mesh()
-    a, b = np.array([[outline.vertices[v].co for v in e.vertices] for e in outline.edges]).swapaxes(
-        0, 1
-    )
-    assert filled == pytest.approx(abs(np.cross(a, b)[:, 2].sum()) / 2, rel=0.1)
-
-
-def test_long_labels_do_not_run_into_each_other():
-    obj = api.add_height_field(formula="x y", x_range=(-71.37, -71.25), y_range=(0, 0.17))
-    root = api.make_figure(obj)
-    bpy.context.view_layer.update()
-    labels = [part for part in root.children if part.name.startswith("X −")]
-    gaps = np.diff(sorted(label.location.x for label in labels))
-    assert gaps.min() > max(label.dimensions.x for label in labels)
-    assert len(labels) >= 3
 
 
 @pytest.mark.parametrize("lines", [{"look": "WIRE"}, {"look": "WIRE", "contours": True}])
@@ -133,7 +92,7 @@ def test_lines_are_round_in_the_box_and_do_not_size_it(lines):
         rings = world_points(obj).reshape(-1, 4, 3)
         diameters = np.linalg.norm(rings[:, :2] - rings[:, 2:], axis=2)
         assert diameters == pytest.approx(width / 100 * 1.89, rel=0.05)
-    assert np.ptp(world_points(obj)[:, 2]) > 1
+    assert np.ptp(world_points(obj)[:, 2]) > 0.2
     assert not api.is_edited(obj)
 
 
@@ -144,7 +103,97 @@ def test_the_box_holds_the_modifiers_of_a_surface_with_lines():
     assert_in_box(obj)
 
 
-def test_other_objects_are_refused():
+def test_a_low_ripple_keeps_nearly_its_own_proportions():
+    api.make_figure(obj := api.add_height_field(formula="0.1 sin(12r) if r <= 1"))
+    width, _, height = np.ptp(world_points(obj), axis=0)
+    assert 0.1 <= height / width <= 0.16
+
+
+def test_equal_scale_gives_a_unit_one_length():
+    obj = api.add_height_field(formula="x^2 + y^2", x_range=(-2, 2))
+    api.make_figure(obj, equal_scale=True)
+    sides = np.ptp(world_points(obj), axis=0)
+    assert sides / sides[0] == pytest.approx([1, 2 / 4, 5 / 4], rel=1e-3)
+
+
+def test_limits_hold_whatever_the_contents():
+    obj = api.add_height_field(formula="a x y")
+    root = api.make_figure(obj, z_limits=(-10, 30))
+    api.update(obj, sliders={"a": 3})
+    assert [tick.label for tick in picture(root).sheet.scales[2].ticks][::4] == ["−10", "30"]
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+def test_a_tangent_plane_touches_its_paraboloid_from_below():
+    ranges = {"x_range": (-2, 2), "y_range": (-2, 2), "resolution": (9, 9)}
+    bowl = api.add_height_field(formula="x^2 + y^2", **ranges)
+    plane = api.add_height_field(formula="2x + 2y - 2", location=(7, 0, 1), **ranges)
+    select(plane, bowl)
+    bpy.ops.gridform.make_figure()
+    assert bowl.parent == plane.parent
+    gaps = world_points(bowl) - world_points(plane)
+    assert abs(gaps[:, :2]).max() < 1e-5
+    assert gaps[:, 2].min() == pytest.approx(0, abs=1e-5)
+    assert positions(bowl)[gaps[:, 2].argmin()] == pytest.approx([1, 1, 2])
+    assert_in_box(plane)
+
+
+@pytest.mark.parametrize("kind", GENERATORS)
+def test_every_kind_can_be_in_a_figure(kind, tmp_path):
+    api.make_figure(obj := add(kind, tmp_path))
+    assert_in_box(obj)
+    assert np.ptp(world_points(obj), axis=0).max() > 1.5
+
+
+def test_any_other_object_stands_at_its_location_read_as_true_values():
+    root = api.make_figure(api.add_height_field(formula="10 x y"))
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(3, 0, 20))
+    bpy.ops.gridform.add_to_figure()
+    cube = bpy.context.object
+    assert cube.parent == root
+    for x in 3, -8:
+        cube.location.x = x
+        np.testing.assert_allclose(read_off(cube), np.add(positions(cube), (x, 0, 20)), atol=1e-3)
+        assert_in_box(cube)
+
+
+def test_an_object_that_is_added_while_a_figure_is_active_goes_into_it():
+    select(root := api.make_figure(api.add_height_field(formula="x y")))
+    bpy.ops.gridform.add_height_field(formula="50 + x")
+    obj = bpy.context.object
+    assert obj.parent == root
+    np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+    obj.select_set(False)
     bpy.ops.gridform.add_grid()
-    with pytest.raises(RuntimeError, match="Needs a Gridform height field"):
-        bpy.ops.gridform.make_figure()
+    assert not bpy.context.object.parent
+
+
+def test_a_note_that_is_parented_by_hand_stays_where_it_is():
+    root = api.make_figure(obj := api.add_height_field(formula="x y"))
+    bpy.ops.object.text_add(location=(5, 5, 5))
+    (note := bpy.context.object).parent = root
+    api.update(obj, formula="9 x y")
+    assert np.ptp(world_points(obj)[:, 0]) > 1.8
+    assert note.matrix_world.translation[:] == (5, 5, 5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"x_ticks": "1, two"}, "'two' is not a number"),
+        ({"title": "x" * 999}, "at most 200"),
+        ({"background": "PINK"}, "must be one of"),
+    ],
+)
+def test_bad_settings_are_refused_with_nothing_added(settings, message):
+    obj = api.add_height_field(formula="x y")
+    before = inventory()
+    with pytest.raises(api.GridformError, match=message):
+        api.make_figure(obj, **settings)
+    assert inventory() == before
+
+
+def test_a_camera_is_refused():
+    bpy.ops.object.camera_add()
+    with pytest.raises(api.GridformError, match="has no geometry"):
+        api.make_figure(bpy.context.object)

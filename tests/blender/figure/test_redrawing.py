@@ -4,8 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.figure import fit
-from support.figures import assert_in_box, read_off, world_points
+from support.figures import assert_in_box, part, read_off, texts, world_points
 from support.samples import add
 from support.scenes import inventory, positions, select
 
@@ -155,7 +154,8 @@ def test_a_figure_that_is_made_on_an_empty_frame_holds_the_base():
 def test_a_deep_base_under_a_low_box_still_gets_its_walls():
     obj = api.add_height_field(formula="x^2", solid=True, base=3)
     root = api.make_figure(obj, height=0.05)
-    assert {"Floor", "Back Wall", "Side Wall"} <= {child.name for child in root.children}
+    assert len(part(root, "Axes").data.polygons) > 3
+    assert_in_box(obj)
 
 
 def test_a_duplicate_that_lost_its_file_does_not_stop_a_redraw(tmp_path):
@@ -194,23 +194,67 @@ def test_a_duplicate_that_stays_shares_true_ticks():
 
 
 @pytest.mark.parametrize("kind", ["height_field", "parametric", "terrain"])
-def test_only_a_surface_outside_its_box_has_outgrown_it(kind, tmp_path):
+def test_the_box_follows_its_contents_and_keeps_what_the_user_set(kind, tmp_path):
     obj = add(kind, tmp_path, contours=True)
-    for is_fitted in (True, False, True):
-        if is_fitted:
-            api.make_figure(obj)
-        else:
-            taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "height_range": (0, 900)}
-            stored = getattr(obj.gridform, kind)
-            api.update(obj, **{name: v for name, v in taller.items() if hasattr(stored, name)})
+    root = api.make_figure(obj)
+    root.gridform.figure.x_name = "Time"
+    before = read_off(obj)[:, 2].max()
+    taller = {"formula": "x^2 + y^2", "z_formula": "5 sin(v)", "height_range": (0, 900)}
+    for name in taller.keys() & dir(stored := getattr(obj.gridform, kind)):
+        setattr(stored, name, taller[name])
+    assert read_off(obj)[:, 2].max() > 1.5 * before
+    assert_in_box(obj)
+    assert "Time" in texts(root)
+
+
+def test_the_box_closes_in_when_an_object_is_deleted():
+    low, high = (api.add_height_field(formula=f"{size} x y") for size in (1, 100))
+    api.make_figure([low, high])
+    assert np.ptp(world_points(low)[:, 2]) < 0.02
+    bpy.data.objects.remove(high)
+    assert np.ptp(world_points(low)[:, 2]) > 1
+
+
+def test_the_box_of_an_edited_animation_stands_still_through_its_frames():
+    scene, obj = bpy.context.scene, api.add_height_field(formula="x", resolution=(3, 3))
+    scene.frame_end = 60
+    root = api.make_figure(obj, color_bar=True)
+    api.update(obj, formula="x (1 + 9 exp(-999(t - 1)^2))")
+    seen = []
+    for frame in 2, 24, 60:
+        scene.frame_set(frame)
+        assert_in_box(obj)
+        seen.append(world_points(part(root, "Labels")).tobytes())
+    assert len(set(seen)) == 1
+
+
+def test_the_box_holds_keyframes_that_are_added_later():
+    api.make_figure(obj := api.add_height_field(formula="a x", resolution=(3, 3)))
+    for frame, value in (40, 7), (1, 1):
+        obj.gridform.height_field.sliders.a = value
+        obj.keyframe_insert("gridform.height_field.sliders.a", frame=frame)
+    bpy.context.scene.frame_set(1)
+    at_first = np.ptp(world_points(obj)[:, 2])
+    bpy.context.scene.frame_set(40)
+    assert np.ptp(world_points(obj)[:, 2]) == pytest.approx(7 * at_first, rel=1e-4)
+    assert_in_box(obj)
+
+
+def test_a_copy_of_a_whole_figure_is_a_figure_of_its_own():
+    root = api.make_figure(api.add_height_field(formula="x y"))
+    select(*root.children, root)
+    bpy.ops.object.duplicate(linked=True)
+    (copy,) = (obj for obj in bpy.context.selected_objects if obj.type == "EMPTY")
+    before = world_points(part(root, "Labels"))
+    copy.gridform.figure.title = "Copy"
+    assert len(world_points(part(copy, "Labels"))) > len(before)
+    np.testing.assert_array_equal(world_points(part(root, "Labels")), before)
+
+
+def test_a_bad_edit_is_shown_until_it_is_mended():
+    root = api.make_figure(api.add_height_field(formula="x y"))
+    for ticks, is_bad in ("1, +", True), ("0, 1 = top", False):
+        root.gridform.figure.z_ticks = ticks
         bpy.context.view_layer.update()
-        assert fit.has_outgrown(obj) != is_fitted
-
-
-def test_applying_the_transform_of_a_figure_is_not_outgrowing_it():
-    root = api.make_figure(obj := api.add_height_field())
-    root.location.x, root.scale = 3, (2, 2, 2)
-    select(root)
-    bpy.ops.object.transform_apply()
-    bpy.context.view_layer.update()
-    assert not fit.has_outgrown(obj)
+        assert bool(root.gridform.error) == is_bad
+    assert "top" in texts(root)

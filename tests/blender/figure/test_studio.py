@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bpy_extras.object_utils import world_to_camera_view
+from support.figures import part
 from support.scenes import render
 
 
@@ -37,8 +38,8 @@ def test_a_scene_gets_one_sun_however_many_studios():
 
 def test_labels_stand_out_against_a_dark_studio():
     api.set_up_studio([obj := api.add_height_field(formula="x y")], background=(0, 0, 0))
-    labels = [part for part in api.make_figure(obj, studio=True).children if part.type == "FONT"]
-    assert min(label.color[0] for label in labels) > 0.5 + bpy.context.scene.world.color[0]
+    labels = part(api.make_figure(obj, studio=True), "Labels").data
+    assert labels.attributes["Color"].data[0].color[0] > 0.5 + bpy.context.scene.world.color[0]
 
 
 def test_the_studio_frames_it_on_true_white_and_keeps_the_old_world(tmp_path):
@@ -63,8 +64,9 @@ def test_every_wall_is_light_in_solid_view(tmp_path):
     figure = api.make_figure(surface, studio=True)
     surface.hide_render = True
     picture, greys = render(tmp_path / "figure.png"), []
-    for wall in (part for part in figure.children if part.type == "MESH" and part != surface):
-        x, y, _ = world_to_camera_view(scene, scene.camera, wall.matrix_world.translation)
+    axes = part(figure, "Axes")
+    for wall in sorted(axes.data.polygons, key=lambda face: face.area)[-3:]:
+        x, y, _ = world_to_camera_view(scene, scene.camera, axes.matrix_world @ wall.center)
         row, column = round(240 * y), round(320 * x)
         greys.append(np.median(picture[row - 5 : row + 5, column - 5 : column + 5, :3]))
     assert len(greys) == 3
@@ -87,8 +89,8 @@ def hill_picture(path, engine, scale):
     scene.render.resolution_x, scene.render.resolution_y = 160, 120
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = engine, 16, False
     hill = api.add_height_field(formula=f"{2 * scale:.9f} exp(-5r^2)")
-    for part in api.make_figure(hill).children:
-        part.hide_render = part != hill
+    for child in api.make_figure(hill, height=0.6).children:
+        child.hide_render = child != hill
     api.set_up_studio([hill])
     return render(path)
 

@@ -13,7 +13,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.live.schema import FORMAT_VERSION
 from support.cages import lift, top
-from support.figures import read_off, world_points
+from support.figures import read_off, texts, world_points
 from support.scenes import positions
 
 SAVED = Path(__file__).with_name("saved")
@@ -93,7 +93,7 @@ def features():
 
 
 def test_every_object_of_a_file_with_features_is_live_and_rebuilds_as_it_was(features):
-    live = [obj for obj in features if obj.is_property_set("gridform")]
+    live = [obj for obj in features if obj.type == "MESH" and obj.is_property_set("gridform")]
     assert len(live) == 8
     for obj in live:
         before = world_points(obj)
@@ -106,7 +106,9 @@ def test_every_object_of_a_file_with_features_is_live_and_rebuilds_as_it_was(fea
 def test_a_saved_figure_keeps_its_ticks_and_its_edited_label(features):
     api.update(plot := features["Plot"], sliders={"a": 10})
     np.testing.assert_allclose(read_off(plot), positions(plot), atol=0.01)
-    assert "Time" in {child.data.body for child in plot.parent.children if child.type == "FONT"}
+    assert "Time" in texts(plot.parent)
+    assert (plot.parent.gridform.figure.x_name, plot.parent.gridform.figure.x_ticks) == ("Time", "")
+    assert not [obj for obj in features if obj.type == "FONT"]
 
 
 def test_a_saved_cage_still_steers_its_linked_duplicates(features):

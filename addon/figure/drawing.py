@@ -1,0 +1,129 @@
+"""What is drawn around the contents of a figure, as flat shapes in the picture that a view sees."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
+from .lettering import lettering
+from .view import Spot, View
+
+Color = Sequence[float]
+"""Linear RGBA."""
+
+
+class Theme(NamedTuple):
+    ink: Color
+    grid: Color
+    walls: tuple[Color, Color, Color]
+    """Across the X, Y and Z axes."""
+
+
+def _slate(value: float) -> Color:
+    return 0.98 * value, 0.99 * value, 1.015 * value, 1
+
+
+ON_LIGHT = Theme(_slate(0.01), _slate(0.62), (_slate(0.9), _slate(0.94), _slate(0.87)))
+ON_DARK = Theme(_slate(0.8), _slate(0.085), (_slate(0.02), _slate(0.024), _slate(0.016)))
+
+
+class Rectangle(NamedTuple):
+    low: complex
+    high: complex
+
+    @classmethod
+    def around(cls, points: Iterable[complex]) -> "Rectangle":
+        xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
+        return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
+
+    @property
+    def middle(self) -> complex:
+        return (self.low + self.high) / 2
+
+    @property
+    def size(self) -> complex:
+        return self.high - self.low
+
+    def grown(self, margin: float) -> "Rectangle":
+        return Rectangle(self.low - margin * (1 + 1j), self.high + margin * (1 + 1j))
+
+
+class Label(NamedTuple):
+    text: str
+    size: float
+    at: complex = 0j
+    """Its middle."""
+    depth: float = 0.0
+    heading: complex = 1
+    """The direction in which it is read."""
+
+    def reach(self, direction: complex) -> float:
+        """How far it extends from its middle, in a unit `direction`."""
+        half, own = lettering(self.text).half, direction / self.heading
+        return self.size * (half.real * abs(own.real) + half.imag * abs(own.imag))
+
+    def overlaps(self, other: "Label") -> bool:
+        """Or nearly so. Words side by side need more room than lines do."""
+        between = other.at - self.at
+        for label in self, other:
+            for direction, gap in (label.heading, 0.55), (label.heading * 1j, 0.3):
+                room = self.reach(direction) + other.reach(direction) + gap * label.size
+                if abs((between / direction).real) > room:
+                    return False
+        return True
+
+
+@dataclass
+class Drawing:
+    theme: Theme
+    quads: list[tuple[Sequence[Spot], Sequence[Color]]] = field(default_factory=list)
+    """Four corners, and the color of each."""
+    labels: list[Label] = field(default_factory=list)
+
+    def fill(self, corners: Sequence[Spot], color: Color) -> None:
+        self.quads.append((corners, [color] * 4))
+
+    def line(self, start: Spot, end: Spot, width: float, color: Color) -> None:
+        if length := abs(end.at - start.at):
+            along = (end.at - start.at) / length * width / 2
+            ends = (start, -1 + 1j), (start, -1 - 1j), (end, 1 - 1j), (end, 1 + 1j)
+            self.fill([Spot(at + along * corner, depth) for (at, depth), corner in ends], color)
+
+    def is_clear(self, label: Label) -> bool:
+        return not any(map(label.overlaps, self.labels))
+
+    @property
+    def bounds(self) -> Rectangle:
+        points = [corner.at for corners, _ in self.quads for corner in corners]
+        for label in self.labels:
+            half = complex(label.reach(1), label.reach(1j))
+            points += label.at - half, label.at + half
+        return Rectangle.around(points or [0j])
+
+    def shapes_mesh(self, view: View) -> MeshData:
+        if not self.quads:
+            return MeshData.empty()
+        spots = np.array([corner for corners, _ in self.quads for corner in corners])
+        positions = view.unproject(spots[:, 0], spots[:, 1].real)
+        colors = np.array([color for _, four in self.quads for color in four])
+        faces = Faces.uniform(np.arange(len(positions)).reshape(-1, 4))
+        # Solid view lights even unlit materials, from the eye. With its own normal, a wall is dark.
+        to_eye = view.inverse[:, 2] / np.linalg.norm(view.inverse[:, 2])
+        normals = Attribute("POINT", np.broadcast_to(to_eye, positions.shape))
+        return MeshData(positions, faces, {COLOR: Attribute("POINT", colors)}, True, normals)
+
+    def labels_mesh(self, view: View) -> MeshData:
+        shapes = [lettering(label.text) for label in self.labels]
+        counts = [len(shape.points) for shape in shapes]
+        if not any(counts):
+            return MeshData.empty()
+        pairs = zip(self.labels, shapes, strict=True)
+        points = np.concatenate([a.at + a.size * a.heading * shape.points for a, shape in pairs])
+        depths = np.repeat([label.depth for label in self.labels], counts)
+        starts = np.cumsum([0, *counts[:-1]])
+        triangles = [shape.triangles + start for shape, start in zip(shapes, starts, strict=True)]
+        colors = Attribute("POINT", np.tile(np.array(self.theme.ink, np.float32), (len(points), 1)))
+        faces = Faces.uniform(np.concatenate(triangles))
+        return MeshData(view.unproject(points, depths), faces, {COLOR: colors})

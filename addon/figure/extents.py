@@ -1,0 +1,222 @@
+"""The true values that an object of a figure reaches, over the frame range if it moves."""
+
+import contextlib
+import dataclasses
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..blender.mesh.layers import read_layer
+from ..blender.progress import counted
+from ..blender.scene.animation import action_curves, frames_of, strip_curves
+from ..blender.scene.frame_stepping import leaving_the_frame
+from ..core.arrays import Floats
+from ..core.errors import GridformError
+from ..generators import Generator
+from ..live import adjustments, hand_edits, objects, storage
+from ..live.schema import FIGURE_EXTENTS
+from .box import Range
+from .contents import Meaning, is_plot, own_matrix, rest_of
+
+Extents = list[Range]
+"""Lowest and highest x, y and z. Empty if there is nothing to measure."""
+
+_FEW_FRAMES, _MOST_FRAMES = 8, 1000
+_MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
+
+
+def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
+    """Without the lines and the base of a plot, which are sized to suit the box.
+
+    Unless it `is_thorough`, only a few frames are looked at after an edit.
+    """
+    if not is_plot(obj):
+        return _kept(obj, _keyframes(obj) if _is_keyed(obj) else None, _shown(obj, depsgraph))
+    try:
+        generator = storage.load(obj.evaluated_get(depsgraph))
+    except GridformError:
+        return _shown(obj, depsgraph)
+    is_keyed = storage.has_animated_settings(obj)
+    if obj.data.gridform.error or objects.is_busy(obj):
+        return _stored(obj)["extents"] or _shown(obj, depsgraph)
+    if hand_edits.is_known_edited(obj):
+        return _shown(obj, depsgraph)
+
+    stored, key = _stored(obj), _key(obj, generator, depsgraph)
+    is_known = stored["key"] == key
+    extents = stored["extents"] if is_known else []
+    if not is_known or is_keyed:  # drivers can be seen only as they happen
+        extents = union([extents, _now(obj, generator, depsgraph)])
+    count = 0
+    if generator.uses_time or is_keyed:
+        affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
+        count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
+    done = stored["frames"] if is_known else 0
+    if count > done and (done <= _FEW_FRAMES):
+        frames = frames_of(depsgraph.scene, count)
+        built = (_built(obj, _bare(_at(obj, generator, f)), depsgraph, f) for f in frames)
+        extents, done = union([extents, *built]), count
+    _store(obj, key, extents, done)
+    return union([extents, _shown(obj, depsgraph)]) if obj.modifiers else extents
+
+
+def bottom_of(obj: Any, depsgraph: Any) -> float | None:
+    """The lowest true z of a plot with a base, at the scales that it now has."""
+    if not (is_plot(obj) and getattr(storage.holder_of(obj), "solid", False)):
+        return None
+    found = [_in_mesh(obj)]
+    with contextlib.suppress(GridformError):
+        generator = storage.load(obj)
+        if not found[0] or storage.has_animated_settings(obj):  # time alone moves no base
+            scales, frames = objects.context_for(obj).scales, frames_of(depsgraph.scene, 4)
+            found = [_built(obj, _at(obj, generator, f), depsgraph, f, scales) for f in frames]
+    return min((extents[2][0] for extents in found if extents), default=None)
+
+
+def step_through_frames(contents: Sequence[Any]) -> None:
+    """Measure what only the depsgraph can animate, such as drivers. Not from a handler."""
+    scene: Any = bpy.context.scene
+    if not (driven := list(filter(_needs_depsgraph, contents))):
+        return
+    with leaving_the_frame(scene):
+        for frame in counted(frames_of(scene, _MOST_FRAMES)):
+            scene.frame_set(frame)
+            for obj in driven:
+                extents_of(obj, bpy.context.evaluated_depsgraph_get(), is_thorough=False)
+
+
+def union(all_extents: Iterable[Extents]) -> Extents:
+    by_axis = zip(*filter(None, all_extents), strict=True)
+    return [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in by_axis]
+
+
+def _is_keyed(obj: Any) -> bool:
+    return bool(obj.animation_data)
+
+
+def _needs_depsgraph(obj: Any) -> bool:
+    if not is_plot(obj):
+        return _is_keyed(obj)
+    is_driven = any(curve.driver for curve in storage.settings_curves(obj))
+    return is_driven or storage.strips_animate_settings(obj)
+
+
+def _keyframes(obj: Any) -> list[object]:
+    """Changes with its animation."""
+    animation, scene = obj.animation_data, bpy.context.scene
+    curves = [*action_curves(animation), *strip_curves(animation), *animation.drivers]
+    found = [
+        (c.data_path, c.driver and c.driver.expression, [p.co[:] for p in c.keyframe_points])
+        for c in curves
+    ]
+    return [scene.frame_start, scene.frame_end, *found]
+
+
+def _key(obj: Any, generator: Generator, depsgraph: Any) -> str:
+    """Stays the same from frame to frame."""
+    context = dataclasses.replace(objects.context_for(obj, depsgraph), scales=(), frame=0)
+    if not storage.has_animated_settings(obj):
+        return objects.signature(_bare(generator), context)
+    at_start = _bare(_at(obj, generator, 0, driven=0))
+    return objects.signature(at_start, context) + objects.digest(_keyframes(obj))
+
+
+def _at(obj: Any, generator: Any, frame: int, driven: int | None = None) -> Any:
+    """Its settings at `frame`, by its keyframes. `driven` stands in for what drivers give."""
+    changes: dict[str, Any] = {}
+    for curve in storage.settings_curves(obj):
+        name, _, letter = curve.data_path.split(".", 2)[2].partition(".")
+        if name not in generator.settings() or (curve.driver and driven is None):
+            continue
+        old, value = changes.get(name, getattr(generator, name)), curve.evaluate(frame)
+        if curve.driver:
+            changes[name] = (
+                {**old, letter: driven} if letter else generator.settings()[name].default
+            )
+        elif letter:
+            changes[name] = {**old, letter: value}
+        elif isinstance(old, tuple):
+            index = curve.array_index
+            changes[name] = *old[:index], type(old[index])(value), *old[index + 1 :]
+        elif not isinstance(old, str):
+            changes[name] = type(old)(value)
+    with contextlib.suppress(GridformError):  # a curve may overshoot the limits of its setting
+        return dataclasses.replace(generator, **changes)
+    return generator
+
+
+def _bare(generator: Any) -> Any:
+    return generator.bare() if hasattr(generator, "bare") else generator
+
+
+def _now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
+    context = objects.context_for(obj, depsgraph)
+    unscaled = dataclasses.replace(context, scales=())
+    is_plain = _bare(generator) == generator and adjustments.transform_of(obj.data).is_identity
+    if is_plain and generator.inputs(context) == generator.inputs(unscaled):
+        return _in_mesh(obj)
+    return _built(obj, _bare(generator), depsgraph, None)
+
+
+def _built(
+    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
+) -> Extents:
+    context = objects.context_for(obj, depsgraph)
+    context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
+    try:
+        return _true(obj, objects.build(generator, context).mesh.positions)
+    except GridformError:
+        return []
+
+
+def _in_mesh(obj: Any) -> Extents:
+    if not len(obj.data.vertices) or obj.data.is_editmode:
+        return []
+    to_build = adjustments.transform_of(obj.data).inverted_safe()
+    return _true(obj, read_layer(obj.data.attributes["position"]), to_build)
+
+
+def _shown(obj: Any, depsgraph: Any) -> Extents:
+    """As Blender has evaluated it. A plot's own moves do not count: they take it off its ticks."""
+    shown = obj.evaluated_get(depsgraph)
+    if shown.type == "MESH" and not len(shown.data.vertices) and not obj.modifiers:
+        return []
+    if is_plot(obj):
+        matrix = adjustments.transform_of(obj.data).inverted_safe()
+    else:
+        matrix = rest_of(obj).inverted_safe() @ own_matrix(shown)
+    return _true(obj, np.array(shown.bound_box), matrix)
+
+
+def _true(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents:
+    if not len(points):
+        return []
+    if matrix and not matrix.is_identity:
+        points = points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
+    found = []
+    for row, (_, scale, offset) in zip(points.T, Meaning(obj).axes, strict=True):
+        low, high = sorted(offset + scale * float(end) for end in (row.min(), row.max()))
+        found.append((low, high))
+    return found
+
+
+def _kept(obj: Any, animation: object, extents: Extents) -> Extents:
+    """With all that it has reached since its `animation` last changed."""
+    if animation:
+        stored, key = _stored(obj), objects.digest(animation)
+        extents = union([extents, stored["extents"] if stored["key"] == key else []])
+        _store(obj, key, extents, 0)
+    return extents
+
+
+def _stored(obj: Any) -> Any:
+    stored = json.loads(obj.get(FIGURE_EXTENTS, '{"key": "", "extents": [], "frames": 0}'))
+    return stored | {"extents": list(map(tuple, stored["extents"]))}
+
+
+def _store(obj: Any, key: str, extents: Extents, frames: int) -> None:
+    obj[FIGURE_EXTENTS] = json.dumps({"key": key, "extents": extents, "frames": frames})

@@ -1,0 +1,87 @@
+"""Fits the box of a figure to its contents, and the contents into the box."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+from mathutils import Matrix
+
+from ..core.errors import GridformError
+from ..live import objects, schema, storage
+from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
+from . import extents, fit
+from .box import box_around
+from .contents import Meaning, is_plot, note_meaning, own_matrix, set_rest
+from .settings import Figure
+
+
+def enrol(contents: list[Any]) -> None:
+    """Give the records of a figure's contents to those that lack them."""
+    for obj in filter(storage.is_own, contents):
+        if FIGURE_REST not in obj:
+            set_rest(obj, own_matrix(obj))
+        if FIGURE_ORDER not in obj:
+            obj[FIGURE_ORDER] = 1 + max(other.get(FIGURE_ORDER, 0) for other in contents)
+        if is_plot(obj) and schema.FIGURE_MEANING not in obj:
+            with contextlib.suppress(GridformError):  # it may have lost its file
+                note_meaning(obj, objects.build(storage.load(obj), objects.context_for(obj)))
+
+
+def refit(
+    root: Any,
+    figure: Figure,
+    contents: list[Any],
+    frame: Matrix,
+    depsgraph: Any,
+    *,
+    is_thorough: bool,
+) -> None:
+    """`frame` is from the box to the space of `root`."""
+    enrol(contents)
+    if frame != Matrix(root.get(FIGURE_FRAME, Matrix())):  # its transform was applied
+        root[FIGURE_FRAME] = [row[:] for row in frame.row]
+        for obj in contents if fit.box_of(root) else ():
+            fit.stay_put(obj, frame)
+    found = extents.union(
+        extents.extents_of(o, depsgraph, is_thorough=is_thorough) for o in contents
+    )
+    basis = _basis(figure, contents, found)
+    if root.get(FIGURE_BASIS) == schema.AS_SAVED:
+        root[FIGURE_BASIS] = basis
+    if root.get(FIGURE_BASIS) != basis and (found or not fit.box_of(root)):
+        root[FIGURE_BASIS] = basis
+        _resize(root, figure, contents, found or [(-1, 1)] * 3, depsgraph)
+    for obj in contents:
+        fit.place(obj, frame)
+
+
+def _basis(figure: Figure, contents: list[Any], found: extents.Extents) -> str:
+    """Changes with all that the box depends on. Extents are rounded, as a terrain's waver."""
+    sizes = figure.size, figure.height, figure.ticks, figure.equal_scale
+    spans = [(round(low / (high - low or 1), 4), f"{high - low:.4g}") for low, high in found]
+    # The depth of a base is in the signature of its mesh, but so is the frame.
+    holders = [storage.holder_of(obj) for obj in contents if is_plot(obj)]
+    bases = [[getattr(h, n, None) for n in ("solid", "base", "base_thickness")] for h in holders]
+    lead = Meaning(contents[0]) if contents else None
+    shape = lead and (lead.aspect, figure.equal_scale and lead.axes)
+    members = [obj.get(FIGURE_ORDER) for obj in contents]
+    return objects.digest((sizes, [a.limits for a in figure.axes], spans, bases, shape, members))
+
+
+def _resize(
+    root: Any, figure: Figure, contents: list[Any], found: extents.Extents, depsgraph: Any
+) -> None:
+    lead = Meaning(contents[0] if contents else root)
+    box = box_around(found, [abs(axis.scale) or 1 for axis in lead.axes], lead.aspect, figure)
+    fit.set_box(root, box)
+    for obj in filter(is_plot, contents):
+        if storage.is_editable(obj):
+            fit.adapt_mesh(obj)
+            with contextlib.suppress(GridformError):  # for its lines and its base
+                objects.refresh(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
+    bottoms = [z for obj in contents if (z := extents.bottom_of(obj, depsgraph)) is not None]
+    if bottoms and len(set(figure.z_limits)) == 1:
+        scales = [scale for _, scale in root[schema.FIGURE_BOX]]
+        fit.set_box(root, (*box[:2], box[2].down_to(min(bottoms))))
+        root[schema.FIGURE_BOX][2][1] = scales[2]  # to the last digit, or every base is rebuilt

@@ -1,0 +1,86 @@
+"""Everything that a figure draws, laid out for one view."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..core.axes import ColorScale
+from ..core.latest import Latest
+from . import axes, legends, ticks
+from .box import Box
+from .drawing import ON_DARK, ON_LIGHT, Drawing, Rectangle
+from .settings import Figure
+from .view import View
+
+_EM = 0.046  # of the figure's size
+_TURNS_TRIED = 12
+_swept = Latest[Rectangle](8)
+
+
+class Sheet(NamedTuple):
+    """What is drawn, whatever the view."""
+
+    scales: tuple[axes.Scale, ...]
+    style: str
+    em: float
+    title: str
+    color_bars: tuple[tuple[ColorScale, str], ...]
+    """Each with its name."""
+    is_dark: bool
+
+
+def sheet_for(
+    figure: Figure, box: Box, names: Sequence[str], colors: Sequence[ColorScale], *, is_dark: bool
+) -> Sheet:
+    """`names` are those that the contents give the axes."""
+    scales = []
+    for axis, given, name in zip(box, figure.axes, names, strict=True):
+        count = max(3, round(figure.ticks * min(1.6 * axis.length / figure.size, 1)))
+        if given.ticks.strip():
+            found = [t for t in ticks.own_ticks(given.ticks) if axis.low <= t.value <= axis.high]
+        else:
+            found = (ticks.pi_ticks if given.pi else ticks.round_ticks)(axis.low, axis.high, count)
+        scales.append(axes.Scale(axis, given.name or name, tuple(found)))
+    bars = tuple((scale, scales[2].name) for scale in colors) if figure.color_bar else ()
+    em = _EM * figure.size * figure.label_size
+    return Sheet(tuple(scales), figure.style, em, figure.title.strip(), bars, is_dark)
+
+
+def lay_out(sheet: Sheet, view: View, *, turns: bool) -> tuple[Drawing, Rectangle]:
+    """With a rectangle around it and the contents.
+
+    If the figure `turns`, that holds it at every angle, so the title and the legends stay still.
+    """
+    drawing = _draw_axes(sheet, view)
+    if turns:
+        key = sheet.scales, sheet.style, sheet.em, view.turned_to(0).key
+        bounds = _swept.get(key, lambda: _swept_bounds(sheet, view))
+    else:
+        bounds = Rectangle.around([*drawing.bounds, *_corners(sheet, view)])
+    around_axes = bounds
+    for scale, name in sheet.color_bars:
+        bounds = legends.draw_color_bar(drawing, scale, name, bounds, sheet.em)
+    if sheet.title:
+        top = complex(around_axes.high.real, bounds.high.imag)
+        title = legends.draw_title(drawing, sheet.title, around_axes._replace(high=top), sheet.em)
+        bounds = Rectangle.around([*bounds, *title])
+    return drawing, bounds.grown(sheet.em / 2)
+
+
+def _draw_axes(sheet: Sheet, view: View) -> Drawing:
+    draw = axes.draw_box if sheet.style == "BOX" else axes.draw_arrows
+    return draw(sheet.scales, view, sheet.em, ON_DARK if sheet.is_dark else ON_LIGHT)
+
+
+def _corners(sheet: Sheet, view: View) -> list[complex]:
+    ends = [(-scale.axis.length / 2, scale.axis.length / 2) for scale in sheet.scales]
+    return [view.project(corner).at for corner in itertools.product(*ends)]
+
+
+def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:
+    points: list[complex] = []
+    for step in range(_TURNS_TRIED):
+        turned = view.turned_to(math.tau * (step + 0.5) / _TURNS_TRIED)
+        points += *_draw_axes(sheet, turned).bounds, *_corners(sheet, turned)
+    return Rectangle.around(points).grown(sheet.em)  # for the angles in between

@@ -1,0 +1,59 @@
+"""The title and the color bars, which stand beside the axes in the plane of the picture."""
+
+import itertools
+
+import numpy as np
+
+from ..core.axes import ColorScale
+from ..core.style.coloring import tint
+from .axes import GAP, LINE_WIDTH, TICK_LENGTH, name_along, spaced_out
+from .drawing import Drawing, Label, Rectangle
+from .ticks import Tick, round_ticks
+from .view import Spot
+
+_TITLE_SIZE, _BAR_WIDTH, _LEAST_BAR_HEIGHT, _SPACE = 1.4, 1.1, 9, 1.5  # in ems
+_BAR_HEIGHT = 0.62  # of the axes
+_BANDS = 64
+
+
+def draw_title(drawing: Drawing, text: str, below: Rectangle, em: float) -> Rectangle:
+    """Returns a rectangle around both."""
+    title = Label(text, _TITLE_SIZE * em)
+    half = complex(title.reach(1), title.reach(1j))
+    at = complex(below.middle.real, below.high.imag + 0.8 * em + half.imag)
+    drawing.labels.append(title._replace(at=at))
+    return Rectangle.around([*below, at - half, at + half])
+
+
+def draw_color_bar(
+    drawing: Drawing, scale: ColorScale, name: str, beside: Rectangle, em: float
+) -> Rectangle:
+    """Returns a rectangle around both."""
+    bar, (low, high) = Drawing(drawing.theme), sorted((scale.first, scale.last))
+    width, height = _BAR_WIDTH * em, max(_BAR_HEIGHT * beside.size.imag, _LEAST_BAR_HEIGHT * em)
+    foot = complex(beside.high.real + _SPACE * em, beside.middle.imag - height / 2)
+
+    def spot(across: float, up: float, depth: float = 0) -> Spot:
+        return Spot(foot + complex(across * width, up * height), depth)
+
+    shares = np.linspace(0, 1, _BANDS + 1)
+    colors = tint(low + shares * (high - low), scale.colormap, scale.first, scale.last).tolist()
+    for (bottom, under), (top, over) in itertools.pairwise(zip(shares, colors, strict=True)):
+        corners = [spot(x, y, em / 10) for x, y in ((0, bottom), (1, bottom), (1, top), (0, top))]
+        bar.quads.append((corners, (under, under, over, over)))
+    for corner, following in itertools.pairwise([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]):
+        bar.line(spot(*corner), spot(*following), LINE_WIDTH * em, bar.theme.ink)
+
+    ticks, labels = round_ticks(low, high, 5) if low < high else [Tick(low, f"{low:g}")], []
+    for value, text in ticks:
+        start = spot(1, (value - low) / (high - low) if low < high else 0.5)
+        bar.line(start, Spot(start.at + TICK_LENGTH * em, 0), LINE_WIDTH * em, bar.theme.ink)
+        label = Label(text, em)
+        labels.append(label._replace(at=start.at + (TICK_LENGTH + GAP) * em + label.reach(1)))
+    bar.labels += spaced_out(labels, ticks)
+    label = name_along(name, 1j, em)
+    right = bar.bounds.high.real + 2 * GAP * em + label.reach(1)
+    bar.labels.append(label._replace(at=complex(right, beside.middle.imag)))
+    drawing.quads += bar.quads
+    drawing.labels += bar.labels
+    return Rectangle.around([*beside, *bar.bounds])

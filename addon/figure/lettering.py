@@ -1,0 +1,64 @@
+"""A label as triangles. Points of a picture are complex numbers: x + yi."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+from mathutils.geometry import delaunay_2d_cdt
+
+from ..blender import font_library
+from ..core.arrays import Array, Ints
+from ..core.text import characters, shaping
+from ..core.text import font as text_font
+from . import markup
+
+_CAPITALS = 0.73  # their height, in ems
+_WEIGHT = 450  # a render blends edges in linear light, which thins dark text
+
+
+class Lettering(NamedTuple):
+    """In ems, around the middle of a line of capitals."""
+
+    points: Array
+    triangles: Ints
+    half: complex
+    """Half the width and height of a rectangle around it."""
+
+
+@functools.lru_cache(512)
+def lettering(text: str) -> Lettering:
+    fonts, pen, count = font_library.font_stack(weight=_WEIGHT), 0.0, 0
+    points: list[Array] = [np.empty(0, complex)]
+    triangles: list[Ints] = [np.empty((0, 3), np.int32)]
+    for run in markup.runs(" ".join(text.splitlines())):
+        end = 0.0
+        for line in characters.split(run.text):
+            for (font, _, glyphs), start, _ in shaping.shape(line, fonts):
+                for glyph, x, y in glyphs:
+                    corners, faces = _filled(font, glyph)
+                    origin = complex(pen, run.rise - _CAPITALS / 2)
+                    points.append(origin + run.size * (corners + complex(start + x, y)))
+                    triangles.append(faces + count)
+                    count, end = count + len(corners), max(end, start + x + font.advance(glyph))
+        pen += run.size * end
+    every = np.concatenate(points) - pen / 2
+    half = complex(pen / 2, abs(every.imag).max(initial=_CAPITALS / 2))
+    return Lettering(every, np.concatenate(triangles), half)
+
+
+@functools.lru_cache(512)
+def _filled(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
+    """The strokes of a glyph may overlap, so ink is where the winding number is not zero."""
+    ((segments, _),) = font.contours([glyph])
+    if not len(segments):
+        return np.empty(0, complex), np.empty((0, 3), np.int32)
+    edges = np.arange(2 * len(segments)).reshape(-1, 2).tolist()
+    found: Any = delaunay_2d_cdt(segments.reshape(-1, 2).tolist(), edges, [], 0, 1e-5, False)
+    points = np.array([complex(*point) for point in found[0]])
+    triangles = np.array(found[2], np.int32).reshape(-1, 3)
+    starts, ends = (segments @ (1, 1j)).T
+    middles = points[triangles].mean(axis=1, keepdims=True)
+    turning = np.angle((ends - middles) * (starts - middles).conj()).sum(axis=1)
+    return points, triangles[abs(turning) > np.pi]

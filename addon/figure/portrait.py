@@ -1,0 +1,104 @@
+"""A scene that holds one figure alone, lit so that Cycles needs no denoiser."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ..blender.scene.removal import remove_with_data
+from ..core.errors import GridformError
+from . import camera, layout, making, studio, updating
+
+_SAMPLES = 32
+_SUNS = (
+    ((-0.45, 0.6, 0.66), 0.52),
+    ((0.15, 0.85, 0.5), 0.42),
+    ((0.8, -0.3, 0.5), 0.42),
+    ((-0.7, -0.5, 0.5), 0.36),
+)
+"""Towards each, as the camera sees it, and the share of a color that it brings out."""
+_TALLEST = 4  # times its width
+
+
+@contextlib.contextmanager
+def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
+    """It is `width` pixels wide, and seen as the camera sees it. The user's scene is left alone."""
+    home: Any = bpy.context.scene
+    if home not in root.users_scene:
+        raise GridformError(f"{root.name} is not in the current scene")
+    making.settle(root)
+    if root.gridform.error:
+        raise GridformError(root.gridform.error)
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    figure = updating.load(root.evaluated_get(depsgraph))
+    picture = updating.picture_of(root, figure, depsgraph, own_camera_only=True)
+    _, bounds = layout.lay_out(picture.sheet, picture.view, turns=picture.turns)
+    height = math.ceil(width * min(bounds.size.imag / bounds.size.real, _TALLEST))
+
+    scene: Any = bpy.data.scenes.new("Figure")
+    added: list[Any] = []
+    try:
+        _copy_time_and_units(home, scene)
+        for obj in root, *root.children_recursive:
+            if obj.users_collection and obj.type not in ("LIGHT", "CAMERA"):
+                scene.collection.objects.link(obj)
+        render = scene.render
+        render.resolution_x, render.resolution_y = (n + n % 2 * is_even for n in (width, height))
+        render.film_transparent = figure.background == "TRANSPARENT"
+        render.image_settings.color_mode = "RGBA" if render.film_transparent else "RGB"
+        added.append(studio.add_camera(scene, scene.collection))
+        scene.camera.data.type = "PERSP" if picture.viewer.is_perspective else "ORTHO"
+        pose = picture.viewer.pose.normalized()
+        camera.frame(scene.camera, pose, picture.to_world, bounds, camera.shape_of(scene))
+        # The world of a studio is a choice of background. Any other is not in the picture.
+        is_chosen = figure.background == "SCENE" and studio.is_plain(home.world)
+        usual = camera.DARK if figure.background == "DARK" else studio.WHITE
+        studio.use_plain_world(scene, home.world.color[:] if is_chosen else usual, sky=0)
+        added += _suns(scene)
+        _render_without_noise(scene)
+        yield scene
+    finally:
+        world = scene.world
+        remove_with_data(added)
+        bpy.data.batch_remove([scene, *filter(None, [world])])
+        updating.update(root, bpy.context.evaluated_depsgraph_get())
+
+
+def _copy_time_and_units(source: Any, scene: Any) -> None:
+    for name in "frame_start", "frame_end", "frame_current", "frame_subframe":
+        setattr(scene, name, getattr(source, name))
+    scene.render.fps, scene.render.fps_base = source.render.fps, source.render.fps_base
+    for name in "system", "scale_length", "length_unit":
+        setattr(scene.unit_settings, name, getattr(source.unit_settings, name))
+
+
+def _suns(scene: Any) -> Iterator[Any]:
+    for index, (toward, share) in enumerate(_SUNS):
+        sun: Any = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
+        sun.data.energy, sun.data.angle, sun.data.use_shadow = share * math.pi, 0, False
+        sun.parent, sun.rotation_euler = (
+            scene.camera,
+            Vector(toward).to_track_quat("Z", "Y").to_euler(),
+        )
+        sun.visible_glossy = not index  # one highlight
+        scene.collection.objects.link(sun)
+        yield sun
+
+
+def _render_without_noise(scene: Any) -> None:
+    """Noise comes from shadows, bounces and the sky, so there are none.
+
+    A color then also reads the same on the surface as on the legend. What is left to chance is
+    which sun a sample takes, and Sobol's sequence shares a power of two evenly among four.
+    """
+    cycles = scene.cycles
+    scene.render.engine, scene.render.use_lock_interface = "CYCLES", True
+    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = _SAMPLES, False, False
+    cycles.sampling_pattern, cycles.use_light_tree = "TABULATED_SOBOL", False
+    cycles.max_bounces, cycles.transparent_max_bounces, cycles.filter_width = 0, 64, 1.2
+    cycles.light_sampling_threshold = 0
+    with bpy.context.temp_override(scene=scene):  # Cycles tags the world of the context
+        scene.world.cycles.sampling_method = "NONE"

@@ -1,0 +1,132 @@
+"""Brings a figure up to date with its settings, its contents and whoever looks at it."""
+
+import logging
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..core.errors import GridformError
+from ..live import objects, storage
+from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
+from . import camera, fit, fitting, layout, parts
+from .contents import Meaning, contents_of
+from .settings import Figure
+from .turntable import is_animated
+from .view import View
+
+
+class Viewer(NamedTuple):
+    """A camera or a viewport."""
+
+    pose: Matrix
+    is_perspective: bool
+
+
+class Picture(NamedTuple):
+    """A figure as one viewer sees it."""
+
+    sheet: layout.Sheet
+    viewer: Viewer
+    to_world: Matrix
+    turns: bool
+
+    @property
+    def view(self) -> View:
+        matrix = np.linalg.inv(np.array(self.viewer.pose.normalized())) @ np.array(self.to_world)
+        return View(matrix, is_perspective=self.viewer.is_perspective)
+
+
+def load(root: Any) -> Figure:
+    """Its settings: with their animation applied, if it is an evaluated object."""
+    if root.gridform.version > FORMAT_VERSION:
+        raise GridformError("A newer Gridform made this figure. Update the add-on to change it")
+    return Figure.read(root.gridform.figure)
+
+
+def store(root: Any, figure: Figure) -> None:
+    with storage.muted():
+        root.gridform.kind, root.gridform.version = Figure.kind, FORMAT_VERSION
+        figure.write(root.gridform.figure)
+
+
+def update(
+    root: Any, depsgraph: Any, *, is_thorough: bool = False, viewport: Viewer | None = None
+) -> None:
+    """It is drawn for the `viewport`, or else for the camera. Errors go to the panel."""
+    error = ""
+    try:
+        figure, own = load(root.evaluated_get(depsgraph)), parts.parts_of(root)
+        contents = [obj for obj in contents_of(root) if storage.is_own(obj)]
+        frame = parts.frame_of(own)
+        fitting.refit(root, figure, contents, frame, depsgraph, is_thorough=is_thorough)
+        picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
+        _draw(root, own, picture._replace(viewer=viewport, turns=False) if viewport else picture)
+    except GridformError as raised:
+        error = str(raised)
+    if error != root.get(FIGURE_ERROR, ""):
+        root[FIGURE_ERROR] = error
+        if error and bpy.app.background:  # there is no panel
+            logging.getLogger("gridform").error("%s was not redrawn: %s", root.name, error)
+
+
+def picture_of(
+    root: Any, figure: Figure, depsgraph: Any, *, own_camera_only: bool = False
+) -> Picture:
+    """As the scene's camera sees it, or its own. With none, from the angle in its settings."""
+    scene, box = depsgraph.scene, fit.box_of(root)
+    meanings = [Meaning(obj) for obj in contents_of(root)] or [Meaning(root)]
+    colors = list(dict.fromkeys(meaning.colors for meaning in meanings if meaning.colors))
+    names = [axis.name for axis in meanings[0].axes]
+    sheet = layout.sheet_for(figure, box, names, colors, is_dark=camera.is_dark(figure, scene))
+    to_world = root.evaluated_get(depsgraph).matrix_world @ parts.frame_of(parts.parts_of(root))
+    turns = is_animated(root, "rotation", "azimuth")
+    seer = camera.camera_of(root, scene) if own_camera_only else scene.camera
+    if not (seer and seer.type == "CAMERA"):
+        return Picture(sheet, _settings_viewer(figure, box, to_world), to_world, turns)
+    shown = seer.evaluated_get(depsgraph)
+    viewer = Viewer(shown.matrix_world.copy(), shown.data.type != "ORTHO")
+    return Picture(sheet, viewer, to_world, turns or camera.is_led(seer))
+
+
+def _settings_viewer(figure: Figure, box: Any, to_world: Matrix) -> Viewer:
+    return Viewer(camera.pose_for(figure, box, to_world), figure.projection == "PERSPECTIVE")
+
+
+def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -> Picture:
+    """Returns the picture that the scene's camera then sees."""
+    scene = depsgraph.scene
+    own = camera.camera_of(root, scene) if figure.studio else None
+    if not (own and camera.is_as_framed(own)):
+        return picture
+    viewer = _settings_viewer(figure, fit.box_of(root), picture.to_world)
+    framed = picture._replace(viewer=viewer, turns=is_animated(root, "rotation", "azimuth"))
+    # To follow a figure that is animated would be to undo its motion.
+    is_moving = (
+        root.parent or root.constraints or is_animated(root, "location", "rotation", "scale")
+    )
+    place = None if is_moving else [row[:] for row in picture.to_world.row]
+    angle = figure.azimuth, figure.elevation, figure.projection
+    key = objects.digest((picture.sheet, angle, place, framed.turns, camera.shape_of(scene)))
+    if own.get(FIGURE_FRAMED) == key:
+        viewer = viewer._replace(pose=own.matrix_basis.copy())
+    else:
+        _, bounds = layout.lay_out(framed.sheet, framed.view, turns=framed.turns)
+        own.data.type = "PERSP" if viewer.is_perspective else "ORTHO"
+        margin = bounds.grown(picture.sheet.em / 2)
+        camera.frame(own, viewer.pose, picture.to_world, margin, camera.shape_of(scene))
+        own[FIGURE_FRAMED] = key
+    return framed._replace(viewer=viewer) if own == scene.camera else picture
+
+
+def _draw(root: Any, own: dict[str, Any], picture: Picture) -> None:
+    view = picture.view
+    key = objects.digest((picture.sheet, view.key, picture.turns, sorted(own)))
+    if root.get(FIGURE_DRAWN) == key:
+        return
+    drawing, _ = layout.lay_out(picture.sheet, view, turns=picture.turns)
+    for role, mesh in (parts.AXES, drawing.shapes_mesh), (parts.LABELS, drawing.labels_mesh):
+        if role in own:
+            parts.write(own[role], mesh(view))
+    root[FIGURE_DRAWN] = key

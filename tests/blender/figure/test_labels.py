@@ -1,0 +1,134 @@
+"""What a camera sees of a figure's walls, labels and legends, from every side."""
+
+import itertools
+import math
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.figure.lettering import lettering
+from mathutils import Vector
+from support.figures import drawn_labels, number, on_screen, part, texts, world_points
+from support.scenes import positions
+
+NAMED = {"title": "A title", "x_name": "Easting (m)", "z_name": r"\psi^2", "color_bar": True}
+
+
+def saddle(**settings):
+    obj = api.add_height_field(formula="1000 x y", x_range=(-71.4, -70), resolution=(5, 5))
+    return obj, api.make_figure(obj, studio=True, **settings)
+
+
+def label_outlines(root):
+    """The vertices of each label in the mesh, on the screen."""
+    labels, points = drawn_labels(root), world_points(part(root, "Labels"))
+    counts = [len(lettering(label.text).points) for label in labels]
+    assert sum(counts) == len(points)
+    pieces = np.split(points, np.cumsum(counts)[:-1])
+    return [(a.text, on_screen(p[::12])[:, :2]) for a, p in zip(labels, pieces, strict=True)]
+
+
+def are_apart(a, b):
+    angles = np.linspace(0, math.tau, 48)
+    directions = np.array([np.cos(angles), np.sin(angles)])
+    return ((a @ directions).max(0) < (b @ directions).min(0)).any()
+
+
+def assert_readable(obj, root):
+    outlines = label_outlines(root)
+    assert len(outlines) >= 8
+    for text, points in outlines:
+        assert 0 < points.min() <= points.max() < 1, text
+    for (first, a), (second, b) in itertools.combinations(outlines, 2):
+        assert are_apart(a, b), (first, second)
+    camera, axes = bpy.context.scene.camera, part(root, "Axes")
+    to_axes = axes.matrix_world.inverted()
+    for point in map(Vector, world_points(obj)):  # no wall is in front of the surface
+        is_parallel = camera.data.type == "ORTHO"
+        eye = point + camera.matrix_world.col[2].xyz if is_parallel else camera.location
+        hit, _, _, face = axes.ray_cast(to_axes @ point, to_axes @ eye - to_axes @ point)
+        assert not hit or axes.data.polygons[face].area < 0.1
+
+
+@pytest.mark.parametrize("projection", ["PERSPECTIVE", "ORTHOGRAPHIC"])
+@pytest.mark.parametrize("view", [(30, 27), (0, 0), (95, 10), (200, 60), (-50, -30), (0, 90)])
+def test_labels_are_apart_and_in_the_frame_from_any_angle(view, projection):
+    obj, root = saddle(ticks=12, projection=projection, **NAMED)
+    root.gridform.figure.azimuth, root.gridform.figure.elevation = map(math.radians, view)
+    assert_readable(obj, root)
+
+
+def test_a_turntable_loops_with_a_still_camera_title_and_legend():
+    scene = bpy.context.scene
+    scene.frame_start, scene.frame_end = 5, 18
+    obj, root = saddle(turntable=True, **NAMED)
+    turns, stills = [], []
+    for frame in range(5, 20):
+        scene.frame_set(frame)
+        assert_readable(obj, root)
+        turns.append(root.matrix_world.to_euler().z)
+        stills.append(np.concatenate([points for _, points in label_outlines(root)[-3:]]))
+    assert np.diff(np.unwrap(turns)) == pytest.approx(math.tau / 14, abs=1e-4)
+    assert np.ptp(stills, axis=0).max() < 1e-4
+    root.gridform.figure.turntable = False
+    assert not root.animation_data.drivers
+
+
+def test_the_walls_follow_a_camera_of_the_users_own():
+    obj = api.add_height_field(formula="x y", resolution=(5, 5))
+    root = api.make_figure(obj)
+    bpy.ops.object.camera_add()
+    camera = bpy.context.scene.camera = bpy.context.object
+    for place in (-9, 7, 5), (8, 9, -3):
+        camera.location, camera.rotation_euler = place, Vector(place).to_track_quat("Z").to_euler()
+        assert_readable(obj, root)
+
+
+def test_each_label_stands_by_the_place_that_has_its_value():
+    """The corners of this surface are on the edges of the box, at known values."""
+    ranges = {"x_range": (10, 14), "y_range": (20, 24), "resolution": (5, 5)}
+    obj = api.add_height_field(formula="0 if x > 10 or y > 20 else 4", **ranges)
+    root = api.make_figure(obj, studio=True, label_size=0.5)
+    true, seen = positions(obj), on_screen(world_points(obj))[:, :2]
+    found = {text: points.mean(0) for text, points in label_outlines(root)}
+    for text in "11", "12", "13", "21", "22", "23":
+        nearest = true[np.linalg.norm(seen - found[text], axis=1).argmin()]
+        assert number(text) in nearest[:2]
+
+
+def test_the_color_bar_has_the_colors_of_the_surface_at_its_labels():
+    obj = api.add_height_field(formula="100 + 50x", resolution=(11, 2), reverse_colors=True)
+    root = api.make_figure(obj, studio=True, color_bar=True, z_ticks="-1")
+    axes = part(root, "Axes")
+    heights, colors = on_screen(world_points(axes))[:, 1], axes.data.attributes["Color"].data
+    colors = np.array([each.color[:] for each in colors])
+    in_bar = np.ptp(colors[:, :3], axis=1) > 0.04
+    found = {text: (points.min(0) + points.max(0)) / 2 for text, points in label_outlines(root)}
+    for value in 60, 100, 140:
+        shown = colors[in_bar][abs(heights[in_bar] - found[str(value)][1]).argmin()]
+        vertex = abs(positions(obj)[:, 2] - value).argmin()
+        assert shown == pytest.approx(obj.data.attributes["Color"].data[vertex].color[:], abs=0.04)
+
+
+def test_thinned_labels_keep_zero():
+    root = api.make_figure(api.add_height_field(formula="9 + x y", y_range=(2, 3)), ticks=12)
+    assert "0.0" in texts(root)
+
+
+def test_arrows_cross_at_the_origin():
+    obj = api.add_height_field(formula="x y", x_range=(-1, 3), resolution=(5, 3))
+    root = api.make_figure(obj, style="ARROWS", studio=True)
+    origin = world_points(obj)[abs(positions(obj)).sum(1).argmin()]
+    faces = world_points(part(root, "Axes")).reshape(-1, 4, 3)
+    starts, ends = faces[:, :2].mean(1), faces[:, 2:].mean(1)
+    shafts = np.linalg.norm(ends - starts, axis=1) > 0.5
+    assert shafts.sum() == 3
+    assert abs(np.cross(ends - starts, origin - starts)[shafts]).max() < 0.05
+
+
+@pytest.mark.parametrize(("text", "holes"), [("A", 1), ("8", 2), ("θ", 2), ("t", 0)])
+def test_a_glyph_is_filled_once_and_keeps_its_holes(text, holes):
+    triangles = lettering(text).triangles
+    edges = {frozenset(pair) for t in triangles.tolist() for pair in itertools.combinations(t, 2)}
+    assert len(np.unique(triangles)) - len(edges) + len(triangles) == 1 - holes  # Euler

@@ -1,0 +1,90 @@
+"""Save Figure, from a script and from the command line."""
+
+import struct
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.cli.command import main
+from support.figures import read_off
+from support.scenes import positions
+
+SMALL = {"width_mm": 50.8, "dpi": 100}
+
+
+def pixels(path):
+    image = bpy.data.images.load(str(path))
+    return np.array(image.pixels).reshape(image.size[1], image.size[0], 4)
+
+
+def test_a_picture_has_its_width_and_dpi_and_is_tightly_framed(tmp_path):
+    bpy.ops.mesh.primitive_cube_add(size=50)  # which is not in the figure
+    root = api.make_figure(api.add_height_field(formula="x y"), title="Saddle", color_bar=True)
+    kinds = "objects", "scenes", "worlds", "lights", "cameras"
+    before = [getattr(bpy.data, kind).keys() for kind in kinds]
+    api.save_figure(root, path := tmp_path / "a.png", **SMALL)
+    assert [getattr(bpy.data, kind).keys() for kind in kinds] == before
+    data = path.read_bytes()
+    assert data.count(b"pHYs") == 1
+    assert struct.unpack_from(">IIB", data, data.index(b"pHYs") + 4) == (3937, 3937, 1)
+    is_ink = (pixels(path)[..., :3] < 0.99).any(axis=2)
+    assert is_ink.shape[1] == 200
+    for line in is_ink.any(axis=0), is_ink.any(axis=1):
+        assert 1 <= line.argmax() <= 7
+        assert 1 <= line[::-1].argmax() <= 7
+
+
+@pytest.mark.parametrize("background", ["DARK", "TRANSPARENT"])
+def test_backgrounds_and_a_surface_without_grain(background, tmp_path):
+    bowl = api.add_height_field(formula="x^2 + y^2", colormap="GREY")
+    root = api.make_figure(bowl, background=background, elevation=1.2)
+    api.save_figure(root, path := tmp_path / "a.png", **SMALL)
+    picture = pixels(path)
+    assert picture[0, 0, 3] == 0 if background == "TRANSPARENT" else picture[0, 0, :3].max() < 0.15
+    row = len(picture) // 2
+    middle = picture[row - 12 : row + 12, 90:115, 0]
+    assert middle.mean() > 0.05
+    assert abs(np.diff(middle, 2)).mean() < 1 / 255
+
+
+def test_a_size_past_the_limit_is_refused(tmp_path):
+    root = api.make_figure(api.add_height_field(formula="x y"))
+    with pytest.raises(api.GridformError, match="16,384"):
+        api.save_figure(root, tmp_path / "a.png", width_mm=2000, dpi=1200)
+
+
+def test_the_command_puts_several_formulas_and_kinds_in_one_figure(tmp_path):
+    words = "height-field --formula x^2+y^2 --formula=-x --x-range -5 5 --figure --title Two"
+    more = "--and parametric --figure-height 0.5 --view 90 45 -o"
+    path = tmp_path / "a.blend"
+    assert main([*words.split(), *more.split(), str(path)]) == 0
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    (root,) = (obj for obj in bpy.data.objects if obj.type == "EMPTY")
+    settings = root.gridform.figure
+    assert (settings.title, settings.height) == ("Two", 0.5)
+    assert settings.azimuth == pytest.approx(np.pi / 2)
+    plots = [obj for obj in root.children if obj.is_property_set("gridform")]
+    assert sorted(round(positions(obj)[:, 2].max()) for obj in plots)[1:] == [5, 26]
+    for obj in plots:
+        np.testing.assert_allclose(read_off(obj), positions(obj), atol=1e-3)
+
+
+def test_the_command_writes_a_picture_of_the_stated_size(tmp_path):
+    words = "height-field --formula x*y --figure --width-mm 25.4 --dpi 64 -o"
+    assert main([*words.split(), str(tmp_path / "a.png")]) == 0
+    assert pixels(tmp_path / "a.png").shape[1] == 64
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--title A -o a.png", "--title needs --figure"),
+        ("--and grid -o a.png", "--and needs --figure"),
+        ("--figure -o a.stl", "--figure is for"),
+        ("--figure --image-size 9 9 -o a.png", "--width-mm and --dpi"),
+    ],
+)
+def test_the_command_refuses_flags_that_do_not_go_together(words, message, capfd):
+    assert main(["height-field", *words.split()]) == 1
+    assert message in capfd.readouterr().err
