@@ -41,15 +41,19 @@ def cancellable_render() -> Iterator[None]:
     def note(scene: object, *_: object) -> None:
         cancellations.append(scene)
 
+    def stop_if_cancelled() -> None:
+        """Also if the block has failed, for want of the file."""
+        if cancellations:
+            _interrupt()
+        stop_if_interrupted()
+
     with contextlib.ExitStack() as stack:
+        stack.callback(stop_if_cancelled)
         bpy.app.handlers.render_cancel.append(note)
         stack.callback(bpy.app.handlers.render_cancel.remove, note)
         for number in _SIGNALS:
             stack.callback(_set_handler, number, _set_handler(number, _blenders_handler))
         yield
-    if cancellations:
-        _interrupt()
-    stop_if_interrupted()
 
 
 def stop_if_interrupted() -> None:
