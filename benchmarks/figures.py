@@ -1,0 +1,36 @@
+"""A figure of the default height field, with its camera: an edit of a setting, and a frame."""
+
+import itertools
+from collections.abc import Iterator
+
+import bpy
+from bl_ext.user_default.gridform import api
+
+from .timing import FRAME, Comparison, best_time, clear_scene
+
+# No value comes twice, so that nothing is found in a cache.
+EDITS = {
+    "title": lambda n: f"Ripple number {n}",
+    "azimuth": lambda n: n / 10,
+    "z_limits": lambda n: (-1, 1 + n),
+    "size": lambda n: 2 + n / 10,
+}
+
+
+def run() -> Iterator[Comparison]:
+    scene, counter = bpy.context.scene, itertools.count(2)
+    clear_scene()
+    settings = api.make_figure(api.add_height_field(), studio=True, color_bar=True).gridform.figure
+    for name, value in EDITS.items():
+        seconds = best_time(
+            lambda n=name, v=value: setattr(settings, n, v(next(counter))), before=lambda: None
+        )
+        yield Comparison(f"Figure: a new `{name}`", seconds, *FRAME)
+    for job, turntable in ("a frame of its contents", False), ("a frame of a turntable", True):
+        settings.turntable = turntable
+        seconds = best_time(lambda: scene.frame_set(next(counter)), before=lambda: None)
+        yield Comparison(f"Figure: {job}", seconds, *FRAME)
+    seconds = best_time(
+        lambda: setattr(settings, "label_size", 1 + next(counter) / 100), before=lambda: None
+    )
+    yield Comparison("Figure: a new `label_size` on a turntable", seconds, *FRAME)
