@@ -83,7 +83,7 @@ class Plate:
             heights, levels, bottom, top = Heights(2, 1), (1, 3), self.low, 2 * self.high
 
         def place(voxels: Floats) -> Floats:
-            z = np.asarray(np.interp(voxels[2], levels, (bottom, top)))
+            z = np.interp(voxels[2:], levels, (bottom, top)).ravel()
             return self.placed(self._on_plate(voxels[0], voxels[1], z))
 
         plate, first, *others = colored_parts(body, self.stencil, heights, place, most_colors)
