@@ -23,13 +23,12 @@ from .groups.drape import Drape
 from .groups.elevation_file import ElevationFile, Reading
 from .groups.map_shapes import MapShapes, is_framed, with_parts
 from .groups.sea import Sea
-from .groups.terrain_base import millimetre
+from .groups.terrain_base import TerrainBase, millimetre
 from .groups.terrain_detail import Samples, TerrainDetail
-from .groups.terrain_fittings import TerrainFittings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terrain(MapShapes, Drape, TerrainDetail, TerrainFittings, ElevationFile, Sea, Generator):
+class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, Generator):
     """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"

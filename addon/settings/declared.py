@@ -29,7 +29,8 @@ class Declared:
         """The declarations by name: the class's own, then those that it inherits."""
         declared = {f.name: f.metadata["setting"] for f in dataclasses.fields(cls) if f.metadata}
         # A setting that is declared again, for another default, keeps its place in the base class.
-        names = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
+        annotated = (item for base in cls.__mro__ for item in inspect.get_annotations(base).items())
+        names = (name for name, kind in annotated if "ClassVar" not in str(kind))
         places = {name: place for place, name in enumerate(names)}
         return {name: declared[name] for name in sorted(declared, key=places.__getitem__)}
 

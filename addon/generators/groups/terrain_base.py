@@ -8,12 +8,12 @@ from ...blender.scene.units import millimetres_per_unit
 from ...core.errors import GridformError
 from ...core.mesh import mesh_data, solid
 from ...core.terrain import site as sites
-from ...settings.declared import Declared
 from ...settings.kinds import Flag, Number, declare
 from ..base import BuildContext
 from .looks import upright
+from .terrain_fittings import TerrainFittings
 
-_AUTOMATIC_BASE = 1 / 40  # of the longer side
+_AUTOMATIC_BASE, _BASE_WITH_LABEL = 1 / 40, 1 / 15  # of the longer side
 
 
 def millimetre(context: BuildContext) -> float:
@@ -22,7 +22,7 @@ def millimetre(context: BuildContext) -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TerrainBase(Declared):
+class TerrainBase(TerrainFittings):
     solid: bool = declare(Flag("Solid", "Add walls and a flat base", False, section="Print"))
     print_width: float = declare(
         Number(
@@ -84,11 +84,13 @@ class TerrainBase(Declared):
 
     def thickness(self, site: sites.Site, context: BuildContext) -> float:
         """Of the base, in z."""
-        stated = self.base_thickness * millimetre(context)
-        return upright(stated or self.automatic_thickness(site, context), context, site.axes)
-
-    def automatic_thickness(self, site: sites.Site, context: BuildContext) -> float:
-        return _AUTOMATIC_BASE * site.placement.longer_side
+        if self.solid and 0 < self.base_thickness < self.base_for_holes:
+            raise GridformError(f"The holes need a base of {self.base_for_holes:g} mm or more")
+        share = _BASE_WITH_LABEL if self.label.strip() else _AUTOMATIC_BASE
+        automatic = max(
+            share * site.placement.longer_side, self.base_for_holes * millimetre(context)
+        )
+        return upright(self.base_thickness * millimetre(context) or automatic, context, site.axes)
 
     def base_top(self, lowest: float, site: sites.Site) -> float:
         """Its z, where `lowest` is the least of the ground."""

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from ...blender import font_library
+from ...blender.scene.units import millimetres_per_unit
 from ...core.errors import GridformError
 from ...core.mesh import carving, mesh_data, solid
 from ...core.printing import solids
 from ...core.printing.parts import Part
 from ...core.terrain import plinth as plinths
-from ...core.terrain import site as sites
 from ...core.text import shaping
+from ...settings.declared import Declared
 from ...settings.kinds import Choice, FilePath, Holder, Number, Text, declare
 from ..base import BuildContext, Built
 from .map_shapes import with_parts
-from .terrain_base import TerrainBase, millimetre
 
-_BASE_WITH_LABEL = 1 / 15  # of the longer side
+_SECTION = "Label and Holes"
 _ABOVE_HOLES = 1.0  # millimetres
 _LONGEST_LABEL = 200
 _BOLD = 700
@@ -29,13 +29,13 @@ def _has_label(holder: Holder) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TerrainFittings(TerrainBase):
+class TerrainFittings(Declared):
     label: str = declare(
         Text(
             "Label",
             "A line of text for the south side of the base",
             "",
-            section="Print",
+            section=_SECTION,
             when=lambda holder: bool(holder.solid or holder.label),
         )
     )
@@ -48,7 +48,7 @@ class TerrainFittings(TerrainBase):
                 "RAISED": ("Raised", "Letters that stand out from the base"),
                 "ENGRAVED": ("Engraved", "Letters that are cut into the base"),
             },
-            section="Print",
+            section=_SECTION,
             when=_has_label,
         )
     )
@@ -60,7 +60,7 @@ class TerrainFittings(TerrainBase):
             min=0,
             max=1,
             subtype="COLOR",
-            section="Print",
+            section=_SECTION,
             when=_has_label,
         )
     )
@@ -69,7 +69,7 @@ class TerrainFittings(TerrainBase):
             "Label Font",
             "Font file for the label. Empty uses Blender's own, in bold",
             "",
-            section="Print",
+            section=_SECTION,
             when=_has_label,
         )
     )
@@ -83,7 +83,7 @@ class TerrainFittings(TerrainBase):
                 "MAGNETS": ("Magnets", "Round pockets for magnets"),
                 "HANGER": ("Hanger", "A keyhole for the head of a screw, to hang it with north up"),
             },
-            section="Print",
+            section=_SECTION,
             when=lambda holder: holder.solid or holder.holes != "NONE",
         )
     )
@@ -94,21 +94,21 @@ class TerrainFittings(TerrainBase):
             4,
             min=1,
             max=12,
-            section="Print",
+            section=_SECTION,
             when=lambda holder: holder.solid and holder.holes == "MAGNETS",
         )
     )
     hole_size: tuple[float, float] = declare(
         Number(
-            "Hole (mm)",
-            "Size of each hole, in millimetres. Allow about 0.2 more than the magnet or screw head",
+            "Hole",
+            "Diameter and depth of each hole. Allow 0.2 mm more than the magnet or screw head",
             (8.2, 3.2),
             min=0.5,
             max=100,
             soft_max=25,
             precision=1,
-            parts=("Diameter", "Depth"),
-            section="Print",
+            parts=("Ø (mm)", "Depth (mm)"),
+            section=_SECTION,
             when=lambda holder: holder.solid and holder.holes != "NONE",
         )
     )
@@ -117,10 +117,10 @@ class TerrainFittings(TerrainBase):
     def has_fittings(self) -> bool:
         return bool(self.label.strip()) or self.holes != "NONE"
 
-    def automatic_thickness(self, site: sites.Site, context: BuildContext) -> float:
-        for_label = _BASE_WITH_LABEL * site.placement.longer_side if self.label.strip() else 0
-        for_holes = self._least_base * millimetre(context)
-        return max(super().automatic_thickness(site, context), for_label, for_holes)
+    @property
+    def base_for_holes(self) -> float:
+        """The least, in millimetres."""
+        return 0 if self.holes == "NONE" else round(self.hole_size[1] + _ABOVE_HOLES, 4)
 
     def with_fittings(
         self, built: Built, body: mesh_data.MeshData, top: float, context: BuildContext
@@ -129,9 +129,7 @@ class TerrainFittings(TerrainBase):
         plinth = plinths.Plinth(body, top)
         letters, plaque, cut = self._lettering(plinth, context)
         if self.holes != "NONE":
-            if 0 < self.base_thickness < round(self._least_base, 4):
-                raise GridformError(f"The holes need a base of {self._least_base:g} mm or more")
-            size = [length * millimetre(context) for length in self.hole_size]
+            size = [length / millimetres_per_unit(context.scene) for length in self.hole_size]
             is_hung = self.holes == "HANGER"
             cut += plinth.keyhole(*size) if is_hung else plinth.magnet_holes(self.magnets, *size)
 
@@ -147,11 +145,6 @@ class TerrainFittings(TerrainBase):
         if letters.is_empty():
             return built
         return with_parts(built, [Part("Label", self.label_color, carving.as_shell(letters))])
-
-    @property
-    def _least_base(self) -> float:
-        """In millimetres."""
-        return 0 if self.holes == "NONE" else self.hole_size[1] + _ABOVE_HOLES
 
     def _lettering(self, plinth: plinths.Plinth, context: BuildContext) -> plinths.Lettering:
         if len(self.label) > _LONGEST_LABEL:
