@@ -38,6 +38,7 @@ CASES = {
         "lines": {"filepath": "hills.raw", **_LINES},
         "holes": {"filepath": "holes.asc", "solid": True, **_LINES},
         "filled": {"filepath": "holes.asc", "fill_holes": True},
+        "model": {"filepath": "holes.asc", "outline": "HEXAGON", "sea": True, "solid": True},
         "adaptive": {"filepath": "holes.asc", "max_error": 2, "solid": True, **_LINES},
         "budget": {"filepath": "hills.raw", "max_triangles": 100_000},
         "long": {"filepath": "long.raw", "raw_width": 50_001, "max_error": 0.001},

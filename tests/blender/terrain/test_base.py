@@ -11,6 +11,7 @@ from bl_ext.user_default.gridform.live.objects import context_for
 from support.geometry import Shape
 from support.maps import degrees, geojson, gpx, write_ground
 from support.scenes import positions
+from support.three_mf import read_3mf
 
 BLACK = 0, 0, 0
 
@@ -117,3 +118,17 @@ def test_the_parts_fill_what_the_mesh_does(model, tmp_path):
     assert solids.union([land, *others]).volume() * 1e9 == pytest.approx(cubic_mm(settings))
     coast = 1500 / 4445 * 100
     assert sea.volume() * 1e9 == pytest.approx(np.pi * (50**2 - coast**2), rel=0.01)
+
+
+def test_a_width_at_export_distorts_neither_the_label_nor_the_holes(model, tmp_path):
+    options = {"label": "OHO", "outline": "CIRCLE", "holes": "MAGNETS", "magnets": 1, "sea": True}
+    obj, sizes = api.add(model(**options)), []
+    for width in 100, 180:
+        api.export_for_print(obj, tmp_path / "isle.3mf", width_mm=width)
+        parts = read_3mf(tmp_path / "isle.3mf")
+        assert list(parts) == ["Land", "Sea", "Label"]
+        land = parts["Land"].solid
+        hole = land.slice(1).hull().area() - land.slice(1).area()
+        sizes.append([*np.ptp(parts["Label"].box, axis=0)[[0, 2]], hole])
+    np.testing.assert_allclose(*sizes, rtol=0.01)
+    assert hole == pytest.approx(np.pi * 4.1**2, rel=0.01)
