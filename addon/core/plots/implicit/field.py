@@ -43,7 +43,7 @@ class Field:
         points = (box.low + unit_scatter(512).T * (box.high - box.low)).astype(np.float32)
         exact, gradient = self.with_gradient(points.astype(float))
         allowed = _FLOAT32_ERROR * np.sqrt(squared(gradient)) * box.cell.min()
-        is_close = (np.abs(self.values(points) - exact) <= allowed) | np.isnan(exact)
+        is_close = (np.abs(self.values(points) - exact) <= allowed) | np.isnan(exact + allowed)
         spacing = np.spacing(np.abs(points).max())
         return np.float32 if is_close.all() and spacing < _FLOAT32_ERROR * box.cell.min() else float
 
@@ -115,13 +115,17 @@ def thickened(program: Program, thickness: float) -> Program:
 
 def _rough_operations(program: Program) -> set[str]:
     """Those that can make it other than smooth in space."""
-    found = set()
+    found, squares = set[str](), set[int]()  # and their sums, as in hypot and rho
     for index in program.order:
         operation, arguments, _ = program.steps[index]
         if arguments and not program.needs[index].isdisjoint(_SPACE):
             last = program.steps[arguments[-1]]
             is_scaling = operation == "/" and program.needs[arguments[1]].isdisjoint(_SPACE)
             is_product = operation == "pow" and last.text.removesuffix(".0").isdigit()
-            if not (operation in _SMOOTH or is_scaling or is_product):
+            is_sum = operation == "+" and squares.issuperset(arguments)
+            if is_sum or (operation == "pow" and last.text == "2.0"):
+                squares.add(index)
+            is_distance = operation == "sqrt" and arguments[0] in squares
+            if not (operation in _SMOOTH or is_scaling or is_product or is_distance):
                 found.add(operation)
     return found
