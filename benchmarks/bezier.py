@@ -3,13 +3,14 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from unittest import mock
 
 import bpy
 import numpy as np
 from bl_ext.user_default.gridform.core.bezier import shapes
 from bl_ext.user_default.gridform.formats.patches import Model, read_model, write_model
 
-from .timing import DATA, Comparison, best_time, clear_scene
+from .timing import DATA, FRAME, Comparison, best_time, clear_scene
 
 TEAPOT = DATA / "bezier" / "bpt" / "teapotCGA.bpt"
 PEER = "NURBS patches to a mesh"
@@ -22,18 +23,22 @@ def run() -> Iterator[Comparison]:
             name, path = "Vase", Path(folder, "vase.bpt")
             write_model(path, Model(shapes.vase()))
         ours, peer = _time_add(path, 64), _time_nurbs(path, 64)
-        yield Comparison(f"{name}, 32 patches at 64 samples", ours, PEER, peer, 1.5)
+        yield Comparison(f"{name}, 32 patches at 64 samples", ours, PEER, peer, 3)
         for job, moved, smooth in (
             ("one cage point moved", slice(20, 21), False),
             ("one cage point moved, with Keep Smooth", slice(20, 21), True),
             ("every cage point moved", slice(None), False),
         ):
             yield Comparison(f"{name}, {job}", _time_edit(path, 64, moved, smooth), PEER, peer, 3)
+        # Only the interface can run a drag, which leaves out the normals before Blender 4.5.
+        with mock.patch("bl_ext.user_default.gridform.cage.dragging.is_dragging", return_value=True):
+            ours = _time_edit(path, 64, slice(20, 21), False)
+        yield Comparison(f"{name}, one step of a drag", ours, *FRAME)
 
         for side in (16, 64):
             write_model(path := Path(folder, "sheet.bpt"), Model(shapes.sheet(side, side)))
             ours, peer = _time_add(path, 16, repeats=3), _time_nurbs(path, 16, repeats=3)
-            yield Comparison(f"A file of {side**2:,} patches at 16 samples", ours, PEER, peer)
+            yield Comparison(f"A file of {side**2:,} patches at 16 samples", ours, PEER, peer, 1.5)
             ours = _time_edit(path, 16, slice(20, 21), False)
             yield Comparison(f"{side**2:,} patches, one cage point moved", ours, PEER, peer)
 

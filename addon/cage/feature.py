@@ -16,7 +16,7 @@ from ..generators.base import BuildContext, Built, Generator
 from ..generators.bezier import Bezier, ControlNet
 from ..live import storage
 from ..live.features import Feature, PendingBuild
-from . import control_points, lights, ownership, switching
+from . import control_points, dragging, lights, ownership, switching
 from .ownership import Object
 
 
@@ -28,11 +28,11 @@ class Cages(Feature):
             controls = _controls(cage, generator, context.depsgraph)
         except GridformError as error:  # for `prepare` to raise, unless it replaces the cage
             return str(error)
-        is_ready = switching.is_ready(cage, context.owner)
+        is_ready = context.is_settled or switching.is_ready(cage, context.owner)
         sums = (checksum.checksum(values) for values in controls if values is not None)
-        return generator.with_scales(
-            (control_points.store_of(cage)["key"], *sums, is_ready), context
-        )
+        inputs = control_points.store_of(cage)["key"], *sums, is_ready
+        draft = ("draft",) if dragging.is_draft(context.owner) else ()
+        return generator.with_scales((*inputs, *draft), context)
 
     def moves(self, generator: Generator) -> bool:
         cage = generator.cage if isinstance(generator, Bezier) else None
@@ -43,6 +43,9 @@ class Cages(Feature):
             return None
         change, surface = switching.plan(bezier, job.context), job.context.owner
         net = _edited(change.net, change.cage, bezier, job.context.depsgraph)
+        if surface and job.rollback is not None and dragging.wants_draft():
+            net = net._replace(is_draft=True)
+            dragging.finish_later()
         job.context = dataclasses.replace(job.context, source=net)
         job.warnings += change.warnings
         if job.rollback is None or (surface and not storage.is_editable(surface)):

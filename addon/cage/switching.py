@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import bpy
+from mathutils import Matrix
 
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.base import BuildContext
 from ..generators.bezier import FROM_NURBS, Bezier, ControlNet
+from ..live import adjustments
 from ..live.duplicates import users_of_mesh
 from ..live.schema import CAGE_SOURCE, KEPT_CAGES
 from . import control_points
@@ -72,6 +74,11 @@ class Change(NamedTuple):
             cage.name = cage.data.name = f"{surface.name} Cage"
             control_points.set_parent(cage, surface, self.lender)
             link_beside(cage, surface)
+            if self.lender and not (applied := adjustments.transform_of(surface.data)).is_identity:
+                # Blender had no cage to take along when this was applied.
+                cage.matrix_parent_inverse = applied @ cage.matrix_parent_inverse
+                is_flipped = adjustments.is_flipped(surface.data)
+                adjustments.keep_transform(surface.data, Matrix(), flipped=is_flipped)
         elif _needs_parent(cage, surface):
             control_points.set_parent(cage, surface)
         for duplicate in _duplicates_without(cage, surface):

@@ -46,6 +46,8 @@ class ControlNet(NamedTuple):
     """(points, 3) where a cage has put them."""
     weights: arrays.Floats | None = None
     """(points,) those on a cage, if any was changed."""
+    is_draft: bool = False
+    """They are being dragged, and Blender's own normals will do until that ends."""
 
     @classmethod
     def of(cls, model: patch_files.Model) -> ControlNet:
@@ -172,6 +174,8 @@ class Bezier(PatchLooks, Generator):
         net = cast(ControlNet, context.source or self.load(context))
         points = self.points_of(net) @ list(zip(*self.frame(), strict=True))
         mesh = self.sampled(net, points, context)
+        if net.is_draft:
+            mesh = replace(mesh, normals=None)
         built = self.annotated(
             mesh, net.network, points, net.weights, flip=self.flip, context=context
         )

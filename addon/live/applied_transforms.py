@@ -1,6 +1,7 @@
 """Telling Apply Transform and Set Origin from an edit. Blender reports them all alike."""
 
 import contextlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,11 @@ def adopt(obj: LiveObject, generator: Generator, context: BuildContext) -> None:
         if len(built.vertices) != len(mesh.vertices):
             return
         before, after = (read_layer(each.attributes["position"]) for each in (built, mesh))
+        settled = replace(context, is_settled=True)
         change: Floats
         if maps(np.eye(4), before, after):  # as when its cage was transformed with it
             change = np.eye(4)
-        elif objects.signature(generator, context) != mesh.gridform.signature:
+        elif objects.signature(generator, settled) != mesh.gridform.signature:
             return  # the difference may be that of the settings
         elif (found := affine_map(before, after, np.array(_last_change(obj)))) is None:
             return

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.app import timers
 
-from ..cage import control_points, switching
+from ..cage import control_points, dragging, switching
 from ..cage.ownership import is_cage, is_surface, owner_of, required_cage
 from ..generators import Bezier
 from ..live import hand_edits, objects, storage
@@ -63,6 +63,7 @@ def _end_x_ray() -> None:
 
 
 def unregister() -> None:
+    dragging.unregister()
     if timers.is_registered(_poll_x_ray):
         timers.unregister(_poll_x_ray)
         _end_x_ray()

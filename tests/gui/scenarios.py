@@ -440,6 +440,38 @@ def reshaping_through_the_cage(user, folder):
     yield from user.wait(lambda: not viewport().spaces.active.shading.show_xray, seconds=5)
 
 
+def exact_normals_are_back_when_a_drag_ends(user, folder):
+    yield from user.search("Bezier Patches")
+    name = active().name
+    yield from user.search("Edit Cage")
+    yield from user.point_at_viewport()
+    yield from user.press("A")
+    for ending in ("RET", "ESC"):
+        yield from user.press("G")
+        for _ in range(3):
+            yield from user.move(user.x + 20, user.y)
+        yield from user.wait()
+        assert bpy.data.objects[name].data.has_custom_normals == (bpy.app.version >= (4, 5))
+        yield from user.press(ending)
+        yield from user.wait(lambda: bpy.data.objects[name].data.has_custom_normals, seconds=5)
+    assert not bpy.data.objects[name].gridform.error
+
+
+def undoing_more_control_points(user, folder):
+    yield from user.search("Bezier Patches")
+    name, count = active().name, len(active().data.vertices)
+    yield from user.search("Edit Cage")
+    yield from user.point_at_viewport()
+    yield from user.press("A")
+    yield from user.search("Split Patch")
+    assert len(bpy.data.objects[name].data.vertices) > 3 * count
+    for _ in range(4):
+        yield from user.press("Z", ctrl=True)
+        yield from user.wait()
+        assert not bpy.data.objects[name].gridform.error
+    assert len(bpy.data.objects[name].data.vertices) == count
+
+
 def leaving_the_cage_without_the_button(user, folder):
     yield from user.search("Bezier Patches")
     name = active().name

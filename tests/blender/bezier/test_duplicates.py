@@ -193,3 +193,17 @@ def test_a_duplicate_that_is_only_hidden_leads_as_it_will_in_a_render(square):
     square.hide_set(True)
     bpy.context.scene.frame_set(2)
     assert np.ptp(positions(twin)[:, 0]) == pytest.approx(2 * width)
+
+
+def test_apply_transform_that_makes_a_single_user_leaves_it_live(square):
+    lift(square, 0.5)
+    bpy.ops.object.duplicate(linked=True)
+    obj = bpy.context.object
+    obj.scale.z = 2
+    bpy.context.view_layer.update()
+    bpy.ops.object.transform_apply(isolate_users=True)
+    bpy.context.view_layer.update()
+    assert not api.is_edited(obj)
+    lift(obj)
+    assert (top(obj), top(square)) == (2, 0.5)
+    assert_cage_fits(obj)
