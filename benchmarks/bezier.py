@@ -31,7 +31,9 @@ def run() -> Iterator[Comparison]:
         ):
             yield Comparison(f"{name}, {job}", _time_edit(path, 64, moved, smooth), PEER, peer, 3)
         # Only the interface can run a drag, which leaves out the normals before Blender 4.5.
-        with mock.patch("bl_ext.user_default.gridform.cage.dragging.is_dragging", return_value=True):
+        with mock.patch(
+            "bl_ext.user_default.gridform.cage.dragging.is_dragging", return_value=True
+        ):
             ours = _time_edit(path, 64, slice(20, 21), False)
         yield Comparison(f"{name}, one step of a drag", ours, *FRAME)
 

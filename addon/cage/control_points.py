@@ -50,14 +50,14 @@ def fill(cage: Object, net: ControlNet) -> None:
     model = net.model
     cage.data[schema.CAGE] = {
         "key": model.key,
-        "points": model.patches.points.ravel().tolist(),
+        "points": model.patches.points.ravel(),
         "sizes": model.patches.sizes.ravel().tolist(),
         "form": model.form,
         "lights": model.lights.ravel().tolist(),
         "warnings": "\n".join(model.warnings),
     }
     if model.patches.weights is not None:
-        cage.data[schema.CAGE]["weights"] = model.patches.weights.tolist()
+        cage.data[schema.CAGE]["weights"] = model.patches.weights
     _write_points(cage, net.network)
     remember(("bezier cage", model.key), lambda: net)
 

@@ -4,6 +4,7 @@ Grids are laid out (v, patches, u): one row of every patch, then the next. That 
 loops long, and sampling three to nine times faster than patch by patch.
 """
 
+import functools
 import math
 
 import numpy as np
@@ -87,7 +88,7 @@ def _half_sampled(nets: Floats, t: Parameters) -> tuple[Floats, Floats]:
     """The (t, rows) weights of the rows, and each row sampled as a curve: (rows, 3, n, t)."""
     _, rows, columns, _ = nets.shape
     planes = np.ascontiguousarray(nets.transpose(1, 3, 0, 2))
-    return bernstein(rows, t), np.tensordot(planes, bernstein(columns, t).T.copy(), 1)
+    return _basis(rows, t), np.tensordot(planes, _basis(columns, t).T.copy(), 1)
 
 
 def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Floats]:
@@ -101,7 +102,7 @@ def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Fl
     for row, other in enumerate(b):
         product[row : row + len(a)] += cross(a.swapaxes(0, 1), other).swapaxes(0, 1)
     product /= _binomials(len(product))[:, None, None, None]
-    return bernstein(len(product), t), product
+    return _basis(len(product), t), product
 
 
 def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
@@ -142,5 +143,9 @@ def bernstein(count: int, parameters: Parameters | Floats) -> Floats:
     return _binomials(count) * np.vander(t, count, increasing=True) * np.vander(1 - t, count)
 
 
+_basis = functools.lru_cache(32)(bernstein)
+
+
+@functools.cache
 def _binomials(count: int) -> Floats:
     return np.array([math.comb(count - 1, k) for k in range(count)], np.float64)

@@ -34,9 +34,11 @@ class Direction(NamedTuple):
 
 def to_nets(points: Floats, u: Direction, v: Direction) -> list[Floats]:
     """The homogeneous net of each pair of spans, from homogeneous (V, U, 4) `points`."""
-    return [
-        net.swapaxes(0, 1) for band in _spans(points, v) for net in _spans(band.swapaxes(0, 1), u)
-    ]
+    if not (bands := _spans(points, v)):
+        return []
+    # Each is (U order, bands, V order, 4).
+    columns = _spans(np.moveaxis(np.array(bands), 2, 0), u)
+    return [column[:, band].swapaxes(0, 1) for band in range(len(bands)) for column in columns]
 
 
 def _spans(points: Floats, direction: Direction) -> list[Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, row_blocks
 from ..cache import remember
 from ..errors import GridformError
 from ..mesh.mesh_data import Attribute, MeshData
@@ -102,8 +102,12 @@ class _Sampler:
             nets, due = points[indices[is_due]], members[is_due]
             inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
             if weights is None:
-                out.sides[0, due] = sample_points(nets, samples, inside[0])
-                out.sides[1, due] = sample_normals(nets, self._flipped[due], samples, inside[1])
+                for block in row_blocks(len(due), 8 * samples):
+                    some, (at, facing) = due[block], inside[:, :, block]
+                    out.sides[0, some] = sample_points(nets[block], samples, at)
+                    out.sides[1, some] = sample_normals(
+                        nets[block], self._flipped[some], samples, facing
+                    )
             else:
                 given = nets, weights[slots[is_due]], square_grid(np.linspace(0, 1, samples))
                 signs = np.where(self._flipped[due], -1, 1)[:, None, None]

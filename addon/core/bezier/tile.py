@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, row_blocks
 from ..mesh.lattice import Lattice
 from .patches import sides_of
 
@@ -27,8 +27,9 @@ class Pattern(NamedTuple):
 
     def repeat(self, firsts: Ints, rims: Ints, out: Ints) -> None:
         """Fill `out` for patches with (patches,) `firsts` and (patches, rim) `rims`."""
-        rows = np.add.outer(firsts, self.inner, out=out.reshape(len(firsts), -1))
-        rows[:, self.on_rim] = rims.take(self.rim_index, axis=1)
+        for block in row_blocks(len(firsts), len(self.inner) // 4 + 1):
+            rows = np.add.outer(firsts[block], self.inner, out=out[block])
+            rows[:, self.on_rim] = rims[block].take(self.rim_index, axis=1)
 
 
 class Tile(NamedTuple):

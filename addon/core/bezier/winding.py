@@ -18,20 +18,22 @@ def walk(seam_of: Ints, against: Bools) -> tuple[Ints, Bools]:
     linked = (seam_of[order[1:]] == seam_of[order[:-1]]) & (seam_of[order[1:]] >= 0)
     a, b = order[:-1][linked], order[1:][linked]
     count = len(seam_of) // 4
-    neighbours: list[list[tuple[int, bool]]] = [[] for _ in range(count)]
+    # Flat lists, since a list for each patch would keep Python's garbage collector busy.
+    ends = np.column_stack([a, b]).ravel() // 4
+    order = np.argsort(ends, kind="stable")
+    bounds = np.bincount(ends + 1, minlength=count + 1).cumsum().tolist()
+    neighbours = ends[order ^ 1].tolist()
     # Neighbours agree when they run their seam in opposite directions.
-    for one, other, clash in np.column_stack([a // 4, b // 4, against[a] == against[b]]).tolist():
-        neighbours[one].append((other, bool(clash)))
-        neighbours[other].append((one, bool(clash)))
+    clashes = (against[a] == against[b])[order // 2].tolist()
 
     part, turned = [-1] * count, [False] * count
     for first in range(count):
         if part[first] < 0:
             part[first], queue = first, [first]
             for patch in queue:
-                for other, clash in neighbours[patch]:
-                    if part[other] < 0:
-                        part[other], turned[other] = first, turned[patch] != clash
+                for link in range(bounds[patch], bounds[patch + 1]):
+                    if part[other := neighbours[link]] < 0:
+                        part[other], turned[other] = first, turned[patch] != clashes[link]
                         queue.append(other)
     return np.unique(part, return_inverse=True)[1], np.array(turned)
 

@@ -19,7 +19,7 @@ _COMMENT = re.compile(
     r"#(?!Q?NAN|IN[DF]\b|DIV/0!|N/A\b|VALUE!|REF!|NUM!|NAME\?).*|//.*|%(?<!\d%).*"
     r"|/\*(?<![\w.]/\*)(?s:.*?)(?:\*/|\Z)"
 )
-_BLANKED = str.maketrans(',;|"\x1a', "     ")  # 1A is the end-of-file mark of DOS
+_SEPARATORS = ',;|"\x1a'  # 1A is the end-of-file mark of DOS
 _DATE = r"\d+-\d\d-\d+|\d\d?\.\d\d?\.\d{4}"
 _NUMBER = rf"(?!{_DATE})[-+−]?\.?\d[-+.\deE]*"
 _FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
@@ -80,12 +80,12 @@ def read_numbers(path: Path) -> Numbers:
         text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if "\0" in text:
         raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
-    if not (first := _FIRST_DATA.search(text.translate(_BLANKED))):
+    if not (first := _FIRST_DATA.search(_blanked(text))):
         raise GridformError(f"{path.name} holds no line of numbers, so it is not a patch file")
     title, text = text[: first.start()], text[first.start() :]
     if "," in text and "." not in text:
         text = _with_decimal_points(text)
-    text = text.translate(_BLANKED)
+    text = _blanked(text)
     if len(words := text.split(maxsplit=MAX_NUMBERS)) > MAX_NUMBERS:
         raise GridformError(f"{path.name} is over the limit of {MAX_NUMBERS:,} numbers")
     widths = np.fromiter(map(len, map(str.split, text.split("\n"))), int)
@@ -99,6 +99,12 @@ def read_numbers(path: Path) -> Numbers:
         fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
         raise numbers.error(index, f"{words[index][:20]!r} is {fault}")
     return numbers
+
+
+def _blanked(text: str) -> str:
+    for separator in _SEPARATORS:
+        text = text.replace(separator, " ")
+    return text
 
 
 def _with_decimal_points(text: str) -> str:
