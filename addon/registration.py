@@ -13,6 +13,7 @@ from .cage.feature import Cages
 from .cli import command
 from .figure.feature import Figures
 from .live import triggers
+from .live.object_color import ObjectColor
 from .ui.viewing import KeepInView
 
 _commands: list[Any] = []
@@ -22,7 +23,7 @@ def register() -> None:
     if hasattr(bpy.types.Object, "gridform"):  # importing `api` registers too
         return
     bpy.utils.register_class(GridformPreferences)
-    triggers.register([Cages(), Figures(), KeepInView()])
+    triggers.register([Cages(), ObjectColor(), Figures(), KeepInView()])
     ui.register()
     _commands.append(bpy.utils.register_cli_command("gridform", lambda words: command.main(words)))
     if not bpy.app.binary_path:

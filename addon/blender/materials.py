@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import bpy
 
-_DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
-_TEXTURE = "Gridform Drape"
+from ..core.style.attribute_names import TINT, TRANSPARENCY
+
+_VIEWPORT_GREY = 0.8, 0.8, 0.8
+_TEXTURE, _SEE_THROUGH = "Gridform Drape", "Gridform See-Through"
 PATCH_COLOR = 0.1, 0.3, 0.62, 1
 
 
@@ -58,6 +60,26 @@ def _wire_texture(material: Any, shader: Any) -> None:
     material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
     material.node_tree.nodes.active = texture  # which Solid view can show
     shader.inputs["Roughness"].default_value = 1
+
+
+def _wire_see_through(opacity: float, material: Any, shader: Any) -> None:
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    tint, transparency = (nodes.new("ShaderNodeAttribute") for _ in range(2))
+    tint.attribute_name, transparency.attribute_name = TINT, TRANSPARENCY
+    alpha = nodes.new("ShaderNodeMath")
+    alpha.operation, alpha.inputs[0].default_value = "SUBTRACT", 1
+    for node, left, down in (tint, 250, 0), (alpha, 250, 200), (transparency, 450, 200):
+        node.location = shader.location.x - left, shader.location.y - down
+    links.new(tint.outputs["Color"], shader.inputs["Base Color"])
+    links.new(transparency.outputs[2], alpha.inputs[1])  # "Fac" until 5.0, and then "Factor"
+    links.new(alpha.outputs[0], shader.inputs["Alpha"])
+    material.diffuse_color[3] = opacity
+
+
+def see_through(opacity: float) -> MaterialRecipe:
+    """Renders read the mesh's own opacity. Solid view by material has it to the nearest tenth."""
+    tenths = min(max(round(10 * opacity), 1), 9)
+    return MaterialRecipe(f"{_SEE_THROUGH} {tenths}0%", partial(_wire_see_through, tenths / 10))
 
 
 def textured(png: bytes, digest: str) -> MaterialRecipe:
@@ -113,7 +135,7 @@ def shows_colors(material: bpy.types.Material | None) -> bool:
     """Whether it is one of those that Workbench draws rightly with its Color set to Attribute."""
     recipes = VERTEX_COLORS, FACETED_COLORS, UNLIT_COLORS, UNLIT_OBJECT_COLOR
     name = _base_name(material)
-    return name in (recipe.name for recipe in recipes) or name.startswith(_TEXTURE)
+    return name in (recipe.name for recipe in recipes) or name.startswith((_TEXTURE, _SEE_THROUGH))
 
 
 def _recipe_name(material: bpy.types.Material | None, given: dict[str, Any]) -> str:
@@ -156,7 +178,7 @@ def _show_colors_in_solid_view() -> None:
     So it is switched only if no material in use has a viewport color of its own.
     """
     for material in bpy.data.materials:
-        if material.users and math.dist(material.diffuse_color, _DEFAULT_VIEWPORT_COLOR) > 1e-3:
+        if material.users and math.dist(material.diffuse_color[:3], _VIEWPORT_GREY) > 1e-3:
             return
     areas = (area for screen in bpy.data.screens for area in screen.areas)
     views: list[Any] = [area.spaces.active for area in areas if area.type == "VIEW_3D"]

@@ -16,6 +16,10 @@ class ColorScale(NamedTuple):
     first: float
     last: float
     """The true values at the two ends of the colormap."""
+    name: str = ""
+    """What they are values of, for a legend. Empty for heights, which the z axis names."""
+    is_cyclic: bool = False
+    """They are angles from -pi to pi, and the two ends have one color."""
 
 
 Axes = tuple[Axis, Axis, Axis]

@@ -75,6 +75,8 @@ class Built:
     axes: Axes = PLAIN_AXES
     aspect: Aspect = "EQUAL"
     color_scale: ColorScale | None = None
+    object_color: tuple[float, ...] = ()
+    """Linear RGBA for Solid view, if the mesh is see-through."""
     properties: Mapping[str, object] = field(default_factory=dict)
     """Custom properties for the object, for scripts and other add-ons to read."""
     parts: Parts | None = None

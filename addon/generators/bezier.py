@@ -179,6 +179,7 @@ class Bezier(PatchLooks, Generator):
         built = self.annotated(
             mesh, net.network, points, net.weights, flip=self.flip, context=context
         )
+        built = self.with_opacity(built)
         if self.lights and len(net.model.lights) and built.materials == (PATCH_MATERIAL,):
             built = replace(built, materials=())  # their colors are meant for a white surface
         return replace(built, notes=net.model.summary() + built.notes, warnings=net.model.warnings)

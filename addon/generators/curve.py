@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..core import plots
+from ..core.axes import PLAIN_AXES
 from ..core.formula.dialects import CURVE
+from ..core.style import samples
 from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext, Built
 from .groups.formulas import (
@@ -60,4 +62,9 @@ class Curve(TubePlot):
         mesh = plots.curve.tube(pieces, self.radius, sides, stretch, has_arrow=self.arrowhead)
         times = clock.span if self.uses_time else None
         heights = times and plots.curve.heights_over(formula, inputs, self.u_range, times)
-        return self.styled(mesh, heights, context=context)
+        quantity = None
+        if self.color_by == "FORMULA":
+            vertices = samples.MeshSamples(mesh, PLAIN_AXES, (1, 1, 1), inputs)
+            over_time = times and samples.PatchSamples(formula, inputs, (self.u_range,)).over(times)
+            quantity = self.measure().quantity(vertices, over_time)
+        return self.styled(mesh, heights, context=context, quantity=quantity)

@@ -12,7 +12,10 @@ from ..core import plots
 from ..core.axes import Aspect
 from ..core.errors import NothingToDraw
 from ..core.formula import clock as clocks
+from ..core.formula import parser
+from ..settings.kinds import declare
 from .base import BuildContext, Built, Generator
+from .groups.coloring import color_by_setting
 from .groups.formulas import Formulas, Range, read_formula
 from .groups.looks import Looks
 
@@ -25,6 +28,11 @@ class FormulaPlot(Formulas, Looks, Generator):
     """Subclasses declare their formulas, `sliders` and ranges, and have a `draw`."""
 
     aspect: ClassVar[Aspect] = "EQUAL"
+
+    color_by: str = declare(color_by_setting())
+
+    def read_color_formula(self) -> parser.Formula:
+        return parser.parse_with(self.color_dialect, [self.color_formula], self.sliders)
 
     def draw(self, context: BuildContext) -> Built:
         """As `build`, but it may raise `NothingToDraw` for any frame."""
@@ -41,7 +49,7 @@ class FormulaPlot(Formulas, Looks, Generator):
             if not (context.may_be_empty or self._draws_at_another_frame(context)):
                 raise
             built = self.blank(f"This frame is empty. {error}", context)
-        return dataclasses.replace(built, aspect=self.aspect)
+        return dataclasses.replace(self.with_opacity(built), aspect=self.aspect)
 
     def clock_over(self, ranges: Sequence[Range], context: BuildContext) -> clocks.Clock:
         """`ranges` are those of the formula's coordinates."""

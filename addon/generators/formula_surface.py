@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from ..core import plots
 from ..core.formula import clock as clocks
 from ..core.mesh import mesh_data
+from ..core.style import quantities, samples
 from ..settings.kinds import Number, declare
 from .base import BuildContext, Built
 from .formula_plot import FormulaPlot
+from .groups.coloring import colormap_setting, has_quantity
 from .groups.formulas import Range
-from .groups.looks import colormap_setting
 
 # Blender rounds normals to 16 bits before it stretches them. Beyond this, that shows as bands.
 _MOST_SMOOTH_STRETCH = 1000
@@ -61,10 +62,23 @@ class FormulaSurface(FormulaPlot):
         context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
         plot = self.plot(context.owner.session_uid if context.owner else None)
         clock = self.clock(plot, context)
-        surface = plot.surface(self.values_now(clock, context), self.clipping, clock.span)
+        inputs = self.values_now(clock, context)
+        surface = plot.surface(inputs, self.clipping, clock.span)
         heights = self.heights(plot, clock) if self.follows_heights else None
         mesh = self.complete(surface.mesh, heights, context)
-        return self.styled(mesh, heights, context=context, notes=surface.notes)
+        quantity = self._quantity(plot, surface, inputs, clock) if has_quantity(self) else None
+        return self.styled(mesh, heights, context=context, notes=surface.notes, quantity=quantity)
+
+    def _quantity(
+        self,
+        plot: plots.Plot,
+        surface: plots.Surface,
+        inputs: dict[str, float],
+        clock: clocks.Clock,
+    ) -> quantities.Quantity:
+        vertices = samples.PatchSamples.of(plot, surface, inputs)
+        over_time = vertices.over(clock.span).within(self.clipping) if self.uses_time else None
+        return self.measure().quantity(vertices, over_time)
 
     def heights(self, plot: plots.Plot, clock: clocks.Clock) -> Range | None:
         """The span of z over the frame range, which keeps colors steady. None if it is still."""

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from ..core import plots
 from ..core.errors import GridformError
 from ..core.formula.dialects import IMPLICIT
+from ..core.style import samples
 from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext, Built
 from .formula_plot import FormulaPlot
+from .groups.coloring import colormap_setting, has_quantity
 from .groups.formulas import (
     Range,
     draw_presets,
@@ -19,7 +21,6 @@ from .groups.formulas import (
     reading,
     sliders_setting,
 )
-from .groups.looks import colormap_setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,15 +85,23 @@ class Implicit(FormulaPlot):
         if self.solid and self.thickness:
             self._check_thickness(float(box.cell.max()))
             program = plots.thickened(program, self.thickness)
+        clock = self.clock_over(ranges, context)
+        inputs = self.values_now(clock, context)
         mesh = plots.implicit_mesh(
-            plots.Field(program, self.values_now(self.clock_over(ranges, context), context)),
+            plots.Field(program, inputs),
             box,
             lambda count: context.check_size(count, "Use fewer samples"),
             is_closed=self.solid or formula.is_inequality,
         )
         heights = (min(self.z_range), max(self.z_range)) if self.uses_time else None
         mesh = mesh if self.smooth else replace(mesh, normals=None)
-        return self.styled(mesh, heights, context=context)
+        quantity = None
+        if has_quantity(self):
+            drawn = formula._replace(program=program)
+            vertices = samples.LevelSamples.at(drawn, inputs, ranges, mesh.positions.T)
+            over_time = vertices.over(clock.span).projected() if self.uses_time else None
+            quantity = self.measure().quantity(vertices, over_time)
+        return self.styled(mesh, heights, context=context, quantity=quantity)
 
     def _check_thickness(self, spacing: float) -> None:
         if self.thickness < spacing:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core import plots
-from ..core.formula.dialects import CYLINDRICAL, PARAMETRIC, SPHERICAL, Dialect
+from ..core.formula.dialects import CYLINDRICAL, PARAMETRIC, PARAMETRIC_COLOR, SPHERICAL, Dialect
 from ..settings.kinds import Choice, Holder, Text, declare
 from .formula_surface import FormulaSurface
 from .groups.formulas import (
@@ -45,6 +45,7 @@ class Parametric(FormulaSurface):
     label = "Parametric Surface"
     icon = "SURFACE_NTORUS"
     dialect, formula_settings = PARAMETRIC, ("x_formula", "y_formula", "z_formula")
+    color_dialect = PARAMETRIC_COLOR
     aspect = "EQUAL"
 
     coordinates: str = declare(

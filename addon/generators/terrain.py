@@ -9,6 +9,7 @@ from typing import Any
 
 from ..blender import elevations, images
 from ..core import arrays
+from ..core.axes import Axes
 from ..core.errors import GridformError
 from ..core.mesh import mesh_data, uv_box
 from ..core.terrain import cutting, probing
@@ -123,7 +124,14 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
         inputs = (unit, images.image_state(self.image)) if self.image else unit
         return self.with_scales(inputs, context)
 
+    def true_scales(self, axes: Axes) -> tuple[float, ...]:
+        level = axes[2].scale * self.exaggeration or 1  # its x and y axes may be in degrees
+        return level, level, axes[2].scale
+
     def build(self, context: BuildContext) -> Built:
+        return self.with_opacity(self._opaque(context))
+
+    def _opaque(self, context: BuildContext) -> Built:
         reading, site, rim = self._locate(context)
         ground, site, notes, warnings = self._ground(reading, site, rim)
         elevation, lowest = (

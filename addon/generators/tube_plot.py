@@ -8,7 +8,7 @@ from typing import Self
 from ..settings.kinds import declare
 from .base import BuildContext
 from .formula_plot import FormulaPlot
-from .groups.looks import colormap_setting
+from .groups.coloring import color_by_setting, colormap_setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +18,12 @@ class TubePlot(FormulaPlot):
     wires: int = field(default=0, init=False)
     contours: bool = field(default=False, init=False)
     contour_step: float = field(default=0, init=False)
+    contour_color: tuple[float, float, float] = field(default=(0, 0, 0), init=False)
+    floor_contours: bool = field(default=False, init=False)
+    floor_drop: float = field(default=0, init=False)
     line_width: float = field(default=0, init=False)
 
+    color_by: str = declare(color_by_setting("HEIGHT", "PLAIN", "FORMULA"))
     colormap: str = declare(colormap_setting("VIRIDIS"))
 
     def bare(self) -> Self:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..core import plots
 from ..core.formula.dialects import POTENTIAL, VECTOR_FIELD, Dialect
+from ..core.style import quantities
 from ..settings.kinds import Flag, Holder, Number, Text, declare
 from .base import BuildContext, Built
+from .groups.coloring import Coloring, colormap_setting
 from .groups.formulas import (
     Range,
     draw_presets,
@@ -17,7 +19,6 @@ from .groups.formulas import (
     reading,
     sliders_setting,
 )
-from .groups.looks import Looks, colormap_setting
 from .tube_plot import TubePlot
 
 _IN_TERMS = "in terms of x, y, z and the time t. Any other letter becomes a slider"
@@ -80,12 +81,15 @@ class VectorField(TubePlot):
             "Same Length", "Draw all arrows equally long, so that color alone shows strength", False
         )
     )
+    color_by: str = field(default="HEIGHT", init=False)  # they always show the strength
+    color_formula: str = field(default="", init=False)
+    plain_color: tuple[float, float, float] = field(default=(0, 0, 0), init=False)
     colormap: str = declare(
         replace(colormap_setting("VIRIDIS"), description="Color the arrows by the field's strength")
     )
     color_range: Range = declare(
         replace(
-            Looks.settings()["color_range"],
+            Coloring.settings()["color_range"],
             label="Strengths",
             description="Strengths at the ends of the colormap. If they are equal, from zero up",
         )
@@ -114,4 +118,5 @@ class VectorField(TubePlot):
             self.length * min(spacings, default=1),
             stretch,
         )
-        return self.styled(mesh, (0, full), context=context, values=strengths)
+        strength = quantities.Quantity("Strength", strengths, (0, full))
+        return self.styled(mesh, context=context, quantity=strength)

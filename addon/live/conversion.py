@@ -20,6 +20,7 @@ from ..core.sampling import evenly
 from ..core.style.colormaps import COLORMAPS
 from ..generators.base import BuildContext
 from ..generators.formula_surface import FormulaSurface
+from ..generators.groups.coloring import has_colormap, has_quantity
 from ..generators.groups.formulas import Range, read_formula
 from ..generators.height_field import HeightField
 from . import adjustments, objects, storage, writing
@@ -66,6 +67,10 @@ def _convertible(obj: LiveObject) -> FormulaSurface:
     if changed := [name for name in _NOT_CONVERTED if name in generator.changed_values]:
         label = generator.settings()[changed[0]].label
         raise GridformError(f"Geometry Nodes cannot reproduce the {label} setting. Reset it first")
+    if has_quantity(generator):
+        raise GridformError("Geometry Nodes can reproduce Color By only for Height and Plain")
+    if generator.is_see_through and has_colormap(generator):
+        raise GridformError("Geometry Nodes cannot reproduce Opacity with a colormap. Reset either")
     for sharer in storage.sharers(obj):
         for curve in storage.settings_curves(sharer):
             if not _slider_of(curve):
@@ -133,7 +138,7 @@ def _stored_mesh(
 
 def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> Design:
     formula, values = read_formula(generator), generator.values()
-    colors = COLORMAPS[generator.colormap].stops if generator.colormap in COLORMAPS else []
+    colors = COLORMAPS[generator.colormap].stops if has_colormap(generator) else []
     low, high = generator.color_range
     return Design(
         description="; ".join(formula.readings),

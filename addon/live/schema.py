@@ -31,6 +31,7 @@ CAGE_SOURCE = "source"  # the file or shape of its cage, in JSON; a `CAGE` has i
 
 # Custom properties of `Object.gridform`.
 SHARES_CAGE = "is_cage_guest"  # it is a linked duplicate of the owner of its cage
+OWN_COLOR = "own_color"  # the object's color before it was made see-through
 
 # Custom properties of live objects.
 CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on the cage

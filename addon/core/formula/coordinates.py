@@ -12,7 +12,7 @@ def shorthands(dialect: Dialect, builder: Builder) -> dict[str, Term]:
     x, y, *others = (Term(builder, builder.input(name)) for name in dialect.coordinates)
     square = x**2 + y**2
     terms = {"r": square.call("sqrt"), "theta": y.call("atan2", x)}
-    for z in others:
+    for z in others[:1]:
         terms |= {"rho": (square + z**2).call("sqrt"), "phi": terms["r"].call("atan2", z)}
     return terms
 

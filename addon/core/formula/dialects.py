@@ -27,6 +27,8 @@ IMPLICIT = Dialect(_SPACE, ("",), _SPACE_SHORTHANDS, "relation")
 VECTOR_FIELD = Dialect(_SPACE, ("F_x", "F_y", "F_z"), _SPACE_SHORTHANDS)
 POTENTIAL = Dialect(_SPACE, ("potential",), _SPACE_SHORTHANDS, "gradient")
 """One formula, whose gradient gives the three outputs of a VECTOR_FIELD."""
+COLOR = Dialect(_SPACE, ("value",), _SPACE_SHORTHANDS)
+PARAMETRIC_COLOR = COLOR._replace(coordinates=(*_SPACE, "u", "v"))
 
 # Blender's property names are ASCII, and "lambda" is a keyword of Python. A .blend stores these.
 _GREEK_NAMES = (

@@ -20,7 +20,7 @@ class CutLattice:
 
         `is_flipped` turns the cells over, and leaves the others as they are.
         """
-        self.key, self._others, self._is_flipped = key, others, is_flipped
+        self.key, self._others, self.is_flipped = key, others, is_flipped
         self._rows, self._columns = rows, columns = cells.shape[0] + 1, cells.shape[1] + 1
         # A cell or an edge is known by its first point, so that its others are at fixed offsets.
         around = np.pad(cells, 1)
@@ -70,7 +70,7 @@ class CutLattice:
         own = np.count_nonzero(self._edges) + self._own_edges
         others = np.where(self._shared_edges < 0, own, numbers[self._shared_edges])
         bottom, right, top, left = 0, up + 1, self._columns, up
-        sides = (top, right, bottom, left) if self._is_flipped else (bottom, right, top, left)
+        sides = (top, right, bottom, left) if self.is_flipped else (bottom, right, top, left)
         return _at_offsets(numbers, [(self._cells, sides)], others)
 
     @property
@@ -84,7 +84,7 @@ class CutLattice:
     def _at_corners(self, values: Array, others: Array) -> Array:
         corners = 0, 1, self._columns + 1, self._columns
         return _at_offsets(
-            values, [(self._cells, corners[::-1] if self._is_flipped else corners)], others
+            values, [(self._cells, corners[::-1] if self.is_flipped else corners)], others
         )
 
     def _edges_of_others(self) -> tuple[Ints, Ints, Ints]:

@@ -77,4 +77,10 @@ COLORMAPS = {
     "LAND_AND_SEA": Colormap(
         "Land and Sea", "Terrain above sea level, and Ocean below it", _LAND, needs_sea_level=True
     ),
+    "HUES": Colormap(
+        "Hues",
+        "A circle from cyan through red and back, for angles",
+        "1fb8c4 2f8fe0 5568e0 8f52d6 c545b4 e23f7c e8453c "
+        "f07f26 e8b820 b4c926 5fbf45 27bd87 1fb8c4",
+    ),
 }

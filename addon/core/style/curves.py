@@ -17,6 +17,15 @@ class Curves(NamedTuple):
     """(2, n)"""
     links: Ints
     """(2, links) from one point to the next."""
+    source: "tuple[Route, Ints] | None" = None
+    """The route that they were traced on, and which of its points they have."""
+
+    def carried(self, values: Floats, *, is_cyclic: bool) -> Floats:
+        """(n,) from `values` at the vertices of the surface. Angles are those of the nearest."""
+        assert self.source
+        route, used = self.source
+        (first, second), shares = values[route.edges[:, used]], route.shares[used]
+        return first + (second - first) * (shares.round() if is_cyclic else shares)
 
 
 class Route(NamedTuple):
@@ -72,7 +81,7 @@ class Route(NamedTuple):
         used = np.flatnonzero(is_used)
         a, b, c = map(at, self.triangles.take(used, axis=1))
         points, uvs = chain.points.take(used, axis=1), self.uvs.take(used, axis=1)
-        return Curves(points, cross(b - a, c - a), uvs, numbered(is_used).take(links))
+        return Curves(points, cross(b - a, c - a), uvs, numbered(is_used).take(links), (self, used))
 
 
 class _Chain:

@@ -4,24 +4,34 @@ import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..axes import ColorScale
-from ..errors import GridformError, NothingToDraw
+from ..errors import NothingToDraw
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..mesh.solid import Solid
 from ..printing.parts import Part
-from ..round_numbers import round_step
+from . import levels
+from .attribute_names import TRANSPARENCY, VALUE
 from .coloring import tint
 from .curves import Curves
+from .quantities import Quantity
 from .tracing import Pen, contour_curves, section_curves, wire_curves
 from .tubes import joined, tubes
 
-MAX_CONTOURS = 1000
-_AUTOMATIC_CONTOURS = 20  # at most, and at least 8
+Color = tuple[float, ...]
+
 _INK, _PLAIN, _WHITE = (0.01, 0.01, 0.012, 1), (0.8, 0.8, 0.8, 1), (1, 1, 1, 1)
+_CONSTANT = 1e-4  # of its size. A quantity that varies by less has only rounding to trace
+
+
+class _Line(NamedTuple):
+    curves: Curves
+    color: Color | None = None
+    """If it has one of its own."""
 
 
 @dataclass
@@ -38,109 +48,141 @@ class Styler:
     check_size: Callable[[int, str], None]
     stretch: tuple[float, ...] = ()
     """How x, y and z will be scaled for display. Lines are made to look round after that."""
-    values: Floats | None = None
-    """For each vertex, what colors follow in place of z."""
-    _lines: list[Curves] = field(default_factory=list)
+    quantity: Quantity | None = None
+    """What colors and contours follow in place of height."""
+    color: Color | None = None
+    """Of the whole surface, if it has no colormap."""
+    _lines: list[_Line] = field(default_factory=list)
+    _projected: list[MeshData] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None
 
-    def add_contours(self, step: float) -> float:
-        """Lines every `step` of true height, or a round one if 0. Returns it, or 0 if flat."""
-        low, high = self._own_range
-        if low == high or not self.z_scale:
+    def add_contours(self, step: float, color: Color | None = None) -> float:
+        """Lines every `step` of true value, or a round one if 0. Returns it, or 0 if flat."""
+        (scale, offset), values = self._from_true, self._values[: self._top_count]
+        suited, (low, high) = self._suited_range, self._own_range
+        if low == high or not scale:
             return 0
-        span = (high - low) / abs(self.z_scale)
-        suited = float(np.ptp(self.z_range or 0)) / abs(self.z_scale)
-        step = step or round_step(suited if suited > span / 2 else span, _AUTOMATIC_CONTOURS)
-        if span > MAX_CONTOURS * step:
-            raise GridformError(
-                f"An interval of {step:g} gives over {MAX_CONTOURS:,} contour lines. "
-                f"Use {round_step(span, MAX_CONTOURS):g} or more"
-            )
-        z_step = step * abs(self.z_scale)
-        heights, origin = self._levelled(z_step)
-        pen = self._pen("Use a larger contour interval")
-        self._add(contour_curves(self._as_shown, heights, origin, z_step, pen))
+        if self.quantity and self.quantity.is_cyclic:
+            sines, step = levels.angle_levels(values, step)
+            for each in sines:
+                self._trace(each, 0, 4, color)
+            return step
+        if self.quantity:  # towards a singularity, the lines would have no end
+            low, high = max(low, min(suited)), min(high, max(suited))
+            if high - low <= _CONSTANT * max(map(abs, suited)):
+                return 0
+            values = values.clip(low, high)
+        step = levels.interval(step, (high - low) / abs(scale), float(np.ptp(suited)) / abs(scale))
+        own_step = step * abs(scale)
+        self._trace(*levels.levelled(values, (low, high), offset, own_step), own_step, color)
         return step
+
+    def project_lines(self, drop: float) -> None:
+        """Repeat the lines so far, in the surface's colors, a true `drop` below its lowest z."""
+        lowest = min([float(self._z.min()), *(self.z_range or ())]) - drop * abs(self.z_scale)
+        floor = lowest * (self.stretch[2] if self.stretch else 1) + self._radius
+        for curves, _ in self._lines:
+            self._pen("Use a larger contour interval").check(curves.points.shape[1])
+            points, normals = curves.points.copy(), np.zeros_like(curves.points)
+            points[2], normals[2] = floor, 1
+            flat = self._tubes_of([curves._replace(points=points, normals=normals)])
+            self._projected.append(self._painted(flat, self._values_on(curves), self.color or _INK))
 
     def add_wires(self, count: int, *, along_uvs: bool = True) -> None:
         trace = wire_curves if along_uvs else section_curves
         for curves in trace(self._as_shown, count, self._pen("Use fewer wires")):
             self._add(curves)
 
-    def use_colormap(self, name: str, heights: tuple[float, float], *, reverse: bool) -> None:
-        """`heights` are the true ones at its ends, unless they are equal."""
-        low, high = (self.z_scale * height + self.z_offset for height in heights)
-        if heights[0] == heights[1]:
-            low, high = self.z_range or self._own_range
+    def use_colormap(self, name: str, ends: tuple[float, float], *, reverse: bool) -> None:
+        """`ends` are the true values at its ends, unless they are equal."""
+        scale, offset = self._from_true
+        low, high = (scale * end + offset for end in ends)
+        if ends[0] == ends[1] or (self.quantity and self.quantity.is_cyclic):
+            low, high = self._suited_range
         self._colormap = (name, high, low) if reverse else (name, low, high)
 
     @property
     def color_scale(self) -> ColorScale | None:
-        if not (self._colormap and self.z_scale):
+        (scale, offset), quantity = self._from_true, self.quantity
+        if not (self._colormap and scale):
             return None
         name, *ends = self._colormap
-        return ColorScale(name, *((z - self.z_offset) / self.z_scale for z in ends))
+        first, last = ((end - offset) / scale for end in ends)
+        if quantity:
+            return ColorScale(name, first, last, quantity.name, quantity.is_cyclic)
+        return ColorScale(name, first, last)
 
     def finish(self, *, faces: bool, white: bool, smooth: bool) -> MeshData:
         """The surface's own vertices come first. Without `faces`, the lines take their colors."""
-        lines = self._tubes
+        parts = [self._colored_lines(faces=faces), *self._projected] if self._lines else []
         if faces:
-            needs_color = lines and COLOR not in self.surface.attributes
-            mesh = self._painted(self.surface, _WHITE if white else _PLAIN if needs_color else None)
-            mesh = joined([mesh, _colored(lines, _fill(lines, _INK))]) if lines else mesh
-        elif lines:
-            mesh = self._painted(lines, None)
-        else:
+            layers = self.surface.attributes
+            needs_color = (parts or TRANSPARENCY in layers) and COLOR not in layers
+            plain = _WHITE if white else self.color or (_PLAIN if needs_color else None)
+            values = self._values if self._colormap or self.quantity else None
+            parts.insert(0, self._painted(self.surface, values, plain))
+        elif not parts:
             raise NothingToDraw("The wires are thicker than the surface. Use a smaller line width")
+        mesh = joined(parts) if len(parts) > 1 else parts[0]
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
         return dataclasses.replace(mesh, attributes=attributes, smooth=smooth)
 
     def parts(self, *, faces: bool) -> list[Part]:
-        """For a print: the surface, in the color of its middle height, and then its lines."""
+        """For a print: the surface, in the color of its middle value, and then its lines."""
         middle = np.array([sum(self._own_range) / 2])
-        color = tuple(tint(middle, *self._colormap)[0].tolist()) if self._colormap else _PLAIN
-        lines = [Part("Lines", _INK if faces else color, self._tubes)] if self._tubes else []
+        color = self.color or _PLAIN
+        if self._colormap:
+            color = tuple(tint(middle, *self._colormap)[0].tolist())
+        lines = [Part("Lines", _INK if faces else color, self._tubes)] if self._lines else []
         return [Part("Surface", color, self.surface), *lines] if faces else lines
 
+    def _colored_lines(self, *, faces: bool) -> MeshData:
+        lines, has_own = self._tubes, any(line.color for line in self._lines)
+        values = None if faces else lines.positions[:, 2]
+        if self.quantity:
+            values = np.concatenate([self._values_on(line.curves) for line in self._lines])
+        lines = self._painted(lines, values, self.color or (_PLAIN if has_own else None))
+        if faces:
+            lines = _with(lines, COLOR, _fill(lines, _INK))
+        end = 0
+        for curves, color in self._lines:
+            start, end = end, end + 4 * curves.points.shape[1]
+            if color:
+                lines.attributes[COLOR].values[start:end] = color
+        return lines
+
     @cached_property
-    def _tubes(self) -> MeshData | None:
-        if not self._lines:
-            return None
+    def _tubes(self) -> MeshData:
+        return self._tubes_of([line.curves for line in self._lines])
+
+    def _tubes_of(self, curves: list[Curves]) -> MeshData:
         # Equal tubes would share points where they cross, which STL would merge.
-        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(self._lines))]
-        lines = tubes(self._lines, radii)
+        lines = tubes(curves, [self._radius * (0.99 - 0.01 * n) for n in range(len(curves))])
         return _scaled(lines, 1 / np.array(self.stretch)) if self.stretch else lines
 
-    def _levelled(self, z_step: float) -> tuple[Floats, float]:
-        """The heights to trace, and one of the levels to trace them at.
+    def _painted(self, mesh: MeshData, values: Floats | None, plain: Color | None) -> MeshData:
+        if self.quantity and values is not None:
+            mesh = _with(mesh, VALUE, values)
+        if self._colormap and values is not None:
+            return _with(mesh, COLOR, tint(values, *self._colormap))
+        return _with(mesh, COLOR, _fill(mesh, plain)) if plain else mesh
 
-        Levels lie slightly high, so that a plain at one is outlined however it is rounded. That
-        would also draw a ring where a surface only fades towards a level, as exp(-r^2) does.
-        """
-        (low, high), heights, level = self._own_range, self._heights, self.z_offset
-        lift = 1e-4 * min(z_step, high - low)
-        rounding = 5e-7 * max(abs(low), abs(high), abs(level))
-        if not low < level < high:
-            level += round((low - level) / z_step) * z_step
-        at_most = [np.count_nonzero(heights <= level + up) for up in (rounding, lift, z_step)]
-        faded, clear = np.diff(at_most)
-        if faded <= clear / 100:
-            return heights, level + lift
-        is_crossed = low < level - rounding
-        return heights if is_crossed else np.maximum(heights, level + 2 * lift), level
+    def _values_on(self, curves: Curves) -> Floats:
+        """For each vertex of their tubes."""
+        is_cyclic = bool(self.quantity and self.quantity.is_cyclic)
+        return curves.carried(self._values, is_cyclic=is_cyclic).astype(np.float32).repeat(4)
 
-    def _painted(self, mesh: MeshData, plain: tuple[float, ...] | None) -> MeshData:
-        if self._colormap:
-            z = self._z if mesh is self.surface else mesh.positions[:, 2]
-            return _colored(mesh, tint(z if self.values is None else self.values, *self._colormap))
-        return _colored(mesh, _fill(mesh, plain)) if plain else mesh
+    def _trace(self, values: Floats, origin: float, step: float, color: Color | None) -> None:
+        pen = self._pen("Use a larger contour interval")
+        self._add(contour_curves(self._as_shown, values, origin, step, pen), color)
 
-    def _add(self, curves: Curves) -> None:
+    def _add(self, curves: Curves, color: Color | None = None) -> None:
         if curves.links.size:
-            self._lines.append(curves)
+            self._lines.append(_Line(curves, color))
 
     def _pen(self, advice: str) -> Pen:
-        so_far = len(self.surface.positions) + 4 * sum(each.uvs.shape[1] for each in self._lines)
+        so_far = sum(len(mesh.positions) for mesh in (self.surface, *self._projected))
+        so_far += 4 * sum(line.curves.points.shape[1] for line in self._lines)
         return Pen(self._radius, lambda points: self.check_size(so_far + 4 * points, advice))
 
     @cached_property
@@ -152,14 +194,34 @@ class Styler:
         return np.ascontiguousarray(self.surface.positions[:, 2])
 
     @property
-    def _heights(self) -> Floats:
-        """Without those of a base."""
+    def _top_count(self) -> int | None:
+        """Of the vertices that are not those of a base, if it has one."""
         topology = self.surface.topology
-        return self._z[: topology.top_vertex_count if isinstance(topology, Solid) else None]
+        return topology.top_vertex_count if isinstance(topology, Solid) else None
+
+    @cached_property
+    def _values(self) -> Floats:
+        """What colors follow, for each vertex. A base has a quantity of zero."""
+        if not self.quantity:
+            return self._z
+        values, topology = self.quantity.values[: self._top_count], self.surface.topology
+        if isinstance(topology, Solid) and len(values) < topology.top_vertex_count:
+            values = np.append(values, values[topology.outline.pinches[:, 0]])
+        return np.pad(values, (0, len(self.surface.positions) - len(values)))
+
+    @property
+    def _from_true(self) -> tuple[float, float]:
+        """The scale and offset from true values to `_values`."""
+        return (1, 0) if self.quantity else (self.z_scale, self.z_offset)
+
+    @property
+    def _suited_range(self) -> tuple[float, float]:
+        return self.quantity.range if self.quantity else self.z_range or self._own_range
 
     @cached_property
     def _own_range(self) -> tuple[float, float]:
-        return float(self._heights.min()), float(self._heights.max())
+        top = self._values[: self._top_count]
+        return float(top.min()), float(top.max())
 
     @cached_property
     def _radius(self) -> float:
@@ -172,11 +234,10 @@ def _scaled(mesh: MeshData, factors: Floats) -> MeshData:
     return dataclasses.replace(mesh, positions=(mesh.positions * factors).astype(np.float32))
 
 
-def _fill(mesh: MeshData, color: tuple[float, ...]) -> Floats:
+def _fill(mesh: MeshData, color: Color) -> Floats:
     return np.tile(np.array(color, np.float32), (len(mesh.positions), 1))
 
 
-def _colored(mesh: MeshData, colors: Floats) -> MeshData:
-    return dataclasses.replace(
-        mesh, attributes=mesh.attributes | {COLOR: Attribute("POINT", colors)}
-    )
+def _with(mesh: MeshData, name: str, values: Floats) -> MeshData:
+    layer = Attribute("POINT", values)
+    return dataclasses.replace(mesh, attributes=mesh.attributes | {name: layer})

@@ -50,7 +50,7 @@ def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
 
 def _rings(curves: Curves, radius: float) -> Floats:
     """(n, 4, 3)"""
-    points, normals, _, (start, end) = curves
+    points, normals, (start, end) = curves.points, curves.normals, curves.links
     directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
     tangents = np.zeros_like(points)
     for tangent, direction in zip(tangents, directions, strict=True):

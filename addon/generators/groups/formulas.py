@@ -38,9 +38,27 @@ def _valid_formula(holder: Holder) -> parser.Formula | None:
         return None
 
 
+def _color_formulas(holder: Holder) -> list[parser.Formula]:
+    """The one that colors follow, if there is one and it can be read."""
+    if getattr(holder, "color_by", None) != "FORMULA":
+        return []
+    declared: Any = holder if isinstance(holder, Formulas) else holder.generator
+    kept = frozenset(CONTESTED).intersection(_source(holder)[2])
+    try:
+        return [parser.parse(declared.color_dialect, holder.color_formula, kept=kept)]
+    except GridformError:  # the build reports it
+        return []
+
+
+def _letters(formula: parser.Formula, holder: Holder) -> list[str]:
+    """The sliders of `formula`, and then those of the colors."""
+    formulas = formula, *_color_formulas(holder)
+    return list(dict.fromkeys(name for each in formulas for name in each.sliders))
+
+
 def _uses(holder: Holder, name: str) -> bool:
-    formula = _valid_formula(holder)
-    return formula is not None and name in formula.program.inputs
+    formulas = filter(None, [_valid_formula(holder), *_color_formulas(holder)])
+    return any(name in formula.program.inputs for formula in formulas)
 
 
 def reading(holder: Holder) -> str:
@@ -56,7 +74,7 @@ def draw_presets(layout: Any, holder: Holder) -> None:
 
 def sliders_setting() -> Sliders:
     def in_use(holder: Holder) -> list[str]:
-        return formula.sliders if (formula := _valid_formula(holder)) else []
+        return _letters(formula, holder) if (formula := _valid_formula(holder)) else []
 
     return Sliders("Sliders", "Values of the other letters in the formula", {}, in_use=in_use)
 
@@ -104,11 +122,12 @@ class Formulas(Declared):
     def uses_time(self) -> bool:
         """One that cannot be read might, so a frame must report its error."""
         formula = _valid_formula(self)
-        return formula is None or "t" in formula.program.inputs
+        formulas = formula, *_color_formulas(self)
+        return any(each is None or "t" in each.program.inputs for each in formulas)
 
     def values(self) -> dict[str, float]:
         """Of the formula's inputs, other than its coordinates and t."""
-        sliders = {name: self.sliders.get(name, 1.0) for name in read_formula(self).sliders}
+        sliders = {name: self.sliders.get(name, 1.0) for name in _letters(read_formula(self), self)}
         return sliders | {"seed": self.seed}
 
     def with_sliders(self, values: dict[str, float]) -> Self:
@@ -120,4 +139,4 @@ def unused_sliders(settings: Declared) -> list[str]:
     """The letters that have a value but are in no formula."""
     if not isinstance(settings, Formulas):
         return []
-    return sorted(settings.sliders.keys() - set(read_formula(settings).sliders))
+    return sorted(settings.sliders.keys() - settings.values().keys())

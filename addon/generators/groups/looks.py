@@ -1,27 +1,23 @@
-"""The looks that formula surfaces and terrain share: colors, contour lines and wires."""
+"""The looks that all surfaces share: colors, contour lines and wires."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from ...blender.materials import FACETED_COLORS, UNLIT_COLORS, VERTEX_COLORS, MaterialRecipe
-from ...core import arrays
+from ...blender.materials import (
+    FACETED_COLORS,
+    UNLIT_COLORS,
+    VERTEX_COLORS,
+    MaterialRecipe,
+    see_through,
+)
 from ...core.axes import PLAIN_AXES, Axes
 from ...core.mesh import mesh_data
-from ...core.style import styling
-from ...core.style.colormaps import COLORMAPS
-from ...settings.declared import Declared
+from ...core.style import quantities, samples, styling, translucency
 from ...settings.kinds import Choice, Flag, Holder, Number, declare
 from ..base import BuildContext, Built
-
-
-def _takes_colormap(holder: Holder) -> bool:
-    return bool(getattr(holder, "look", None) != "HIDDEN_LINE")
-
-
-def _has_colormap(holder: Holder) -> bool:
-    return _takes_colormap(holder) and holder.colormap != "NONE"
+from .coloring import Coloring, has_colormap, has_quantity, is_plain
 
 
 def _has_wires(holder: Holder) -> bool:
@@ -30,23 +26,6 @@ def _has_wires(holder: Holder) -> bool:
 
 def _has_lines(holder: Holder) -> bool:
     return bool(holder.contours) or _has_wires(holder)
-
-
-def colormap_setting(default: str, *, has_sea_level: bool = False) -> Choice:
-    """For a subclass that declares `colormap` again with a default of its own."""
-    maps = {
-        name: (colormap.label, colormap.description)
-        for name, colormap in COLORMAPS.items()
-        if has_sea_level or not colormap.needs_sea_level
-    }
-    return Choice(
-        "Colormap",
-        "Color the surface by height",
-        default,
-        options={"NONE": ("None", "Add no colors"), **maps},
-        section="Look",
-        when=_takes_colormap,
-    )
 
 
 def upright(length: float, context: BuildContext, axes: Axes = PLAIN_AXES) -> float:
@@ -61,8 +40,8 @@ def _stretch(context: BuildContext, axes: Axes) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Looks(Declared):
-    """For a generator of surfaces, whose `build` ends with `styled`."""
+class Looks(Coloring):
+    """For a generator of surfaces, whose `build` has `styled` and ends with `with_opacity`."""
 
     wires_follow_uvs: ClassVar[bool] = True
     """If not, they run in planes of equal x, y and z."""
@@ -93,35 +72,54 @@ class Looks(Declared):
             when=_has_wires,
         )
     )
-    colormap: str = declare(colormap_setting("NONE"))
-    reverse_colors: bool = declare(
+    contours: bool = declare(
         Flag(
-            "Reverse",
-            "Run the colormap from high to low",
+            "Contours",
+            "Draw lines of equal height, or of what colors follow",
             False,
             section="Look",
-            when=_has_colormap,
         )
     )
-    color_range: tuple[float, float] = declare(
-        Number(
-            "Heights",
-            "Heights at the ends of the colormap. If they are equal, the lowest and highest",
-            (0.0, 0.0),
-            parts=("Low", "High"),
-            section="Look",
-            when=_has_colormap,
-        )
-    )
-    contours: bool = declare(Flag("Contours", "Draw lines of equal height", False, section="Look"))
     contour_step: float = declare(
         Number(
             "Interval",
-            "Height between contour lines. Zero chooses a round number",
+            "Difference between contour lines. Zero chooses a round number",
             0.0,
             min=0,
             section="Look",
             when=lambda holder: holder.contours,
+        )
+    )
+    contour_color: tuple[float, float, float] = declare(
+        Number(
+            "Color",
+            "Color of contour lines, which tells them from wires",
+            (0.9, 0.08, 0.02),
+            min=0,
+            max=1,
+            subtype="COLOR",
+            section="Look",
+            when=lambda holder: holder.contours and _has_wires(holder),
+        )
+    )
+    floor_contours: bool = declare(
+        Flag(
+            "On the Floor",
+            "Repeat the contour lines flat under the surface, as a map. Prints leave them out",
+            False,
+            section="Look",
+            when=lambda holder: holder.contours,
+        )
+    )
+    floor_drop: float = declare(
+        Number(
+            "Drop",
+            "True height from the lowest point down to the contours on the floor",
+            0.0,
+            min=0,
+            soft_max=10,
+            section="Look",
+            when=lambda holder: holder.contours and holder.floor_contours,
         )
     )
     line_width: float = declare(
@@ -147,12 +145,16 @@ class Looks(Declared):
 
     def with_scales(self, inputs: object, context: BuildContext) -> object:
         """`inputs`, and the scales of the display if lines or a base make up for those."""
-        is_plain = not context.scales or (self.bare() == self and not self.is_faceted(context))
-        return inputs if is_plain else (inputs, context.scales)
+        is_bare = not context.scales or (self.bare() == self and not self.is_faceted(context))
+        return inputs if is_bare else (inputs, context.scales)
 
     def is_faceted(self, context: BuildContext) -> bool:
         """Whether it is stretched too far for smooth shading."""
         return False
+
+    def true_scales(self, axes: Axes) -> tuple[float, ...]:
+        """From its coordinates to true lengths, all in one unit."""
+        return tuple(axis.scale for axis in axes)
 
     def styled(
         self,
@@ -165,14 +167,20 @@ class Looks(Declared):
         z_offset: float = 0.0,
         notes: tuple[str, ...] = (),
         warnings: tuple[str, ...] = (),
-        values: arrays.Floats | None = None,
+        quantity: quantities.Quantity | None = None,
     ) -> Built:
         """Give a finished mesh, solid or not, its look.
 
         `z_range` is the span of z to color, by default that of the surface without its base.
         The user's heights are true ones, where z = `z_scale` * height + `z_offset`.
-        Colors follow `values` in place of z, if it is given with one for each vertex.
+        `quantity` is what colors follow, if that is not to be measured on the mesh.
         """
+        if has_quantity(self) and not quantity:
+            vertices = samples.MeshSamples(mesh, axes, self.true_scales(axes))
+            quantity = self.measure().quantity(vertices)
+        color = (*self.plain_color, 1) if is_plain(self) else None
+        if self.is_see_through:
+            mesh = translucency.with_opacity(mesh, self.opacity)
         stretch = _stretch(context, axes) if _has_lines(self) else ()
         styler = styling.Styler(
             mesh,
@@ -182,14 +190,18 @@ class Looks(Declared):
             self.line_width / 100,
             context.check_size,
             stretch,
-            values,
+            quantity,
+            color,
         )
-        if self.contours and (step := styler.add_contours(self.contour_step)):
+        own_color = (*self.contour_color, 1) if _has_wires(self) else None
+        if self.contours and (step := styler.add_contours(self.contour_step, own_color)):
             notes = (*notes, f"Contours every {step:g}")
+            if self.floor_contours:
+                styler.project_lines(self.floor_drop)
         if _has_wires(self):
             styler.add_wires(self.wires, along_uvs=self.wires_follow_uvs)
-        if _has_colormap(self):
-            styler.use_colormap(self.colormap, self.color_range, reverse=self.reverse_colors)
+        if has_colormap(self):
+            styler.use_colormap(self.colormap_in_use, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
         smooth = self.smooth and not self.is_faceted(context)
         mesh = styler.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)
@@ -199,10 +211,12 @@ class Looks(Declared):
 
     def blank(self, warning: str, context: BuildContext) -> Built:
         """No vertices, and the material that other frames have."""
-        is_colored = _has_colormap(self) or _has_lines(self)
-        materials = self._materials(context) if is_colored else ()
+        is_colored = has_colormap(self) or is_plain(self) or _has_lines(self)
+        materials = self._materials(context) if is_colored or self.is_see_through else ()
         return Built(mesh_data.MeshData.empty(), materials, warnings=(warning,))
 
     def _materials(self, context: BuildContext) -> tuple[MaterialRecipe, ...]:
+        if self.is_see_through:
+            return (see_through(self.opacity),)
         lit = FACETED_COLORS if self.is_faceted(context) else VERTEX_COLORS
         return (UNLIT_COLORS if self.look == "HIDDEN_LINE" else lit,)

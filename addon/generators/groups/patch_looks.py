@@ -25,7 +25,8 @@ def _has_lines(holder: Holder) -> bool:
 
 
 def _takes_patch_colors(holder: Holder) -> bool:
-    return bool(holder.look in ("SURFACE", "GRID") and holder.colormap == "NONE")
+    is_uncolored = holder.colormap == "NONE" and holder.color_by == "HEIGHT"
+    return bool(holder.look in ("SURFACE", "GRID") and is_uncolored)
 
 
 def _as_in_looks(name: str, **changes: Any) -> Any:
@@ -77,7 +78,7 @@ class PatchLooks(Looks):
             surface = replace(surface, normals=None)
         if self.patch_colors and _takes_patch_colors(self):
             surface = annotating.with_patch_colors(surface)
-        elif _has_lines(self):
+        elif _has_lines(self) or self.is_see_through:
             surface = annotating.with_color(surface, PATCH_COLOR)
         built = self.styled(surface, context=context)
 

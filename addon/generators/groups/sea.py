@@ -13,7 +13,8 @@ from ...core.terrain import site as sites
 from ...core.terrain.units import EARTH, Globe
 from ...settings.kinds import Flag, Number, declare
 from ..base import BuildContext, Built
-from .looks import Looks, colormap_setting
+from .coloring import colormap_setting
+from .looks import Looks
 from .terrain_detail import Samples
 
 _AUTOMATIC_STEP = 0.004  # of the longer side
@@ -79,7 +80,8 @@ class Sea(Looks):
         """`styled`, with blues for the sea. `body` is the `ground`, or a solid under it."""
         z, level = site.placement.z, site.z_at(self.sea_level)
         is_earth = site.measures.is_in_metres and globe == EARTH
-        is_split = self.colormap == "LAND_AND_SEA" and (is_earth or bool(self.sea_level))
+        is_by_height = self.colormap == "LAND_AND_SEA" and self.color_by == "HEIGHT"
+        is_split = is_by_height and (is_earth or bool(self.sea_level))
         least = min(map(site.measures.height.at, site.piece.faced_range))
         low = high = math.inf
         if self.sea or (is_split and least < self.sea_level):  # which spares dry land a pass

@@ -62,6 +62,13 @@ def test_wire_is_see_through(picture):
     assert is_covered.mean() < 0.2
 
 
+def test_opacity_lets_what_is_behind_show(picture):
+    slope(color_by="PLAIN", plain_color=(0, 0, 1), opacity=0.4)
+    red, _, blue, alpha = picture()[20:80, 20:80].mean(axis=(0, 1))
+    assert alpha == pytest.approx(0.4, abs=0.1)
+    assert blue > 1.5 * red
+
+
 def test_hidden_line_is_white_and_hides_the_wires_behind(picture):
     slope(look="HIDDEN_LINE", wires=2, colormap="MAGMA")
     slope(look="HIDDEN_LINE", wires=10, location=(0, 0, -1))
