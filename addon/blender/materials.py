@@ -10,7 +10,7 @@ import bpy
 
 from ..core.style.attribute_names import TINT, TRANSPARENCY
 
-_VIEWPORT_GREY = 0.8, 0.8, 0.8
+_DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
 _TEXTURE, _SEE_THROUGH = "Gridform Drape", "Gridform See-Through"
 PATCH_COLOR = 0.1, 0.3, 0.62, 1
 
@@ -22,6 +22,11 @@ class MaterialRecipe(NamedTuple):
     wire: Callable[[Any, Any], None]
     png: bytes = b""
     """The image of its texture node, if it has one."""
+    viewport_color: tuple[float, ...] = ()
+    family: str = ""
+    """The start of the names of its variants. Each starts as a copy of the one that it replaces,
+    with the user's work, and goes when it is out of use.
+    """
 
 
 def _wire_colors(material: Any, shader: Any) -> None:
@@ -62,7 +67,7 @@ def _wire_texture(material: Any, shader: Any) -> None:
     shader.inputs["Roughness"].default_value = 1
 
 
-def _wire_see_through(opacity: float, material: Any, shader: Any) -> None:
+def _wire_see_through(material: Any, shader: Any) -> None:
     nodes, links = material.node_tree.nodes, material.node_tree.links
     tint, transparency = (nodes.new("ShaderNodeAttribute") for _ in range(2))
     tint.attribute_name, transparency.attribute_name = TINT, TRANSPARENCY
@@ -73,18 +78,17 @@ def _wire_see_through(opacity: float, material: Any, shader: Any) -> None:
     links.new(tint.outputs["Color"], shader.inputs["Base Color"])
     links.new(transparency.outputs[2], alpha.inputs[1])  # "Fac" until 5.0, and then "Factor"
     links.new(alpha.outputs[0], shader.inputs["Alpha"])
-    material.diffuse_color[3] = opacity
 
 
-def see_through(opacity: float) -> MaterialRecipe:
-    """Renders read the mesh's own opacity. Solid view by material has it to the nearest tenth."""
-    tenths = min(max(round(10 * opacity), 1), 9)
-    return MaterialRecipe(f"{_SEE_THROUGH} {tenths}0%", partial(_wire_see_through, tenths / 10))
+def see_through(color: tuple[float, ...]) -> MaterialRecipe:
+    """Renders read the mesh's own colors and opacity. This RGBA is for Solid view."""
+    code = bytes(round(255 * part) for part in color).hex()
+    return MaterialRecipe(f"{_SEE_THROUGH} {code}", _wire_see_through, b"", color, _SEE_THROUGH)
 
 
 def textured(png: bytes, digest: str) -> MaterialRecipe:
-    """One for each image. It starts as a copy of the one that it replaces, with the user's work."""
-    return MaterialRecipe(f"{_TEXTURE} {digest}", _wire_texture, png)
+    """One for each image."""
+    return MaterialRecipe(f"{_TEXTURE} {digest}", _wire_texture, png, family=_TEXTURE)
 
 
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
@@ -115,7 +119,8 @@ def swap_materials(
     # Clearing the slots would also reset the material index of every face.
     for index, recipe in enumerate(recipes):
         if _base_name(given.get(recipe.name)) != recipe.name:
-            earlier = [given.pop(name) for name in list(given) if recipe.png and _TEXTURE in name]
+            variants = [name for name in given if recipe.family and recipe.family in name]
+            earlier = [given.pop(name) for name in variants]
             given[recipe.name] = _material(recipe, *earlier[:1])
         if index < len(old):
             mesh.materials[index] = given[recipe.name]
@@ -125,10 +130,10 @@ def swap_materials(
         mesh.materials.pop()
 
 
-def remove_unused_textures() -> None:
+def remove_unused_variants(family: str) -> None:
     """Each step of a slider may leave one behind, with its image."""
     for blocks in bpy.data.materials, bpy.data.images:
-        bpy.data.batch_remove([b for b in blocks if b.name.startswith(_TEXTURE) and not b.users])
+        bpy.data.batch_remove([b for b in blocks if b.name.startswith(family) and not b.users])
 
 
 def shows_colors(material: bpy.types.Material | None) -> bool:
@@ -155,6 +160,8 @@ def _material(recipe: MaterialRecipe, earlier: Any = None) -> bpy.types.Material
         return existing
     material = earlier.copy() if earlier else _new_material(recipe)
     material.name = recipe.name
+    if recipe.viewport_color:
+        material.diffuse_color = recipe.viewport_color
     if recipe.png and (texture := material.node_tree.nodes.get(_TEXTURE)):
         texture.image = bpy.data.images.new(recipe.name, 1, 1)
         texture.image.pack(data=recipe.png, data_len=len(recipe.png))
@@ -178,7 +185,8 @@ def _show_colors_in_solid_view() -> None:
     So it is switched only if no material in use has a viewport color of its own.
     """
     for material in bpy.data.materials:
-        if material.users and math.dist(material.diffuse_color[:3], _VIEWPORT_GREY) > 1e-3:
+        is_colored = math.dist(material.diffuse_color, _DEFAULT_VIEWPORT_COLOR) > 1e-3
+        if material.users and is_colored and not shows_colors(material):
             return
     areas = (area for screen in bpy.data.screens for area in screen.areas)
     views: list[Any] = [area.spaces.active for area in areas if area.type == "VIEW_3D"]

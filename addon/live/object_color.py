@@ -1,4 +1,4 @@
-"""Solid view takes the color and opacity of a see-through surface from its object."""
+"""The color of a see-through object, which Solid view shows in older Blenders such as 4.3."""
 
 from typing import Any
 

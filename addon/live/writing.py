@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..blender.materials import MaterialRecipe, remove_unused_textures, swap_materials
+from ..blender.materials import MaterialRecipe, remove_unused_variants, swap_materials
 from ..blender.mesh import bmeshes, finishing, writer
 from ..core.mesh import mesh_data
 from ..generators.base import Built, Generator
@@ -101,8 +101,8 @@ def _give_materials(mesh: Any, recipes: Sequence[MaterialRecipe]) -> None:
         given = dict(record.get(schema.GIVEN_MATERIALS, {}))
         swap_materials(mesh, record.materials.splitlines(), recipes, given)
         record[schema.GIVEN_MATERIALS], record.materials = given, names
-        if any(recipe.png for recipe in recipes):
-            remove_unused_textures()
+        for family in filter(None, (recipe.family for recipe in recipes)):
+            remove_unused_variants(family)
 
 
 def _finishing(generator: Generator) -> dict[str, Any]:

@@ -7,8 +7,6 @@ import numpy as np
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from .attribute_names import TINT, TRANSPARENCY
 
-_MOST_RANKED = 1024
-
 
 def with_opacity(mesh: MeshData, opacity: float) -> MeshData:
     """What is joined to it afterwards gets a transparency of zero."""
@@ -16,11 +14,9 @@ def with_opacity(mesh: MeshData, opacity: float) -> MeshData:
     return replace(mesh, attributes=mesh.attributes | {TRANSPARENCY: layer})
 
 
-def colors_as_vectors(mesh: MeshData) -> tuple[MeshData, list[float]]:
-    """With its usual color. Solid view draws every mesh that has a color attribute opaque."""
+def colors_as_vectors(mesh: MeshData) -> MeshData:
+    """Solid view draws every mesh that has a color attribute opaque."""
     attributes = dict(mesh.attributes)
     domain, colors = attributes.pop(COLOR)
     attributes[TINT] = Attribute(domain, np.ascontiguousarray(colors[:, :3]))
-    shown = colors[attributes[TRANSPARENCY].values > 0] if domain == "POINT" else colors
-    usual = np.median(shown[:: len(shown) // _MOST_RANKED | 1, :3], axis=0)
-    return replace(mesh, attributes=attributes), usual.tolist()
+    return replace(mesh, attributes=attributes)

@@ -91,6 +91,7 @@ class Coloring(Declared):
     """For a generator whose `build` ends with `with_opacity`."""
 
     color_dialect: ClassVar[Dialect] = COLOR
+    uncolored: ClassVar[tuple[float, ...]] = 0.8, 0.8, 0.8
 
     color_by: str = declare(color_by_setting(*(name for name in _COLOR_BY if name != "PHASE")))
     color_formula: str = declare(
@@ -161,6 +162,15 @@ class Coloring(Declared):
             return "BLUE_RED" if self.color_by.endswith("CURVATURE") else "VIRIDIS"
         return self.colormap
 
+    @property
+    def viewport_color(self) -> tuple[float, ...]:
+        """The one color in which Solid view shows it, if it is see-through."""
+        color: tuple[float, ...] = self.plain_color if is_plain(self) else self.uncolored
+        if has_colormap(self):
+            stops = COLORMAPS[self.colormap_in_use].stops
+            color = stops[len(stops) // 2]
+        return (*color[:3], self.opacity)
+
     def read_color_formula(self) -> parser.Formula:
         """This one has no sliders and no time."""
         formula = parser.parse(self.color_dialect, self.color_formula)
@@ -185,5 +195,5 @@ class Coloring(Declared):
             return built
         if any(recipe.png for recipe in built.materials):
             return replace(built, warnings=(*built.warnings, "A draped picture is always opaque"))
-        mesh, color = translucency.colors_as_vectors(built.mesh)
-        return replace(built, mesh=mesh, object_color=(*color, self.opacity))
+        mesh = translucency.colors_as_vectors(built.mesh)
+        return replace(built, mesh=mesh, object_color=self.viewport_color)

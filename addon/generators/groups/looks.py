@@ -217,6 +217,6 @@ class Looks(Coloring):
 
     def _materials(self, context: BuildContext) -> tuple[MaterialRecipe, ...]:
         if self.is_see_through:
-            return (see_through(self.opacity),)
+            return (see_through(self.viewport_color),)
         lit = FACETED_COLORS if self.is_faceted(context) else VERTEX_COLORS
         return (UNLIT_COLORS if self.look == "HIDDEN_LINE" else lit,)

@@ -37,6 +37,8 @@ def _as_in_looks(name: str, **changes: Any) -> Any:
 class PatchLooks(Looks):
     """For a generator whose `build` ends with `annotated`."""
 
+    uncolored = PATCH_COLOR
+
     show_net: bool = declare(
         Flag(
             "Control Net",
