@@ -1,6 +1,8 @@
 """Voxel text beside Text, Extrude and Remesh Blocks, at the same voxel size and depth."""
 
 import contextlib
+import functools
+import io
 import shutil
 import struct
 import tempfile
@@ -13,12 +15,17 @@ import numpy as np
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.font_library import font_stack
 from bl_ext.user_default.gridform.blender.preferences import user_folder
+from bl_ext.user_default.gridform.cli import command
 from bl_ext.user_default.gridform.core.text.shaping import line_polygons
 
 from .timing import FRAME, Comparison, Job, best_time, clear_scene
 
 HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
 SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
+NAMES = (  # noqa: SIM905
+    "Olivia Noah Amelia Mohammed Isla Theodore Ava Leo Zoë Arthur Freya Oscar Priya Henry Sophia "
+    "Jack Maximiliana Luca Willow Finley Chloé Ibrahim Evie Sebastian Mia Wyatt Yuki Jo Grace Kyle"
+).split()
 
 
 def add_text(body: str) -> bpy.types.Object:
@@ -93,6 +100,29 @@ def unpacking() -> Iterator[Comparison]:
     yield Comparison("Text with its font read from disk", later, "Unpacking the font too", first)
 
 
+def plates(folder: Path) -> Iterator[Comparison]:
+    """Two colors, round corners and a hole, from a cold start of the add-on's caches."""
+    (table := folder / "names.csv").write_text("\n".join(["text", *NAMES]), "utf-8")
+    flags = "--plate raised --plate-size-mm 70 20 --corner-radius-mm 3 --holes ring --dark-plate"
+
+    def write(extension: str) -> None:
+        output = str(folder / f"{{text}}.{extension}")
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            code = command.main(["voxel-text", *flags.split(), "--each", str(table), "-o", output])
+        assert code == 0
+
+    for extension in "3mf", "stl":
+        seconds = best_time(functools.partial(write, extension), repeats=3)
+        yield Comparison(f"Thirty plates from --each, as .{extension}", seconds, "1 s", 1, 1)
+
+    def lay_out() -> None:
+        settings = {"corner_radius_mm": 3, "holes": "RING", "dark_plate": True}
+        model = api.add_voxel_text(plate="RAISED", plate_size_mm=(70, 20), **settings)
+        api.lay_out_names(model, NAMES)
+
+    yield Comparison("Thirty plates laid out on a bed", best_time(lay_out, repeats=3), "1 s", 1, 1)
+
+
 def paragraph(characters: int) -> str:
     return textwrap.fill((SENTENCE * characters)[:characters], 60)
 
@@ -146,3 +176,4 @@ def run() -> Iterator[Comparison]:
     yield from dissolving()
     with tempfile.TemporaryDirectory() as folder:
         yield from large_images(Path(folder, "logo.png"))
+        yield from plates(Path(folder))

@@ -20,8 +20,9 @@ from ..live import objects
 from ..live.storage import LiveObject
 from ..settings.declared import Declared
 from ..settings.kinds import Number, Text, declare
+from .batches import write_each
 from .console import quiet
-from .figure import add_figure_flags, figure_from, split_objects
+from .figure import add_figure_flags, figure_from, figure_settings, split_objects
 from .flags import Parser, add_flags, dashed, flag_for, from_flags
 from .frames import LAST_FRAME, numbered, parse_frames
 from .interruption import interruptible
@@ -72,9 +73,26 @@ def _run(arguments: list[str]) -> None:
     each = list(
         map(_parser(needs_output="--figure" not in arguments).read, split_objects(arguments))
     )
-    given = {name: value for flags in reversed(each) for name, value in flags.items()}
-    if "output" not in given:
+    if "output" not in (given := _merged(each)):
         raise GridformError("the following arguments are required: -o/--output")
+    if "each" not in given:
+        _write(each)
+        return
+    kind = given["kind"].replace("-", "_")
+    groups: list[type[Declared]] = [Job, *outputs_of(kind), GENERATORS[kind]]
+    settings = {name: setting for group in groups for name, setting in group.settings().items()}
+    settings = (figure_settings() if "figure" in given else {}) | settings
+    first = each[0] | {"each": given["each"], "output": given["output"]}
+    write_each(first, settings, lambda row, place: _write([row, *each[1:]], place))
+
+
+def _merged(each: list[dict[str, Any]]) -> dict[str, Any]:
+    return {name: value for flags in reversed(each) for name, value in flags.items()}
+
+
+def _write(each: list[dict[str, Any]], place: str = "") -> None:
+    """From the flags of each object. `place` says which row of a batch a message is about."""
+    given = _merged(each)
     kind, path = given["kind"].replace("-", "_"), Path(os.path.expanduser(given["output"]))
     figure = figure_from(given)
     job, exporter = from_flags(Job, given), exporter_for(kind, path, given)
@@ -111,7 +129,10 @@ def _run(arguments: list[str]) -> None:
         print(f"Wrote {exported.files or target}: {exported.summary}", flush=True)
         assumed = (n for n in obj.data.gridform.notes.splitlines() if "assumed" in n.lower())
         doubts = *(line for pair in made for line in _warnings(*pair)), *exported.warnings
-        for line in (*(f"note: {n}" for n in assumed), *(f"warning: {d}" for d in doubts)):
+        for line in (
+            *(f"note: {place}{n}" for n in assumed),
+            *(f"warning: {place}{d}" for d in doubts),
+        ):
             if line not in told:
                 told.add(line)
                 print("gridform:", line, file=sys.stderr)
@@ -155,6 +176,12 @@ def _parser(*, needs_output: bool = True) -> Parser:
             required=needs_output,
             metavar="FILE",
             help=f"ends in one of {extensions}",
+        )
+        command.add_argument(
+            "--each",
+            metavar="CSV",
+            help="write a file for each row, whose columns are named after flags. "
+            'Put one in the name, as in -o "{text}.3mf"',
         )
         add_flags(command, generator, generator.label)
         add_flags(command, Job, "Scene")

@@ -9,6 +9,7 @@ from typing import Any
 from ..core.errors import GridformError
 from ..exporters import FigureExport
 from ..figure.settings import Figure
+from ..settings.kinds import Setting
 from .flags import Parser, add_flags, flag_for, from_flags
 from .preview import Preview
 
@@ -29,6 +30,11 @@ def add_figure_flags(parser: Parser) -> None:
     group.add_argument("--figure", action="store_true", help=about)
     add_flags(parser, Figure, group, _NAMES)
     add_flags(parser, FigureExport, group, {"dpi": "dpi"})
+
+
+def figure_settings() -> dict[str, Setting]:
+    """By the names of their flags."""
+    return {flag: Figure.settings()[name] for name, flag in _NAMES.items()}
 
 
 def split_objects(arguments: Sequence[str]) -> list[list[str]]:

@@ -10,6 +10,7 @@ import bpy
 
 from ..core.errors import GridformError
 from ..core.formula.parser import constant
+from ..core.style.colormaps import srgb_to_linear
 from ..settings.declared import Declared
 from ..settings.kinds import Choice, Datablock, FilePath, Flag, Number, Setting, Sliders
 
@@ -120,6 +121,8 @@ def _value(setting: Setting, typed: Any) -> Any:
     match setting:
         case Number(size=0):
             return _number(typed, setting.is_whole)
+        case Number(subtype="COLOR") if found := re.fullmatch("#([0-9a-fA-F]{6})", typed[0]):
+            return [srgb_to_linear(byte / 255) for byte in bytes.fromhex(found[1])]
         case Number():
             # A comma between brackets belongs to a function.
             words = typed if len(typed) > 1 else re.split(r",(?![^(]*\))", typed[0])

@@ -1,0 +1,119 @@
+"""--each: one output for each row of a CSV file, whose columns stand for flags."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import GridformError, within_memory
+from ..core.formula.dialects import SLIDER_NAMES
+from ..formats.records import read_records
+from ..settings.kinds import Datablock, FilePath, Flag, Number, Setting, Sliders, Text
+from .file_names import FileNames, column_name
+
+_ROW = "row"
+_NUMBERING = {"frames", "bed_mm"}  # flags that turn one name into several numbered files
+_ANSWERS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+
+Flags = dict[str, Any]
+"""As `Parser.read` gives them."""
+
+
+def write_each(
+    given: Flags, settings: dict[str, Setting], write: Callable[[Flags, str], None]
+) -> None:
+    """`write` gets each row's flags and its place. A bad row is named, and the others go on."""
+    source = Path(os.path.expanduser(given["each"]))
+    header, *rows = read_records(source)
+    if "sliders" in settings:
+        settings = dict.fromkeys(SLIDER_NAMES, settings["sliders"]) | settings
+    # The sliders R and r differ.
+    columns = [cell if cell in settings else column_name(cell) for cell in header.cells]
+    names = FileNames(given["output"], are_numbered=bool(_NUMBERING & {*given, *columns}))
+    _check_columns(source, columns, settings, names.fields)
+
+    failures = 0
+    for number, (line, row) in enumerate(rows, 1):
+        place = f"{source.name}, line {line}: "
+        try:
+            cells = _by_column(columns, row)
+            flags = _with_cells(given, cells, settings, source.parent)
+            fields = {_ROW: str(number).zfill(len(str(len(rows))))}
+            path = names.take(fields | {column_name(c): cell for c, cell in cells.items()})
+            _make_folder(path.parent)
+            with within_memory():
+                write(flags | {"output": str(path)}, place)
+        except GridformError as error:
+            failures += 1
+            print(f"gridform: error: {place}" + " ".join(str(error).splitlines()), file=sys.stderr)
+    if failures:
+        raise GridformError(f"{failures} of {len(rows)} rows failed")
+
+
+def _check_columns(
+    source: Path, columns: list[str], settings: Mapping[str, Setting], fields: set[str]
+) -> None:
+    if not fields:
+        example = f"{{{columns[0] or _ROW}}}"
+        raise GridformError(f'-o: with --each, put a column in the name, as in "{example}.stl"')
+    for column in filter(None, columns):
+        if column not in settings and column not in fields:
+            raise GridformError(
+                f"{source.name}: the column {column!r} is neither a setting nor used in -o. "
+                "The first row must name the columns"
+            )
+        if columns.count(column) > 1:
+            raise GridformError(f"{source.name}: two columns are named {column!r}")
+    for field in sorted(fields - {_ROW, *map(column_name, filter(None, columns))}):
+        raise GridformError(f"-o: {source.name} has no column {field!r}")
+
+
+def _by_column(columns: list[str], row: list[str]) -> dict[str, str]:
+    cells = dict.fromkeys(filter(None, columns), "")
+    for index, cell in enumerate(row):
+        if index < len(columns) and columns[index]:
+            cells[columns[index]] = cell
+        elif cell:
+            raise GridformError(f"{cell!r} is under no heading. Quote a cell that has a comma")
+    return cells
+
+
+def _with_cells(
+    given: Flags, cells: Mapping[str, str], settings: Mapping[str, Setting], folder: Path
+) -> Flags:
+    flags = dict(given)
+    for column, cell in cells.items():
+        setting = settings.get(column)
+        if not cell:
+            if isinstance(setting, Text):  # or a missing name would come out as "Hello, World"
+                flags.setdefault(column, "")
+        elif isinstance(setting, Sliders):
+            assignments = cell.split() if column == "sliders" else [f"{column}={cell}"]
+            flags["sliders"] = [*flags.get("sliders", ()), *assignments]
+        elif setting:
+            flags[column] = _as_typed(setting, column, cell, folder)
+    return flags
+
+
+def _as_typed(setting: Setting, column: str, cell: str, folder: Path) -> Any:
+    match setting:
+        case Flag() if cell.lower() not in _ANSWERS:
+            raise GridformError(f"{column} must be yes or no, not {cell!r}")
+        case Flag():
+            return _ANSWERS[cell.lower()]
+        case Number(size=size) if size:
+            return [cell] if "," in cell else cell.split()
+        case FilePath() | Datablock():
+            return str(folder / os.path.expanduser(cell))
+    return cell
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GridformError(f"Cannot make the folder {folder}: {error.strerror}") from None
