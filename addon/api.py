@@ -47,7 +47,16 @@ from .generators import (
 )
 from .generators.groups.formulas import unused_sliders
 from .generators.presets import PRESETS as FORMULA_PRESETS
-from .live import adjustments, conversion, hand_edits, objects, storage, writing
+from .live import (
+    adjustments,
+    assembling,
+    conversion,
+    hand_edits,
+    name_lists,
+    objects,
+    storage,
+    writing,
+)
 
 __all__ = [
     "FORMULA_PRESETS",
@@ -76,6 +85,7 @@ __all__ = [
     "add_to_figure",
     "add_vector_field",
     "add_voxel_text",
+    "assemble",
     "build",
     "convert_to_nodes",
     "detach",
@@ -84,6 +94,7 @@ __all__ = [
     "export_patches",
     "from_nurbs",
     "is_edited",
+    "lay_out_names",
     "locate",
     "make_figure",
     "raise_degree",
@@ -181,6 +192,30 @@ def detach(obj: bpy.types.Object) -> None:
 def convert_to_nodes(obj: bpy.types.Object) -> None:
     """Turn a formula surface into a mesh with a Geometry Nodes modifier, which needs no add-on."""
     _warn(conversion.convert_to_nodes(_live(obj)))
+
+
+def assemble(obj: bpy.types.Object, **options: Any) -> None:
+    """Make the cubes of a voxel text move into place, or change how they do.
+
+    The options are `effect` (FLY, DROP or GROW), `start` and `duration` in frames, and `scatter`.
+    """
+    assembling.assemble(_live(obj), **options)
+
+
+def lay_out_names(
+    obj: bpy.types.Object, names: Iterable[str], **options: Any
+) -> list[list[bpy.types.Object]]:
+    """Copy a voxel text for each name, and return the copies on each of a printer's beds.
+
+    The options are `bed_mm` and `gap_mm`.
+    """
+    every: list[Any]
+    every = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [None]
+    if not all(isinstance(name, str) for name in every):
+        raise GridformError(f"names must be a list of texts, not {names!r}")
+    beds, doubts = name_lists.lay_out(_live(obj), every, name_lists.NameList(**options))
+    _warn(doubts)
+    return beds
 
 
 def make_figure(

@@ -33,6 +33,7 @@ class VoxelText(VoxelBody, Generator):
     kind = "voxel_text"
     label = "Voxel Text"
     icon = "SMALL_CAPS"
+    tools = (("gridform.lay_out_names", "LINENUMBERS_ON"),)
     starting_values = PRINTABLE
     leaps_in_size = True
 

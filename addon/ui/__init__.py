@@ -17,6 +17,7 @@ from . import (
     render_warnings,
     sidebar,
     viewing,
+    voxel_text,
 )
 
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
@@ -27,6 +28,7 @@ _MODULES = (
     presets,
     equations,
     nodes,
+    voxel_text,
     cage,
     patches,
     figure,

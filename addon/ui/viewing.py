@@ -35,9 +35,9 @@ def look_at(space: Any, centre: Vector, size: float) -> None:
         space.clip_start, space.clip_end = size / 200, 500 * size  # as Blender's are for its cube
 
 
-def frame_object(context: Any, space: Any, obj: Any) -> None:
-    shown = obj.evaluated_get(context.evaluated_depsgraph_get())
-    corners = [shown.matrix_world @ Vector(corner) for corner in shown.bound_box]
+def frame_objects(context: Any, space: Any, subjects: list[Any]) -> None:
+    shown = [obj.evaluated_get(context.evaluated_depsgraph_get()) for obj in subjects]
+    corners = [each.matrix_world @ Vector(corner) for each in shown for corner in each.bound_box]
     centre = sum(corners, Vector()) / len(corners)
     look_at(space, centre, 1.5 * max((c - centre).length for c in corners) or 1)
 
@@ -71,7 +71,7 @@ def _follow_size(name: str, space: Any, before: float) -> None:
     has_outgrown = size > max(_LEAP * before, view.view_distance)
     has_shrunk = size < min(before / _LEAP, view.view_distance / 8)
     if has_outgrown or has_shrunk or (not before and is_out_of_sight(obj, space)):
-        frame_object(bpy.context, space, obj)
+        frame_objects(bpy.context, space, [obj])
 
 
 class GRIDFORM_OT_show_in_view(ReportingOperator):
@@ -88,7 +88,7 @@ class GRIDFORM_OT_show_in_view(ReportingOperator):
     def run(self, context: Any) -> None:
         if context.space_data.region_3d.view_perspective == "CAMERA":
             context.space_data.region_3d.view_perspective = "PERSP"
-        frame_object(context, context.space_data, context.active_object)
+        frame_objects(context, context.space_data, [context.active_object])
 
 
 class GRIDFORM_OT_show_colors(ReportingOperator):

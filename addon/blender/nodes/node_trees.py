@@ -27,9 +27,11 @@ class NodeTree:
         self._inputs = self.group.nodes.new("NodeGroupInput")
         self.geometry = self._inputs.outputs[0]
 
-    def number_input(self, name: str, value: float) -> Socket:
+    def number_input(self, name: str, value: float, **properties: object) -> Socket:
         entry = self.group.interface.new_socket(name, socket_type="NodeSocketFloat")
         entry.default_value = value
+        for key, setting in properties.items():
+            setattr(entry, key, setting)
         return self._inputs.outputs[name]
 
     def node(
@@ -68,9 +70,23 @@ class NodeTree:
         return self.group
 
 
-def input_path(modifier: Any, name: str) -> str:
-    """From the object to the value of an input of its modifier, for keyframes and drivers."""
+def input_property(modifier: Any, name: str) -> tuple[Any, str]:
+    """What holds the value of an input of a modifier, and its path there, for `layout.prop`."""
     identifier = modifier.node_group.interface.items_tree[name].identifier
     if hasattr(modifier, "properties"):  # the inputs were custom properties before Blender 5.2
-        return getattr(modifier.properties.inputs, identifier).path_from_id("value")
-    return f'{modifier.path_from_id()}["{identifier}"]'
+        return getattr(modifier.properties.inputs, identifier), "value"
+    return modifier, f'["{identifier}"]'
+
+
+def input_path(modifier: Any, name: str) -> str:
+    """From the object to the value of an input of its modifier, for keyframes and drivers."""
+    holder, path = input_property(modifier, name)
+    return modifier.path_from_id() + path if holder is modifier else holder.path_from_id(path)
+
+
+def set_input(modifier: Any, name: str, value: float) -> None:
+    holder, path = input_property(modifier, name)
+    if holder is modifier:
+        modifier[path.strip('["]')] = value
+    else:
+        setattr(holder, path, value)

@@ -83,7 +83,7 @@ class Plate:
             heights, levels, bottom, top = Heights(2, 1), (1, 3), self.low, 2 * self.high
 
         def place(voxels: Floats) -> Floats:
-            z = np.interp(voxels[2:], levels, (bottom, top)).ravel()
+            z = np.interp(voxels[2], levels, (bottom, top))
             return self.placed(self._on_plate(voxels[0], voxels[1], z))
 
         plate, first, *others = colored_parts(body, self.stencil, heights, place, most_colors)
@@ -133,7 +133,7 @@ class Plate:
     def _in_relief(self, points: Floats, layers: int) -> Floats:
         """From (n, 3) voxels, as the default `Pose` places them."""
         x, y, z = points.T.astype(float)
-        heights = np.interp(z, (0, layers), (self.low, self.high))
+        heights = np.asarray(np.interp(z, (0, layers), (self.low, self.high)))
         return self._on_plate(x, y + len(self.stencil.regions) / 2, heights)
 
     def _on_plate(self, columns: Floats, rows: Floats, heights: Floats) -> Floats:

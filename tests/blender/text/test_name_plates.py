@@ -1,5 +1,6 @@
 """Plates made to measure: their millimetres, their shapes, and their colors."""
 
+import itertools
 import math
 
 import bpy
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from support.printing import printed
-from support.scenes import positions
+from support.scenes import inventory, positions
 from support.three_mf import read_3mf
 
 PLATE = {"plate": "RAISED", "plate_size_mm": (60, 20), "plate_thickness_mm": 2, "relief_mm": 0.8}
@@ -157,3 +158,37 @@ def test_a_3mf_has_the_letters_and_the_border_in_their_color(
 def test_what_cannot_fit_is_refused(settings, message):
     with pytest.raises(api.GridformError, match=message):
         add(**settings)
+
+
+def test_a_list_of_names_fills_beds_without_overlap():
+    names = [f"Name {number}" for number in range(9)]
+    beds = api.lay_out_names(add(standing=True), names, bed_mm=(125, 70), gap_mm=5)
+    bpy.context.view_layer.update()
+    assert [len(bed) for bed in beds] == [6, 3]  # two across and three down, exactly
+    assert [obj.gridform.voxel_text.text for bed in beds for obj in bed] == names
+    for bed in beds:
+        points = [1000 * (positions(obj) + obj.location) for obj in bed]
+        assert (np.ptp(np.vstack(points), axis=0) < (125.01, 70.01, 2.81)).all()
+        for one, other in itertools.combinations(points, 2):
+            assert max(*(one.min(0) - other.max(0)), *(other.min(0) - one.max(0))) > 4.99
+
+
+def test_the_operator_selects_the_plates_which_print_together(tmp_path):
+    bpy.context.view_layer.objects.active = add()
+    bpy.ops.gridform.lay_out_names(names="Ada, Grace,")
+    assert sorted(obj.name for obj in bpy.context.selected_objects) == ["Ada", "Grace"]
+    api.export_for_print(bpy.context.selected_objects, tmp_path / "bed.3mf")
+    volumes = [part.solid.volume() for part in read_3mf(tmp_path / "bed.3mf").values()]
+    assert sum(volumes) == pytest.approx(solid("Ada").volume() + solid("Grace").volume(), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("names", "bed", "message"),
+    [([], 200, "no names"), (["Ada", "\U0010fffd"], 200, "\U0010fffd: "), (["Ada"], 50, "the bed")],
+)
+def test_a_list_that_fails_leaves_nothing(names, bed, message):
+    model = add()
+    before = inventory()
+    with pytest.raises(api.GridformError, match=message):
+        api.lay_out_names(model, names, bed_mm=(bed, bed))
+    assert inventory() == before

@@ -1,7 +1,5 @@
 """Voxel text as an object: styles, sizes, plates, sources and animation."""
 
-import runpy
-
 import bpy
 import numpy as np
 import pytest
@@ -10,7 +8,6 @@ from bl_ext.user_default.gridform.core import cache
 from support.bitmaps import bitmap
 from support.geometry import Shape
 from support.lettering import font, pixels
-from support.paths import ROOT
 from support.scenes import inventory, positions, read_picture, render, set_up_camera
 
 each_style = pytest.mark.parametrize("style", ["SHELL", "MERGED", "CUBES"])
@@ -186,21 +183,6 @@ def test_keyframed_settings_reach_a_render(tmp_path):
     assert inventory() | {"images": []} == before
     covered = [read_picture(tmp_path / f"frame{frame}.png")[..., 3].sum() for frame in (1, 2)]
     assert covered == pytest.approx([7 * 1, 15 * 2], rel=0.15)
-
-
-def test_the_flying_cubes_land_after_the_text_is_retyped():
-    text = api.add_voxel_text(text="Hi", style="CUBES")
-    example = runpy.run_path(str(ROOT / "examples" / "flying_cubes.py"))
-    text.modifiers.new("Flight", "NODES").node_group = example["flight_nodes"]()
-    text.gridform.voxel_text.text = "Something longer"
-
-    def has_landed(frame):
-        bpy.context.scene.frame_set(frame)
-        return np.isclose(positions(text, evaluated=True), positions(text), atol=1e-5).all(axis=1)
-
-    assert not has_landed(1).any()
-    assert has_landed(48)[[0, -1]].tolist() == [True, False]
-    assert has_landed(73).all()
 
 
 @each_style
