@@ -1,5 +1,6 @@
 """--each: one output for each row of a CSV file, whose columns stand for flags."""
 
+import difflib
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -13,6 +14,7 @@ from ..settings.kinds import Datablock, FilePath, Flag, Number, Setting, Sliders
 from .file_names import FileNames, column_name
 
 _ROW = "row"
+_ALIKE = 0.85  # how like a setting's name a heading is, to be taken for a misspelling
 _NUMBERING = {"frames", "bed_mm"}  # flags that turn one name into several numbered files
 _ANSWERS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
@@ -60,16 +62,27 @@ def _check_columns(
     if not fields:
         example = f"{{{columns[0] or _ROW}}}"
         raise GridformError(f'-o: with --each, put a column in the name, as in "{example}.stl"')
-    for column in filter(None, columns):
-        if column not in settings and column not in fields:
-            raise GridformError(
-                f"{source.name}: the column {column!r} is neither a setting nor used in -o. "
-                "The first row must name the columns"
-            )
-        if columns.count(column) > 1:
+    named = list(filter(None, columns))
+    others = [column for column in named if column not in settings and column not in fields]
+    if others == named:
+        raise GridformError(f"{source.name}: the first row must name settings, not {named[0]!r}")
+    for column in named:
+        if named.count(column) > 1:
             raise GridformError(f"{source.name}: two columns are named {column!r}")
-    for field in sorted(fields - {_ROW, *map(column_name, filter(None, columns))}):
+    for column in others:
+        for meant in difflib.get_close_matches(column, settings, 1, _ALIKE):
+            raise GridformError(f"{source.name}: no setting is {column!r}. Did you mean {meant}?")
+    for field in sorted(fields - {_ROW, *map(column_name, named)}):
         raise GridformError(f"-o: {source.name} has no column {field!r}")
+    # `name` is only the object's, and easily taken for the text.
+    if not settings.keys() & {*named} - {"name"}:
+        _warn(f"{source.name}: no column sets the shape, so all the rows are alike")
+    elif others:
+        _warn(f"{source.name}: these are no settings, and are ignored: {', '.join(others)}")
+
+
+def _warn(message: str) -> None:
+    print("gridform: warning:", message, file=sys.stderr)
 
 
 def _by_column(columns: list[str], row: list[str]) -> dict[str, str]:

@@ -66,6 +66,14 @@ def test_the_pieces_of_one_row_do_not_replace_another_row():
     assert files() == ["a (2)_1.stl", "a (2)_2.stl", "a_1.stl"]
 
 
+@pytest.mark.parametrize(
+    ("table", "warning"), [("text,remarks\nAda,late", "ignored: remarks"), ("name\nAda", "alike")]
+)
+def test_a_column_that_sets_nothing_is_a_warning(table, warning, capfd):
+    assert batch(table, f"{PLATES} -o {{row}}.stl") == 0
+    assert warning in capfd.readouterr().err
+
+
 def test_bad_rows_are_named_and_the_others_are_written(capfd):
     table = "text,rows\nAda,9\n\n,9\nBo,many\nLee, Ada,9\nCy,9\n"
     assert batch(table, f"{PLATES} -o {{text}}.stl") == 1
@@ -80,7 +88,8 @@ def test_bad_rows_are_named_and_the_others_are_written(capfd):
     [
         ("text\nAda", "a.stl", "put a column in the name"),
         ("text\nAda", "{name}.stl", "has no column 'name'"),
-        ("text,colour\nAda,red", "{text}.stl", "'colour' is neither"),
+        ("text,plate colour\nAda,red", "{text}.stl", "Did you mean plate_color"),
+        ("Class of 4B\ntext\nAda", "{row}.stl", "first row must name settings"),
         ("text,Text\nAda,Bo", "{text}.stl", "two columns"),
         ("text\n", "{text}.stl", "at least one more"),
         ('text\n"Ada\nBo', "{text}.stl", "line 2: check its quotation marks"),
