@@ -13,6 +13,7 @@ from ..generators import VoxelText
 from ..settings.declared import Declared
 from ..settings.kinds import Choice, Number, declare
 from . import objects, storage
+from .schema import ASSEMBLE_EFFECT
 from .storage import LiveObject
 
 EFFECTS = {
@@ -39,7 +40,7 @@ class Assemble(Declared):
 def modifier_of(obj: LiveObject) -> Any:
     """None if it has no such effect."""
     found = (each for each in obj.modifiers if each.type == "NODES" and each.node_group)
-    return next((each for each in found if nodes.EFFECT in each.node_group), None)
+    return next((each for each in found if ASSEMBLE_EFFECT in each.node_group), None)
 
 
 def assemble(obj: LiveObject, **changes: Any) -> None:
@@ -67,5 +68,9 @@ def assemble(obj: LiveObject, **changes: Any) -> None:
 
 
 def _group(effect: str) -> bpy.types.NodeTree:
-    made = (group for group in bpy.data.node_groups if group.get(nodes.EFFECT) == effect)
-    return next(made, None) or nodes.assemble_nodes(effect)
+    for group in bpy.data.node_groups:
+        if group.get(ASSEMBLE_EFFECT) == effect:
+            return group
+    group = nodes.assemble_nodes(effect)
+    group[ASSEMBLE_EFFECT] = effect
+    return group

@@ -36,6 +36,9 @@ OWN_COLOR = "own_color"  # the object's color before it was made see-through
 # Custom properties of live objects.
 CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on the cage
 
+# Custom properties of node groups.
+ASSEMBLE_EFFECT = "gridform_effect"  # FLY, DROP or GROW
+
 # Custom properties of a cage.
 CAGE = "gridform_cage"  # on its mesh: all that a `Model` has, its key, lines, source and origin
 CAGE_FRAME = "gridform_frame"  # the scale and up axis that its transform includes

@@ -6,6 +6,7 @@ from ..blender.nodes import assembling as nodes
 from ..blender.nodes.node_trees import input_property
 from ..generators import VoxelText
 from ..live import assembling, name_lists, storage
+from ..live.schema import ASSEMBLE_EFFECT
 from ..settings.properties import blender_class, operator_properties
 from .drawing import draw_settings, draw_text
 from .live import LiveOperator
@@ -73,7 +74,7 @@ class GRIDFORM_PT_assemble(SidebarPanel):
         modifier = assembling.modifier_of(obj := context.active_object)
         row = layout.row(align=True)
         for effect, (label, _) in assembling.EFFECTS.items():
-            is_chosen = bool(modifier) and modifier.node_group[nodes.EFFECT] == effect
+            is_chosen = bool(modifier) and modifier.node_group[ASSEMBLE_EFFECT] == effect
             row.operator("gridform.assemble", text=label, depress=is_chosen).effect = effect
         if not modifier:
             return

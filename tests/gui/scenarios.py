@@ -31,6 +31,28 @@ def stl_width(path):
     return np.ptp(triangles[..., 0])
 
 
+def name_plate(user, folder):
+    yield from user.open_tab()
+    yield from user.search("Voxel Text")
+    assert active().dimensions.x > 5
+    with inside("UI"):
+        active().gridform.voxel_text.plate = "RAISED"
+    view = viewport().spaces.active.region_3d
+    yield from user.wait(lambda: view.view_distance < 1, seconds=10)
+    assert np.allclose(active().dimensions, (0.07, 0.02, 0.003))
+
+    with inside("UI"):
+        bpy.ops.gridform.assemble("INVOKE_DEFAULT", effect="DROP")
+    yield from user.wait()
+    assert len(positions(active(), evaluated=True)) > 8
+
+    yield from user.search("List of Names")
+    yield from user.press("ESC")
+    with inside("UI"):
+        bpy.ops.gridform.lay_out_names(names="Ada, Grace")
+    assert active().gridform.voxel_text.text == "Ada"
+
+
 def add_change_undo(user, folder):
     yield from user.open_tab()
     yield from user.search("Reference Grid")

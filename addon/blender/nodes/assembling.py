@@ -9,9 +9,6 @@ import bpy
 
 from .node_trees import NodeTree, Socket
 
-EFFECT = "gridform_effect"
-"""A custom property of the node group: FLY, DROP or GROW."""
-
 START, DURATION, SCATTER = "Start", "Duration", "Scatter"
 INPUTS = {
     START: "Frame at which the first cube sets out",
@@ -23,8 +20,8 @@ _LEAST_DURATION = 1e-3
 
 
 def assemble_nodes(effect: str) -> bpy.types.NodeTree:
+    """`effect` is FLY, DROP or GROW."""
     tree = NodeTree(f"Assemble {effect.title()}", "Moves cubes into place, letter by letter")
-    tree.group[EFFECT] = effect
     index, center = (
         tree.attribute("cube_index", "INT"),
         tree.attribute("cube_center", "FLOAT_VECTOR"),
@@ -97,8 +94,9 @@ def _reach(tree: NodeTree) -> Socket:
 
 def _offset(tree: NodeTree, effect: str, index: Socket, progress: Socket, reach: Socket) -> Socket:
     """From its place. It starts above, so that it passes through no floor or plate."""
-    low, high = ((-1, -1, 0), (1, 1, 1)) if effect == "FLY" else ((0, 0, 0.7), (0, 0, 1))
-    inputs = {0: low, 1: high, "ID": index}
+    # Falling cubes drift a little, since faces that overlap in one plane render black.
+    aside, lowest = (1, 0) if effect == "FLY" else (0.002, 0.7)
+    inputs = {0: (-aside, -aside, lowest), 1: (aside, aside, 1), "ID": index}
     away = _shown(tree.node("FunctionNodeRandomValue", inputs, data_type="FLOAT_VECTOR"))
     gone = _eased(tree, progress) if effect == "FLY" else tree.math("POWER", progress, 2)
     return _scaled(tree, away, tree.math("MULTIPLY", reach, tree.math("SUBTRACT", 1, gone)))

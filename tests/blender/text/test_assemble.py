@@ -50,7 +50,7 @@ def test_each_effect_moves_cubes_its_own_way(effect, scatter):
     homes = positions(obj).reshape(-1, 8, 3)
     offsets = [(cube - homes[i]).mean(axis=0) for i, cube in cubes_at(obj, 20).items()]
     moves = {"FLY": [1, 1, 1], "DROP": [0, 0, 1], "GROW": [0, 0, 0]}[effect if scatter else "GROW"]
-    assert (np.abs(offsets).max(axis=0) > 1e-4).tolist() == moves
+    assert (np.abs(offsets).max(axis=0) > 0.01).tolist() == moves
     assert np.min(offsets, axis=0)[2] > -1e-4
 
 
