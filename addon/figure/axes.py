@@ -35,12 +35,14 @@ class _Ruler(NamedTuple):
     ticks_toward: complex
 
 
-def draw_box(scales: Sequence[Scale], view: View, em: float, theme: Theme) -> Drawing:
+def draw_box(
+    scales: Sequence[Scale], view: View, em: float, theme: Theme, *, with_walls: bool = True
+) -> Drawing:
     drawing, half = Drawing(theme), [scale.axis.length / 2 for scale in scales]
     walls = [
         (a, s * half[a]) for a in range(3) for s in (-1, 1) if view.sees_inside(a, s * half[a])
     ]
-    for wall in walls:
+    for wall in walls if with_walls else ():
         _draw_wall(drawing, scales, view, wall, em)
     # z comes first, since the label at its foot matters more than that of its neighbour.
     rulers = [r for axis in (2, 0, 1) if (r := _outer_edge(scales, view, walls, axis, em))]

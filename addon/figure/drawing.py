@@ -67,6 +67,8 @@ class Label(NamedTuple):
     def overlaps(self, other: "Label") -> bool:
         """Or nearly so. Words side by side need more room than lines do."""
         between = other.at - self.at
+        if abs(between) > sum(a.size * (abs(lettering(a.text).half) + 0.5) for a in (self, other)):
+            return False
         for label in self, other:
             for direction, gap in (label.heading, 0.55), (label.heading * 1j, 0.3):
                 room = self.reach(direction) + other.reach(direction) + gap * label.size

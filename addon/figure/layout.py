@@ -42,7 +42,9 @@ def sheet_for(
         else:
             found = (ticks.pi_ticks if given.pi else ticks.round_ticks)(axis.low, axis.high, count)
         scales.append(axes.Scale(axis, given.name or name, tuple(found)))
-    bars = tuple((scale, scales[2].name) for scale in colors) if figure.color_bar else ()
+    bars = (
+        tuple((scale, scale.name or scales[2].name) for scale in colors) if figure.color_bar else ()
+    )
     em = _EM * figure.size * figure.label_size
     return Sheet(tuple(scales), figure.style, em, figure.title.strip(), bars, is_dark)
 
@@ -68,9 +70,11 @@ def lay_out(sheet: Sheet, view: View, *, turns: bool) -> tuple[Drawing, Rectangl
     return drawing, bounds.grown(sheet.em / 2)
 
 
-def _draw_axes(sheet: Sheet, view: View) -> Drawing:
-    draw = axes.draw_box if sheet.style == "BOX" else axes.draw_arrows
-    return draw(sheet.scales, view, sheet.em, ON_DARK if sheet.is_dark else ON_LIGHT)
+def _draw_axes(sheet: Sheet, view: View, *, with_walls: bool = True) -> Drawing:
+    theme = ON_DARK if sheet.is_dark else ON_LIGHT
+    if sheet.style == "ARROWS":
+        return axes.draw_arrows(sheet.scales, view, sheet.em, theme)
+    return axes.draw_box(sheet.scales, view, sheet.em, theme, with_walls=with_walls)
 
 
 def _corners(sheet: Sheet, view: View) -> list[complex]:
@@ -82,5 +86,5 @@ def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:
     points: list[complex] = []
     for step in range(_TURNS_TRIED):
         turned = view.turned_to(math.tau * (step + 0.5) / _TURNS_TRIED)
-        points += *_draw_axes(sheet, turned).bounds, *_corners(sheet, turned)
+        points += *_draw_axes(sheet, turned, with_walls=False).bounds, *_corners(sheet, turned)
     return Rectangle.around(points).grown(sheet.em)  # for the angles in between

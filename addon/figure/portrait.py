@@ -1,6 +1,7 @@
 """A scene that holds one figure alone, lit so that Cycles needs no denoiser."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -59,12 +60,24 @@ def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
         studio.use_plain_world(scene, home.world.color[:] if is_chosen else usual, sky=0)
         added += _suns(scene)
         _render_without_noise(scene)
-        yield scene
+        with _seen_by_the_camera_alone(scene.objects):
+            yield scene
     finally:
         world = scene.world
         remove_with_data(added)
         bpy.data.batch_remove([scene, *filter(None, [world])])
         updating.update(root, bpy.context.evaluated_depsgraph_get())
+
+
+@contextlib.contextmanager
+def _seen_by_the_camera_alone(objects: Any) -> Iterator[None]:
+    """An unlit surface is a lamp to the others, and a grainy one."""
+    with contextlib.ExitStack() as restore:
+        for obj, ray in itertools.product(objects, ("visible_diffuse", "visible_glossy")):
+            if obj.type != "LIGHT" and getattr(obj, ray):
+                restore.callback(setattr, obj, ray, True)
+                setattr(obj, ray, False)
+        yield
 
 
 def _copy_time_and_units(source: Any, scene: Any) -> None:

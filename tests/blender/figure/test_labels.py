@@ -132,3 +132,9 @@ def test_a_glyph_is_filled_once_and_keeps_its_holes(text, holes):
     triangles = lettering(text).triangles
     edges = {frozenset(pair) for t in triangles.tolist() for pair in itertools.combinations(t, 2)}
     assert len(np.unique(triangles)) - len(edges) + len(triangles) == 1 - holes  # Euler
+
+
+def test_each_color_scale_has_a_legend_with_its_name():
+    plots = api.add_height_field(formula="x y"), api.add_vector_field(resolution=(2, 2, 2))
+    shown = texts(api.make_figure(plots, color_bar=True, z_name="Depth"))
+    assert (shown.count("Depth"), shown.count("Strength")) == (2, 1)

@@ -38,7 +38,10 @@ def test_a_picture_has_its_width_and_dpi_and_is_tightly_framed(tmp_path):
 @pytest.mark.parametrize("background", ["DARK", "TRANSPARENT"])
 def test_backgrounds_and_a_surface_without_grain(background, tmp_path):
     bowl = api.add_height_field(formula="x^2 + y^2", colormap="GREY")
-    root = api.make_figure(bowl, background=background, elevation=1.2)
+    paper = api.add_height_field(formula="3", x_range=(2, 3), look="HIDDEN_LINE")  # it is unlit
+    root = api.make_figure(
+        [bowl, paper], x_limits=(-1, 1), z_limits=(0, 2), background=background, elevation=1.2
+    )
     api.save_figure(root, path := tmp_path / "a.png", **SMALL)
     picture = pixels(path)
     assert picture[0, 0, 3] == 0 if background == "TRANSPARENT" else picture[0, 0, :3].max() < 0.15
