@@ -145,7 +145,10 @@ def _outer_edge(
         point[across] *= 1.01
         grid_line = _unit(view.project(point).at - middle)
         toward = grid_line if axis != 2 and _dot(grid_line, outward) > 0.75 else outward
-        rank = middle.real + 0.01 * middle.imag if axis == 2 else middle.imag + 0.01 * middle.real
+        if across == 2 and sign > 0:  # the top of a wall is a last resort, away from the z labels
+            rank = 1, -middle.real
+        else:
+            rank = 0, (middle.real + middle.imag / 100 if axis == 2 else middle.imag)
         found.append((rank, _Ruler(scales[axis], spot, outward, toward)))
     return min(found, key=lambda each: each[0])[1] if found else None
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..generators.base import Built
 from ..live import schema, storage
@@ -61,7 +62,7 @@ class Figures(Feature):
         screen = bpy.context.screen if depsgraph.mode != "RENDER" else None
         is_thorough = is_new_frame and not (screen and screen.is_animation_playing)
         for root in due:
-            if _is_old(root):  # Blender 4.2 tells no handler of an append
+            if _is_old(root):  # appended. Other handlers may yet read its parts, so none is freed
                 migration.upgrade(root)
             elif is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
@@ -70,7 +71,7 @@ class Figures(Feature):
 
     def migrate(self) -> None:
         for root in [*filter(_is_old, bpy.data.objects)]:
-            migration.upgrade(root)
+            remove_with_data(migration.upgrade(root))
 
     def before_saving(self) -> None:
         """As the camera sees it, for a render that has no add-on to redraw it."""

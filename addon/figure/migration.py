@@ -6,7 +6,6 @@ from typing import Any
 
 from mathutils import Matrix, Vector
 
-from ..blender.scene.removal import remove_with_data
 from ..live import schema
 from . import camera, contents, markup, parts, updating
 from .settings import Figure
@@ -15,8 +14,8 @@ _WALLS = {"Floor": (0, 0, -1), "Back Wall": (0, 1, 0), "Side Wall": (-1, 0, 0)}
 _VIEW: dict[str, Any] = {"azimuth": math.radians(25), "elevation": math.radians(35)}
 
 
-def upgrade(root: Any) -> None:
-    """Its box stays as it is until its contents or its settings change.
+def upgrade(root: Any) -> list[Any]:
+    """Returns the old parts, unlinked. Its box stays until its contents or settings change.
 
     A part that the user has renamed, or a copy of an axis name, stays as an ordinary child.
     """
@@ -31,7 +30,10 @@ def upgrade(root: Any) -> None:
             settings[f"{letter}_name"] = _label(names[0]) or " "
         settings[f"{letter}_ticks"] = _edited_ticks(root, frame, index, labels)
         replaced += [*names[:1], *labels]
-    remove_with_data(replaced)
+    for part in replaced:
+        part.parent = None
+        for collection in part.users_collection:
+            collection.objects.unlink(part)
 
     figure = Figure(**dict(root.pop(schema.FIGURE_OPTIONS, {})), **settings)
     updating.store(root, figure)
@@ -45,6 +47,7 @@ def upgrade(root: Any) -> None:
     root[schema.FIGURE_STAGE] = camera.stage_of(figure)
     if root.users_collection:
         parts.add_missing(root, frame)
+    return replaced
 
 
 def _frame(root: Any, walls: list[Any]) -> Matrix:

@@ -55,7 +55,7 @@ class Feature:
         """An update has been reviewed, and every mesh that it made due has been rebuilt."""
 
     def migrate(self) -> None:
-        """Data has been read from a file. Bring what it stores up to the present format."""
+        """A file has been opened. Bring what it stores up to the present format."""
 
     def release(self, obj: Any) -> None:
         """On Detach, take back what only a live object needs."""

@@ -54,7 +54,7 @@ def _on_load(*_: Any) -> None:
 
 
 def _on_import(imported: Any, *_: Any) -> None:
-    _migrate()
+    storage.migrate_all(bpy.data.objects)  # a feature might free what `imported` points to
     relative_paths.on_import(imported)
 
 
