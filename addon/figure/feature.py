@@ -35,6 +35,7 @@ class Figures(Feature):
         for sharer in storage.sharers(obj):
             if root := contents.root_of(sharer):
                 contents.note_meaning(sharer, built)
+                fit.release_saved_box(root)
                 self._due.add(root.session_uid)
 
     def review(self, obj: Any) -> bool:
@@ -64,7 +65,7 @@ class Figures(Feature):
         for root in due:
             if _is_old(root):  # appended. Other handlers may yet read its parts, so none is freed
                 migration.upgrade(root)
-            elif is_shown(root, depsgraph):
+            if is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
                 updating.update(root, depsgraph, is_thorough=is_thorough, viewport=viewport)
         self._due, self._all_are_due = set(), False

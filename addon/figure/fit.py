@@ -31,6 +31,12 @@ def set_box(root: Any, box: Box) -> None:
     root[FIGURE_LENGTHS] = [axis.length for axis in box]
 
 
+def release_saved_box(root: Any) -> None:
+    """Something has changed before the box of an old file was first compared with its contents."""
+    if root.get(schema.FIGURE_BASIS) == schema.AS_SAVED:
+        del root[schema.FIGURE_BASIS]
+
+
 def scales(obj: Any) -> tuple[float, ...]:
     """Those that its lines and its base make up for. Linked duplicates have the same."""
     return (obj.data.users > 1 and _shared_scales(obj)) or _box_scales(obj)

@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ..core.errors import GridformError
 from ..live import schema, storage
-from . import camera, extents, fitting, lettering, parts, ticks, updating
+from . import camera, extents, fit, fitting, lettering, parts, ticks, updating
 from .contents import (
     can_join,
     contents_of,
@@ -60,6 +60,7 @@ def apply_settings(root: Any, *, afresh: bool = False) -> None:
     """Add what they ask for to the scene. Drawing is left to the next update."""
     figure, scene = updating.load(root), next(iter(root.users_scene), bpy.context.scene)
     parts.add_missing(root)
+    fit.release_saved_box(root)
     set_turntable(root, scene, is_on=figure.turntable)
     camera.set_up(root, figure, scene, afresh=afresh)
     # A stretch magnifies the rounding of normals, and a render redraws the labels.

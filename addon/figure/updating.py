@@ -57,7 +57,8 @@ def update(
     """It is drawn for the `viewport`, or else for the camera. Errors go to the panel."""
     error = ""
     try:
-        figure, own = load(root.evaluated_get(depsgraph)), parts.parts_of(root)
+        figure = load(root.evaluated_get(depsgraph) if root.animation_data else root)
+        own = parts.parts_of(root)
         contents = [obj for obj in contents_of(root) if storage.is_own(obj)]
         frame = parts.frame_of(own)
         fitting.refit(root, figure, contents, frame, depsgraph, is_thorough=is_thorough)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.live import triggers
-from support.figures import assert_in_box, read_off, texts, world_points
+from support.figures import assert_in_box, part, read_off, texts, world_points
 from support.paths import ROOT
 from support.scenes import positions
 
@@ -63,8 +63,15 @@ def test_an_appended_figure_is_upgraded_and_follows_its_surface_after_saving(tmp
     for obj in target.objects:
         bpy.context.collection.objects.link(obj)
     bpy.context.view_layer.update()
+    assert len(part(bpy.data.objects["Plot Figure"], "Labels").data.polygons)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     api.update(plot := bpy.data.objects["Plot"], formula="9000 x y")
     assert_in_box(plot)
     assert "Time" in texts(plot.parent)
+
+
+def test_a_script_that_opens_a_file_and_edits_it_at_once_gets_a_box_that_fits():
+    bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
+    api.update(plot := bpy.data.objects["Plot"], formula="9000 x y")
+    assert_in_box(plot)
