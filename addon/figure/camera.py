@@ -110,7 +110,9 @@ def _add_studio(root: Any, scene: Any) -> None:
     scene.camera = camera
     if not studio.find_sun():
         sun = studio.add_sun(scene, collection)
-        sun.location = root.matrix_world.translation + Vector((0, 0, 2 * root.gridform.figure.size))
+        sun.location = (
+            root.matrix_world.translation + Vector((-2, -2, 2)) * root.gridform.figure.size
+        )
         sun.data.use_shadow = False  # a shadow would read as another value of the colormap
     if not studio.is_plain(scene.world):
         studio.use_plain_world(scene)

@@ -71,8 +71,9 @@ class Figures(Feature):
         self._due, self._all_are_due = set(), False
 
     def migrate(self) -> None:
-        for root in [*filter(_is_old, bpy.data.objects)]:
-            remove_with_data(migration.upgrade(root))
+        if old := [*filter(_is_old, bpy.data.objects)]:
+            remove_with_data([part for root in old for part in migration.upgrade(root)])
+            redraw(None)
 
     def before_saving(self) -> None:
         """As the camera sees it, for a render that has no add-on to redraw it."""

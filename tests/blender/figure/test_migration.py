@@ -75,3 +75,8 @@ def test_a_script_that_opens_a_file_and_edits_it_at_once_gets_a_box_that_fits():
     bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
     api.update(plot := bpy.data.objects["Plot"], formula="9000 x y")
     assert_in_box(plot)
+
+
+def test_a_figure_is_drawn_as_soon_as_its_file_is_open():
+    bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
+    assert len(part(bpy.data.objects["Plain Figure"], "Labels").data.polygons)
