@@ -25,6 +25,7 @@ from .contents import Meaning, is_plot, own_matrix, rest_of
 Extents = list[Range]
 """Lowest and highest x, y and z. Empty if there is nothing to measure."""
 
+_UNDERSIDE = "solid", "floor_contours", "base", "base_thickness", "contours", "floor_drop"
 _FEW_FRAMES, _MOST_FRAMES = 8, 1000
 _MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
 
@@ -65,8 +66,8 @@ def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
 
 
 def bottom_of(obj: Any, depsgraph: Any) -> float | None:
-    """The lowest true z of a plot with a base, at the scales that it now has."""
-    if not (is_plot(obj) and getattr(storage.holder_of(obj), "solid", False)):
+    """The lowest true z of a plot with a base or contours on the floor, at its present scales."""
+    if not (is_plot(obj) and underside(obj)):
         return None
     found = [_in_mesh(obj)]
     with contextlib.suppress(GridformError):
@@ -75,6 +76,12 @@ def bottom_of(obj: Any, depsgraph: Any) -> float | None:
             scales, frames = objects.context_for(obj).scales, frames_of(depsgraph.scene, 4)
             found = [_built(obj, _at(obj, generator, f), depsgraph, f, scales) for f in frames]
     return min((extents[2][0] for extents in found if extents), default=None)
+
+
+def underside(obj: Any) -> list[object]:
+    """The settings of what a plot has below its surface. Empty if it has nothing there."""
+    values = [getattr(storage.holder_of(obj), name, None) for name in _UNDERSIDE]
+    return values if any(values[:2]) else []
 
 
 def step_through_frames(contents: Sequence[Any]) -> None:

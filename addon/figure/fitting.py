@@ -60,9 +60,7 @@ def _basis(figure: Figure, contents: list[Any], found: extents.Extents) -> str:
     """Changes with all that the box depends on. Extents are rounded, as a terrain's waver."""
     sizes = figure.size, figure.height, figure.ticks, figure.equal_scale
     spans = [(round(low / (high - low or 1), 4), f"{high - low:.4g}") for low, high in found]
-    # The depth of a base is in the signature of its mesh, but so is the frame.
-    holders = [storage.holder_of(obj) for obj in contents if is_plot(obj)]
-    bases = [[getattr(h, n, None) for n in ("solid", "base", "base_thickness")] for h in holders]
+    bases = [extents.underside(obj) for obj in contents if is_plot(obj)]
     lead = Meaning(contents[0]) if contents else None
     shape = lead and (lead.aspect, figure.equal_scale and lead.axes)
     members = [obj.get(FIGURE_ORDER) for obj in contents]

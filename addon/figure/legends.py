@@ -8,7 +8,7 @@ from ..core.axes import ColorScale
 from ..core.style.coloring import tint
 from .axes import GAP, LINE_WIDTH, TICK_LENGTH, name_along, spaced_out
 from .drawing import Drawing, Label, Rectangle
-from .ticks import Tick, round_ticks
+from .ticks import Tick, pi_ticks, round_ticks
 from .view import Spot
 
 _TITLE_SIZE, _BAR_WIDTH, _LEAST_BAR_HEIGHT, _SPACE = 1.4, 1.1, 9, 1.5  # in ems
@@ -44,7 +44,8 @@ def draw_color_bar(
     for corner, following in itertools.pairwise([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]):
         bar.line(spot(*corner), spot(*following), LINE_WIDTH * em, bar.theme.ink)
 
-    ticks, labels = round_ticks(low, high, 5) if low < high else [Tick(low, f"{low:g}")], []
+    scheme = pi_ticks if scale.is_cyclic else round_ticks
+    ticks, labels = scheme(low, high, 5) if low < high else [Tick(low, f"{low:g}")], []
     for value, text in ticks:
         start = spot(1, (value - low) / (high - low) if low < high else 0.5)
         bar.line(start, Spot(start.at + TICK_LENGTH * em, 0), LINE_WIDTH * em, bar.theme.ink)

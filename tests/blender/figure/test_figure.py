@@ -197,3 +197,10 @@ def test_a_camera_is_refused():
     bpy.ops.object.camera_add()
     with pytest.raises(api.GridformError, match="has no geometry"):
         api.make_figure(bpy.context.object)
+
+
+def test_the_box_holds_contours_on_the_floor():
+    api.make_figure(obj := api.add_height_field(formula="x y", contours=True))
+    api.update(obj, floor_contours=True, floor_drop=2)
+    assert read_off(obj)[:, 2].min() == pytest.approx(-3, abs=0.05)
+    assert_in_box(obj)

@@ -138,3 +138,10 @@ def test_each_color_scale_has_a_legend_with_its_name():
     plots = api.add_height_field(formula="x y"), api.add_vector_field(resolution=(2, 2, 2))
     shown = texts(api.make_figure(plots, color_bar=True, z_name="Depth"))
     assert (shown.count("Depth"), shown.count("Strength")) == (2, 1)
+
+
+def test_a_legend_of_phase_is_in_multiples_of_pi():
+    root = api.make_figure(
+        api.add_height_field(formula="abs((x + i y)^3 - 1)", color_by="PHASE"), color_bar=True
+    )
+    assert texts(root)[-6:-1] == ["−π", "−π/2", "0", "π/2", "π"]
