@@ -83,6 +83,8 @@ def _run(arguments: list[str]) -> None:
     settings = {name: setting for group in groups for name, setting in group.settings().items()}
     settings = (figure_settings() if "figure" in given else {}) | settings
     first = each[0] | {"each": given["each"], "output": given["output"]}
+    with quiet():
+        _open_empty_file()
     write_each(first, settings, lambda row, place: _write([row, *each[1:]], place))
 
 
@@ -100,7 +102,11 @@ def _write(each: list[dict[str, Any]], place: str = "") -> None:
     frames, timeline = _frames(job, given, is_movie=is_movie)
 
     with quiet():
-        scene = _empty_scene(job.fps, timeline)
+        if place and not (isinstance(exporter, Preview) or path.suffix.lower() == ".blend"):
+            _remove_last_row()  # quicker, and enough for a file that holds only the object
+        else:
+            _open_empty_file()
+        scene = _timed_scene(job.fps, timeline)
         scene.frame_set(frames[0])
         made = [_create(flags, scene) for flags in each]
         obj = made[0][0]
@@ -203,8 +209,16 @@ def _frames(job: Job, given: dict[str, Any], *, is_movie: bool) -> tuple[range, 
     return frames or range(job.frame, job.frame + 1), timeline or _DEFAULT_TIMELINE
 
 
-def _empty_scene(fps: int, timeline: range) -> bpy.types.Scene:
+def _open_empty_file() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+def _remove_last_row() -> None:
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
+    bpy.data.orphans_purge(do_recursive=True)
+
+
+def _timed_scene(fps: int, timeline: range) -> bpy.types.Scene:
     scene: Any = bpy.context.scene
     scene.render.fps, scene.frame_start, scene.frame_end = fps, timeline[0], timeline[-1]
     return scene

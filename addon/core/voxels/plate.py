@@ -1,13 +1,16 @@
 """A plate that is made to measure: a smooth slab, with voxel letters on it or cut into it."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, Manifold, Mesh64
 
 from ..arrays import Floats, Ints
+from ..cache import remember
 from ..errors import GridformError
 from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData, given
 from ..printing import solids
@@ -20,6 +23,24 @@ from .stencil import Heights, Stencil
 _REGION = "region"
 _INLAY = 0.6  # of color under an engraved letter: three layers, which hide the plate's
 _OTHER_AXES = np.array([(1, 2), (0, 2), (0, 1)])
+
+
+class _Surface(NamedTuple):
+    points: Floats
+    triangles: Ints
+    regions: Ints
+    """(triangles,)"""
+    uvs: Floats
+
+    @classmethod
+    def of(cls, solid: Manifold) -> "_Surface":
+        made = solid.to_mesh64()
+        points, triangles = np.array(made.vert_properties), np.array(made.tri_verts, np.int32)
+        return cls(points, triangles, np.array(made.face_id, np.int64), _box_uvs(points, triangles))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self)
 
 
 @dataclass(frozen=True)
@@ -46,6 +67,24 @@ class Plate:
     def mesh(self, check_size: Callable[[int], None], *, merged: bool) -> MeshData:
         """One closed surface of triangles."""
         regions = self.stencil.regions
+        digest = regions.shape, hashlib.sha256(regions.tobytes()).digest()
+        key = (
+            "plate",
+            digest,
+            self.design,
+            self.layout,
+            self.low,
+            self.high,
+            self.is_engraved,
+            merged,
+        )
+        # A change of color builds it again, and so does an export.
+        surface = remember(key, lambda: _Surface.of(self._lettered(check_size, merged=merged)))
+        check_size(len(surface.points))
+        return self._mesh(surface)
+
+    def _lettered(self, check_size: Callable[[int], None], *, merged: bool) -> Manifold:
+        regions = self.stencil.regions
         numbered = Stencil(regions, {_REGION: np.arange(int(regions.max()) + 1)})
         skin = meshing.skin_mesh(numbered, Heights(1), meshing.Pose(), check_size, merged=merged)
         triangles = solids.triangulated(skin)
@@ -53,7 +92,7 @@ class Plate:
         owners = skin.attributes[_REGION].values.repeat(sizes - 2)
         letters = _labelled(self._in_relief(skin.positions, 1), triangles, owners)
         blank = self._blank()
-        return self._mesh(blank - letters if self.is_engraved else blank + letters)
+        return blank - letters if self.is_engraved else blank + letters
 
     def with_cubes(self, check_size: Callable[[int], None], gap: float) -> MeshData:
         """Separate cubes on the plate, whose own `cube_index` is -1."""
@@ -67,7 +106,7 @@ class Plate:
 
         centers = Attribute("POINT", moved(cubes.attributes["cube_center"].values))
         cubes.attributes.update(cube_center=centers)
-        blank = self._mesh(self._blank())
+        blank = self._mesh(_Surface.of(self._blank()))
         blank.attributes.update(
             cube_index=Attribute("POINT", np.full(len(blank.positions), -1, np.int32)),
             cube_center=Attribute("POINT", blank.positions),
@@ -142,17 +181,15 @@ class Plate:
         x, y = layout.left + columns * layout.voxel, layout.bottom + rows * layout.voxel
         return np.column_stack([x, y, heights])
 
-    def _mesh(self, solid: Manifold) -> MeshData:
-        made = solid.to_mesh64()
-        points, triangles = np.array(made.vert_properties), np.array(made.tri_verts, np.int32)
-        regions, attributes = np.array(made.face_id, np.int64), {}
+    def _mesh(self, surface: _Surface) -> MeshData:
+        (points, triangles, regions, uvs), attributes = surface, {}
         for name, values in self.stencil.attributes.items():
             if name == COLOR:  # the border has the color of the first letter
                 colors = np.concatenate([values, values[1:2]])[regions.repeat(3)]
                 attributes[name] = Attribute("CORNER", colors)
             else:
                 attributes[name] = Attribute("FACE", np.concatenate([values, values[:1]])[regions])
-        faces = Faces.uniform(triangles, _box_uvs(points, triangles))
+        faces = Faces.uniform(triangles, uvs)
         return MeshData(self.placed(points), faces, attributes)
 
 

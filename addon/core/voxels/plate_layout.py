@@ -49,7 +49,7 @@ class Layout(NamedTuple):
     bottom: float
     """The corner of the stencil."""
     margin: float
-    holes: list[tuple[float, float]]
+    holes: tuple[tuple[float, float], ...]
     shrink: float
     """The size of the letters, as a fraction of what they have where there is room."""
 
@@ -92,6 +92,6 @@ def lay_out(stencil: Stencil, design: Design) -> Layout:
     slack = width - taken[0] - 2 * margin - columns * voxel
     left = edge + (per_hole if count else 0) + slack * design.alignment
     bottom = min(max((height - (low + high) * voxel) / 2, edge), height - edge - rows * voxel)
-    holes = [(reach, height / 2), (width - reach, height / 2)][:count]
+    holes = ((reach, height / 2), (width - reach, height / 2))[:count]
     shrink = voxel / usual if design.keeps_baseline else 1
     return Layout(width, height, voxel, left, bottom, margin, holes, shrink)
