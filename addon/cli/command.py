@@ -214,8 +214,9 @@ def _open_empty_file() -> None:
 
 
 def _remove_last_row() -> None:
-    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.texts])
-    bpy.data.orphans_purge(do_recursive=True)
+    data: Any = bpy.data
+    data.batch_remove([*data.objects, *data.texts])
+    data.orphans_purge(do_recursive=True)
 
 
 def _timed_scene(fps: int, timeline: range) -> bpy.types.Scene:
