@@ -11,14 +11,15 @@ from mathutils import Vector
 
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
+from ..live import storage
 from . import camera, layout, making, studio, updating
 
-_SAMPLES = 32
+_SAMPLES, _SEE_THROUGH_SAMPLES = 32, 256
 _SUNS = (
     ((-0.45, 0.6, 0.66), 0.52),
     ((0.15, 0.85, 0.5), 0.42),
-    ((0.8, -0.3, 0.5), 0.42),
-    ((-0.7, -0.5, 0.5), 0.36),
+    ((0.72, -0.42, 0.55), 0.42),
+    ((-0.58, -0.6, 0.55), 0.4),
 )
 """Towards each, as the camera sees it, and the share of a color that it brings out."""
 _TALLEST = 4  # times its width
@@ -109,7 +110,11 @@ def _render_without_noise(scene: Any) -> None:
     """
     cycles = scene.cycles
     scene.render.engine, scene.render.use_lock_interface = "CYCLES", True
-    cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = _SAMPLES, False, False
+    holders = map(storage.holder_of, filter(storage.is_live, scene.objects))
+    is_see_through = any(getattr(holder, "opacity", 1) < 1 for holder in holders)  # also by chance
+    cycles.samples = _SEE_THROUGH_SAMPLES if is_see_through else _SAMPLES
+    cycles.use_adaptive_sampling, cycles.adaptive_min_samples = is_see_through, _SAMPLES
+    cycles.adaptive_threshold, cycles.use_denoising = 0.01, False
     cycles.sampling_pattern, cycles.use_light_tree = "TABULATED_SOBOL", False
     cycles.max_bounces, cycles.transparent_max_bounces, cycles.filter_width = 0, 64, 1.2
     cycles.light_sampling_threshold = 0

@@ -80,3 +80,13 @@ def test_a_script_that_opens_a_file_and_edits_it_at_once_gets_a_box_that_fits():
 def test_a_figure_is_drawn_as_soon_as_its_file_is_open():
     bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
     assert len(part(bpy.data.objects["Plain Figure"], "Labels").data.polygons)
+
+
+def test_a_figure_of_format_2_opens_with_its_settings_and_goes_on_following():
+    bpy.ops.wm.open_mainfile(filepath=SAVED.replace("features_1", "figure_2"), load_ui=False)
+    bowl, plane = bpy.data.objects["Bowl"], bpy.data.objects["Plane"]
+    assert {"Saved", r"\theta", "top"} <= set(texts(bowl.parent))
+    api.update(plane, formula="30 x")
+    bpy.context.scene.frame_set(126)
+    assert abs(bowl.parent.matrix_world.to_euler().z) > 3.14
+    assert_in_box(plane)
