@@ -60,7 +60,10 @@ def lay_out(stencil: Stencil, design: Design) -> Layout:
     count, reach = _HOLE_COUNTS[design.holes], design.hole_reach
     per_hole = reach + design.hole_diameter / 2 - design.border
     taken = 2 * design.border + count * per_hole, 2 * design.border
-    radius = min([design.corner_radius, *(side / 2 for side in design.size if side)])
+    # A free height does not grow for a radius that is more than round ends need.
+    free_height = ((high - low) * design.voxel + taken[1]) / (1 - _CORNER_INSET)
+    sides = design.size[0] or math.inf, design.size[1] or free_height
+    radius = min(design.corner_radius, min(sides) / 2)
     inset = max(design.margin, 0 if design.follows_letters else _CORNER_INSET * radius)
 
     def fitting(axis: int, voxels: float) -> float:

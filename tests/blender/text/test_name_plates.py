@@ -63,6 +63,13 @@ def test_a_free_side_follows_letters_of_a_stated_size():
     assert size(short)[1] == pytest.approx(size(long)[1])
 
 
+def test_a_radius_past_round_ends_leaves_a_free_plate_its_size():
+    free = {"plate_size_mm": (0, 0), "letter_size_mm": 10}
+    pill, over = (size(add(corner_radius_mm=radius, **free)) for radius in (10, 1000))
+    assert over == pytest.approx(pill)
+    assert pill[1] < 18
+
+
 def test_millimetres_follow_the_unit_scale_and_the_plate_can_stand():
     bpy.context.scene.unit_settings.scale_length = 0.001
     assert size(add(standing=True)) / 1000 == pytest.approx((60, 2.8, 20))
