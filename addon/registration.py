@@ -12,6 +12,7 @@ from .blender.preferences import GridformPreferences
 from .cage.feature import Cages
 from .cli import command
 from .figure.feature import Figures
+from .figure.marking import MarkedPoints
 from .live import triggers
 from .live.object_color import ObjectColor
 from .ui.viewing import KeepInView
@@ -23,7 +24,7 @@ def register() -> None:
     if hasattr(bpy.types.Object, "gridform"):  # importing `api` registers too
         return
     bpy.utils.register_class(GridformPreferences)
-    triggers.register([Cages(), ObjectColor(), Figures(), KeepInView()])
+    triggers.register([Cages(), ObjectColor(), Figures(), MarkedPoints(), KeepInView()])
     ui.register()
     _commands.append(bpy.utils.register_cli_command("gridform", lambda words: command.main(words)))
     if not bpy.app.binary_path:

@@ -12,6 +12,7 @@ from ..core.style.attribute_names import TINT, TRANSPARENCY
 
 _DEFAULT_VIEWPORT_COLOR = 0.8, 0.8, 0.8, 1
 _TEXTURE, _SEE_THROUGH = "Gridform Drape", "Gridform See-Through"
+_PLANE_COLOR = 1, 0.42, 0.12, 0.45
 PATCH_COLOR = 0.1, 0.3, 0.62, 1
 
 
@@ -37,6 +38,15 @@ def _wire_colors(material: Any, shader: Any) -> None:
 
 def _wire_patch_color(_material: Any, shader: Any) -> None:
     shader.inputs["Base Color"].default_value = PATCH_COLOR
+
+
+def _wire_tangent_plane(_material: Any, shader: Any) -> None:
+    """Unlit, since light on a see-through face is grainy at few samples."""
+    shader.inputs["Base Color"].default_value = 0, 0, 0, 1
+    shader.inputs["Specular IOR Level"].default_value = 0
+    shader.inputs["Emission Color"].default_value = *_PLANE_COLOR[:3], 1
+    shader.inputs["Emission Strength"].default_value = 1
+    shader.inputs["Alpha"].default_value = _PLANE_COLOR[3]
 
 
 def _wire_facets(material: Any, shader: Any) -> None:
@@ -93,6 +103,7 @@ def textured(png: bytes, digest: str) -> MaterialRecipe:
 
 VERTEX_COLORS = MaterialRecipe("Gridform Color", _wire_colors)
 PATCH_MATERIAL = MaterialRecipe("Gridform Patches", _wire_patch_color)
+TANGENT_PLANE = MaterialRecipe("Gridform Tangent Plane", _wire_tangent_plane, b"", _PLANE_COLOR)
 FACETED_COLORS = MaterialRecipe("Gridform Faceted", _wire_facets)
 UNLIT_COLORS = MaterialRecipe("Gridform Unlit", partial(_wire_unlit, "ShaderNodeVertexColor"))
 UNLIT_OBJECT_COLOR = MaterialRecipe("Gridform Ink", partial(_wire_unlit, "ShaderNodeObjectInfo"))
@@ -138,7 +149,7 @@ def remove_unused_variants(family: str) -> None:
 
 def shows_colors(material: bpy.types.Material | None) -> bool:
     """Whether it is one of those that Workbench draws rightly with its Color set to Attribute."""
-    recipes = VERTEX_COLORS, FACETED_COLORS, UNLIT_COLORS, UNLIT_OBJECT_COLOR
+    recipes = VERTEX_COLORS, FACETED_COLORS, UNLIT_COLORS, UNLIT_OBJECT_COLOR, TANGENT_PLANE
     name = _base_name(material)
     return name in (recipe.name for recipe in recipes) or name.startswith((_TEXTURE, _SEE_THROUGH))
 

@@ -18,6 +18,7 @@ from ..exporters import Exported, Exporter, FigureExport
 from ..exporters.rendering import is_movie, render_to
 from ..figure import studio
 from ..live import objects, storage
+from ..live.schema import MARK
 from ..live.storage import LiveObject
 from ..settings.kinds import Number, declare
 from .interruption import cancellable_render, stop_if_interrupted
@@ -57,7 +58,7 @@ class Preview(Exporter):
         scene.cycles.use_denoising = False  # not every build of Blender has the denoiser
         scene.render.resolution_x, scene.render.resolution_y = self.image_size
         for helper in obj.children:
-            helper.hide_render = True
+            helper.hide_render = MARK not in helper
         azimuth, elevation = map(math.radians, self.view)
         studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
         if not obj.data.materials:  # Blender's default is too pale against white

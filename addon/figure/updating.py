@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ..core.errors import GridformError
 from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
-from . import camera, fit, fitting, layout, parts
+from . import camera, fit, fitting, layout, marks, parts
 from .contents import Meaning, contents_of
 from .settings import Figure
 from .turntable import is_animated
@@ -64,6 +64,8 @@ def update(
         fitting.refit(root, figure, contents, frame, depsgraph, is_thorough=is_thorough)
         picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
         _draw(root, own, picture._replace(viewer=viewport, turns=False) if viewport else picture)
+        for obj in contents:
+            marks.turn_label(obj, *(viewport or picture.viewer), depsgraph)
     except GridformError as raised:
         error = str(raised)
     if error != root.get(FIGURE_ERROR, ""):

@@ -17,6 +17,7 @@ from ..core.errors import GridformError
 from ..core.limits import check_vertex_count
 from ..core.mesh import mesh_data
 from ..core.printing.parts import Parts
+from ..core.style import marks as marking
 from ..settings.declared import Declared
 from ..settings.kinds import FilePath, Flag, Number, declare
 
@@ -77,6 +78,8 @@ class Built:
     color_scale: ColorScale | None = None
     object_color: tuple[float, ...] = ()
     """Linear RGBA for Solid view, if the mesh is see-through."""
+    marks: marking.Marks | None = None
+    """A marked point, which is drawn beside the mesh and is no part of it."""
     properties: Mapping[str, object] = field(default_factory=dict)
     """Custom properties for the object, for scripts and other add-ons to read."""
     parts: Parts | None = None

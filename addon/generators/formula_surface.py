@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..core import plots
 from ..core.formula import clock as clocks
 from ..core.mesh import mesh_data
-from ..core.style import quantities, samples
+from ..core.style import marks, quantities, samples
 from ..settings.kinds import Number, declare
 from .base import BuildContext, Built
 from .formula_plot import FormulaPlot
 from .groups.coloring import colormap_setting, has_quantity
 from .groups.formulas import Range
+from .groups.marked_point import MarkedPoint
 
 # Blender rounds normals to 16 bits before it stretches them. Beyond this, that shows as bands.
 _MOST_SMOOTH_STRETCH = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class FormulaSurface(FormulaPlot):
+class FormulaSurface(FormulaPlot, MarkedPoint):
     """Subclasses declare their formulas, `sliders`, two ranges and `resolution`."""
 
     tools = (("gridform.convert_to_nodes", "GEOMETRY_NODES"),)
@@ -67,7 +69,12 @@ class FormulaSurface(FormulaPlot):
         heights = self.heights(plot, clock) if self.follows_heights else None
         mesh = self.complete(surface.mesh, heights, context)
         quantity = self._quantity(plot, surface, inputs, clock) if has_quantity(self) else None
-        return self.styled(mesh, heights, context=context, notes=surface.notes, quantity=quantity)
+        built = self.styled(mesh, heights, context=context, notes=surface.notes, quantity=quantity)
+        if not self.show_point:
+            return built
+        point = samples.PatchSamples.of(plot, surface, inputs, self.point).within(self.clipping)
+        gradient = functools.partial(marks.height_gradient, is_level=plot.domain.is_graph)
+        return self.marked(built, point, gradient, context, is_graph=plot.domain.is_graph)
 
     def _quantity(
         self,

@@ -21,10 +21,13 @@ from .groups.formulas import (
     reading,
     sliders_setting,
 )
+from .groups.marked_point import MarkedPoint, point_setting
+
+_STEPS_TO_SURFACE = 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class Implicit(FormulaPlot):
+class Implicit(FormulaPlot, MarkedPoint):
     """Add the surface of an equation in x, y and z, or the solid of an inequality."""
 
     kind = "implicit"
@@ -77,6 +80,9 @@ class Implicit(FormulaPlot):
             when=lambda s: s.solid,
         )
     )
+    point: tuple[float, float, float] = declare(
+        point_setting("XYZ", "A place from which it moves onto the surface", (1.5, -1.5, 1.5))
+    )
     colormap: str = declare(colormap_setting("VIRIDIS"))
 
     def draw(self, context: BuildContext) -> Built:
@@ -95,13 +101,17 @@ class Implicit(FormulaPlot):
         )
         heights = (min(self.z_range), max(self.z_range)) if self.uses_time else None
         mesh = mesh if self.smooth else replace(mesh, normals=None)
-        quantity = None
+        quantity, drawn = None, formula._replace(program=program)
         if has_quantity(self):
-            drawn = formula._replace(program=program)
             vertices = samples.LevelSamples.at(drawn, inputs, ranges, mesh.positions.T)
             over_time = vertices.over(clock.span).projected() if self.uses_time else None
             quantity = self.measure().quantity(vertices, over_time)
-        return self.styled(mesh, heights, context=context, quantity=quantity)
+        built = self.styled(mesh, heights, context=context, quantity=quantity)
+        if not self.show_point:
+            return built
+        start = samples.LevelSamples.at(drawn, inputs, ranges, [[part] for part in self.point])
+        point = start.projected(_STEPS_TO_SURFACE)
+        return self.marked(built, point, lambda _: point.normals(), context)
 
     def _check_thickness(self, spacing: float) -> None:
         if self.thickness < spacing:

@@ -18,6 +18,7 @@ from .groups.formulas import (
     resolution_setting,
     sliders_setting,
 )
+from .groups.marked_point import point_setting
 
 _IN_TERMS = "in terms of u, v and the time t. Any other letter becomes a slider"
 _FULL_TURN = (0.0, 6.2831855)
@@ -71,6 +72,8 @@ class Parametric(FormulaSurface):
     u_range: Range = declare(range_setting("u", _FULL_TURN))
     v_range: Range = declare(range_setting("v", _FULL_TURN))
     resolution: tuple[int, int] = declare(resolution_setting((97, 49), "UV"))
+
+    point: tuple[float, float] = declare(point_setting("UV", "Its u and v", (5.5, 1.0)))
 
     @classmethod
     def form(cls, holder: Holder) -> tuple[Dialect, tuple[str, ...]]:

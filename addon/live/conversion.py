@@ -27,7 +27,7 @@ from . import adjustments, objects, storage, writing
 from .storage import LiveObject
 
 # These make or remove vertices according to the shape, which a stored mesh cannot do.
-_NOT_CONVERTED = ("look", "contours", "merge_distance", "dissolve_flat")
+_NOT_CONVERTED = ("look", "contours", "show_point", "merge_distance", "dissolve_flat")
 _FRAMES_POSED, _MOST_KEYFRAMES = 25, 200
 
 

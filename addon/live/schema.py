@@ -31,6 +31,7 @@ CAGE_SOURCE = "source"  # the file or shape of its cage, in JSON; a `CAGE` has i
 
 # Custom properties of `Object.gridform`.
 SHARES_CAGE = "is_cage_guest"  # it is a linked duplicate of the owner of its cage
+HAS_MARKS = "has_marks"  # some of its children are the parts of a marked point
 OWN_COLOR = "own_color"  # the object's color before it was made see-through
 
 # Custom properties of live objects.
@@ -38,6 +39,10 @@ CAGE_DRIVER = "gridform_cage_width"  # driven by the cage, so that it depends on
 
 # Custom properties of node groups.
 ASSEMBLE_EFFECT = "gridform_effect"  # FLY, DROP or GROW
+
+# Custom properties of the parts of a marked point.
+MARK = "gridform_mark"  # which part it is
+MARK_PLACE = "gridform_mark_place"  # of a label: the point, its size, and its length in ems
 
 # Custom properties of a cage.
 CAGE = "gridform_cage"  # on its mesh: all that a `Model` has, its key, lines, source and origin

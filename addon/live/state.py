@@ -22,6 +22,8 @@ class State:
     """By object. None until they are next needed."""
     followers: dict[int, Any] | None = None
     """Objects that a feature draws from others. None until they are next needed."""
+    marks: dict[int, Any] | None = None
+    """The parts of marked points. None until they are next needed."""
     viewport: Any = None
     """The view that those are drawn for, unless it is the camera's."""
     verdicts: dict[int, Verdict] = field(default_factory=dict)

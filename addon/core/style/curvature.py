@@ -31,7 +31,7 @@ def slopes_of(program: Program, names: tuple[str, ...]) -> Program:
 
 def evaluated(program: Program, inputs: Inputs) -> Floats:
     """(outputs, n), for inputs that are numbers or (n,) arrays."""
-    count = max(map(np.size, inputs.values()))
+    count = next(len(v) for v in inputs.values() if isinstance(v, np.ndarray))
     values = np.empty((len(program.outputs), count))
     for block in blocks(count, 2**14):
         some = {name: v[block] if isinstance(v, np.ndarray) else v for name, v in inputs.items()}

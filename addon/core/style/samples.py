@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats
 from ..axes import Axes
@@ -83,9 +84,11 @@ class _FormulaSamples:
     ranges: tuple[Range, ...]
 
     @classmethod
-    def at(cls, formula: Formula, inputs: Inputs, ranges: tuple[Range, ...], where: Floats) -> Self:
+    def at(
+        cls, formula: Formula, inputs: Inputs, ranges: tuple[Range, ...], where: ArrayLike
+    ) -> Self:
         """`where` is (coordinates, n)."""
-        coordinates = dict(zip(formula.coordinates, where.astype(float), strict=True))
+        coordinates = dict(zip(formula.coordinates, np.asarray(where, float), strict=True))
         return cls(formula, {**inputs, **coordinates}, ranges)
 
     def over(self, times: Range) -> Self:
@@ -120,11 +123,15 @@ class PatchSamples(_FormulaSamples):
     """-1 if the faces of its mesh look against the cross product of its two tangents."""
 
     @classmethod
-    def of(cls, plot: Plot, surface: Surface, inputs: Scalars) -> Self:
-        """The vertices of `surface`."""
+    def of(cls, plot: Plot, surface: Surface, inputs: Scalars, point: Sequence[float] = ()) -> Self:
+        """The vertices of `surface`, or else one `point`, if that is within the plot's ranges."""
         topology, domain = surface.mesh.topology, surface.domain
         is_flipped = isinstance(topology, CutLattice) and topology.is_flipped
-        samples = cls.at(plot.formula, inputs, domain.ranges, surface.coordinates().T)
+        where = np.array([point]) if point else surface.coordinates()
+        if point:  # a setting holds both as float32
+            low, high = plot.domain.bounds.astype(np.float32)
+            where = where[((low <= where) & (where <= high)).all(axis=1)]
+        samples = cls.at(plot.formula, inputs, domain.ranges, where.T)
         return replace(samples, side=-1 if is_flipped != (domain.cell.prod() < 0) else 1)
 
     @property
@@ -135,7 +142,7 @@ class PatchSamples(_FormulaSamples):
     def within(self, z_range: Range | None) -> Self:
         """Those that the formula has a value for, between these heights."""
         (low, high), z = z_range or (-np.inf, np.inf), np.asarray(self.variables["z"])
-        return self.only((low <= z) & (z <= high))
+        return self.only((low <= z) & (z <= high) & np.isfinite(z))
 
     def normals(self) -> Floats:
         formula = self.formula

@@ -139,14 +139,16 @@ class Looks(Coloring):
     smooth: bool = declare(Flag("Smooth", "Shade the surface smoothly", True, section="Look"))
 
     def bare(self) -> Self:
-        """The settings for its surface alone, with no lines and no base."""
-        no_base: dict[str, Any] = {"solid": False} if "solid" in self.settings() else {}
-        return replace(self, look="SURFACE", contours=False, **no_base)
+        """The settings for its surface alone, and any floor under it: no base, no other lines."""
+        extras: dict[str, Any] = {n: False for n in ("solid", "show_point") if n in self.settings()}
+        has_floor = self.contours and self.floor_contours and self.floor_drop > 0
+        return replace(self, look="SURFACE", contours=has_floor, **extras)
 
     def with_scales(self, inputs: object, context: BuildContext) -> object:
         """`inputs`, and the scales of the display if lines or a base make up for those."""
-        is_bare = not context.scales or (self.bare() == self and not self.is_faceted(context))
-        return inputs if is_bare else (inputs, context.scales)
+        if context.scales and (self.contours or self.bare() != self or self.is_faceted(context)):
+            return inputs, context.scales
+        return inputs
 
     def is_faceted(self, context: BuildContext) -> bool:
         """Whether it is stretched too far for smooth shading."""
@@ -193,6 +195,8 @@ class Looks(Coloring):
             quantity,
             color,
         )
+        if has_colormap(self):
+            styler.use_colormap(self.colormap_in_use, self.color_range, reverse=self.reverse_colors)
         own_color = (*self.contour_color, 1) if _has_wires(self) else None
         if self.contours and (step := styler.add_contours(self.contour_step, own_color)):
             notes = (*notes, f"Contours every {step:g}")
@@ -200,8 +204,6 @@ class Looks(Coloring):
                 styler.project_lines(self.floor_drop)
         if _has_wires(self):
             styler.add_wires(self.wires, along_uvs=self.wires_follow_uvs)
-        if has_colormap(self):
-            styler.use_colormap(self.colormap_in_use, self.color_range, reverse=self.reverse_colors)
         is_drawing = self.look == "HIDDEN_LINE"
         smooth = self.smooth and not self.is_faceted(context)
         mesh = styler.finish(faces=self.look != "WIRE", white=is_drawing, smooth=smooth)

@@ -136,6 +136,7 @@ def test_contours_differ_from_wires_and_lie_on_the_floor():
     is_red = np.isclose(colors[:, 0], 0.9)
     assert set((points[is_red, 2] * 2).round(1)) == {1, 2, 3}
     floor = points[points[:, 2] < -0.5]
+    assert len(np.unique(colors[points[:, 2] < -0.5].round(2), axis=0)) >= 3
     assert floor[:, 2] == pytest.approx(-1, abs=0.01)
     assert set((2 * (floor[:, :2] ** 2).sum(axis=1)).round(1)) == {1, 2, 3}
 

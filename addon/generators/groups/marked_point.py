@@ -1,0 +1,104 @@
+"""A point marked on the surface of a formula, for teaching."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...core import arrays
+from ...core.style import marks, samples
+from ...settings.declared import Declared
+from ...settings.kinds import Flag, Holder, Number, Text, declare
+from ..base import BuildContext, Built
+
+_SECTION = "Point"
+
+
+def _is_marked(holder: Holder) -> bool:
+    return bool(holder.show_point)
+
+
+def _switch(label: str, description: str, default: bool = False) -> Any:
+    return declare(Flag(label, description, default, section=_SECTION, when=_is_marked))
+
+
+def point_setting(names: str, description: str, default: tuple[float, ...]) -> Number:
+    """For a subclass, which declares `point` again with its own coordinates."""
+    return Number("At", description, default, parts=tuple(names), section=_SECTION, when=_is_marked)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarkedPoint(Declared):
+    show_point: bool = declare(
+        Flag(
+            "Mark a Point", "Put a dot on the surface. Prints leave it out", False, section=_SECTION
+        )
+    )
+    point: tuple[float, ...] = declare(point_setting("XY", "Its x and y", (0.5, -0.25)))
+    show_label: bool = _switch("Label", "Write its name and its coordinates beside it", True)
+    point_name: str = declare(
+        Text(
+            "Name",
+            "Its name in the label, such as P_0",
+            "P",
+            section=_SECTION,
+            when=lambda holder: holder.show_point and holder.show_label,
+        )
+    )
+    show_tangent_plane: bool = _switch("Tangent Plane", "Draw its tangent plane, see-through")
+    show_normal: bool = _switch("Normal", "Draw a red arrow along the true normal")
+    show_gradient: bool = _switch("Gradient", "Draw the gradient as a blue arrow")
+    point_size: float = declare(
+        Number(
+            "Size",
+            "Scales the dot and all that goes with it",
+            1.0,
+            min=0.01,
+            max=100,
+            soft_max=4,
+            precision=2,
+            section=_SECTION,
+            when=_is_marked,
+        )
+    )
+
+    def marked(
+        self,
+        built: Built,
+        sample: samples.Samples,
+        gradient_of: Callable[[arrays.Floats], arrays.Floats],
+        context: BuildContext,
+        *,
+        is_graph: bool = False,
+    ) -> Built:
+        """`sample` has the point, or nothing if that is off the surface.
+
+        `gradient_of` gets the unit normal there.
+        """
+        stretch = [abs(scale) for scale in context.scales or (1, 1, 1)]
+        point = marks.MarkedPoint(sample, built.mesh, stretch, self.point_size)
+        if not point.position.size:
+            return _warned(built, "The marked point is not on the surface")
+        label = f"{self.point_name} {marks.written(point.position)}".strip()
+        solids, plane, notes = [point.ball()], None, [label]
+        if (normal := point.normal) is not None:
+            if self.show_tangent_plane:
+                plane = point.plane(normal)
+                solids += point.plane_edges(normal)
+            if self.show_normal:
+                solids.append(point.normal_arrow(normal))
+                notes.append(f"Normal {marks.written(normal)}")
+            if self.show_gradient:
+                gradient = gradient_of(normal)
+                if marks.is_direction(gradient):
+                    solids += point.gradient_arrows(gradient, is_level=is_graph)
+                notes.append(f"Gradient {marks.written(gradient)}")
+        elif self.show_tangent_plane or self.show_normal or self.show_gradient:
+            built = _warned(built, "The formula gives no tangent plane at the marked point")
+        drawn = point.marks(solids, plane, label if self.show_label else "")
+        return replace(built, marks=drawn, notes=(*built.notes, *notes))
+
+
+def _warned(built: Built, warning: str) -> Built:
+    return replace(built, warnings=(*built.warnings, warning))

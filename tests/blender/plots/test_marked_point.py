@@ -1,0 +1,121 @@
+"""The marked point, its tangent plane and its arrows, against closed forms."""
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.core.errors import GridformError
+from support.scenes import positions
+
+ALL = {"show_point": True, "show_tangent_plane": True, "show_normal": True, "show_gradient": True}
+BALL, LINE = 11 * 24 + 2, 14  # their vertices
+
+
+def bowl(**settings):
+    settings = {"formula": "x^2 + y^2", "point": (0.5, -0.25), "resolution": (9, 9)} | settings
+    return api.add_height_field(**ALL | settings)
+
+
+def part(obj, role):
+    return next(child for child in obj.children if child["gridform_mark"] == role)
+
+
+def centre(obj):
+    return positions(part(obj, "Point"))[BALL - 2 : BALL].mean(axis=0)
+
+
+def arrows(obj):
+    """From tail to tip: the normal, and then the gradient."""
+    ends = positions(part(obj, "Point"))[BALL + 4 * LINE :][:100].reshape(2, 50, 3)[:, -2:]
+    assert ends[:, 0] == pytest.approx(np.tile(centre(obj), (2, 1)), abs=1e-5)
+    return ends[:, 1] - ends[:, 0]
+
+
+def direction(vector):
+    return np.array(vector) / np.linalg.norm(vector)
+
+
+def in_world(obj):
+    bpy.context.view_layer.update()
+    matrix = np.array(obj.matrix_world)
+    return positions(obj) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def test_on_a_graph_all_is_exact_however_coarse_the_mesh():
+    obj = bowl(point=(0.3, -0.1), point_size=2)
+    x, y, z = positions(part(obj, "Tangent Plane")).T
+    assert z == pytest.approx(0.6 * x - 0.2 * y - 0.1, abs=1e-6)
+    assert centre(obj) == pytest.approx((0.3, -0.1, 0.1))
+    normal, gradient = arrows(obj)
+    assert direction(normal) == pytest.approx(direction((-0.6, 0.2, 1)), abs=1e-6)
+    assert gradient == pytest.approx((0.6, -0.2, 0.4), abs=1e-6)
+    on_the_floor = positions(part(obj, "Point"))[-2:]
+    assert on_the_floor == pytest.approx(np.array([(0.3, -0.1, 0), (0.9, -0.3, 0)]), abs=1e-6)
+    assert "P (0.3, -0.1, 0.1)" in obj.data.gridform.notes
+
+
+def test_the_normals_of_spheres_point_out():
+    formulas = {"x_formula": "sin(v) cos(u)", "y_formula": "sin(v) sin(u)", "z_formula": "cos(v)"}
+    patch = api.add_parametric(**formulas, v_range=(0, np.pi), point=(0, 1), **ALL)
+    level = api.add_implicit(formula="rho^2 = 1", point=(0, 3, 4), resolution=(9, 9, 9), **ALL)
+    for obj, at in (patch, (np.sin(1), 0, np.cos(1))), (level, (0, 0.6, 0.8)):
+        assert centre(obj) == pytest.approx(at, abs=1e-6)
+        assert direction(arrows(obj)[0]) == pytest.approx(at, abs=1e-5)
+    assert direction(arrows(patch)[1]) == pytest.approx((-np.cos(1), 0, np.sin(1)), abs=1e-5)
+
+
+def test_keyframes_move_it_and_switch_it():
+    obj = bowl()
+    for frame, x, is_shown in (1, 0, True), (10, 1, True), (20, 1, False):
+        api.update(obj, point=(x, 0), show_point=is_shown)
+        for name in "point", "show_point":
+            obj.gridform.height_field.keyframe_insert(name, frame=frame)
+    bpy.context.scene.frame_set(10)
+    assert centre(obj) == pytest.approx((1, 0, 1))
+    bpy.context.scene.frame_set(20)
+    assert [len(child.data.vertices) for child in obj.children] == [0, 0, 0]
+
+
+def test_in_a_stretched_figure_it_is_round_and_true_and_its_label_faces_the_camera():
+    obj = bowl(formula="100(x^2 + y^2)")
+    api.make_figure(obj, studio=True)
+    spans = np.ptp(in_world(part(obj, "Point"))[:BALL], axis=0)
+    assert spans == pytest.approx([spans[0]] * 3, rel=1e-3)
+    x, y, z = positions(part(obj, "Tangent Plane")).T
+    assert z == pytest.approx(100 * x - 50 * y - 31.25, abs=1e-3)
+    a, b, c = in_world(part(obj, "Label"))[:3]
+    camera = np.array(bpy.context.scene.camera.matrix_world)[:3, :3]
+    assert direction(a - b) == pytest.approx(camera[:, 0], abs=1e-4)
+    assert direction(b - c) == pytest.approx(camera[:, 1], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        ({"point": (2, 0)}, "not on the surface"),
+        ({"formula": "sqrt(y)"}, "not on the surface"),
+        ({"formula": "r", "point": (0, 0)}, "no tangent plane"),
+    ],
+)
+def test_what_cannot_be_drawn_is_said(settings, warning):
+    with pytest.warns(UserWarning, match=warning):
+        obj = bowl(**settings)
+    assert not any(len(child.data.vertices) == 4 for child in obj.children)
+
+
+def test_a_print_leaves_it_out(tmp_path):
+    for name, show_point in ("a.stl", True), ("b.stl", False):
+        api.export_for_print(bowl(solid=True, show_point=show_point), tmp_path / name, width_mm=50)
+    assert (tmp_path / "a.stl").read_bytes()[80:] == (tmp_path / "b.stl").read_bytes()[80:]
+
+
+def test_it_goes_with_its_switch_and_with_its_surface():
+    obj = bowl()
+    with pytest.raises(GridformError, match="Mark a Point"):
+        api.convert_to_nodes(obj)
+    api.update(obj, show_point=False)
+    assert list(bpy.data.objects) == [obj]
+    api.update(obj, show_point=True)
+    bpy.data.objects.remove(obj)
+    bpy.context.view_layer.update()
+    assert not bpy.data.objects
