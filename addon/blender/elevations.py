@@ -20,7 +20,7 @@ from ..formats import archives
 from ..formats.archives import Entry
 from ..formats.elevation import tile_sets
 from ..formats.elevation.downloads import elevation_files
-from ..formats.elevation.pictures import from_pixels, from_png
+from ..formats.elevation.pictures import from_pixels
 from ..formats.elevation.reading import read_elevation
 from ..formats.elevation.request import Request
 from ..formats.elevation.sidecars import sidecars
@@ -131,9 +131,9 @@ def _read_image(image: Any, request: Request) -> Elevation:
         with _on_disk(image) as file:
             return _read_file(file, request)
     rgba = image_pixels(image).rgba
-    if is_placed:
-        bits, is_colored = 16 if image.is_float else 8, bool((rgba[..., 1] != rgba[..., 0]).any())
-        elevation = from_png(rgba, bits, is_colored, path, request)
+    if is_placed and (image.packed_file or path.is_file()):
+        with _on_disk(image) as file:
+            elevation = read_elevation(file, dataclasses.replace(request, decode=lambda _: rgba))
     else:
         elevation = from_pixels(rgba, request.encoding)
     if is_tiff and (path.is_file() or (image.packed_file and not has_packed_paint)):

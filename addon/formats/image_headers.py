@@ -104,14 +104,6 @@ def _png_size(data: bytes) -> tuple[int, int]:
     return columns, rows
 
 
-def png_samples(data: bytes) -> tuple[int, bool] | None:
-    """The bits in each, and whether they are colors. None if it is no PNG."""
-    if not data.startswith(PNG):
-        return None
-    bits, color_type = _fields("BB", data, 24)
-    return 8 if color_type == _PNG_PALETTE else bits, color_type not in _PNG_GREYS
-
-
 def exif_orientation(data: bytes) -> int:
     """1 for upright, and from 2 to 8 for the ways to turn and mirror it."""
     start = max(data.rfind(b"EXIF"), 0) if data.startswith(b"RIFF") else 0  # WebP has it last

@@ -1,5 +1,6 @@
 """Where a terrain's mesh lies on the globe."""
 
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,10 @@ from ..arrays import Floats
 from ..axes import Axes
 
 WGS_84 = "EPSG:4326"
+
+# Or a file's datum could make PROJ download a grid. PROJ reads this once, when it is first used,
+# and rasterio has no other switch.
+os.environ["PROJ_NETWORK"] = "OFF"
 
 
 @dataclass(frozen=True)

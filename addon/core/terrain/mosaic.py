@@ -16,7 +16,7 @@ from ..errors import GridformError
 from .area import Area, place_name
 from .elevation import Elevation, as_heights
 from .georeference import WGS_84, nearest_turn, transformed
-from .tiles import Grid, Tile, joined, overlap
+from .tiles import Grid, Tile, joined, overlap, shared_overviews
 from .units import DEGREES, EARTH, METRES, WEB_MERCATOR
 
 USUAL_MOST_SAMPLES = 2049**2
@@ -261,6 +261,8 @@ def _resampled(lattice: list[Tile], target: Grid, *, is_alone: bool) -> Floats:
     middle = target.transform @ (target.columns / 2, target.rows / 2)
     step = np.array([target.transform.a, target.transform.e])
     ratios = np.nan_to_num(np.hypot(*_cells_crossed(lattice, target.crs, middle, step).T), nan=1)
+    if smaller := shared_overviews(lattice, ratios.min() / 4):  # they may be mere picks of samples
+        return _resampled(smaller, target, is_alone=is_alone)
     bins = (
         max(int(min(ratios[0] + 0.1, 2 * len(columns) / target.columns)), 1),
         max(int(ratios[1] + 0.1), 1),

@@ -48,16 +48,39 @@ class Tile(NamedTuple):
     grid: Grid
     blank: Elevation
     """All that the file says. Its heights are not used."""
-    read: Callable[[range, range], Floats]
-    """The heights in these columns and rows, with NaN for no-data."""
+    read: Callable[[range, range, int], Floats]
+    """The heights in these columns and rows, with NaN for no-data: all for 1, or of an overview."""
     is_colored: bool = False
+    overviews: tuple[int, ...] = ()
+    """The factors by which the file holds smaller copies of itself."""
 
     @classmethod
     def in_memory(cls, name: str, grid: Grid, elevation: Elevation) -> "Tile":
-        def read(columns: range, rows: range) -> Floats:
+        def read(columns: range, rows: range, _: int) -> Floats:
             return elevation.heights[rows.start : rows.stop, columns.start : columns.stop]
 
         return cls(name, grid, elevation, read)
+
+    def overview(self, factor: int) -> "Tile":
+        crs, cells, width, height = self.grid
+
+        def read(columns: range, rows: range, _: int) -> Floats:
+            across = range(columns.start * factor, min(columns.stop * factor, width))
+            down = range(rows.start * factor, min(rows.stop * factor, height))
+            return self.read(across, down, factor)
+
+        grid = Grid(crs, cells @ Affine.scale(factor), -(-width // factor), -(-height // factor))
+        return self._replace(grid=grid, read=read, overviews=())
+
+
+def shared_overviews(tiles: list[Tile], most: float) -> list[Tile]:
+    """The smallest that all have, up to a factor of `most`, whose cells still coincide. Or none."""
+    for factor in sorted(tiles[0].overviews, reverse=True):
+        if factor <= most and all(factor in tile.overviews for tile in tiles):
+            smaller = [tile.overview(factor) for tile in tiles]
+            if all(tile.grid.offset_in(smaller[0].grid) for tile in smaller):
+                return smaller
+    return []
 
 
 def overlap(first: range, second: range) -> range:
@@ -107,7 +130,7 @@ def _paste(tile: Tile, column: int, row: int, samples: Floats) -> None:
     if columns and rows:
         part = samples[rows.start + row :, columns.start + column :][: len(rows), : len(columns)]
         if (gaps := np.isnan(part)).any():
-            np.copyto(part, tile.read(columns, rows), where=gaps)
+            np.copyto(part, tile.read(columns, rows, 1), where=gaps)
 
 
 def _averaged(samples: Floats, across: int, down: int) -> Floats:

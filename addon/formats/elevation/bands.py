@@ -1,7 +1,6 @@
 """The samples of a raster that GDAL has opened: heights, or the colors of a picture."""
 
 import contextlib
-import dataclasses
 import math
 import zlib
 from collections.abc import Iterator
@@ -15,11 +14,10 @@ from rasterio.windows import Window
 
 from ...core.arrays import Floats
 from ...core.errors import GridformError
-from ...core.terrain.elevation import Elevation
+from ...core.terrain.elevation import HIGHEST_GROUND, Elevation
 from ..files import expect_bytes
-from ..image_headers import exif_orientation
 from .headers import Header, with_prj
-from .pictures import as_stored, cut_out_transparency, from_pixels
+from .pictures import cut_out_transparency, from_pixels
 from .rasters import DRIVERS, open_raster
 from .request import Request
 
@@ -45,25 +43,24 @@ def read_raster(path: Path, request: Request) -> Elevation:
         request.check_size(dataset.width, dataset.height)
         check_length(dataset, path)
         header, is_tagged = Header.of(dataset), _is_tagged(dataset, path)
-        header = header if is_tagged else with_prj(header, path)
-        if is_colored(dataset) or (_white(dataset) and not is_tagged):
-            picture = from_pixels(colors(dataset), request.encoding)
-            elevation = (
-                header.place(picture)
-                if is_tagged
-                else header.over_picture(
-                    picture, _white(dataset), request.encoding, is_grey=not is_colored(dataset)
-                )
-            )
-        else:
-            elevation = header.place(Elevation(heights(dataset, header), DRIVERS[dataset.driver]))
-        if dataset.driver != "GTiff":
-            return elevation
+        header, name = header if is_tagged else with_prj(header, path), DRIVERS[dataset.driver]
         _check_deflate(dataset, path)
-    if not elevation.cell:
-        elevation = dataclasses.replace(elevation, format=elevation.format.removeprefix("Geo"))
-    with path.open("rb") as file:
-        return as_stored(elevation, exif_orientation(file.read(4096)))
+        if not (is_colored(dataset) or (_white(dataset) and not is_tagged)):
+            name = name if header.transform else name.removeprefix("Geo")
+            return header.place(Elevation(heights(dataset, header), name))
+        pixels = request.decode(path) if name == "PNG" else colors(dataset)
+        white, is_grey = _white(dataset), not is_colored(dataset)
+    picture = from_pixels(pixels, request.encoding)
+    if is_tagged or not picture.is_brightness:
+        return header.place(picture)
+    stored = Elevation(header.heights(np.rint(picture.heights * white)), picture.format)
+    if is_grey and header.is_scaled:
+        return header.place(stored)
+    is_dark = white == 65535 and stored.range[1] < HIGHEST_GROUND
+    if is_grey and is_dark and header.transform and request.encoding == "AUTO":
+        return header.place(stored).noting("Assumed that the samples are heights, not brightness")
+    picture.heights[np.isnan(stored.heights)] = np.nan
+    return picture  # brightness is left off the map: it has no true proportion to its cells
 
 
 def check_length(dataset: DatasetReader, path: Path) -> None:
@@ -78,7 +75,7 @@ def check_length(dataset: DatasetReader, path: Path) -> None:
 
 def _check_deflate(dataset: DatasetReader, path: Path) -> None:
     """libtiff stops once a block is full, short of the checksum that would show damage."""
-    if dataset.compression != Compression.deflate:
+    if dataset.driver != "GTiff" or dataset.compression != Compression.deflate:
         return
     with path.open("rb") as file:
         for (row, column), _ in dataset.block_windows(1):
@@ -98,19 +95,19 @@ def is_colored(dataset: DatasetReader) -> bool:
     return bool(_white(dataset) and dataset.count > 2 and has_colors)
 
 
-def heights(dataset: DatasetReader, header: Header, window: Window | None = None) -> Floats:
-    """Of the first band, with NaN for no-data and for what a mask or alpha hides."""
+def heights(dataset: DatasetReader, header: Header, **part: object) -> Floats:
+    """Of the first band, with NaN for what no-data, a mask or alpha hides. `part` is rasterio's."""
     if dataset.dtypes[0].startswith("complex"):
         raise GridformError("its samples are complex numbers")
-    result = header.heights(dataset.read(1, window=window))
+    result = header.heights(dataset.read(1, **part))
     if dataset.colorinterp[-1] == ColorInterp.alpha and dataset.count > 1:
-        alpha = dataset.read(dataset.count, window=window)
+        alpha = dataset.read(dataset.count, **part)
         if dataset.count == 2:
             result[alpha == 0] = np.nan
         else:
             cut_out_transparency(result, alpha)
     elif {MaskFlags.nodata, MaskFlags.all_valid}.isdisjoint(dataset.mask_flag_enums[0]):
-        result[dataset.read_masks(1, window=window) == 0] = np.nan
+        result[dataset.read_masks(1, **part) == 0] = np.nan
     return result
 
 
@@ -138,9 +135,7 @@ def _white(dataset: DatasetReader) -> int:
 def _is_tagged(dataset: DatasetReader, path: Path) -> bool:
     """Whether the file itself is a map, and not just a picture that others beside it may place."""
     if dataset.driver != "GTiff":
-        return True
-    if len(dataset.files) == 1:
-        return bool(dataset.crs or dataset.nodata is not None or not dataset.transform.is_identity)
+        return dataset.driver != "PNG"
     alone = rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR", GDAL_PAM_ENABLED=False)
     with alone, open_raster(path) as own:
         return bool(own.crs or own.nodata is not None or not own.transform.is_identity)

@@ -6,7 +6,6 @@ import math
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from ...core.arrays import Array, Floats
 from ...core.errors import GridformError
 from ...core.terrain import mosaic
 from ...core.terrain.coordinate_systems import with_crs
-from ...core.terrain.elevation import HIGHEST_GROUND, Elevation, as_heights
+from ...core.terrain.elevation import Elevation, as_heights
 from ...core.terrain.tiles import Grid, Tile
 from ...core.terrain.units import Unit, unit_named
 from ..files import with_suffixes
@@ -89,58 +88,37 @@ class Header(NamedTuple):
             elevation, heights=heights, cell=(cells.a, -cells.e), north_west=cells @ (0.5, 0.5)
         )
 
-    def over_text(self, elevation: Elevation, *, has_no_data: bool) -> Elevation:
-        header = self._replace(
-            no_data=math.nan if has_no_data else self.no_data,
-            transform=Affine.identity() if elevation.cell else None,
-        )
-        heights = header.heights(elevation.heights)
-        return header.described(dataclasses.replace(elevation, heights=heights))
-
-    def over_picture(
-        self, picture: Elevation, white: int, encoding: str, *, is_grey: bool
-    ) -> Elevation:
-        """Brightness is left off the map, since it has no true proportion to its cells."""
-        if not picture.is_brightness:
-            return self.place(picture)
-        stored = np.rint(picture.heights * white)
-        numbers = Elevation(self.heights(stored), picture.format)
-        if is_grey and self.is_scaled:
-            return self.place(numbers)
-        is_dark = white == 65535 and numbers.range[1] < HIGHEST_GROUND
-        if is_grey and is_dark and self.transform and encoding == "AUTO":
-            return self.place(numbers).noting(
-                "Assumed that the samples are heights, not brightness"
-            )
-        picture.heights[stored == self.no_data] = np.nan
-        return picture
-
 
 def with_prj(header: Header, path: Path) -> Header:
     """GDAL leaves out the .prj file of an image, and passes over a bad world file in silence."""
     if not header.transform:
-        world = _first(path, WORLD_FILES)
         warning = "was not used: it must place the grid, with one number on each of six lines"
-        return header._replace(warnings=(f"{world.name} {warning}",)) if world else header
-    if header.crs or not _first(path, [".prj"]):
+        unused = with_suffixes(path, WORLD_FILES)[:1]
+        return header._replace(warnings=tuple(f"{file.name} {warning}" for file in unused))
+    if header.crs or not with_suffixes(path, [".prj"]):
         return header
-    other = beside(path)
+    other = _beside(path)
     return header._replace(crs=other.crs, warnings=other.warnings)
 
 
-def beside(path: Path) -> Header:
+def with_sidecars(elevation: Elevation, path: Path) -> Elevation:
+    """The grid of a text file, with the units, scale and no-data that are given beside it."""
+    header = _beside(path)._replace(transform=Affine.identity() if elevation.cell else None)
+    if np.isnan(elevation.heights).any():  # its own no-data comes first
+        header = header._replace(no_data=math.nan)
+    heights = header.heights(elevation.heights)
+    return header.described(dataclasses.replace(elevation, heights=heights))
+
+
+def _beside(path: Path) -> Header:
     """What the files beside `path` say. GDAL reads them only for a raster, so it gets a dummy."""
     with tempfile.TemporaryDirectory() as folder:
         (grid := Path(folder, "grid.bil")).write_bytes(bytes(4))
         grid.with_suffix(".hdr").write_text("nrows 1\nncols 1\nnbits 32\npixeltype float", "ascii")
-        for suffixes, name in (
-            ([f"{path.suffix}.aux.xml"], "bil.aux.xml"),
-            (WORLD_FILES, "wld"),
-            ([".prj"], "prj"),
-        ):
-            if file := _first(path, suffixes):
-                shutil.copyfile(file, Path(folder, f"grid.{name}"))
-        projection = read_text(prj) if (prj := _first(path, [".prj"])) else ""
+        for suffix, name in (f"{path.suffix}.aux.xml", ".bil.aux.xml"), (".prj", ".prj"):
+            for file in with_suffixes(path, [suffix]):
+                shutil.copyfile(file, grid.with_suffix(name))
+        projection = "".join(map(read_text, Path(folder).glob("*.prj")))
         with open_raster(grid) as dataset:
             header = Header.of(dataset)
     if "[" in projection:  # of well-known text, that driver takes only the horizontal part
@@ -150,7 +128,3 @@ def beside(path: Path) -> Header:
         header = header._replace(warnings=(f"{path.stem}.prj was not used: PROJ cannot read it",))
     named = re.search(r"^Zunits\s+(\w+)", projection, re.M)  # ArcInfo's, which GDAL passes over
     return header._replace(unit=header.unit or (unit_named(named[1]) if named else None))
-
-
-def _first(path: Path, suffixes: Sequence[str]) -> Path | None:
-    return next(iter(with_suffixes(path, suffixes)), None)

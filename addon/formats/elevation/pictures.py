@@ -1,50 +1,17 @@
 """Height-map images: brightness, or heights encoded in the three colors of a map tile."""
 
-from pathlib import Path
-
 import numpy as np
 
 from ...core.arrays import Array, Floats, Ints
 from ...core.errors import GridformError
 from ...core.terrain.elevation import Elevation, as_heights
 from ...core.terrain.units import METRES
-from ..image_headers import exif_orientation, image_size, png_samples
-from . import headers
-from .request import Request
-from .sidecars import sidecars
 
 _CHANNELS = "red", "green", "blue"
 _TILES = {  # name, metres in one step of the 24-bit number, metres at 0
     "TERRAIN_RGB": ("Mapbox Terrain-RGB tile", 0.1, -10000),
     "TERRARIUM": ("Terrarium tile", 1 / 256, -32768),
 }
-
-
-def read_picture(path: Path, request: Request) -> Elevation:
-    if size := image_size(data := path.read_bytes()):
-        request.check_size(*size)
-    rgba, samples = request.decode(path), png_samples(data)
-    elevation = (
-        from_png(rgba, *samples, path, request) if samples else from_pixels(rgba, request.encoding)
-    )
-    return as_stored(elevation, exif_orientation(data))
-
-
-def as_stored(elevation: Elevation, orientation: int) -> Elevation:
-    """Blender does not turn an image either, so the same one still drapes over it."""
-    warning = (
-        "Other programs may show this image turned or mirrored. It was read as Blender shows it"
-    )
-    return elevation.warning(warning) if orientation > 1 else elevation
-
-
-def from_png(rgba: Floats, bits: int, is_colored: bool, path: Path, request: Request) -> Elevation:
-    """With what the files beside `path` say."""
-    picture = from_pixels(rgba, request.encoding)
-    if not sidecars(path):
-        return picture
-    header = headers.with_prj(headers.beside(path), path)
-    return header.over_picture(picture, 2**bits - 1, request.encoding, is_grey=not is_colored)
 
 
 def from_pixels(rgba: Floats, encoding: str) -> Elevation:

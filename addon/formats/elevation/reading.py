@@ -15,46 +15,49 @@ from . import (
     UNMARKED_IMAGES,
     bands,
     grids,
-    headerless,
-    pictures,
+    headers,
     raw,
     tables,
 )
+from .pictures import from_pixels
 from .request import Request
+from .sidecars import sidecars
 
 _RASTER_SIGNATURES = *TIFF_SIGNATURES, b"DSBB", b"DSRB", b"CDF\1", b"CDF\2", b"\x89HDF"
-_UNREAD = {
-    (b"PK\3\4", b"\x1f\x8b"): "it is an archive or a spreadsheet. Unpack it, or save it as CSV",
-    (b"LASF",): "point clouds are not read. Convert it to a grid",
-}
+_NO_TEXT = re.compile(rb"\0|^PK\x03|^P[2356]\s+(#.*\s+)?\d+ \d+\s+(255|65535)\s")
+_TURNED = "Other programs may show this image turned or mirrored. It was read as Blender shows it"
 
 
 def read_elevation(path: Path, request: Request | None = None) -> Elevation:
     """The grid in the file, with the no-data that the file declares as NaN."""
     with naming(path):
-        return _read(path, request or Request())
+        with path.open("rb") as file:
+            start = file.read(2**16)
+        elevation = _read(path, start, request or Request())
+    return elevation.warning(_TURNED) if image_headers.exif_orientation(start) > 1 else elevation
 
 
-def _read(path: Path, request: Request) -> Elevation:
-    with path.open("rb") as file:
-        start = file.read(4096)
+def _read(path: Path, start: bytes, request: Request) -> Elevation:
     if not start:
         raise GridformError("the file is empty")
-    if path.suffix.lower() in SRTM:
-        return headerless.read_hgt(path, request)
-    if path.suffix.lower() in RAW:
+    if (suffix := path.suffix.lower()) in RAW:
         return raw.read_raw(path, request)
+    if suffix in SRTM:
+        return raw.read_hgt(path, request)
     if start.startswith(_RASTER_SIGNATURES):
         return bands.read_raster(path, request)
-    if start.startswith(image_headers.SIGNATURES) or path.suffix.lower() in UNMARKED_IMAGES:
-        return pictures.read_picture(path, request)
-    if path.suffix.lower() in RASTERS and not re.search(rb"(?i)\bncols\b", start):
+    if start.startswith(image_headers.SIGNATURES) or suffix in UNMARKED_IMAGES:
+        if size := image_headers.image_size(path.read_bytes()):
+            request.check_size(*size)
+        if suffix == ".png" and sidecars(path):
+            return bands.read_raster(path, request)
+        return from_pixels(request.decode(path), request.encoding)
+    if suffix in RASTERS and not re.search(rb"(?i)\bncols\b", start):
         return bands.read_raster(path, request)
-    for signatures, reason in _UNREAD.items():
-        if start.startswith(signatures):
-            raise GridformError(reason)
-    if re.match(rb"P[2356]\s+(#.*\s+)?\d+ \d+\s+(255|65535)\s", start):
-        raise GridformError("PGM and PPM images are not read. Convert it to PNG")
-    if b"\0" in start:
-        raise GridformError("it is neither UTF-8 text nor a known kind of elevation file or image")
-    return grids.read_grid(path, request) or tables.read_table(path, request)
+    if _NO_TEXT.search(start[:4096]):
+        raise GridformError(
+            "it is neither UTF-8 text nor a known kind of elevation file or image. "
+            "Save it as GeoTIFF, PNG or CSV"
+        )
+    elevation = grids.read_grid(path, request) or tables.read_table(path, request)
+    return headers.with_sidecars(elevation, path) if sidecars(path) else elevation

@@ -47,8 +47,8 @@ class TileSet(NamedTuple):
         def prepared(tile: Tile) -> Tile:
             blank = _with_unit(describe(tile.blank), tile.grid)
 
-            def read(columns: range, rows: range) -> Floats:
-                part = clean(dataclasses.replace(blank, heights=tile.read(columns, rows)))
+            def read(columns: range, rows: range, factor: int) -> Floats:
+                part = clean(dataclasses.replace(blank, heights=tile.read(columns, rows, factor)))
                 notes.update(dict.fromkeys(part.notes))
                 warnings.update(dict.fromkeys(part.warnings))
                 return part.heights
@@ -93,6 +93,8 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
                     bands.check_length(dataset, entry.path)
                 header, is_colored = Header.of(dataset), bands.is_colored(dataset)
                 size, name = (dataset.width, dataset.height), DRIVERS[dataset.driver]
+                # Overviews blend a no-data value that the file does not declare into the ground.
+                factors = [] if is_colored or dataset.nodata is None else dataset.overviews(1)
         except NotARaster:
             return None
         if not header.transform:
@@ -100,16 +102,17 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
         header = header if is_packed else with_prj(header, entry.path)
         blank = header.described(Elevation(np.zeros((1, 1), np.float32), name))
 
-    def read(columns: range, rows: range) -> Floats:
+    def read(columns: range, rows: range, factor: int) -> Floats:
         window = Window(columns.start, rows.start, len(columns), len(rows))
+        shape = -(-len(rows) // factor), -(-len(columns) // factor)
         with naming(Path(entry.name)), bands.open_heights(*entry) as dataset:
             if not is_colored:
-                return bands.heights(dataset, header, window)
-            return _heights_only(
-                from_pixels(bands.colors(dataset, window), request.encoding)
-            ).heights
+                return bands.heights(dataset, header, window=window, out_shape=shape)
+            picture = from_pixels(bands.colors(dataset, window), request.encoding)
+            return _heights_only(picture).heights
 
-    return Tile(entry.name, Grid(blank.crs, header.transform, *size), blank, read, is_colored)
+    grid = Grid(blank.crs, header.transform, *size)
+    return Tile(entry.name, grid, blank, read, is_colored, tuple(factors))
 
 
 def _read_whole(entry: Entry, request: Request) -> Tile:

@@ -5,6 +5,7 @@ import gzip
 import bpy
 import numpy as np
 import pytest
+import rasterio
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.formats.elevation import rasters
 from rasterio.transform import Affine
@@ -303,3 +304,17 @@ def test_mount_washington_is_where_the_map_has_it():
     x, y, z = points[points[:, 2].argmax()]
     assert np.hypot(x, y) < 120
     assert z == pytest.approx(1908, abs=10)
+
+
+@pytest.mark.parametrize(("no_data", "is_used"), [(-9999, True), (None, False)])
+def test_a_large_area_is_averaged_from_overviews(tmp_path, no_data, is_used):
+    place = 46.5, 8.0
+    cells = cells_at(place, "EPSG:32632", 5, 300, 300)
+    path = write_ground(tmp_path / "a.tif", place, "EPSG:32632", cells, (603, 601), nodata=no_data)
+    with rasterio.open(path, "r+") as dataset:
+        dataset.build_overviews([2, 4], rasterio.enums.Resampling.average)
+    with rasterio.open(path, "r+") as dataset:  # so that the two can be told apart
+        dataset.write(dataset.read() + 100)
+    obj = api.add_terrain(filepath=path, center="46.5, 8", extent=(2, 2), resolution=21, fit=False)
+    x, y, z = positions(obj).T
+    np.testing.assert_allclose(z, slope(x, y) + 100 * (not is_used), atol=2)

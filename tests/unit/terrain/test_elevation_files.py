@@ -57,7 +57,7 @@ def test_a_cut_off_webp_is_refused(tmp_path):
         ("a.raw", bytes(500), "expected 512 bytes for 16 × 16 .* found 500. .* RAW Width"),
         ("a.png", png(HEIGHTS)[:-30], "cut off: expected at least .* bytes, found"),
         ("a.png", png(HEIGHTS), "only Blender can decode"),
-        ("a.pgm", b"P2\n2 2\n255\n1 2\n3 4\n", "PGM and PPM images are not read"),
+        ("a.pgm", b"P2\n2 2\n255\n1 2\n3 4\n", "it is neither .* Save it as GeoTIFF"),
     ],
     ids=["hgt", "raw", "cut png", "png", "pgm"],
 )

@@ -1,6 +1,8 @@
 """The formats that GDAL reads, and that none of them leads it to the network."""
 
 import gzip
+import os
+import select
 import socket
 import subprocess
 import sys
@@ -15,6 +17,7 @@ from gridform.formats.elevation.reading import read_elevation
 from rasterio.transform import Affine
 from scipy.io import netcdf_file
 from support.elevations import hills
+from support.paths import ROOT
 from support.rasters import write_raster, zipped
 
 HEIGHTS = hills(121, 121)
@@ -169,3 +172,28 @@ def test_a_url_is_no_file(tmp_path, server, prefix):
     with pytest.raises(FileNotFoundError):
         read_all(type(tmp_path)(prefix + url_of(server)))
     assert not was_called(server)
+
+
+@pytest.mark.parametrize("is_gridform", [False, True])
+def test_proj_fetches_no_grid_though_the_user_allows_it(tmp_path, server, is_gridform):
+    """The British grid's datum has a shift grid, which PROJ alone would ask the server for."""
+    script = (
+        "import sys, types; sys.modules['gridform'] = package = types.ModuleType('gridform')\n"
+        "package.__path__ = [sys.argv[1]]\n"
+        "from gridform.core.terrain.georeference import transformed as transform"
+        if is_gridform
+        else "from rasterio.warp import transform"
+    )
+    script += "\nprint(transform('EPSG:27700', 'EPSG:4326', [216667], [771285])[1][0], flush=True)"
+    environment = os.environ | {
+        "PROJ_NETWORK": "ON",
+        "PROJ_NETWORK_ENDPOINT": url_of(server),
+        "PROJ_USER_WRITABLE_DIRECTORY": str(tmp_path),
+    }
+    command = [sys.executable, "-c", script, ROOT / "addon"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as child:
+        ready, _, _ = select.select([server, child.stdout], [], [], 60)
+        child.kill()
+        assert (server in ready) != is_gridform
+        if is_gridform:
+            assert float(child.stdout.read()) == pytest.approx(56.7969, abs=1e-3)  # Ben Nevis
