@@ -131,12 +131,13 @@ def _read_image(image: Any, request: Request) -> Elevation:
         with _on_disk(image) as file:
             return _read_file(file, request)
     rgba = image_pixels(image).rgba
-    if is_placed and (image.packed_file or path.is_file()):
-        with _on_disk(image) as file:
+    has_original = path.is_file() or (image.packed_file and not has_packed_paint)
+    if is_placed and has_original:
+        with contextlib.nullcontext(path) if path.is_file() else _on_disk(image) as file:
             elevation = read_elevation(file, dataclasses.replace(request, decode=lambda _: rgba))
     else:
         elevation = from_pixels(rgba, request.encoding)
-    if is_tiff and (path.is_file() or (image.packed_file and not has_packed_paint)):
+    if is_tiff and has_original:
         key = "unpainted", stamp(path) or file_checksum(image), path, request
         with contextlib.suppress(GridformError):  # only the paint has to be read
             stored = remember(key, lambda: _unpainted(image, request))
