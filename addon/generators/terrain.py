@@ -75,7 +75,7 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
             max=20_000,
             soft_max=200,
             precision=2,
-            parts=("East-West", "North-South"),
+            parts=("X", "Y"),
             when=lambda holder: bool(holder.center),
         )
     )
