@@ -24,6 +24,10 @@ EDITS = {
     "bezier": ("samples", [16, 17]),
     "voxel_text": ("text", ["Hello, World", "Hello, Worlds"]),
 }
+LOOKS = {
+    "colored by curvature": {"color_by": "GAUSSIAN_CURVATURE"},
+    "with a tangent plane": {"show_point": True, "show_tangent_plane": True},
+}
 
 
 def run() -> Iterator[Comparison]:
@@ -40,6 +44,12 @@ def run() -> Iterator[Comparison]:
                 before=lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
             )
             yield Comparison(f"{GENERATORS[kind].label}: a new `{name}`", seconds, *FRAME)
+    for label, look in LOOKS.items():
+        clear_scene()
+        bpy.ops.gridform.add_height_field(**look)
+        scene = bpy.context.scene
+        seconds = best_time(lambda s=scene: s.frame_set(s.frame_current + 1))
+        yield Comparison(f"Height Field: a frame {label}", seconds, *FRAME)
     if bpy.app.binary_path:
         yield Comparison(
             "Blender's start", _start(), "Without Gridform", _start("--factory-startup")

@@ -23,7 +23,7 @@ _MOST_SMOOTH_STRETCH = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class FormulaSurface(FormulaPlot, MarkedPoint):
+class FormulaSurface(MarkedPoint, FormulaPlot):
     """Subclasses declare their formulas, `sliders`, two ranges and `resolution`."""
 
     tools = (("gridform.convert_to_nodes", "GEOMETRY_NODES"),)

@@ -27,7 +27,7 @@ _STEPS_TO_SURFACE = 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class Implicit(FormulaPlot, MarkedPoint):
+class Implicit(MarkedPoint, FormulaPlot):
     """Add the surface of an equation in x, y and z, or the solid of an inequality."""
 
     kind = "implicit"

@@ -105,6 +105,11 @@ class Triangulation:
         gaussian, mean, total = self._summed(np.vstack([each * weights, weights]))
         return Curvatures(gaussian / total, mean / total)
 
+    def spread_by_area(self, count: int) -> Ints:
+        """Vertices, each about as often as the area around it calls for."""
+        totals = np.cumsum(self._summed(np.sqrt(squared(self._areas))[None])[0])
+        return np.searchsorted(totals, (np.arange(count) + 0.5) / count * totals[-1])
+
     def _given_normals(self) -> tuple[Floats, Ints]:
         """(3, n), and which of them each corner of each triangle has."""
         assert self._mesh.normals

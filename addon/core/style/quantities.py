@@ -66,6 +66,7 @@ class Measure(NamedTuple):
         return mean if self.kind == "MEAN_CURVATURE" else gaussian
 
     def _range(self, values: Floats, samples: Samples) -> Range:
+        values = samples.evenly(values) if self.kind in _POWERS else values
         values = values[np.isfinite(values)]
         if not len(values):
             return 0, 0

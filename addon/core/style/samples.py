@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
@@ -39,6 +40,9 @@ class Samples(Protocol):
 
     def phase(self) -> Floats: ...
 
+    def evenly(self, values: Floats) -> Floats:
+        """From one value a point, some that stand for the whole surface."""
+
     def beside(self, chosen: Bools) -> "Samples | None":
         """Points close to the chosen ones, for the limit at a pole. None if it cannot tell."""
 
@@ -60,10 +64,10 @@ class MeshSamples:
         return {**self.inputs, **{n: axis.offset + axis.scale * v for n, axis, v in columns}}
 
     def normals(self) -> Floats:
-        return self._triangulation().normals()
+        return self._triangulation.normals()
 
     def curvatures(self) -> Curvatures:
-        return self._triangulation().curvatures()
+        return self._triangulation.curvatures()
 
     def phase(self) -> Floats:
         """That of its height, as a real number."""
@@ -72,6 +76,11 @@ class MeshSamples:
     def beside(self, chosen: Bools) -> None:
         return None
 
+    def evenly(self, values: Floats) -> Floats:
+        """Small patches have as many vertices as large ones, and bend far more."""
+        return values[self._triangulation.spread_by_area(_SCATTERED)]
+
+    @cached_property
     def _triangulation(self) -> curvature.Triangulation:
         return curvature.Triangulation(self.mesh, self.scales)
 
@@ -102,6 +111,9 @@ class _FormulaSamples:
 
     def phase(self) -> Floats:
         return evaluated(self.formula.phase, self.inputs)[0]
+
+    def evenly(self, values: Floats) -> Floats:
+        return values
 
     def only(self, chosen: Bools) -> Self:
         inputs = {n: v[chosen] if isinstance(v, np.ndarray) else v for n, v in self.inputs.items()}

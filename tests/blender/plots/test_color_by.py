@@ -71,6 +71,12 @@ def test_bezier_patches_are_measured_on_their_mesh():
     assert "Color" in obj.data.attributes
 
 
+def test_the_small_patches_of_the_teapot_do_not_set_its_range():
+    obj = api.add_bezier(shape="TEAPOT", color_by="MEAN_CURVATURE")
+    belly = np.median(values(obj)[np.hypot(*positions(obj).T[:2]).round(1) == 2])
+    assert 2 < scale(obj).last / abs(belly) < 12
+
+
 @pytest.mark.parametrize("more", [{}, {"exaggeration": 3, "solid": True}])
 def test_the_slope_of_terrain_is_the_true_one(tmp_path, more):
     rows = "\n".join(" ".join(str(100 + 3 * x + 4 * y) for x in range(9)) for y in range(9))

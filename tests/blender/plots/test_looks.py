@@ -69,6 +69,22 @@ def test_opacity_lets_what_is_behind_show(picture):
     assert blue > 1.5 * red
 
 
+def test_a_fade_renders_and_leaves_one_material(tmp_path):
+    obj = slope(show_point=True, show_tangent_plane=True, point_size=0.1, show_label=False)
+    for frame, opacity in (1, 1), (3, 0.2):
+        api.update(obj, opacity=opacity)
+        obj.gridform.height_field.keyframe_insert("opacity", frame=frame)
+    set_up_camera(pixels=20)
+    scene = bpy.context.scene
+    scene.frame_end, scene.render.filepath = 3, str(tmp_path / "#")
+    scene.render.engine, scene.cycles.samples = "CYCLES", 4
+    bpy.ops.render.render(animation=True)
+    images = (bpy.data.images.load(str(tmp_path / f"{n}.png")) for n in (1, 2, 3))
+    alphas = [np.median(image.pixels[:][3::4]) for image in images]
+    assert alphas == pytest.approx([1, 0.6, 0.2], abs=0.05)
+    assert sum("See-Through" in material.name for material in bpy.data.materials) == 1
+
+
 def test_hidden_line_is_white_and_hides_the_wires_behind(picture):
     slope(look="HIDDEN_LINE", wires=2, colormap="MAGMA")
     slope(look="HIDDEN_LINE", wires=10, location=(0, 0, -1))
