@@ -48,7 +48,7 @@ def run() -> Iterator[Comparison]:
         clear_scene()
         bpy.ops.gridform.add_height_field(**look)
         scene = bpy.context.scene
-        seconds = best_time(lambda s=scene: s.frame_set(s.frame_current + 1))
+        seconds = best_time(lambda s=scene: s.frame_set(s.frame_current + 1), before=lambda: None)
         yield Comparison(f"Height Field: a frame {label}", seconds, *FRAME)
     if bpy.app.binary_path:
         yield Comparison(
