@@ -52,6 +52,8 @@ class Model:
         low, high = bounds(placed)
         self.size: Floats = high - low
         self.decimals = decimals_for(float(self.size.max()))
+        # Floats near zero tell apart points that a slicer takes for one, as in a horn torus.
+        placed = [shape._replace(points=shape.points.round(self.decimals + 3)) for shape in placed]
         self.part_names = list(dict.fromkeys(shape.name for shape in placed))
         self._closed: list[Subject] = []
         self._as_given: list[Subject] = []

@@ -18,13 +18,8 @@ class Flaw(enum.Enum):
     """More than two meet at an edge, or one has two corners in one place."""
 
 
-def find_flaw(points: Floats, triangles: Ints) -> Flaw | None:
-    """The worst one of (triangles, 3) indices into (n, 3) points, once those are float32."""
-    return flaw_of(welded(points, triangles))
-
-
 def flaw_of(triangles: Ints) -> Flaw | None:
-    """As `find_flaw`, where only equal indices are one vertex."""
+    """The worst one of (triangles, 3) indices. Only equal ones are one vertex: see `welded`."""
     sides = _sorted_sides(triangles)
     if len(sides) % 2 == 0 and ((sides[::2] ^ sides[1::2]) == 1).all():
         return None  # each edge is run along once each way

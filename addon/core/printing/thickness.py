@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, gather, ranges
+from ..arrays import Bools, Floats, Ints, gather, ranges
 from ..vectors import unit
 from .shapes import Shape, bounds, normals
 
@@ -12,6 +12,8 @@ _RAYS = 128  # along each side
 _OFFSET = 0.4817  # of a step, which keeps the rays off the edges of regular meshes
 _OPPOSITE = -0.9  # the cosine between the two sides of a wall. A wider wedge is only a ridge
 _LEAST_HITS = 3
+_MOST_HITS = 2000  # that are looked at more closely
+_RELIEF = 2.5  # times the least thickness: how far a line or a letter may stand out of a solid
 
 
 class ThinWall(NamedTuple):
@@ -20,7 +22,10 @@ class ThinWall(NamedTuple):
 
 
 def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
-    """A typical one of the places where a closed shape is under `least` thick."""
+    """A typical one of the places where a closed shape is under `least` thick.
+
+    What stays close to thick material is relief, and no wall.
+    """
     low, high = bounds([shape])
     step = (high - low) / _RAYS
     if not step.all():
@@ -30,22 +35,50 @@ def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
     cells = np.ceil(grid.points.T).astype(np.uint8)
     corners = np.ascontiguousarray(shape.triangles.T)
     crosses = [(a != b) | (a != c) for a, b, c in (gather(axis, corners) for axis in cells)]
-    found = []
+    found, chords = [], []
     for axis in range(3):
         u, v = (axis + 1) % 3, (axis + 2) % 3
         chosen = np.flatnonzero(crosses[u] & crosses[v])
         faces, hits = _hits(grid.corners(chosen)[:, [u, v, axis]])
         facing = unit(normals(shape.corners(chosen)))[:, faces]
-        is_wall = (np.diff(hits[:2]) == 0).all(axis=0) & (facing[axis, :-1] < 0)
-        is_wall &= (facing[:, :-1] * facing[:, 1:]).sum(axis=0) < _OPPOSITE
-        thickness = np.diff(hits[2]) * step[axis] * -facing[axis, :-1]
+        enters = (np.diff(hits[:2]) == 0).all(axis=0) & (facing[axis, :-1] < 0)
+        is_wall = enters & ((facing[:, :-1] * facing[:, 1:]).sum(axis=0) < _OPPOSITE)
+        lengths = np.diff(hits[2]) * step[axis]
+        thickness = lengths * -facing[axis, :-1]
         thin = np.flatnonzero(is_wall & (thickness < least) & (facing[axis, :-1] < -0.5))
-        places = (np.roll(hits[:, thin], u, axis=0).T + _OFFSET) * step + low
-        found.append(np.column_stack([thickness[thin], places]))
+        found.append(np.column_stack([thickness[thin], np.roll(hits[:, thin], u, axis=0).T]))
+        # However a wall is turned, one axis crosses it in under √3 times its thickness.
+        long = np.flatnonzero(enters & (lengths > least * 3**0.5))
+        chords.append(np.vstack([hits[:, long], hits[2, long + 1]]))
     if len(walls := np.vstack(found)) < _LEAST_HITS:
         return None
+    walls = walls[:: len(walls) // _MOST_HITS + 1]
+    walls = walls[~_is_near(_thick_nodes(chords), walls[:, 1:], _RELIEF * least / step)]
+    if len(walls) < _LEAST_HITS:
+        return None
     typical = walls[np.argsort(walls[:, 0])[len(walls) // 2]]
-    return ThinWall(float(typical[0]), typical[1:])
+    return ThinWall(float(typical[0]), (typical[1:] + _OFFSET) * step + low)
+
+
+def _thick_nodes(chords: list[Floats]) -> Bools:
+    """The crossings of the rays that lie in a chord along every axis.
+
+    Those of an axis are (4, n): the two numbers of the ray, and where the chord starts and stops.
+    """
+    counts = np.zeros((_RAYS,) * 3, np.uint8)
+    for axis, each in enumerate(chords):
+        which, depths = _whole_numbers(each[2], each[3])
+        rows, columns = each[:2].astype(np.intp)[:, which]
+        counts.transpose((axis + 1) % 3, (axis + 2) % 3, axis)[rows, columns, depths] += 1
+    return counts == 3
+
+
+def _is_near(nodes: Bools, places: Floats, reach: Floats) -> Bools:
+    """For (n, 3) places, whether one of the `nodes` is in the cells within the (3,) `reach`."""
+    starts = np.floor(places - reach).clip(0).astype(np.int64).tolist()
+    stops = (np.ceil(places + reach) + 1).astype(np.int64).tolist()
+    boxes = (tuple(map(slice, *ends)) for ends in zip(starts, stops, strict=True))
+    return np.array([nodes[box].any() for box in boxes])
 
 
 def _hits(corners: Floats) -> tuple[Ints, Floats]:

@@ -213,13 +213,14 @@ def is_manifold_file(path):
     return {(count, sides[side[3:] + side[:3]]) for side, count in sides.items()} == {(1, 1)}
 
 
-def test_a_horn_torus_is_warned_of(tmp_path):
+@pytest.mark.parametrize("turn", [math.tau, 6.2832])
+def test_a_horn_torus_is_warned_of(tmp_path, turn):
     torus = api.add_parametric(
         x_formula="(1 + cos(v)) cos(u)",
         y_formula="(1 + cos(v)) sin(u)",
         z_formula="sin(v)",
-        u_range=(0, math.tau),
-        v_range=(0, math.tau),
+        u_range=(0, turn),
+        v_range=(0, turn),
     )
     with pytest.warns(match="not manifold where its surface meets itself"):
         api.export_for_print(torus, tmp_path / "a.stl", width_mm=50)

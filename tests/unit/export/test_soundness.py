@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
-from gridform.core.printing.soundness import Flaw, find_flaw
+from gridform.core.printing.soundness import Flaw, flaw_of, welded
 
 POINTS = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], float)
 FACES = np.array([(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
+
+
+def find_flaw(points, triangles):
+    return flaw_of(welded(points, triangles))
 
 
 @pytest.mark.parametrize(
