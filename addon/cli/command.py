@@ -132,7 +132,7 @@ def _write(each: list[dict[str, Any]], place: str = "") -> None:
                 continue
         with quiet():
             exported = exporter.export(obj, target)
-        print(f"Wrote {exported.files or target}: {exported.summary}", flush=True)
+        print(exported.report(target), flush=True)
         assumed = (n for n in obj.data.gridform.notes.splitlines() if "assumed" in n.lower())
         doubts = *(line for pair in made for line in _warnings(*pair)), *exported.warnings
         for line in (

@@ -20,8 +20,12 @@ class Exported(NamedTuple):
     summary: str
     """What is in the file, as in "24 vertices, 36 indices"."""
     warnings: tuple[str, ...] = ()
-    files: str = ""
+    files: tuple[str, ...] = ()
     """Their names, if several took the place of the one that was asked for."""
+
+    def report(self, asked_for: str | os.PathLike[str]) -> str:
+        written = f"{self.files[0]} to {self.files[-1]}" if self.files else asked_for
+        return f"Wrote {written}: {self.summary}"
 
 
 @dataclass(frozen=True, kw_only=True)

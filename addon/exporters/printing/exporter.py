@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...blender.paths import output_path
 from ...core.errors import GridformError
 from ...core.printing import colors as palettes
 from ...core.printing import model as models
@@ -87,6 +90,19 @@ class PrintExport(Exporter):
     def key_clearance(self) -> float | None:
         return self.clearance_mm if self.keys else None
 
+    def export(self, obj: Any, filepath: str | os.PathLike[str]) -> Exported:
+        """Says what became of earlier pieces, which Blender's file browser knows nothing of."""
+        earlier = _pieces_beside(output_path(filepath))
+        exported = super().export(obj, filepath)
+        if not exported.files:
+            return exported
+        summary, warnings = exported.summary, exported.warnings
+        if replaced := earlier.intersection(exported.files):
+            summary += f", replacing {len(replaced)} of the same name"
+        if left := sorted(earlier.difference(exported.files)):
+            warnings += (f"Left from before, and no part of this print: {', '.join(left)}",)
+        return exported._replace(summary=summary, warnings=warnings)
+
     def subjects(self, given: Any) -> list[Any]:
         """One object, or several that print together in their places."""
         is_several = isinstance(given, Iterable) and not isinstance(given, str)
@@ -110,7 +126,7 @@ class PrintExport(Exporter):
                 stl.write_stl(target, parts[0].points, parts[0].triangles)
         summary = models.describe_size(model.size)
         summary += f", in {len(filaments)} colors" if len(filaments) > 1 else ""
-        names = f"{paths[0].name} to {paths[-1].name}" if len(paths) > 1 else ""
+        names = tuple(each.name for each in paths) if len(paths) > 1 else ()
         return Exported(summary, (*warnings, *doubts), names)
 
     def model(
@@ -148,6 +164,12 @@ def piece_paths(path: Path, count: int) -> list[Path]:
     if count == 1:
         return [path]
     return [path.with_stem(f"{path.stem}_{n:0{len(str(count))}}") for n in range(1, count + 1)]
+
+
+def _pieces_beside(path: Path) -> set[str]:
+    """The names of the files that `piece_paths` could have given."""
+    numbered = re.compile(rf"{re.escape(path.stem)}_\d{{1,3}}{re.escape(path.suffix)}")
+    return {each.name for each in path.parent.glob("*_*") if numbered.fullmatch(each.name)}
 
 
 def stated_width(obj: storage.LiveObject) -> float:

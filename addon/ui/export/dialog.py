@@ -85,6 +85,5 @@ class ExportOperator(ReportingOperator):
 
     def run(self, context: Any) -> None:
         exported = self.chosen_options().export(self.subjects(context), self.filepath)
-        files = exported.files or os.path.basename(self.filepath)
-        self.report({"INFO"}, f"Wrote {files}: {exported.summary}")
+        self.report({"INFO"}, exported.report(os.path.basename(self.filepath)))
         self.warn(exported.warnings)

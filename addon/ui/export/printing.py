@@ -13,13 +13,12 @@ from ...core.printing import model as models
 from ...core.printing import soundness
 from ...exporters.printing import print_objects
 from ...exporters.printing.exporter import PrintExport, read_objects, stated_width
-from ...generators import GENERATORS
+from ...generators import Generator
 from ...live import storage
 from ...settings.kinds import Choice
 from ..drawing import draw_settings, draw_text
 from .dialog import ExportOperator
 
-_SOLIDS = [kind for kind, generator in GENERATORS.items() if "solid" in generator.settings()]
 _FORMAT = Choice(
     "Format",
     "The kind of file, which the end of its name also sets",
@@ -57,7 +56,7 @@ class PrintOperator(ExportOperator):
             self.file_format = self.extension
         self._format = self.file_format
         self._read = read_objects(self.subjects(bpy.context))
-        self._can_be_solid = storage.is_live(obj) and obj.gridform.kind in _SOLIDS
+        self._can_be_solid = "solid" in (storage.generator_type(obj) or Generator).settings()
         self._reviewed: object = None
         self._review()
 

@@ -137,6 +137,30 @@ def test_loose_pieces_and_thin_walls_are_named():
 
 
 @pytest.mark.filterwarnings("error")
+def test_lines_and_low_ridges_on_a_solid_are_no_thin_walls():
+    base, ridge = block("Base", (30, 20, 4)), block("Ridge", (10, 0.25, 1.2), (0, 0, 2))
+    api.export_for_print([base, ridge], "a.stl")
+    lined = api.add_height_field(solid=True, contours=True, resolution=(48, 48))
+    api.export_for_print(lined, "a.stl", width_mm=150)
+
+
+def test_a_thin_sheet_is_named_however_it_is_turned():
+    sheet = block("Sheet", (40, 40, 0.35))
+    for turn in (0, 0, 0), (0.8, 0.6, 0):
+        sheet.rotation_euler = turn
+        with pytest.warns(match="under 0.4 mm.* 0.35 mm"):
+            api.export_for_print(sheet, "a.stl")
+
+
+def test_pieces_of_an_earlier_cut_are_kept_and_named(tmp_path):
+    slab = block("Slab", (160, 120, 10))
+    api.export_for_print(slab, "a.stl", bed_mm=(100, 100))
+    with pytest.warns(match="no part of this print: a_3.stl, a_4.stl$"):
+        api.export_for_print(slab, "a.stl", bed_mm=(100, 150))
+    assert len(list(tmp_path.iterdir())) == 4
+
+
+@pytest.mark.filterwarnings("error")
 def test_a_wall_goes_behind_an_open_surface():
     slope = api.add_height_field(formula="0.75x", resolution=(4, 4))
     api.export_for_print(slope, "a.stl", width_mm=41.2, wall_mm=2)
