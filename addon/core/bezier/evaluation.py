@@ -22,22 +22,22 @@ Parameters = tuple[float, ...]
 
 
 def grid_points(nets: Floats, t: Parameters) -> Floats:
-    """(t, n, t, 3) from (n, rows, columns, 3) nets."""
-    weights, curves = _half_sampled(nets, t)
-    return _blend(weights, curves.transpose(0, 2, 3, 1))
+    """(3, t, t, n) by V and then by U, from (n, rows, columns, 3) nets."""
+    return _sampled(_planes(nets), t)
 
 
 def grid_crosses(nets: Floats, t: Parameters) -> Floats:
-    """(t, n, t, 3) cross products of the derivatives by U and by V."""
-    by_u, by_v = (np.diff(nets, axis=axis) * (nets.shape[axis] - 1) for axis in (2, 1))
-    weights, curves = _half_crossed(by_u, by_v, t)
-    return _blend(weights, curves.transpose(0, 2, 3, 1))
+    """As `grid_points`, for the cross products of the derivatives by U and by V."""
+    planes = _planes(nets)
+    by_u, by_v = (np.diff(planes, axis=axis) * (planes.shape[axis] - 1) for axis in (2, 1))
+    return cross(_sampled(by_u, t), _sampled(by_v, t))
 
 
 def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
     """Fill (samples - 2, n, samples - 2, 3) `inside`, and return the (n, 4, samples, 3) sides."""
-    weights, curves = _half_sampled(nets, (0, *_between(samples), 1))
-    curves, ends = curves.transpose(0, 2, 3, 1), slice(None, None, samples - 1)
+    t, ends = (0, *_between(samples), 1), slice(None, None, samples - 1)
+    weights, curves = _basis(nets.shape[1], t), _half_sampled(_planes(nets), t)
+    curves = curves.transpose(1, 3, 2, 0)
     _blend(weights[_INNER], curves[:, :, _INNER], inside)
     return _sides(_blend(weights[ends], curves), _blend(weights, curves[:, :, ends]))
 
@@ -45,9 +45,10 @@ def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
 def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -> Floats:
     """As `sample_points`, for unit normals. Where a patch has no area they point up."""
     t, ends = (INSET, *_between(samples), 1 - INSET), slice(None, None, samples - 1)
-    by_u, by_v = _unit_steps(nets, 2), _unit_steps(nets, 1)
-    by_u[flipped] *= -1
-    weights, curves = _half_crossed(by_u, by_v, t)
+    planes = _planes(nets)
+    by_u, by_v = _unit_steps(planes, 2) * np.where(flipped, -1, 1), _unit_steps(planes, 1)
+    curves = _half_crossed(by_u, by_v, t).transpose(1, 0, 3, 2)
+    weights = _basis(len(curves), t)
 
     def normals(v: slice, u: slice, out: Floats) -> Floats:
         part = np.ascontiguousarray(curves[..., u], out.dtype)
@@ -84,25 +85,33 @@ def _between(samples: int) -> list[float]:
     return [step / (samples - 1) for step in range(1, samples - 1)]
 
 
-def _half_sampled(nets: Floats, t: Parameters) -> tuple[Floats, Floats]:
-    """The (t, rows) weights of the rows, and each row sampled as a curve: (rows, 3, n, t)."""
-    _, rows, columns, _ = nets.shape
-    planes = np.ascontiguousarray(nets.transpose(1, 3, 0, 2))
-    return _basis(rows, t), np.tensordot(planes, _basis(columns, t).T.copy(), 1)
+def _planes(nets: Floats) -> Floats:
+    """(3, rows, columns, n), so that numpy's inner loops run over the patches."""
+    return np.ascontiguousarray(nets.transpose(3, 1, 2, 0))
 
 
-def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> tuple[Floats, Floats]:
+def _half_sampled(planes: Floats, t: Parameters) -> Floats:
+    """(3, rows, t, n) each row sampled as a curve."""
+    return np.einsum("uc,arcn->arun", _basis(planes.shape[2], t), planes)
+
+
+def _sampled(planes: Floats, t: Parameters) -> Floats:
+    return np.einsum("vr,arun->avun", _basis(planes.shape[1], t), _half_sampled(planes, t))
+
+
+def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> Floats:
     """As `_half_sampled`, for the cross product of two nets.
 
     Along V that is a Bezier curve too, so only its control points are crossed, not every sample.
     """
-    scaled = (nets * _binomials(nets.shape[1])[:, None, None] for nets in (by_u, by_v))
-    a, b = (_half_sampled(nets, t)[1] for nets in scaled)
-    product = np.zeros((len(a) + len(b) - 1, *a.shape[1:]))
-    for row, other in enumerate(b):
-        product[row : row + len(a)] += cross(a.swapaxes(0, 1), other).swapaxes(0, 1)
-    product /= _binomials(len(product))[:, None, None, None]
-    return _basis(len(product), t), product
+    scaled = (planes * _binomials(planes.shape[1])[:, None, None] for planes in (by_u, by_v))
+    a, b = (_half_sampled(planes, t) for planes in scaled)
+    rows = a.shape[1]
+    product = np.zeros((3, rows + b.shape[1] - 1, *a.shape[2:]))
+    for row in range(b.shape[1]):
+        product[:, row : row + rows] += cross(a, b[:, row])
+    product /= _binomials(product.shape[1])[:, None, None]
+    return product
 
 
 def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
@@ -112,10 +121,10 @@ def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats
     return np.einsum("vr,r...->v...", weights.astype(dtype), curves, out=out)
 
 
-def _unit_steps(nets: Floats, axis: int) -> Floats:
+def _unit_steps(planes: Floats, axis: int) -> Floats:
     """The nets of the derivative along `axis`, scaled so that no size of patch overflows."""
-    steps = np.diff(nets, axis=axis)
-    size = np.abs(steps).max(axis=(1, 2, 3), keepdims=True)
+    steps = np.diff(planes, axis=axis)
+    size = np.abs(steps).max(axis=(0, 1, 2))
     return steps / np.where(size, size, 1)
 
 

@@ -102,14 +102,14 @@ def weld(patches: Patches) -> Network:
         for lower, higher in _pairs_across_degrees(patches.coordinates, place, run, counts, lone):
             twin[lower] = higher
             ties.append((run[lower, [0, -1]], run[higher, [0, -1]]))
-    first_slots, point_of = np.unique(_connect(len(place), ties), return_inverse=True)
+    first_slots, point_of = _renumber(_connect(len(place), ties))
 
     leaders = np.flatnonzero((twin == np.arange(len(twin))) & ~collapsed)
     seam_of = np.where(collapsed, -1, np.searchsorted(leaders, twin))
     against ^= against[twin]
-    corner_of = np.unique(point_of[forward[:, 0]], return_inverse=True)[1]
+    corner_of = _renumber(point_of[forward[:, 0]])[1]
     flipped = outward_flips(patches, *walk(seam_of, against))
-    rest = patches.points[first_slots], patches.all_weights[first_slots]
+    rest = patches.points.take(first_slots, axis=0), patches.all_weights[first_slots]
     return Network(patches, point_of, *rest, corner_of, seam_of, against, leaders, flipped)
 
 
@@ -127,7 +127,7 @@ def side_slots(patches: Patches, depth: int = 0) -> tuple[Ints, Ints]:
 def _places(points: Floats) -> Ints:
     """A number for each point, the same for equal ones. Gaps, unlike rounding, have no borders."""
     noise, places = _NOISE * np.abs(points).max(), np.zeros(len(points), np.int64)
-    for values in points.T:
+    for values in np.ascontiguousarray(points.T):
         order = values.argsort()
         ranks = (np.diff(values[order]) > noise).cumsum()
         places *= ranks[-1] + 1  # three ranks of up to two million fit in one int64
@@ -141,6 +141,12 @@ def _label_rows(rows: Ints) -> Ints:
     labels = np.zeros_like(order)
     labels[order[1:]] = np.diff(rows[order], axis=0).any(axis=1).cumsum()
     return labels
+
+
+def _renumber(indices: Ints) -> tuple[Ints, Ints]:
+    """As np.unique with its inverse, but with no sort."""
+    is_used = np.bincount(indices) > 0
+    return np.flatnonzero(is_used), (is_used.cumsum() - 1)[indices]
 
 
 def _first_alike(labels: Ints) -> Ints:

@@ -71,7 +71,7 @@ class Patches:
     def groups(self) -> list[Group]:
         counts = self.sizes.prod(axis=1)
         starts, groups = counts.cumsum() - counts, []
-        for rows, columns in sorted(set(map(tuple, self.sizes.tolist()))):
+        for rows, columns in sorted(set(zip(*self.sizes.T.tolist(), strict=True))):
             members = np.flatnonzero((self.sizes == (rows, columns)).all(axis=1))
             net = np.arange(rows * columns).reshape(rows, columns)
             groups.append(Group(members, np.add.outer(starts[members], net)))

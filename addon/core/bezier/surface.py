@@ -71,7 +71,8 @@ class _Sampler:
     def mesh(self, points: Floats, weights: Floats | None) -> MeshData:
         at_slots = self._network.slot_weights(weights)
         weights = self._network.rest_weights if weights is None else weights.copy()
-        has_moved = (points != self._points).any(axis=1) | (weights != self._weights)
+        x, y, z = (points != self._points).T
+        has_moved = x | y | z | (weights != self._weights)
         samples, self._kept = self._kept, None
         if samples:
             self._sample(samples, points, at_slots, has_moved)
@@ -99,7 +100,7 @@ class _Sampler:
             first += len(members)
             if not (is_due := has_moved[indices].any(axis=(1, 2))).any():
                 continue
-            nets, due = points[indices[is_due]], members[is_due]
+            nets, due = points.take(indices[is_due], axis=0), members[is_due]
             inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
             if weights is None:
                 for block in row_blocks(len(due), 8 * samples):
@@ -124,7 +125,7 @@ class _Sampler:
         topology, rims, leaders = self._topology, self._topology.side_verts, self._network.leaders
         positions, normals = samples.vertices.copy() if copy else samples.vertices
         side_points, side_normals = samples.sides.reshape(2, -1, self._samples, 3)
-        positions[rims[:, 0]] = side_points[:, 0]
+        as_items(positions)[rims[:, 0]] = as_items(side_points)[:, 0]
         as_items(positions)[rims[leaders]] = as_items(side_points)[leaders]
         as_items(normals)[rims] = as_items(side_normals)
         attributes = {PATCH_INDEX: Attribute("FACE", topology.patch_of_faces)}

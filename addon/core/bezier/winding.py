@@ -1,9 +1,11 @@
 """Turns patches so that neighbours agree, and so that each connected part faces outward."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from .evaluation import grid_crosses, grid_points
+from ..arrays import Bools, Floats, Ints, row_blocks
+from .evaluation import Parameters, grid_crosses, grid_points
 from .patches import Patches
 from .rational import crosses_at, points_at, square_grid
 
@@ -43,39 +45,45 @@ def outward_flips(patches: Patches, part: Ints, turned: Bools) -> Bools:
 
     If no part overhangs, as in a landscape, all face up. Otherwise each faces away from its middle.
     """
-    points, areas = _area_elements(patches)
-    areas[turned] *= -1
+    unit = patches.points - patches.points[0] * (patches.all_weights != 0)[:, None]
+    unit /= np.abs(unit).max() or 1
+    areas = _at_nodes(patches, unit, grid_crosses, crosses_at)
+    areas *= np.outer(np.outer(_WEIGHTS / 2, _WEIGHTS / 2), np.where(turned, -1, 1))
 
     def by_part(values: Floats) -> Floats:
-        return np.bincount(part, values.sum(axis=1)).astype(float)
+        return np.bincount(part, values.sum(axis=0)).astype(float)
 
-    sizes = np.sqrt(np.einsum("...a,...a", areas, areas))
+    sizes = np.sqrt(np.einsum("a...,a...", areas, areas))
     noise = 1e-9 * by_part(sizes)
     for axis in (2, 1, 0):
-        net, gross = by_part(areas[..., axis]), by_part(np.abs(areas[..., axis]))
+        net, gross = by_part(areas[axis]), by_part(np.abs(areas[axis]))
         if (np.abs(net) > 0.999 * gross + noise).all():
             return turned ^ (net < 0)[part]
 
+    points = _at_nodes(patches, unit, grid_points, points_at)
     sizes += np.finfo(float).tiny
-    middles = np.stack([by_part(sizes * points[..., axis]) for axis in range(3)], axis=1)
+    middles = np.stack([by_part(sizes * points[axis]) for axis in range(3)], axis=1)
     # A flat lid encloses nothing, so let the middle of the whole model break the tie.
     middles = 0.999 * middles / by_part(sizes)[:, None] + 0.001 * middles.sum(0) / sizes.sum()
-    volumes = by_part(np.einsum("...a,...a", points - middles[part, None], areas))
+    volumes = by_part(np.einsum("a...,a...", points - middles[part].T[:, None], areas))
     return turned ^ (volumes < 0)[part]
 
 
-def _area_elements(patches: Patches) -> tuple[Floats, Floats]:
-    """(patches, samples, 3) points, and the vector area that each stands for, in a unit box."""
-    unit = patches.points - patches.points[0] * (patches.all_weights != 0)[:, None]
-    unit /= np.abs(unit).max() or 1
-    points, areas = np.empty((2, len(patches), len(_NODES), len(_NODES), 3))
+def _at_nodes(
+    patches: Patches,
+    points: Floats,
+    polynomial: Callable[[Floats, Parameters], Floats],
+    rational: Callable[[Floats, Floats, Floats], Floats],
+) -> Floats:
+    """(3, nodes, patches) what one of the two gives, with the control points at (slots, 3)."""
+    values = np.empty((3, len(_NODES) ** 2, len(patches)))
     for members, slots in patches.groups:
-        if patches.weights is None:
-            points[members] = grid_points(unit[slots], _NODES).swapaxes(0, 1)
-            areas[members] = grid_crosses(unit[slots], _NODES).swapaxes(0, 1)
-        else:
-            given = unit[slots], patches.weights[slots], square_grid(np.array(_NODES))
-            points[members] = points_at(*given).reshape(-1, *points.shape[1:])
-            areas[members] = crosses_at(*given).reshape(-1, *points.shape[1:])
-    areas *= np.outer(_WEIGHTS / 2, _WEIGHTS / 2)[..., None]
-    return points.reshape(len(patches), -1, 3), areas.reshape(len(patches), -1, 3)
+        for block in row_blocks(len(members), 3 * len(_NODES) ** 2):
+            nets = points.take(slots[block], axis=0)
+            if patches.weights is None:
+                found = polynomial(nets, _NODES)
+            else:
+                weights = patches.weights[slots[block]]
+                found = rational(nets, weights, square_grid(np.array(_NODES))).T
+            values[..., members[block]] = found.reshape(3, -1, len(nets))
+    return values

@@ -86,19 +86,29 @@ def read_numbers(path: Path) -> Numbers:
     if "," in text and "." not in text:
         text = _with_decimal_points(text)
     text = _blanked(text)
-    if len(words := text.split(maxsplit=MAX_NUMBERS)) > MAX_NUMBERS:
-        raise GridformError(f"{path.name} is over the limit of {MAX_NUMBERS:,} numbers")
-    widths = np.fromiter(map(len, map(str.split, text.split("\n"))), int)
+    widths = _words_on_lines(text, path.name)
     lines = np.repeat(np.arange(len(widths)) + title.count("\n") + 1, widths)
     try:
-        values = np.array(words, float)
+        values = np.loadtxt([text.replace("\n", " ")], comments=None, ndmin=1)
     except ValueError:
-        values = np.array([as_number(word) for word in words], float)  # None becomes NaN
+        values = np.array([as_number(word) for word in text.split()], float)  # None becomes NaN
     numbers = Numbers(path.name, values, lines, np.repeat(widths, widths))
     for index in np.flatnonzero(~(np.abs(numbers.values) <= _LARGEST))[:1]:
         fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
-        raise numbers.error(index, f"{words[index][:20]!r} is {fault}")
+        raise numbers.error(index, f"{text.split()[index][:20]!r} is {fault}")
     return numbers
+
+
+def _words_on_lines(text: str, name: str) -> Ints:
+    """(lines,) how many words `str.split` would find on each, without a string for each word."""
+    if not text.isascii():
+        text = re.sub(r"[^\S\n ]", " ", text)
+    codes = np.frombuffer(f" {text}\n".encode(), np.uint8)
+    is_space = (codes - np.uint8(9) < 5) | (codes - np.uint8(28) < 5)  # 9 to 13, and 28 to 32
+    starts = is_space[:-1] > is_space[1:]
+    if np.count_nonzero(starts) > MAX_NUMBERS:
+        raise GridformError(f"{name} is over the limit of {MAX_NUMBERS:,} numbers")
+    return np.diff(np.flatnonzero(starts).searchsorted(np.flatnonzero(codes == 10)), prepend=0)
 
 
 def _blanked(text: str) -> str:

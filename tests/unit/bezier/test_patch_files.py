@@ -233,3 +233,9 @@ def test_the_other_real_files():
 def test_a_matrix_whose_patches_share_rows_is_told_why_it_fails(read):
     with pytest.raises(GridformError, match="line 2: rows and columns must be multiples of 4"):
         read("0\n7 7\n" + table(np.eye(7)))
+
+
+@pytest.mark.parametrize("space", ["\t", "\v", "\f", "\x1f", "\x85", "\xa0", "\u2009", "\u3000"])
+def test_any_space_separates_numbers_on_a_line(space, tmp_path):
+    (path := tmp_path / "a.bpt").write_text(bpt_text(NETS).replace(" ", space), encoding="utf-8")
+    assert np.array_equal(read_model(path).patches.points, POINTS)
