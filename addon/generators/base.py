@@ -136,6 +136,10 @@ class Generator(Declared):
         """Make the mesh, or raise `GridformError`. Either way the .blend is left as it was."""
         raise NotImplementedError
 
+    def for_print(self) -> Generator:
+        """These settings, without what is drawn only to explain the shape."""
+        return self
+
     def inputs(self, context: BuildContext) -> object:
         """What the mesh depends on besides the settings, such as the time. None if nothing.
 

@@ -184,6 +184,9 @@ class Bezier(PatchLooks, Generator):
             built = replace(built, materials=())  # their colors are meant for a white surface
         return replace(built, notes=net.model.summary() + built.notes, warnings=net.model.warnings)
 
+    def for_print(self) -> Bezier:
+        return replace(self, show_net=False, show_normals=False)
+
     def sampled(
         self, net: ControlNet, points: arrays.Floats, context: BuildContext
     ) -> mesh_data.MeshData:

@@ -40,6 +40,7 @@ class PrintObject:
             )
         self.shape = mesh.transformed(self._matrix)
         """In the world, in millimetres."""
+        self._leave_out_annotations()
 
     def subject(self, width: float, colors: int, bands: int) -> tuple[Subject, list[str]]:
         """With warnings. It is built again for a `width` of its own, unless that is 0, and with
@@ -72,6 +73,23 @@ class PrintObject:
             shapes = banded(shapes, bands, scale.colormap if scale else "VIRIDIS", reverse=reverse)
         return Subject(self.name, shapes), warnings
 
+    def _leave_out_annotations(self) -> None:
+        if not storage.is_live(self.obj):
+            return
+        try:
+            generator = storage.load(self.obj)
+        except GridformError:  # the mesh of a newer Gridform is written as it is
+            return
+        if generator.for_print() == generator:
+            return
+        built, hindrance = self._built()
+        if built and not hindrance:
+            shape = solids.shape_of(Part(self.name, PLAIN, built.mesh))
+            self.shape = shape.transformed(self._matrix @ self._applied)
+        else:
+            warning = f"{self.name} {hindrance}, so its annotations print too. Turn them off"
+            self.warnings = [*self.warnings, warning]
+
     def _settings(self) -> Sequence[str]:
         return list((storage.generator_type(self.obj) or Generator).settings())
 
@@ -85,7 +103,9 @@ class PrintObject:
             return None, ""
         try:
             generator = storage.load(obj)
-            built = objects.build(generator, objects.context_for(obj))
+            shown = built = objects.build(generator, objects.context_for(obj))
+            if (printed := generator.for_print()) != generator:
+                built = objects.build(printed, objects.context_for(obj))
         except GridformError as error:
             return None, f"cannot be built again ({error})"
         if obj.data.shape_keys or any(modifier.show_viewport for modifier in obj.modifiers):
@@ -94,7 +114,7 @@ class PrintObject:
             return built, "is not in Object Mode"
         if hand_edits.is_edited_now(obj):
             return built, "was edited by hand"
-        made = built.mesh.positions
+        made = shown.mesh.positions
         is_finished = generator.dissolve_flat or generator.merge_distance
         if not is_finished and not (
             len(made) == len(self._positions) and maps(self._applied, made, self._positions)

@@ -1,5 +1,8 @@
 """The control net, borders, normals, colors and figures of patches, and sampling to a tolerance."""
 
+import re
+import zipfile
+
 import bpy
 import numpy as np
 import pytest
@@ -105,3 +108,27 @@ def test_a_tolerance_follows_the_cage(pair):
     cage_of(pair).data.vertices[5].co.z = 1
     bpy.context.view_layer.update()
     assert len(pair.data.polygons) > 10 * flat
+
+
+@pytest.mark.parametrize("name", ["a.stl", "a.3mf"])
+@pytest.mark.parametrize("look", ["SURFACE", "GRID"])
+def test_a_print_leaves_out_the_net_and_normals(name, look, tmp_path):
+    def printed():
+        api.export_for_print(ball, path := tmp_path / name, width_mm=400)
+        if name.endswith(".stl"):
+            return path.read_bytes()
+        with zipfile.ZipFile(path) as package:
+            return re.findall(rb"<(?:vertex|triangle) [^>]*>", package.read("3D/3dmodel.model"))
+
+    ball = api.add_bezier(shape="SPHERE", samples=6, look=look, location=(1, 2, 3))
+    ball.scale = 1, 2, 1
+    assert (plain := printed())
+    api.update(ball, show_net=True, show_normals=True)
+    assert printed() == plain
+
+
+def test_a_print_says_when_a_modifier_keeps_the_net_in(tmp_path):
+    ball = api.add_bezier(shape="SPHERE", samples=6, show_net=True)
+    ball.modifiers.new("Triangles", "TRIANGULATE")
+    with pytest.warns(UserWarning, match="has modifiers or shape keys, so its annotations print"):
+        api.export_for_print(ball, tmp_path / "a.stl", width_mm=400)
