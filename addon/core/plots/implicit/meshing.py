@@ -14,6 +14,7 @@ from .box import Box
 from .field import Field
 from .net import Net, find_net
 from .placement import bisect, fit, project
+from .sides import find_sides
 
 _CREASE = 0.95  # the cosine between normals across a quad, below which one is looked for
 _NOTHING = "The surface passes between no two samples. Change the ranges, or use more samples"
@@ -34,8 +35,9 @@ def _with_uvs(mesh: MeshData, box: Box) -> Faces:
     for axis, part in enumerate((uvs.real, uvs.imag)):
         first, last = box.ticks[axis][[0, -1]].tolist()
         np.divide(mesh.positions[:, axis] - first, last - first, out=part)
-    vertices, starts = mesh.topology.corner_verts, mesh.topology.face_starts
-    return Faces(vertices, starts, gather(uvs, vertices).view(np.float32).reshape(-1, 2))
+    faces = mesh.topology
+    by_corner = gather(uvs, faces.corner_verts).view(np.float32).reshape(-1, 2)
+    return Faces(faces.corner_verts, faces.face_starts, by_corner, faces.edges, faces.corner_edges)
 
 
 def _mesh(field: Field, box: Box, check_size: Callable[[int], None], is_closed: bool) -> MeshData:
@@ -68,16 +70,21 @@ def _mesh(field: Field, box: Box, check_size: Callable[[int], None], is_closed: 
         fitted = fit(field, box, net, hard, free[:, hard], is_closed=is_closed)
         points[:, hard], normals[:, hard], is_sharp[hard] = fitted
 
-    if not is_closed and is_false.any():
+    if is_cut := not is_closed and is_false.any():
         if is_false.all():
             raise NothingToDraw(_NOTHING)
         quads, kept = _cut(quads, is_false, len(is_found))
         points, normals, is_sharp = points[:, kept], normals[:, kept], is_sharp[kept]
         is_cap = is_cap[~is_false]
-    if not (is_cap.any() or is_sharp.any()):
+    if is_cap.any() or is_sharp.any():
+        mesh = _creased(field, points, normals, quads, is_sharp, is_cap)
+    else:
         shading = Attribute("POINT", _by_vertex(normals))
-        return MeshData(_by_vertex(points), Faces.uniform(quads), smooth=True, normals=shading)
-    return _creased(field, points, normals, quads, is_sharp, is_cap)
+        mesh = MeshData(_by_vertex(points), Faces.uniform(quads), smooth=True, normals=shading)
+    if is_cut or is_sharp.any():  # no longer the net's own quads
+        return mesh
+    edges, sides = find_sides(net, quads, axes)
+    return replace(mesh, topology=replace(Faces.uniform(quads), edges=edges, corner_edges=sides))
 
 
 def _by_vertex(vectors: Floats) -> Floats:

@@ -44,14 +44,19 @@ def project(field: Field, box: Box, starts: Floats, free: Bools | None = None) -
     for block in blocks(count, 2**14):
         step(block)
         step(block)
+    pending = np.flatnonzero(~is_found)
     for _ in range(_NEWTON_STEPS - 2):
-        if len(pending := np.flatnonzero(~is_found)):
+        if len(pending):
             step(pending)
-    is_found &= squared((points - starts) / box.cell.astype(kind)) < _REACH**2
-    low, high = box.low.astype(kind), box.high.astype(kind)
-    within = np.minimum(np.maximum(points, low), high)
-    is_found &= squared(within - points) < tolerance
-    return Placed(within, gradients, is_found)
+            pending = pending[~is_found[pending]]
+    low, high, cell = box.low.astype(kind), box.high.astype(kind), box.cell.astype(kind)
+    for block in blocks(count, 2**14):
+        moved = points[:, block]
+        is_found[block] &= squared((moved - starts[:, block]) / cell) < _REACH**2
+        within = np.minimum(np.maximum(moved, low), high)
+        is_found[block] &= squared(within - moved) < tolerance
+        moved[:] = within
+    return Placed(points, gradients, is_found)
 
 
 def bisect(field: Field, ends: Floats, *, only_to_tell: bool = False) -> tuple[Floats, Bools]:
