@@ -287,6 +287,12 @@ class _Speller:
             self._out.append(Token("open", "(", token.column))
             self._open(_Group(token))
 
+    def _joins_conditions(self, comma: Token) -> bool:
+        """As in "r < 1, 0 < z < 1", but not as in "r < 1,5"."""
+        ahead = self._ahead[0]
+        is_decimal = ahead.kind == "number" and ahead.column == comma.column + 1
+        return self._equals == "==" and len(self._groups) == 1 and not is_decimal
+
     def _operator(self, token: Token) -> None:
         group = self._groups[-1]
         if token.text == "=":  # which sum(k = 1, n, x^k) has too
@@ -297,6 +303,9 @@ class _Speller:
         if text in ("'", "∂", "_"):
             advice = {"'": "f(s) = s^2; f'(x)", "∂": "∂/∂x", "_": "x_0"}[text]
             raise Mistake(token.column, f'"{text}" cannot stand here. It is used as in {advice}')
+        if text == "," and self._joins_conditions(token):
+            self._insert(token._replace(text="and"))
+            return
         if text == ",":
             if not group.call:
                 problem = "a comma only separates arguments. Decimals take a point, as in 0.5"

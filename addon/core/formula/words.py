@@ -19,7 +19,20 @@ _LONGEST_FIRST = sorted(FUNCTION_NAMES, key=len, reverse=True)
 _ONLY_BEFORE_BRACKET = {"re", "im"}  # re^x is a product
 _SUBSCRIPTED = {"J": "besselj", "Y": "bessely", "P": "legendre", "log": "log"}
 _SYNONYMS = {"radius": "r", "dist": "r", "angle": "theta", "time": "t", "frame": "t"}
+_OTHER_SPELLINGS = {
+    **dict.fromkeys(("jv", "jn", "j0", "j1"), "besselj(n, x)"),
+    **dict.fromkeys(("gammaln", "loggamma"), "ln(abs(gamma(x)))"),
+    **dict.fromkeys(("binom", "ncr", "choose", "comb"), "n!/(k! (n - k)!)"),
+    "beta": "gamma(a) gamma(b)/gamma(a + b)",
+    "psi": "digamma(x)",
+    "lg": "log10(x)",
+    "ch": "cosh(x)",
+    "cis": "exp(ix)",
+    "int": "trunc(x)",
+}
+_LACKING = {"zeta", "eta", "delta", "erfi", "ai", "bi", "ei", "si", "ci", "sn", "cn", "dn", "kv"}
 _MISLEADING = {
+    "lgamma": "could be l gamma(...) or ln(abs(gamma(...))). Write one of those",
     "for": "is not a known name. Did you mean if?",
     **{f"A{f}": f"could be A {f}(...) or a{f}(...). Write one of those" for f in ("sin", "cos")},
 }
@@ -177,6 +190,10 @@ class Vocabulary:
             return f"Did you mean {_SYNONYMS[lower]}?"
         if lower == "theta" and self._coordinates:
             return f"The variables are {' and '.join(self._coordinates)}"
+        if before_bracket and lower in _OTHER_SPELLINGS:
+            return f"Did you mean {_OTHER_SPELLINGS[lower]}?"
+        if before_bracket and lower in _LACKING:
+            return "There is no such function"
         if text in _SPELT_OUT:
             return f"There is no such function. For a product, write {text}*(...)"
         if re.fullmatch(r"[^\W_]+_\w+", text):
@@ -195,11 +212,10 @@ class Vocabulary:
         likeness = 0.6 if before_bracket else 0.8
         if close := close or difflib.get_close_matches(lower, names, 1, likeness):
             return f"Did you mean {close[0]}?"
-        hints = ["There is no such function"] if before_bracket else []
+        if before_bracket:
+            return "There is no such function"
         if all(factors) and len(factors) <= _MAX_FACTORS + 1:
-            hints.append(f"For a product, write {'*'.join(factors)}")
-        if hints:
-            return ". ".join(hints)
+            return f"For a product, write {'*'.join(factors)}"
         return (
             f'A slider is one letter, a to z or α to ω. Or define it first, as in "{text} = 2; ..."'
         )

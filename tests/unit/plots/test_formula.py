@@ -77,6 +77,8 @@ def test_undefined_stays_undefined(text):
         ("2Asin(x)", 2, "A sin(...) or asin(...)"),
         ("x^2 for x > 0", 5, "Did you mean if?"),
         ("zeta(x)", 1, "no such function"),
+        ("jv(0, x)", 1, "Did you mean besselj"),
+        ("lgamma(x)", 1, "ln(abs(gamma"),
         ("Ai(x)", 1, "not a known name"),
         ("sin^-1(x)", 1, "asin(x)"),
         ("cos(Ωx)", 5, "one letter"),
@@ -317,3 +319,10 @@ def test_a_looping_clock_ends_where_it_starts(text, period):
     assert value(text, t=clock.time(0.5)) != pytest.approx(value(text, t=clock.time(2.3)))
     if period:
         assert clock.rate == pytest.approx(round(10 / period) * period / 10)
+
+
+@pytest.mark.parametrize("name", ["zeta", "beta", "psi", "jv", "kv", "gcd", "nCr", "norm", "curl"])
+def test_a_well_known_function_is_not_offered_as_a_product(name):
+    with pytest.raises(GridformError, match="not a known name") as error:
+        parse(HEIGHT, f"{name}(x)")
+    assert "product" not in str(error.value)

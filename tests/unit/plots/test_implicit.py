@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from gridform.core.errors import NothingToDraw
+from gridform.core.errors import GridformError, NothingToDraw
 from gridform.core.formula.dialects import IMPLICIT
 from gridform.core.formula.parser import parse
 from gridform.core.plots import Box, Field, implicit_mesh, thickened
@@ -38,6 +38,7 @@ def test_a_sphere_is_closed_and_true(text):
         ("max(abs(x), abs(y), abs(z)) = 0.93", 1.86**3),
         ("abs(x) + abs(y) + abs(z) = 1.5", 4.5),
         ("x^2 + z^2 < 1 and y^2 + z^2 < 1", 16 / 3),
+        ("x^2 + y^2 <= 2, 0 <= z <= 1", 2 * math.pi),
         ("z < 0.5", 40),
         ("x < 9", 64),
     ],
@@ -46,6 +47,11 @@ def test_edges_are_sharp(text, volume):
     shape = Shape.of(mesh_of(text))
     assert shape.welded().is_closed_manifold()
     assert shape.volume() == pytest.approx(volume, rel=0.006)
+
+
+def test_a_decimal_comma_joins_no_conditions():
+    with pytest.raises(GridformError, match="Decimals take a point"):
+        mesh_of("0 < x + 0,5 < 1")
 
 
 def test_a_cube_reaches_its_corners_and_is_shaded_flat():
@@ -96,3 +102,13 @@ def test_noise_finer_than_the_samples_is_still_manifold():
 def test_nothing_in_the_box(text):
     with pytest.raises(NothingToDraw):
         mesh_of(text)
+
+
+@pytest.mark.parametrize("solid", [False, True])
+@pytest.mark.parametrize("text", [GYROID, "z = 0", "sin(40xy + 31z) + cos(53yz + x) = 0"])
+def test_the_edges_are_the_sides_of_the_faces_once_each(text, solid):
+    faces = mesh_of(text, solid=solid, count=17).topology
+    quads = faces.corner_verts.reshape(-1, 4)
+    sides = np.sort(np.stack([quads, np.roll(quads, -1, axis=1)], axis=2).reshape(-1, 2))
+    np.testing.assert_array_equal(np.sort(faces.edges[faces.corner_edges]), sides)
+    assert len(faces.edges) == len(np.unique(sides, axis=0))
