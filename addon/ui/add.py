@@ -13,10 +13,10 @@ from ..blender.mesh import bmeshes
 from ..blender.paths import blend_folder, relative_path
 from ..figure import making
 from ..figure.contents import active_figure
-from ..generators import GENERATORS, Generator
+from ..generators import GENERATORS, Generator, HeightField, Implicit
 from ..live import objects, writing
 from ..settings.properties import blender_class, operator_properties
-from . import redo
+from . import equations, redo
 from .drawing import draw_settings, sub_panel
 from .reporting import ReportingOperator
 
@@ -65,10 +65,13 @@ class AddOperator(AddObjectHelper, ReportingOperator):
             self.file_names = " | ".join(names) if len(names) > 1 else ""
         self.files.clear()  # or a redo would undo a change to the file
 
+    def _settings(self) -> Generator:
+        return self.generator.read(self.properties)  # quicker than through the operator
+
     def run(self, context: Any) -> None:
         if _takes_several(self.generator):
             self._take_selection()
-        generator = self.generator.read(self.properties)  # quicker than through the operator
+        generator = self._settings()
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
             filepath = relative_path(self.filepath, blend_folder())
             generator = dataclasses.replace(generator, filepath=filepath)  # type: ignore[call-arg]
@@ -77,7 +80,9 @@ class AddOperator(AddObjectHelper, ReportingOperator):
             self._join_edited_mesh(context, generator)
         else:
             figure = active_figure(context)
-            obj, built = objects.create(generator, lambda mesh: self._link(context, mesh))
+            obj, built = objects.create(
+                generator, lambda mesh: self._link(context, mesh, generator.label)
+            )
             if figure:
                 making.add_to_figure(figure, [obj])
             self.warn(built.warnings)
@@ -87,8 +92,8 @@ class AddOperator(AddObjectHelper, ReportingOperator):
     def _has_picked_file(self) -> bool:
         return bool(self.options.is_invoke and self.generator.file_label and self.filepath)
 
-    def _link(self, context: Any, mesh: bpy.types.Mesh) -> bpy.types.Object:
-        name = self.generator.label  # not that of the mesh, which a deleted one may have made .001
+    def _link(self, context: Any, mesh: bpy.types.Mesh, name: str) -> bpy.types.Object:
+        """`name` is not that of the mesh, which a deleted one may have made .001."""
         if self._has_picked_file:
             mesh.name = name = bpy.path.display_name_from_filepath(self.filepath.rstrip("/\\"))
         return object_data_add(context, mesh, self, name)
@@ -113,8 +118,10 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         self.warn(built.warnings)
 
     def draw(self, context: Any) -> None:
-        if redo.gives_way(self, context):
-            return
+        if not redo.gives_way(self, context):
+            self._draw_settings(context)
+
+    def _draw_settings(self, context: Any) -> None:
         layout = self.layout
         layout.use_property_decorate = False
         is_browsing = context.area is not None and context.area.type == "FILE_BROWSER"
@@ -122,6 +129,36 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         if not is_browsing and (body := sub_panel(layout, self.generator.kind, "Placement")):
             for name in ("align", "location", "rotation"):
                 body.prop(self, name)
+
+
+class AddHeightField(AddOperator):
+    # A setting and not a button, since the redo panel runs its own operator after any click.
+    make_implicit: BoolProperty(
+        name=equations.GRIDFORM_OT_make_implicit.bl_label,
+        description="Draw an equation as an Implicit Surface",
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+    )
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        is_given = self.properties.is_property_set("formula", ghost=False)
+        if not is_given and equations.is_equation(self):  # kept from a last run, and would fail
+            self.properties.property_unset("formula")
+        return super().invoke(context, event)
+
+    def _settings(self) -> Generator:
+        settings = super()._settings()
+        is_implicit = self.make_implicit and equations.is_equation(settings)
+        return equations.as_implicit(settings) if is_implicit else settings
+
+    def _draw_settings(self, context: Any) -> None:
+        if not equations.is_equation(self):
+            super()._draw_settings(context)
+            return
+        layout: Any = self.layout
+        layout.prop(self, "formula", text="")
+        layout.prop(self, "make_implicit", toggle=True, icon=Implicit.icon)
+        if self.make_implicit:
+            layout.label(text="Its settings are in the sidebar")
 
 
 class GRIDFORM_MT_add(bpy.types.Menu):
@@ -161,7 +198,7 @@ def _operator(generator: type[Generator]) -> Any:
     }
     return blender_class(
         f"GRIDFORM_OT_add_{generator.kind}",
-        (AddOperator,),
+        (AddHeightField if generator is HeightField else AddOperator,),
         operator_properties(generator) | (selection if _takes_several(generator) else {}),
         bl_idname=f"gridform.add_{generator.kind}",
         bl_label=f"Add {generator.label}",

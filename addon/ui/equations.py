@@ -3,22 +3,35 @@
 from typing import Any
 
 from ..core.errors import GridformError, ImplicitEquation
-from ..generators import HeightField, Implicit
+from ..generators import Generator, HeightField, Implicit
 from ..generators.groups.formulas import read_formula
 from ..live import objects, storage
+from ..settings.kinds import Holder
 from .live import LiveOperator
 
 # These mean something else on a height field.
 _LEFT_BEHIND = "resolution", "solid"
+_KEPT = Implicit.settings().keys() - _LEFT_BEHIND
 
 
 def holds_equation(obj: storage.LiveObject) -> bool:
     try:
-        if storage.generator_type(obj) is HeightField:
-            read_formula(storage.holder_of(obj))
+        return storage.generator_type(obj) is HeightField and is_equation(storage.holder_of(obj))
+    except GridformError:
+        return False
+
+
+def is_equation(height_field: Holder) -> bool:
+    try:
+        read_formula(height_field)
     except GridformError as error:
         return isinstance(error, ImplicitEquation)
     return False
+
+
+def as_implicit(height_field: Generator) -> Implicit:
+    changed = height_field.changed_values
+    return Implicit(**{name: changed[name] for name in _KEPT & changed.keys()})
 
 
 class GRIDFORM_OT_make_implicit(LiveOperator):
@@ -29,12 +42,10 @@ class GRIDFORM_OT_make_implicit(LiveOperator):
     applies_to = HeightField
 
     def run(self, context: Any) -> None:
-        obj, kept = context.active_object, Implicit.settings().keys() - _LEFT_BEHIND
-        changed = storage.load(obj).changed_values
-        implicit = Implicit(**{name: changed[name] for name in kept & changed.keys()})
-        self.warn(objects.rebuild(obj, implicit).warnings)
+        obj = context.active_object
+        self.warn(objects.rebuild(obj, as_implicit(storage.load(obj))).warnings)
         for sharer in storage.sharers(obj):
-            storage.move_animation(sharer, HeightField.kind, Implicit.kind, kept)
+            storage.move_animation(sharer, HeightField.kind, Implicit.kind, _KEPT)
 
 
 classes = (GRIDFORM_OT_make_implicit,)

@@ -87,6 +87,19 @@ def redo_panel(user, folder):
     assert is_outdated(active())
 
 
+def equation_in_the_redo_panel(user, folder):
+    yield from user.search("Height Field")
+    settings = bpy.context.window_manager.operators[-1].properties
+    settings.formula, settings.make_implicit = "x^2 + y^2 + z^2 = 1", True
+    with inside("WINDOW"):
+        bpy.ops.ed.undo_redo()
+    yield from user.wait()
+    assert [obj.name for obj in bpy.data.objects if obj.type == "MESH"] == ["Implicit Surface"]
+    np.testing.assert_allclose(np.linalg.norm(positions(active()), axis=1), 1, atol=0.001)
+    yield from user.search("Height Field")
+    assert active().name == "Height Field"
+
+
 def typo_then_slider(user, folder):
     yield from user.open_tab()
     yield from user.search("Height Field")

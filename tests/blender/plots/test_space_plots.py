@@ -102,3 +102,12 @@ def test_cylindrical_and_spherical_forms():
     ball = Shape.of(api.add_parametric(coordinates="SPHERICAL", rho_formula="2").data)
     assert ball.is_closed_manifold()
     assert ball.volume() == pytest.approx(32 / 3 * math.pi, rel=0.01)
+
+
+def test_the_add_operator_of_a_height_field_can_make_an_equation_implicit():
+    bpy.ops.gridform.add_height_field(formula="x^2 + y^2 + z^2 = 1", make_implicit=True)
+    obj = bpy.context.object
+    assert (obj.name, obj.gridform.implicit.formula) == ("Implicit Surface", "x^2 + y^2 + z^2 = 1")
+    assert np.linalg.norm(positions(obj), axis=1) == pytest.approx(1, abs=0.001)
+    bpy.ops.gridform.add_height_field(formula="xy", make_implicit=True)
+    assert bpy.context.object.name == "Height Field"

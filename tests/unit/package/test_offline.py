@@ -126,6 +126,7 @@ def test_the_operator_and_the_object_have_the_same_settings(addon, kind):
     letters = letters if "sliders" in stored else set()
     assert set(stored) - {"sliders"} | letters == set(properties_of(operator)) - {
         "browse",
+        "make_implicit",
         "directory",
         "files",
     }
