@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 GLTF_VALIDATOR := gltf-validator@2.0.0-dev.3.10
 IN_BLENDER := $(PYTHON) -m tools.run
 
-.PHONY: build release demo test test-unit test-blender test-gui lint bench docs
+.PHONY: build release demo test test-unit test-blender test-gui lint bench bench-playback docs
 
 build:
 	$(PYTHON) -m tools.build
@@ -34,6 +34,9 @@ lint: $(VENV)/ready
 
 bench:
 	$(IN_BLENDER) --dev -m benchmarks $(ARGS)
+
+bench-playback:
+	$(PYTHON) -m benchmarks.playback
 
 docs:
 	$(IN_BLENDER) -m tools.reference

@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.gridform.cli.console import quiet
 
-SHARED = {"__main__", "inputs", "peers", "timing"}
+SHARED = {"__main__", "inputs", "peers", "playback", "timing", "viewport"}
 
 modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 names = sys.argv[1:] or sorted(set(modules) - SHARED, key=lambda name: (name == "ways", name))

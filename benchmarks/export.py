@@ -13,6 +13,7 @@ from bl_ext.user_default.gridform.core import cache
 from .timing import Comparison, best_time, clear_scene
 
 GLTF_EXPORTER = "Blender's glTF exporter"
+STL_EXPORTER = "Blender's STL exporter"
 
 
 def _time(
@@ -51,8 +52,22 @@ def run() -> Iterator[Comparison]:
 
     ours = _time(bpy.ops.gridform.export_for_print, "surface.stl", 1024)
     theirs = _time(bpy.ops.wm.stl_export, "surface.stl", 1024)
-    yield Comparison("Export for Print, 1024²", ours, "Blender's STL exporter", theirs)
+    yield Comparison("STL, an open surface, 1024²", ours, STL_EXPORTER, theirs, 1.25)
     yield from _solid_prints()
+
+
+def _closed_stl() -> Comparison:
+    """Only a closed body has its shells and walls checked. The peer checks nothing."""
+    with tempfile.TemporaryDirectory() as folder, quiet():
+        path = Path(folder, "solid.stl")
+        ours, theirs = (
+            best_time(job, before=lambda: path.unlink(missing_ok=True), repeats=5)
+            for job in (
+                lambda: bpy.ops.gridform.export_for_print(filepath=str(path), width_mm=150),
+                lambda: bpy.ops.wm.stl_export(filepath=str(path), global_scale=75),
+            )
+        )
+    return Comparison("STL, a solid of a million triangles", ours, STL_EXPORTER, theirs, 1.25)
 
 
 def _solid_prints() -> Iterator[Comparison]:
@@ -61,6 +76,7 @@ def _solid_prints() -> Iterator[Comparison]:
     bpy.ops.gridform.add_height_field(
         formula="sin(9x)*cos(7y)/9", resolution=(708, 708), solid=True
     )
+    yield _closed_stl()
     with evaluate(bpy.context.object) as shown:
         mesh = trimesh.Trimesh(shown.positions * 75, shown.triangle_verts, process=False)
     with tempfile.TemporaryDirectory() as folder, quiet():

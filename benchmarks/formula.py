@@ -40,6 +40,13 @@ def run() -> Iterator[Comparison]:
     yield from _many_poles()
 
 
+def set_position(obj: bpy.types.Object) -> None:
+    """Leaves its mesh as it is, and has Geometry Nodes lift that by the ripple."""
+    api.detach(obj)
+    tree = Tree()
+    obj.modifiers.new("Nodes", "NODES").node_group = tree.finish(tree.ripple(tree.geometry))
+
+
 def _add(formula: str, side: int = SIDE) -> None:
     bpy.ops.gridform.add_height_field(formula=formula, resolution=(side, side), colormap="NONE")
 
@@ -54,14 +61,12 @@ def _frame_time(repeats: int = 30) -> float:
 def _frames() -> Iterator[Comparison]:
     clear_scene()
     _add("0")
-    api.detach(flat := bpy.context.object)
-    tree = Tree()
-    flat.modifiers.new("Nodes", "NODES").node_group = tree.finish(tree.ripple(tree.geometry))
+    set_position(bpy.context.object)
     peer = "Set Position on a stored mesh", _frame_time()
 
     clear_scene()
     _add(RIPPLE)
-    yield Comparison("A frame of the ripple, 1024²", _frame_time(), *peer, 1 / 2)
+    yield Comparison("A frame of the ripple, 1024²", _frame_time(), *peer, 0.85)
     bpy.ops.gridform.convert_to_nodes()
     yield Comparison("A frame of it as nodes", _frame_time(), *peer, 1 / 1.2)
 

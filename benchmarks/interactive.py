@@ -23,6 +23,7 @@ EDITS = {
     "terrain": ("crop_size", [(256, 256), (255, 256)]),
     "bezier": ("samples", [16, 17]),
     "voxel_text": ("text", ["Hello, World", "Hello, Worlds"]),
+    "lithophane": ("pixel_size", [0.25, 0.26]),
 }
 LOOKS = {
     "colored by curvature": {"color_by": "GAUSSIAN_CURVATURE"},

@@ -28,6 +28,7 @@ MORE_OPTIONS: dict[str, list[Settings]] = {
     "parametric": [{"z_range": (-0.2, 0.3)}],
     "terrain": [{"max_error": 20}, {"max_triangles": 3000}, {"max_error": 20, "solid": True}],
 }
+NEED_AN_INPUT = {("outline", "FILE"), ("shape", "NURBS")}
 
 
 class Row(NamedTuple):
@@ -63,6 +64,7 @@ def _options(kind: str) -> Iterator[Settings]:
             yield {name: not setting.default}
         elif isinstance(setting, Choice) and setting.section != "Reading":
             others = [option for option in setting.options if option != setting.default]
+            others = [option for option in others if (name, option) not in NEED_AN_INPUT]
             yield from ({name: option} for option in others[: 2 if name == "colormap" else None])
     yield {"merge_distance": 1e-5}
     yield from MORE_OPTIONS.get(kind, [])
@@ -84,6 +86,12 @@ def _size(kind: str, scale: float, folder: Path) -> tuple[Settings, Settings]:
         return {"text": text}, {"text": f"{text}."}
     if kind == "bezier":
         return {"samples": side(16)}, {"samples": side(16) + 1}
+    if kind == "lithophane":
+        pixel = GENERATORS[kind].settings()["pixel_size"].default / scale**0.5
+        return {"pixel_size": pixel}, {"pixel_size": 1.02 * pixel}
+    if kind == "implicit":
+        count = side(64)  # its vertices lie on a surface
+        return {"resolution": (count,) * 3}, {"resolution": (count + 1, count, count)}
     if kind == "vector_field":
         count = max(round(7 * scale ** (1 / 3)), 2)
         return {"resolution": (count,) * 3}, {"resolution": (count + 1, count, count)}
