@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather, last_places, numbered
+from ..arrays import Floats, Ints, blocks, gather, numbered
 from ..errors import GridformError
 from ..vectors import cross
 from .parts import PLAIN, Color
@@ -23,7 +23,9 @@ class Shape(NamedTuple):
 
     def compact(self) -> "Shape":
         """Without the points that no triangle uses."""
-        used = last_places(self.triangles.ravel(), len(self.points)) >= 0
+        used, corners = np.zeros(len(self.points), bool), self.triangles.ravel()
+        for block in blocks(len(corners)):
+            used[corners[block].astype(np.intp)] = True
         if used.all():
             return self
         triangles = gather(numbered(used), self.triangles)
@@ -44,17 +46,19 @@ class Shape(NamedTuple):
 
     def corners(self, chosen: slice | Ints = slice(None)) -> Floats:
         """(3 corners, 3 axes, triangles)"""
-        return self.points.T[:, self.triangles[chosen].T].transpose(1, 0, 2)
+        triangles = self.triangles
+        picked = triangles[chosen] if isinstance(chosen, slice) else gather(triangles, chosen)
+        return self.points.T.take(picked.T, axis=1).transpose(1, 0, 2)
 
     def volumes(self) -> Floats:
         """(triangles,) the signed volume between each and z = 0."""
         volumes = np.empty(len(self.triangles))
-        x, y, z = np.ascontiguousarray(self.points.T, float)
+        axes = np.ascontiguousarray(self.points.T, float)
         for block in blocks(len(volumes), 8192):
-            a, b, c = np.ascontiguousarray(self.triangles[block].T, np.intp)
-            xa, ya = x[a], y[a]
-            areas = (x[b] - xa) * (y[c] - ya) - (x[c] - xa) * (y[b] - ya)
-            volumes[block] = areas * (z[a] + z[b] + z[c]) / 6
+            corners = np.ascontiguousarray(self.triangles[block].T, np.intp)
+            (xa, xb, xc), (ya, yb, yc), (za, zb, zc) = axes.take(corners, 1, mode="clip")
+            areas = (xb - xa) * (yc - ya) - (xc - xa) * (yb - ya)
+            volumes[block] = areas * (za + zb + zc) / 6
         return volumes
 
 

@@ -24,7 +24,7 @@ def components(links: Ints, count: int) -> Ints:
         while not np.array_equal(above := gather(roots, roots), roots):
             roots = above
         ends = gather(roots, ends)
-        ends = ends[:, (ends[1:] != ends[0]).any(axis=0)]
+        ends = ends.compress((ends[1:] != ends[0]).any(axis=0), axis=1)
     return roots
 
 

@@ -84,13 +84,16 @@ def _repeats(points: Floats) -> tuple[Ints, Ints]:
 
 def _sorted_sides(triangles: Ints) -> Ints:
     """Each as its lower index << 32 | its higher index << 1 | whether it runs from the higher."""
-    sides = np.empty(triangles.size, "<i8")
-    for block in blocks(len(triangles), 8192):
-        starts = triangles[block].astype(np.uint32).ravel()
-        ends = np.roll(starts, -1)
-        ends[2::3] = starts[::3]
-        halves = sides[3 * block.start : 3 * block.stop].view("<u4")
-        halves[1::2] = np.minimum(starts, ends)
-        halves[::2] = np.maximum(starts, ends) * 2 + (starts > ends)
-    sides.sort(kind="stable")  # the quicker kind where they are nearly in order, as in a lattice
+    sides, done = np.empty(triangles.size, "<i8"), 0
+    # The same side of the same half of each quad makes a long run that is in order already.
+    for halves in triangles[::2], triangles[1::2]:
+        runs = sides[done : done + halves.size].reshape(3, -1)
+        done += halves.size
+        for block in blocks(len(halves), 8192):
+            starts = np.ascontiguousarray(halves[block].T, np.uint32)
+            ends = starts[[1, 2, 0]]
+            lower = np.minimum(starts, ends).astype(np.int64)
+            lower <<= 32
+            np.add(lower, np.maximum(starts, ends) * 2 + (starts > ends), out=runs[:, block])
+    sides.sort(kind="stable")  # the kind that merges runs
     return sides

@@ -32,15 +32,13 @@ def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
         return None
     # In these coordinates the rays are at whole numbers.
     grid = shape._replace(points=((shape.points - low) / step - _OFFSET))
-    cells = np.ceil(grid.points.T).astype(np.uint8)
-    corners = np.ascontiguousarray(shape.triangles.T)
-    crosses = [(a != b) | (a != c) for a, b, c in (gather(axis, corners) for axis in cells)]
+    crosses = _crosses_planes(grid)
     found, chords = [], []
     for axis in range(3):
         u, v = (axis + 1) % 3, (axis + 2) % 3
         chosen = np.flatnonzero(crosses[u] & crosses[v])
         faces, hits = _hits(grid.corners(chosen)[:, [u, v, axis]])
-        facing = unit(normals(shape.corners(chosen)))[:, faces]
+        facing = unit(normals(shape.corners(chosen[faces])))
         enters = (np.diff(hits[:2]) == 0).all(axis=0) & (facing[axis, :-1] < 0)
         is_wall = enters & ((facing[:, :-1] * facing[:, 1:]).sum(axis=0) < _OPPOSITE)
         lengths = np.diff(hits[2]) * step[axis]
@@ -73,6 +71,16 @@ def _thick_nodes(chords: list[Floats]) -> Bools:
     return counts == 3
 
 
+def _crosses_planes(grid: Shape) -> Bools:
+    """(3, triangles) whether each reaches across a whole number on each axis, from 0 to 255."""
+    cells = np.zeros((len(grid.points), 4), np.uint8)  # looked up as one number
+    for axis, values in enumerate(grid.points.T):
+        cells[:, axis] = np.ceil(values)
+    a, b, c = gather(cells.view(np.uint32).ravel(), grid.triangles).T
+    changes = (a ^ b) | (a ^ c)
+    return np.ascontiguousarray(changes.view(np.uint8).reshape(-1, 4).T[:3]) != 0
+
+
 def _is_near(nodes: Bools, places: Floats, reach: Floats) -> Bools:
     """For (n, 3) places, whether one of the `nodes` is in the cells within the (3,) `reach`."""
     starts = np.floor(places - reach).clip(0).astype(np.int64).tolist()
@@ -85,18 +93,25 @@ def _hits(corners: Floats) -> tuple[Ints, Floats]:
     """Where rays along the third axis meet (3, 3, n) triangles: which, and the (3, hits) places,
     in order along one ray after another.
     """
-    order = corners[:, 0].argsort(axis=0)[:, None]
-    first, middle, last = np.take_along_axis(corners, order, axis=0)
-    faces, rows = _whole_numbers(first[0], last[0])
-    first, middle, last = first[:, faces], middle[:, faces], last[:, faces]
+    faces, rows = _whole_numbers(corners[:, 0].min(axis=0), corners[:, 0].max(axis=0))
+    first, middle, last = corners.take(faces, axis=2)
+    first, middle = _in_order(first, middle)
+    middle, last = _in_order(middle, last)
+    first, middle = _in_order(first, middle)
     is_early = rows < middle[0]
     one = _at(first, last, 0, rows)
     other = _at(np.where(is_early, first, middle), np.where(is_early, middle, last), 0, rows)
     lines, columns = _whole_numbers(np.minimum(one[1], other[1]), np.maximum(one[1], other[1]))
-    depths = _at(one[:, lines], other[:, lines], 1, columns)[2]
+    depths = _at(one.take(lines, axis=1), other.take(lines, axis=1), 1, columns)[2]
     hits = np.array([rows[lines], columns, depths])
     along = np.lexsort(hits[::-1])
-    return faces[lines][along], hits[:, along]
+    return faces[lines][along], hits.take(along, axis=1)
+
+
+def _in_order(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Of each pair of (3, n) points, the earlier along the first axis, and the later."""
+    is_swapped = b[0] < a[0]
+    return np.where(is_swapped, b, a), np.where(is_swapped, a, b)
 
 
 def _whole_numbers(lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
