@@ -30,7 +30,7 @@ class Comparison(NamedTuple):
 
     def as_row(self) -> str:
         speed_up = self.peer_seconds / self.seconds
-        goal = "" if self.goal is None else f"{self.goal:.2g}x"
+        goal = "" if self.goal is None else f"{self.goal:.3g}x"
         if self.goal and speed_up < self.goal:
             goal += " (missed)"
         ours, theirs = (
