@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -16,6 +17,8 @@ from .file_names import FileNames, column_name
 _ROW = "row"
 _ALIKE = 0.85  # how like a setting's name a heading is, to be taken for a misspelling
 _NUMBERING = {"frames", "bed_mm"}  # flags that turn one name into several numbered files
+_WORDING = {"text", "text_block", "image", "image_path"}  # flags that say what letters show
+_DECIMAL_COMMAS = re.compile(r"[-+]?\d+(,\d+)?( +[-+]?\d+(,\d+)?)*")
 _ANSWERS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -30,20 +33,25 @@ def write_each(
 ) -> None:
     """`write` gets each row's flags and its place. A bad row is named, and the others go on."""
     source = Path(os.path.expanduser(given["each"]))
-    header, *rows = read_records(source)
+    (header, *rows), separator = read_records(source)
     if "sliders" in settings:
         settings = dict.fromkeys(SLIDER_NAMES, settings["sliders"]) | settings
     # The sliders R and r differ.
     columns = [cell if cell in settings else column_name(cell) for cell in header.cells]
     names = FileNames(given["output"], are_numbered=bool(_NUMBERING & {*given, *columns}))
-    _check_columns(source, columns, settings, names.fields)
+    # A class list is headed "Name", and each plate would otherwise read "Hello, World".
+    writes_names = "text" in settings and "name" in columns and not _WORDING & {*given, *columns}
+    _check_columns(source, columns + ["text"] * writes_names, settings, names.fields)
 
     failures = 0
     for number, (line, row) in enumerate(rows, 1):
         place = f"{source.name}, line {line}: "
         try:
             cells = _by_column(columns, row)
-            flags = _with_cells(given, cells, settings, source.parent)
+            if writes_names:
+                cells["text"] = cells["name"]
+            typed = _with_decimal_points(cells, settings) if separator == ";" else cells
+            flags = _with_cells(given, typed, settings, source.parent)
             fields = {_ROW: str(number).zfill(len(str(len(rows))))}
             path = names.take(fields | {column_name(c): cell for c, cell in cells.items()})
             _make_folder(path.parent)
@@ -93,6 +101,20 @@ def _by_column(columns: list[str], row: list[str]) -> dict[str, str]:
         elif cell:
             raise GridformError(f"{cell!r} is under no heading. Quote a cell that has a comma")
     return cells
+
+
+def _with_decimal_points(
+    cells: Mapping[str, str], settings: Mapping[str, Setting]
+) -> dict[str, str]:
+    """Spreadsheets separate with semicolons where the comma is the decimal sign."""
+    typed = dict(cells)
+    for column, cell in cells.items():
+        setting = settings.get(column)
+        if isinstance(setting, Number | Sliders) and _DECIMAL_COMMAS.fullmatch(cell):
+            count = setting.size if isinstance(setting, Number) else 0
+            if len(cell.split()) == max(count, 1):  # or it is a list, as "70,20" is
+                typed[column] = cell.replace(",", ".")
+    return typed
 
 
 def _with_cells(

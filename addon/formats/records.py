@@ -1,5 +1,6 @@
 """A CSV file whose first row names its columns, and whose cells are text."""
 
+import codecs
 import csv
 import io
 import re
@@ -16,11 +17,19 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-def read_records(path: Path) -> list[Record]:
-    """The header, then each row that is not empty. The header's first separator is the file's."""
+class Table(NamedTuple):
+    records: list[Record]
+    """The header, then each row that is not empty."""
+    separator: str
+    """The first one in the header."""
+
+
+def read_records(path: Path) -> Table:
     with naming(path):
+        with path.open("rb") as file:
+            is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         try:
-            text = path.read_text("utf-8-sig")
+            text = path.read_text("utf-16" if is_utf16 else "utf-8-sig")
         except UnicodeDecodeError:
             text = "\0"
         if "\0" in text:  # a guess at another encoding could misspell a name
@@ -40,4 +49,4 @@ def read_records(path: Path) -> list[Record]:
             raise GridformError(f"line {line:,}: check its quotation marks ({error})") from None
         if len(records) < 2:
             raise GridformError("needs a row that names the columns, and at least one more")
-        return records
+        return Table(records, separator)

@@ -70,8 +70,29 @@ def test_the_pieces_of_one_row_do_not_replace_another_row():
     ("table", "warning"), [("text,remarks\nAda,late", "ignored: remarks"), ("name\nAda", "alike")]
 )
 def test_a_column_that_sets_nothing_is_a_warning(table, warning, capfd):
-    assert batch(table, f"{PLATES} -o {{row}}.stl") == 0
+    assert batch(table, f"{PLATES} --text Bo -o {{row}}.stl") == 0
     assert warning in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("table", "encoding", "flags"),
+    [
+        ("Name\r\nZoë\r\n", "utf-8-sig", "--text Zoë"),
+        ("Name,Holes\r\nZoë,ring\r\n", "utf-8-sig", "--text Zoë --holes ring"),
+        ("Name,Text\r\nZoë,Z\r\n", "utf-8-sig", "--text Z"),
+        ("Name\tHoles\r\nZoë\tring\r\n", "utf-16", "--text Zoë --holes ring"),
+        (
+            "Name;Text;Relief mm;Plate Size mm\r\nZoë;1,5;1,5;70,5 20\r\n",
+            "utf-8-sig",
+            "--text 1,5 --relief-mm 1.5 --plate-size-mm 70.5 20",
+        ),
+        ("Name;Plate Size mm\r\nZoë;70,25\r\n", "utf-8-sig", "--text Zoë --plate-size-mm 70 25"),
+    ],
+)
+def test_a_class_list_as_excel_saves_it(table, encoding, flags):
+    assert batch(table, f"{PLATES} -o {{name}}.stl", encoding) == 0
+    assert cli.main(shlex.split(f"{PLATES} {flags} -o one.stl")) == 0
+    assert Path("Zoë.stl").read_bytes()[80:] == Path("one.stl").read_bytes()[80:]
 
 
 def test_bad_rows_are_named_and_the_others_are_written(capfd):
