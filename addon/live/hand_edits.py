@@ -22,13 +22,15 @@ class Verdict(Enum):
     """Shade Flat or Smooth is its only change, which the next write takes over."""
     WRITTEN = auto()
     """By us, and the depsgraph has yet to report it."""
+    ADDED = auto()
+    """By an operator, after which the depsgraph runs before any script can."""
     PRESUMED_CLEAN = auto()
     """The depsgraph has reported our write, but a script's edit could have been in that report."""
 
 
 def is_edited(obj: LiveObject) -> bool:
     """The standing verdict, or a fresh one if there is none."""
-    if obj.data.session_uid not in state.verdicts:
+    if state.verdicts.get(obj.data.session_uid) in (None, Verdict.ADDED):
         return _inspect(obj)
     return is_known_edited(obj)
 
@@ -76,12 +78,17 @@ def note_write(mesh: Any, *, in_handler: bool) -> None:
     state.verdicts[mesh.session_uid] = Verdict.CLEAN if in_handler else Verdict.WRITTEN
 
 
+def note_added(mesh: Any) -> None:
+    """Spares reading back what an operator has just written."""
+    state.verdicts[mesh.session_uid] = Verdict.ADDED
+
+
 def note_update(mesh: Any) -> bool:
     """The depsgraph has reported `mesh`. Returns whether that may be its first change by a user."""
     verdict = state.verdicts.pop(mesh.session_uid, None)
     if verdict is Verdict.WRITTEN:
         state.verdicts[mesh.session_uid] = Verdict.PRESUMED_CLEAN
-    return verdict not in (Verdict.WRITTEN, Verdict.EDITED)
+    return verdict not in (Verdict.WRITTEN, Verdict.ADDED, Verdict.EDITED)
 
 
 def is_newly_moved_or_shaded(mesh: Any) -> bool:

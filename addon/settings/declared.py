@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..core.errors import GridformError
-from .kinds import Datablock, Holder, Setting
+from .kinds import Holder, Setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,8 +18,11 @@ class Declared:
     def __post_init__(self) -> None:
         values = vars(self)
         for name, setting in self.settings().items():
+            value, usual = values[name], setting.plain_default
+            if type(value) is type(usual) and value == usual:  # as most are, on every update
+                continue
             try:
-                values[name] = setting.clean(values[name])
+                values[name] = setting.clean(value)
             except GridformError as error:
                 raise GridformError(f"{name} {error}") from None
 
@@ -43,10 +46,9 @@ class Declared:
         """An evaluated `holder` may point to a datablock just freed, so give its `original` too."""
         pointers = holder if original is None else original
         self = cls.__new__(cls)  # every update reads, and a frozen `__init__` would double the time
-        vars(self).update(
-            (name, setting.read(pointers if isinstance(setting, Datablock) else holder, name))
-            for name, setting in cls.settings().items()
-        )
+        values = vars(self)
+        for name, setting in cls.settings().items():
+            values[name] = setting.read(pointers if setting.is_pointer else holder, name)
         self.__post_init__()
         return self
 

@@ -10,7 +10,7 @@ import string
 import struct
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import bpy
 
@@ -41,6 +41,13 @@ class Setting:
     """Text to show right below it."""
     after: Callable[[bpy.types.UILayout, Holder], None] | None = None
     """Draws whatever belongs right below it."""
+    is_pointer: ClassVar[bool] = False
+
+    @functools.cached_property
+    def plain_default(self) -> Any:
+        """The cleaned default if it is one number or string, or else a unique object."""
+        is_plain = isinstance(self.default, int | float | str)
+        return self.clean(self.default) if is_plain else object()
 
     def clean(self, value: Any) -> Any:
         """`value` as a .blend will give it back, or a `GridformError` that says what is wanted."""
@@ -107,7 +114,8 @@ class Number(Setting):
 
     def _clean_one(self, value: Any) -> float:
         kind: type = numbers.Integral if self.is_whole else numbers.Real
-        if not issubclass(type(value), kind):
+        is_usual = type(value) is (int if self.is_whole else float)  # far quicker to ask
+        if not (is_usual or issubclass(type(value), kind)):
             wanted = "a whole number" if self.is_whole else "a number"
             raise GridformError(f"must be {wanted}, not {value!r}")
         number = int(value) if self.is_whole else _as_stored(float(value))
@@ -196,6 +204,7 @@ class Datablock(Setting):
     """An image, text or object of the .blend. Operators cannot hold one, so they take its name."""
 
     id_type: Literal["Image", "Text", "Object"]
+    is_pointer: ClassVar[bool] = True
 
     @property
     def collection(self) -> str:

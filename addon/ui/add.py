@@ -14,7 +14,7 @@ from ..blender.paths import blend_folder, relative_path
 from ..figure import making
 from ..figure.contents import active_figure
 from ..generators import GENERATORS, Generator, HeightField, Implicit
-from ..live import objects, writing
+from ..live import hand_edits, objects, writing
 from ..settings.properties import blender_class, operator_properties
 from . import equations, redo
 from .drawing import draw_settings, sub_panel
@@ -83,6 +83,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
             obj, built = objects.create(
                 generator, lambda mesh: self._link(context, mesh, generator.label)
             )
+            hand_edits.note_added(obj.data)
             if figure:
                 making.add_to_figure(figure, [obj])
             self.warn(built.warnings)

@@ -83,5 +83,5 @@ def _assemble(stencil: Stencil, surface: Assembly, pose: Pose, style: str) -> Me
             sizes = np.diff(faces.face_starts, append=len(faces.corner_verts))
             attributes[name] = Attribute("CORNER", values.take(regions.repeat(sizes), axis=0))
         else:
-            attributes[name] = Attribute("FACE", values[regions])
+            attributes[name] = Attribute("FACE", values.take(regions, axis=0))
     return MeshData(pose.apply(surface.points(), stencil.regions), faces, attributes)

@@ -59,7 +59,7 @@ class _Builder:
         firsts = [self._add_vertices(cover.points, range(level, level + 1)) for level in facings]
         corners = interleaved(*cover.faces)
         uvs = interleaved(*cover.points / self._uv_unit, dtype=np.float32).view(np.complex64)
-        uvs = uvs[corners.astype(int)]
+        uvs = uvs.take(corners)
         edges = triangle_edges(cover) if self._merged else square_edges(cover)
         sheets = []
         for first, (level, way) in zip(firsts, facings.items(), strict=True):
