@@ -123,12 +123,22 @@ class Model:
         volumes = np.bincount(labels, body.volumes(), count)
         if len(solid := np.flatnonzero(volumes > 0)) < 2:  # the others are cavities
             return []
+        if len(solid) == len(self._closed) and self._stand_apart():  # as a bed of name plates do
+            return []
         smallest = body.triangles[labels == solid[volumes[solid].argmin()]]
         low, high = bounds([body._replace(triangles=smallest).compact()])
         return [
             f"It prints as {len(solid):,} loose pieces. The smallest is "
             f"{describe_size(high - low)}, {self._where(low, high)}"
         ]
+
+    def _stand_apart(self) -> bool:
+        """Whether each object has a place of its own on the bed."""
+        lows, highs = np.array([bounds(shapes) for _, shapes in self._closed]).transpose(1, 2, 0)
+        if lows[2].max() > THINNEST_WALL / 4:
+            return False
+        overlaps = (lows[:2, None] <= highs[:2, :, None]).all(axis=0)
+        return np.count_nonzero(overlaps & overlaps.T) == len(self._closed)
 
     def _thin_walls(self, body: Shape) -> list[str]:
         if not (wall := find_thin_wall(body, 0.98 * THINNEST_WALL)):

@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints, gather, ranges
 from ..vectors import unit
 from .shapes import Shape, bounds, normals
 
-_RAYS = 128  # along each side
+_LEAST_RAYS, _MOST_RAYS = 16, 128  # along each side
 _OFFSET = 0.4817  # of a step, which keeps the rays off the edges of regular meshes
 _OPPOSITE = -0.9  # the cosine between the two sides of a wall. A wider wedge is only a ridge
 _LEAST_HITS = 3
@@ -27,7 +27,9 @@ def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
     What stays close to thick material is relief, and no wall.
     """
     low, high = bounds([shape])
-    step = (high - low) / _RAYS
+    # Rays that are closer than the thinnest wall would only meet the same walls again.
+    rays = np.ceil((high - low) / least).clip(_LEAST_RAYS, _MOST_RAYS).astype(np.int64)
+    step = (high - low) / rays
     if not step.all():
         return None
     # In these coordinates the rays are at whole numbers.
@@ -51,19 +53,19 @@ def find_thin_wall(shape: Shape, least: float) -> ThinWall | None:
     if len(walls := np.vstack(found)) < _LEAST_HITS:
         return None
     walls = walls[:: len(walls) // _MOST_HITS + 1]
-    walls = walls[~_is_near(_thick_nodes(chords), walls[:, 1:], _RELIEF * least / step)]
+    walls = walls[~_is_near(_thick_nodes(chords, rays), walls[:, 1:], _RELIEF * least / step)]
     if len(walls) < _LEAST_HITS:
         return None
     typical = walls[np.argsort(walls[:, 0])[len(walls) // 2]]
     return ThinWall(float(typical[0]), (typical[1:] + _OFFSET) * step + low)
 
 
-def _thick_nodes(chords: list[Floats]) -> Bools:
+def _thick_nodes(chords: list[Floats], rays: Ints) -> Bools:
     """The crossings of the rays that lie in a chord along every axis.
 
     Those of an axis are (4, n): the two numbers of the ray, and where the chord starts and stops.
     """
-    counts = np.zeros((_RAYS,) * 3, np.uint8)
+    counts = np.zeros(rays.tolist(), np.uint8)
     for axis, each in enumerate(chords):
         which, depths = _whole_numbers(each[2], each[3])
         rows, columns = each[:2].astype(np.intp)[:, which]

@@ -126,6 +126,24 @@ def test_a_selected_text_object_is_printed_on_its_base():
     assert len(whole.decompose()) == 1
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_bed_of_name_plates_gets_no_warning():
+    model = api.add_voxel_text(plate="RAISED", plate_size_mm=(70, 20), rows=40)
+    (bed,) = api.lay_out_names(model, ["Maximiliana", "محمد", "น้ำผึ้ง", "美咲"], bed_mm=(180, 180))
+    api.export_for_print(bed, "a.stl")
+    assert len(stl_solid("a.stl").decompose()) == 4
+
+
+def test_objects_side_by_side_are_loose_if_one_is_in_the_air_or_in_pieces():
+    base = block("Base", (30, 20, 4))
+    with pytest.warns(match="2 loose pieces"):
+        api.export_for_print([base, block("Label", (4, 2, 1), (40, 0, 3))], "a.stl")
+    letters = api.add_voxel_text(text="HH", voxel_size=base.dimensions.z / 4)
+    letters.location.y = 3 * base.dimensions.y
+    with pytest.warns(match="3 loose pieces"):
+        api.export_for_print([base, letters], "a.stl")
+
+
 def test_loose_pieces_and_thin_walls_are_named():
     base, label = block("Base", (30, 20, 4)), block("Label", (4, 2, 1), (5, 0, 3))
     with pytest.warns(match=r"2 loose pieces.* 4 x 2 x 1 mm, in Label at \(5, 0, 5\)"):
