@@ -184,3 +184,12 @@ def test_the_api_refuses_what_an_operator_would_clamp(settings, message):
     with pytest.raises(api.GridformError, match=message):
         api.add_grid(**settings)
     assert inventory() == before
+
+
+def test_an_edit_straight_after_the_operator_is_kept():
+    bpy.ops.gridform.add_grid()
+    obj = bpy.context.object
+    obj.data.vertices[1].co.z = 5
+    with pytest.raises(api.GridformError, match="edited by hand"):
+        api.update(obj, triangulate=True)
+    assert obj.data.vertices[1].co.z == 5
