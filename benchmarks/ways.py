@@ -20,6 +20,7 @@ from .timing import best_time, clear_scene
 
 Settings = dict[str, Any]
 SCALES = 0.01, 1, 10  # of the usual number of vertices
+LONG = 0.1  # seconds. A job that takes more is timed only once in each way
 LINE = "Quick zephyrs blow"
 # Those that a number switches on, or that need another setting. All others are found by their type.
 MORE_OPTIONS: dict[str, list[Settings]] = {
@@ -120,10 +121,17 @@ def _time(kind: str, settings: Settings, edit: Settings, folder: Path) -> tuple[
             output = str(folder / "out.blend")
             assert not cli.main([dashed(kind), *_flags(settings), "-o", output]), errors.getvalue()
 
-    operator = best_time(lambda: getattr(bpy.ops.gridform, f"add_{kind}")(**settings), repeats=3)
+    def operate() -> None:
+        getattr(bpy.ops.gridform, f"add_{kind}")(**settings)
+
+    operator = best_time(operate, repeats=1)
+    repeats = 1 if operator > LONG else 2
+    if repeats > 1:
+        operator = min(operator, best_time(operate, repeats=repeats))
     count = len(bpy.context.object.data.vertices)
-    sidebar = best_time(change, before=add_afresh, repeats=2)
-    return count, [operator, sidebar, best_time(add, repeats=2), best_time(command, repeats=1)]
+    sidebar = best_time(change, before=add_afresh, repeats=repeats)
+    scripted = best_time(add, repeats=repeats)
+    return count, [operator, sidebar, scripted, best_time(command, repeats=1)]
 
 
 def _flags(settings: Settings) -> Iterator[str]:
