@@ -13,7 +13,8 @@ from .view import Spot, View
 # In ems of a tick's label.
 GRID_WIDTH, LINE_WIDTH, TICK_LENGTH, GAP, NAME_SIZE = 0.055, 0.075, 0.32, 0.36, 1.15
 _UPRIGHT_NAME = 1.3  # half the width of the longest name that is not turned along its axis
-_ARROW_PAST, _ARROW_HEAD = 2.2, 0.85 + 0.24j
+_ARROW_PAST, _DASH = 2.2, 0.3
+_ARROW_HEAD = 0.85, 0.24j, 0.17, -0.24j  # anticlockwise, or Solid view would show it black
 
 
 class Scale(NamedTuple):
@@ -60,8 +61,11 @@ def draw_box(
 
 
 def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) -> Drawing:
-    """They cross at the origin, or as near to it as the box reaches."""
-    drawing, tips = Drawing(theme), []
+    """They cross at the origin, or as near to it as the box reaches.
+
+    Heads, ticks, labels and a dashed copy of each line are drawn in front of the contents.
+    """
+    drawing, front, tips = Drawing(theme), Drawing(theme), []
     crossing = [min(max(0, axis.low), axis.high) for axis, _, _ in scales]
     origin = [scale.axis.place(value) for scale, value in zip(scales, crossing, strict=True)]
     for index, scale in enumerate(scales):
@@ -70,17 +74,28 @@ def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) ->
         if abs(tip.at - tail.at) < 3 * em:  # seen from its end
             continue
         heading = _unit(tip.at - tail.at)
-        head = _ARROW_HEAD.real, _ARROW_HEAD, 0.8 * _ARROW_HEAD.real, _ARROW_HEAD.conjugate()
-        corners = [tip.at + em * heading * (_ARROW_HEAD.real - c) for c in (0, *head[1:])]
+        corners = [tip.at + em * heading * corner for corner in _ARROW_HEAD]
         drawing.line(tail, tip._replace(at=corners[2]), 1.3 * LINE_WIDTH * em, theme.ink)
-        drawing.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
+        for step in range(int(abs(corners[2] - tail.at) / (2 * _DASH * em))):
+            start, end = (Spot(tail.at + (2 * step + n) * _DASH * em * heading, 0) for n in (0, 1))
+            front.line(start, end, LINE_WIDTH * em, theme.ink)
+        front.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
         side = min(heading * 1j, heading * -1j, key=lambda n: n.real if index == 2 else n.imag)
         apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
-        _draw_ticks(drawing, _Ruler(scale, spot, side, side), em, apart)
+        _draw_ticks(front, _Ruler(scale, spot, side, side), em, apart)
         tips.append((Label(scale.name, NAME_SIZE * em), tip._replace(at=corners[0]), heading))
     for name, tip, heading in tips:
-        _draw_name(drawing, name, tip, heading, GAP * em)
+        _draw_name(front, name, tip, heading, GAP * em)
+    depth = min(corner.depth for corner in box_corners(scales, view)) - em / 5
+    for spots, colors in front.quads:
+        drawing.quads.append(([Spot(at, depth) for at, _ in spots], colors))
+    drawing.labels = [a._replace(depth=depth - em / 5, has_halo=True) for a in front.labels]
     return drawing
+
+
+def box_corners(scales: Sequence[Scale], view: View) -> list[Spot]:
+    ends = [(-scale.axis.length / 2, scale.axis.length / 2) for scale in scales]
+    return list(map(view.project, itertools.product(*ends)))
 
 
 def name_along(text: str, direction: complex, em: float) -> Label:

@@ -14,7 +14,7 @@ from .box import Box
 from .settings import Figure
 
 _DISTANCE = 2.6  # from the middle of the box, in its diagonals
-DARK = 0.006, 0.0065, 0.008
+DARK = drawing.DARK_PAPER[:3]
 
 
 def camera_of(root: Any, scene: Any) -> Any:

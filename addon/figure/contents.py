@@ -28,6 +28,10 @@ def is_plot(obj: Any) -> bool:
     return issubclass(storage.generator_type(obj) or object, Looks | Formulas)
 
 
+def has_formulas(obj: Any) -> bool:
+    return issubclass(storage.generator_type(obj) or object, Formulas)
+
+
 def can_join(obj: Any) -> bool:
     return obj.type in _DRAWN_TYPES and FIGURE_PART not in obj
 

@@ -16,6 +16,7 @@ Color = Sequence[float]
 
 class Theme(NamedTuple):
     ink: Color
+    paper: Color
     grid: Color
     walls: tuple[Color, Color, Color]
     """Across the X, Y and Z axes."""
@@ -25,8 +26,14 @@ def _slate(value: float) -> Color:
     return 0.98 * value, 0.99 * value, 1.015 * value, 1
 
 
-ON_LIGHT = Theme(_slate(0.01), _slate(0.62), (_slate(0.9), _slate(0.94), _slate(0.87)))
-ON_DARK = Theme(_slate(0.8), _slate(0.085), (_slate(0.02), _slate(0.024), _slate(0.016)))
+DARK_PAPER = 0.006, 0.0065, 0.008, 1
+_HALO = 0.075 * np.exp(2j * np.pi * np.arange(8) / 8)  # shifts of its copies of a label, in ems
+ON_LIGHT = Theme(
+    _slate(0.01), (1, 1, 1, 1), _slate(0.62), (_slate(0.9), _slate(0.94), _slate(0.87))
+)
+ON_DARK = Theme(
+    _slate(0.8), DARK_PAPER, _slate(0.085), (_slate(0.02), _slate(0.024), _slate(0.016))
+)
 
 
 class Rectangle(NamedTuple):
@@ -58,6 +65,8 @@ class Label(NamedTuple):
     depth: float = 0.0
     heading: complex = 1
     """The direction in which it is read."""
+    has_halo: bool = False
+    """An outline in the color of the background, for one that may lie over the contents."""
 
     def reach(self, direction: complex) -> float:
         """How far it extends from its middle, in a unit `direction`."""
@@ -117,15 +126,23 @@ class Drawing:
         return MeshData(positions, faces, {COLOR: Attribute("POINT", colors)}, True, normals)
 
     def labels_mesh(self, view: View) -> MeshData:
-        shapes = [lettering(label.text) for label in self.labels]
+        halos = [
+            a._replace(at=a.at + a.size * shift, depth=a.depth + a.size / 10)
+            for a in self.labels
+            if a.has_halo
+            for shift in _HALO
+        ]
+        labels = [*self.labels, *halos]
+        shapes = [lettering(label.text) for label in labels]
         counts = [len(shape.points) for shape in shapes]
         if not any(counts):
             return MeshData.empty()
-        pairs = zip(self.labels, shapes, strict=True)
+        pairs = zip(labels, shapes, strict=True)
         points = np.concatenate([a.at + a.size * a.heading * shape.points for a, shape in pairs])
-        depths = np.repeat([label.depth for label in self.labels], counts)
+        depths = np.repeat([label.depth for label in labels], counts)
         starts = np.cumsum([0, *counts[:-1]])
         triangles = [shape.triangles + start for shape, start in zip(shapes, starts, strict=True)]
-        colors = Attribute("POINT", np.tile(np.array(self.theme.ink, np.float32), (len(points), 1)))
+        inks = [self.theme.ink] * len(self.labels) + [self.theme.paper] * len(halos)
+        colors = Attribute("POINT", np.repeat(np.array(inks, np.float32), counts, axis=0))
         faces = Faces.uniform(np.concatenate(triangles))
         return MeshData(view.unproject(points, depths), faces, {COLOR: colors})

@@ -15,12 +15,14 @@ from ..blender.progress import counted
 from ..blender.scene.animation import action_curves, frames_of, strip_curves
 from ..blender.scene.frame_stepping import leaving_the_frame
 from ..core.arrays import Floats
+from ..core.axes import ColorScale
 from ..core.errors import GridformError
 from ..generators import Generator
+from ..generators.base import Built
 from ..live import adjustments, hand_edits, objects, storage
 from ..live.schema import FIGURE_EXTENTS
 from .box import Range
-from .contents import Meaning, is_plot, own_matrix, rest_of
+from .contents import Meaning, has_formulas, is_plot, own_matrix, rest_of
 
 Extents = list[Range]
 """Lowest and highest x, y and z. Empty if there is nothing to measure."""
@@ -49,20 +51,31 @@ def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
 
     stored, key = _stored(obj), _key(obj, generator, depsgraph)
     is_known = stored["key"] == key
-    extents = stored["extents"] if is_known else []
+    extents, colors = (stored["extents"], stored["colors"]) if is_known else ([], [])
     if not is_known or is_keyed:  # drivers can be seen only as they happen
         extents = union([extents, _now(obj, generator, depsgraph)])
+    holds_colors = is_keyed and has_formulas(obj)
+    if holds_colors and is_known:
+        colors = union([colors, _span(Meaning(obj).colors)])
+    elif holds_colors and (fresh := _build(obj, generator, depsgraph, None)):
+        colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
     count = 0
     if generator.uses_time or is_keyed:
         affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
         count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
     done = stored["frames"] if is_known else 0
     if count > done and (done <= _FEW_FRAMES):
-        frames = frames_of(depsgraph.scene, count)
-        built = (_built(obj, _bare(_at(obj, generator, f)), depsgraph, f) for f in frames)
-        extents, done = union([extents, *built]), count
-    _store(obj, key, extents, done)
+        for frame in frames_of(depsgraph.scene, done := count):
+            if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
+                extents = union([extents, _true(obj, built.mesh.positions)])
+                colors = union([colors, _span(built.color_scale)])
+    _store(obj, key, extents, done, colors if holds_colors else [])
     return union([extents, _shown(obj, depsgraph)]) if obj.modifiers else extents
+
+
+def color_span(obj: Any) -> tuple[float, ...]:
+    """The values that its colors reach as its settings are animated, as of `extents_of`."""
+    return next(iter(_stored(obj)["colors"]), ())
 
 
 def bottom_of(obj: Any, depsgraph: Any) -> float | None:
@@ -74,7 +87,7 @@ def bottom_of(obj: Any, depsgraph: Any) -> float | None:
         generator = storage.load(obj)
         if not found[0] or storage.has_animated_settings(obj):  # time alone moves no base
             scales, frames = objects.context_for(obj).scales, frames_of(depsgraph.scene, 4)
-            found = [_built(obj, _at(obj, generator, f), depsgraph, f, scales) for f in frames]
+            found = [_reach(obj, _at(obj, generator, f), depsgraph, f, scales) for f in frames]
     return min((extents[2][0] for extents in found if extents), default=None)
 
 
@@ -125,7 +138,8 @@ def _keyframes(obj: Any) -> list[object]:
 
 def _key(obj: Any, generator: Generator, depsgraph: Any) -> str:
     """Stays the same from frame to frame."""
-    context = dataclasses.replace(objects.context_for(obj, depsgraph), scales=(), frame=0)
+    context = objects.context_for(obj, depsgraph)
+    context = dataclasses.replace(context, scales=(), color_span=(), frame=0)
     if not storage.has_animated_settings(obj):
         return objects.signature(_bare(generator), context)
     at_start = _bare(_at(obj, generator, 0, driven=0))
@@ -166,18 +180,31 @@ def _now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
     is_plain = _bare(generator) == generator and adjustments.transform_of(obj.data).is_identity
     if is_plain and generator.inputs(context) == generator.inputs(unscaled):
         return _in_mesh(obj)
-    return _built(obj, _bare(generator), depsgraph, None)
+    return _reach(obj, _bare(generator), depsgraph, None)
 
 
-def _built(
+def _reach(
     obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
 ) -> Extents:
-    context = objects.context_for(obj, depsgraph)
+    built = _build(obj, generator, depsgraph, frame, scales)
+    return _true(obj, built.mesh.positions) if built else []
+
+
+def _build(
+    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
+) -> Built | None:
+    context = dataclasses.replace(objects.context_for(obj, depsgraph), color_span=())
     context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
     try:
-        return _true(obj, objects.build(generator, context).mesh.positions)
+        return objects.build(generator, context)
     except GridformError:
+        return None
+
+
+def _span(colors: ColorScale | None) -> list[Range]:
+    if not colors:
         return []
+    return [(float(min(colors.first, colors.last)), float(max(colors.first, colors.last)))]
 
 
 def _in_mesh(obj: Any) -> Extents:
@@ -216,14 +243,15 @@ def _kept(obj: Any, animation: object, extents: Extents) -> Extents:
     if animation:
         stored, key = _stored(obj), objects.digest(animation)
         extents = union([extents, stored["extents"] if stored["key"] == key else []])
-        _store(obj, key, extents, 0)
+        _store(obj, key, extents, 0, [])
     return extents
 
 
 def _stored(obj: Any) -> Any:
     stored = json.loads(obj.get(FIGURE_EXTENTS, '{"key": "", "extents": [], "frames": 0}'))
-    return stored | {"extents": list(map(tuple, stored["extents"]))}
+    return stored | {name: list(map(tuple, stored.get(name, ()))) for name in ("extents", "colors")}
 
 
-def _store(obj: Any, key: str, extents: Extents, frames: int) -> None:
-    obj[FIGURE_EXTENTS] = json.dumps({"key": key, "extents": extents, "frames": frames})
+def _store(obj: Any, key: str, extents: Extents, frames: int, colors: list[Range]) -> None:
+    stored = {"key": key, "extents": extents, "frames": frames, "colors": colors}
+    obj[FIGURE_EXTENTS] = json.dumps(stored)

@@ -7,11 +7,11 @@ import bpy
 
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
-from ..generators.base import Built
+from ..generators.base import BuildContext, Built
 from ..live import schema, storage
 from ..live.features import Feature, PendingBuild
 from ..live.state import state
-from . import contents, fit, making, migration, updating
+from . import contents, fit, lettering, making, migration, updating
 from .settings import Figure
 
 _SEEN_BY_ALL = "SCENE", "COLLECTION", "CAMERA", "WORLD"
@@ -24,8 +24,8 @@ class Figures(Feature):
         self._due: set[int] = set()
         self._all_are_due = False
 
-    def scales(self, obj: Any) -> tuple[float, ...]:
-        return fit.scales(obj)
+    def displayed(self, obj: Any, context: BuildContext) -> BuildContext:
+        return fit.displayed(obj, context)
 
     def prepare(self, job: PendingBuild) -> None:
         if job.context.afresh and job.context.owner:  # its file may have changed
@@ -63,7 +63,7 @@ class Figures(Feature):
         screen = bpy.context.screen if depsgraph.mode != "RENDER" else None
         is_thorough = is_new_frame and not (screen and screen.is_animation_playing)
         for root in due:
-            if _is_old(root):  # appended. Other handlers may yet read its parts, so none is freed
+            if _can_upgrade(root):  # appended. Other handlers may read its parts, so none is freed
                 migration.upgrade(root)
             if is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
@@ -71,9 +71,16 @@ class Figures(Feature):
         self._due, self._all_are_due = set(), False
 
     def migrate(self) -> None:
-        if old := [*filter(_is_old, bpy.data.objects)]:
+        if old := [*filter(_can_upgrade, bpy.data.objects)]:
             remove_with_data([part for root in old for part in migration.upgrade(root)])
             redraw(None)
+
+    def undone(self) -> None:
+        """A figure follows an edit after its undo step is stored, so Blender misses what it did."""
+        for root in filter(storage.is_own, figures().values()):
+            root.pop(schema.FIGURE_DRAWN, None)
+            for obj in root, *root.children_recursive:
+                obj.update_tag(refresh={"OBJECT", "DATA"} if obj.data else {"OBJECT"})
 
     def before_saving(self) -> None:
         """As the camera sees it, for a render that has no add-on to redraw it."""
@@ -111,5 +118,12 @@ def _is_root(obj: Any) -> bool:
     return obj.type == "EMPTY" and (schema.FIGURE_BOX in obj or contents.is_figure(obj))
 
 
-def _is_old(obj: Any) -> bool:
-    return _is_root(obj) and not contents.is_figure(obj) and storage.is_own(obj)
+def _can_upgrade(obj: Any) -> bool:
+    """An old figure keeps its labels for as long as new ones cannot be drawn."""
+    if not _is_root(obj) or contents.is_figure(obj) or not storage.is_own(obj):
+        return False
+    try:
+        lettering.lettering("0")
+    except GridformError:  # a library is missing
+        return False
+    return True

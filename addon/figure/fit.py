@@ -4,17 +4,26 @@ The fit is held in the object's parent inverse, so its own transform and keyfram
 and clearing its parent takes it back out.
 """
 
+import dataclasses
 from typing import Any
 
 from mathutils import Matrix
 
+from ..generators.base import BuildContext
 from ..live import schema, storage
 from ..live.duplicates import users_of_mesh
 from ..live.schema import DISPLAY_SCALES, FIGURE_BOX, FIGURE_LENGTHS
 from .box import Box, PlotAxis
 from .contents import Meaning, rest_of, root_of, set_rest
 
-_RECORDS = schema.FIGURE_REST, schema.FIGURE_ORDER, schema.FIGURE_MEANING, schema.FIGURE_EXTENTS
+_RECORDS = (
+    schema.FIGURE_REST,
+    schema.FIGURE_ORDER,
+    schema.FIGURE_MEANING,
+    schema.FIGURE_EXTENTS,
+    schema.FIGURE_COLORS,
+    schema.FIGURE_LIMITS,
+)
 
 
 def box_of(root: Any) -> Box:
@@ -37,9 +46,18 @@ def release_saved_box(root: Any) -> None:
         del root[schema.FIGURE_BASIS]
 
 
-def scales(obj: Any) -> tuple[float, ...]:
-    """Those that its lines and its base make up for. Linked duplicates have the same."""
-    return (obj.data.users > 1 and _shared_scales(obj)) or _box_scales(obj)
+def displayed(obj: Any, context: BuildContext) -> BuildContext:
+    """Linked duplicates have one mesh, so they have the same scales and are not cut."""
+    if obj.data.users > 1:
+        return dataclasses.replace(context, scales=_shared_scales(obj) or _box_scales(obj))
+    if not root_of(obj):
+        return context
+    return dataclasses.replace(
+        context,
+        scales=_box_scales(obj),
+        limits=tuple(map(tuple, obj.get(schema.FIGURE_LIMITS, ()))),
+        color_span=tuple(obj.get(schema.FIGURE_COLORS, ())),
+    )
 
 
 def adapt_mesh(obj: Any) -> None:

@@ -12,7 +12,7 @@ from ..live import objects, schema, storage
 from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
 from . import extents, fit
 from .box import box_around
-from .contents import Meaning, is_plot, note_meaning, own_matrix, set_rest
+from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
 from .settings import Figure
 
 
@@ -43,9 +43,9 @@ def refit(
         root[FIGURE_FRAME] = [row[:] for row in frame.row]
         for obj in contents if fit.box_of(root) else ():
             fit.stay_put(obj, frame)
-    found = extents.union(
-        extents.extents_of(o, depsgraph, is_thorough=is_thorough) for o in contents
-    )
+    for obj in filter(has_formulas, contents):
+        _set_limits(obj, figure, depsgraph)
+    found = extents.union(_measure(o, depsgraph, is_thorough=is_thorough) for o in contents)
     basis = _basis(figure, contents, found)
     if root.get(FIGURE_BASIS) == schema.AS_SAVED:
         root[FIGURE_BASIS] = basis
@@ -54,6 +54,30 @@ def refit(
         _resize(root, figure, contents, found or [(-1, 1)] * 3, depsgraph)
     for obj in contents:
         fit.place(obj, frame)
+
+
+def _set_limits(obj: Any, figure: Figure, depsgraph: Any) -> None:
+    limits = [sorted(axis.limits) for axis in figure.axes]
+    wanted = limits if any(low < high for low, high in limits) else []
+    if list(map(list, obj.get(schema.FIGURE_LIMITS, ()))) != wanted:
+        obj[schema.FIGURE_LIMITS] = wanted
+        _refresh(obj, depsgraph)
+
+
+def _measure(obj: Any, depsgraph: Any, *, is_thorough: bool) -> extents.Extents:
+    """Its colors then suit all the frames that were measured."""
+    found = extents.extents_of(obj, depsgraph, is_thorough=is_thorough)
+    span = extents.color_span(obj)
+    if tuple(obj.get(schema.FIGURE_COLORS, ())) != span:
+        obj[schema.FIGURE_COLORS] = span
+        _refresh(obj, depsgraph)
+    return found
+
+
+def _refresh(obj: Any, depsgraph: Any) -> None:
+    if storage.is_editable(obj):
+        with contextlib.suppress(GridformError):  # its own panel reports it
+            objects.refresh(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
 
 
 def _basis(figure: Figure, contents: list[Any], found: extents.Extents) -> str:
@@ -76,8 +100,7 @@ def _resize(
     for obj in filter(is_plot, contents):
         if storage.is_editable(obj):
             fit.adapt_mesh(obj)
-            with contextlib.suppress(GridformError):  # for its lines and its base
-                objects.refresh(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
+        _refresh(obj, depsgraph)  # for its lines and its base
     bottoms = [z for obj in contents if (z := extents.bottom_of(obj, depsgraph)) is not None]
     if bottoms and len(set(figure.z_limits)) == 1:
         scales = [scale for _, scale in root[schema.FIGURE_BOX]]

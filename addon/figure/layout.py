@@ -1,6 +1,5 @@
 """Everything that a figure draws, laid out for one view."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -49,8 +48,10 @@ def sheet_for(
     return Sheet(tuple(scales), figure.style, em, figure.title.strip(), bars, is_dark)
 
 
-def lay_out(sheet: Sheet, view: View, *, turns: bool) -> tuple[Drawing, Rectangle]:
-    """With a rectangle around it and the contents.
+def lay_out(
+    sheet: Sheet, view: View, *, turns: bool, filled: Rectangle | None = None
+) -> tuple[Drawing, Rectangle]:
+    """With a rectangle around it and the contents, which take up `filled` or else the whole box.
 
     If the figure `turns`, that holds it at every angle, so the title and the legends stay still.
     """
@@ -59,7 +60,7 @@ def lay_out(sheet: Sheet, view: View, *, turns: bool) -> tuple[Drawing, Rectangl
         key = sheet.scales, sheet.style, sheet.em, view.turned_to(0).key
         bounds = _swept.get(key, lambda: _swept_bounds(sheet, view))
     else:
-        bounds = Rectangle.around([*drawing.bounds, *_corners(sheet, view)])
+        bounds = Rectangle.around([*drawing.bounds, *(filled or _corners(sheet, view))])
     around_axes = bounds
     for scale, name in sheet.color_bars:
         bounds = legends.draw_color_bar(drawing, scale, name, bounds, sheet.em)
@@ -78,8 +79,7 @@ def _draw_axes(sheet: Sheet, view: View, *, with_walls: bool = True) -> Drawing:
 
 
 def _corners(sheet: Sheet, view: View) -> list[complex]:
-    ends = [(-scale.axis.length / 2, scale.axis.length / 2) for scale in sheet.scales]
-    return [view.project(corner).at for corner in itertools.product(*ends)]
+    return [corner.at for corner in axes.box_corners(sheet.scales, view)]
 
 
 def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:

@@ -9,15 +9,19 @@ from mathutils import Euler
 from ..blender.scene.removal import remove_with_data
 from ..generators.base import Built
 from ..live import storage
-from ..live.features import Feature
+from ..live.features import Feature, PendingBuild
 from ..live.schema import HAS_MARKS, MARK
 from ..live.state import state
-from . import contents, marks
+from . import contents, lettering, marks
 
 _USUAL_VIEW = math.radians(64), 0, math.radians(47)  # that of Blender's first camera
 
 
 class MarkedPoints(Feature):
+    def prepare(self, job: PendingBuild) -> None:
+        if all(getattr(job.generator, name, False) for name in ("show_point", "show_label")):
+            lettering.lettering("0")  # a missing library is reported before anything is changed
+
     def settle(self, obj: Any, built: Built, prepared: Any) -> None:
         if built.marks or HAS_MARKS in obj.gridform:
             for sharer in filter(storage.is_editable, storage.sharers(obj)):

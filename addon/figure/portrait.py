@@ -12,7 +12,7 @@ from mathutils import Vector
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..live import storage
-from . import camera, layout, making, studio, updating
+from . import camera, making, studio, updating
 
 _SAMPLES, _SEE_THROUGH_SAMPLES = 32, 256
 _SUNS = (
@@ -37,7 +37,7 @@ def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     figure = updating.load(root.evaluated_get(depsgraph))
     picture = updating.picture_of(root, figure, depsgraph, own_camera_only=True)
-    _, bounds = layout.lay_out(picture.sheet, picture.view, turns=picture.turns)
+    _, bounds = picture.lay_out()
     height = math.ceil(width * min(bounds.size.imag / bounds.size.real, _TALLEST))
 
     scene: Any = bpy.data.scenes.new("Figure")

@@ -23,7 +23,7 @@ def _name(letter: str) -> Text:
 
 
 def _limits(letter: str) -> Number:
-    about = f"Values at the ends of the {letter} axis. If they are equal, it follows the contents"
+    about = f"Ends of the {letter} axis, where formulas are cut. If equal, it follows the contents"
     return Number("Limits", about, (0.0, 0.0), parts=("Min", "Max"), section=f"{letter} Axis")
 
 

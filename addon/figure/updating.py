@@ -7,11 +7,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..core.arrays import Floats
 from ..core.errors import GridformError
 from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
-from . import camera, fit, fitting, layout, marks, parts
+from . import camera, fit, fitting, layout, marks, outline, parts
 from .contents import Meaning, contents_of
+from .drawing import Drawing, Rectangle
 from .settings import Figure
 from .turntable import is_animated
 from .view import View
@@ -31,11 +33,29 @@ class Picture(NamedTuple):
     viewer: Viewer
     to_world: Matrix
     turns: bool
+    points: Floats | None
+    """Of the contents, in the box, if the picture is framed by them and not by the box."""
 
     @property
     def view(self) -> View:
         matrix = np.linalg.inv(np.array(self.viewer.pose.normalized())) @ np.array(self.to_world)
         return View(matrix, is_perspective=self.viewer.is_perspective)
+
+    @property
+    def filled(self) -> Rectangle | None:
+        if self.points is None or self.turns:
+            return None
+        seen = self.view.project_all(self.points)
+        low, high = (complex(end(seen.real), end(seen.imag)) for end in (np.min, np.max))
+        return Rectangle(
+            *(
+                complex(np.round(corner / self.sheet.em, 2)) * self.sheet.em
+                for corner in (low, high)
+            )
+        )
+
+    def lay_out(self) -> tuple[Drawing, Rectangle]:
+        return layout.lay_out(self.sheet, self.view, turns=self.turns, filled=self.filled)
 
 
 def load(root: Any) -> Figure:
@@ -83,14 +103,16 @@ def picture_of(
     colors = list(dict.fromkeys(meaning.colors for meaning in meanings if meaning.colors))
     names = [axis.name for axis in meanings[0].axes]
     sheet = layout.sheet_for(figure, box, names, colors, is_dark=camera.is_dark(figure, scene))
-    to_world = root.evaluated_get(depsgraph).matrix_world @ parts.frame_of(parts.parts_of(root))
+    frame = parts.frame_of(parts.parts_of(root))
+    to_world = root.evaluated_get(depsgraph).matrix_world @ frame
+    points = outline.still_points(root, frame, depsgraph) if figure.style == "ARROWS" else None
     turns = is_animated(root, "rotation", "azimuth")
     seer = camera.camera_of(root, scene) if own_camera_only else scene.camera
     if not (seer and seer.type == "CAMERA"):
-        return Picture(sheet, _settings_viewer(figure, box, to_world), to_world, turns)
+        return Picture(sheet, _settings_viewer(figure, box, to_world), to_world, turns, points)
     shown = seer.evaluated_get(depsgraph)
     viewer = Viewer(shown.matrix_world.copy(), shown.data.type != "ORTHO")
-    return Picture(sheet, viewer, to_world, turns or camera.is_led(seer))
+    return Picture(sheet, viewer, to_world, turns or camera.is_led(seer), points)
 
 
 def _settings_viewer(figure: Figure, box: Any, to_world: Matrix) -> Viewer:
@@ -111,24 +133,25 @@ def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -
     )
     place = None if is_moving else [row[:] for row in picture.to_world.row]
     angle = figure.azimuth, figure.elevation, figure.projection
-    key = objects.digest((picture.sheet, angle, place, framed.turns, camera.shape_of(scene)))
+    shape = camera.shape_of(scene)
+    key = objects.digest((picture.sheet, angle, place, framed.turns, framed.filled, shape))
     if own.get(FIGURE_FRAMED) == key:
         viewer = viewer._replace(pose=own.matrix_basis.copy())
     else:
-        _, bounds = layout.lay_out(framed.sheet, framed.view, turns=framed.turns)
+        _, bounds = framed.lay_out()
         own.data.type = "PERSP" if viewer.is_perspective else "ORTHO"
         margin = bounds.grown(picture.sheet.em / 2)
-        camera.frame(own, viewer.pose, picture.to_world, margin, camera.shape_of(scene))
+        camera.frame(own, viewer.pose, picture.to_world, margin, shape)
         own[FIGURE_FRAMED] = key
     return framed._replace(viewer=viewer) if own == scene.camera else picture
 
 
 def _draw(root: Any, own: dict[str, Any], picture: Picture) -> None:
     view = picture.view
-    key = objects.digest((picture.sheet, view.key, picture.turns, sorted(own)))
+    key = objects.digest((picture.sheet, view.key, picture.turns, picture.filled, sorted(own)))
     if root.get(FIGURE_DRAWN) == key:
         return
-    drawing, _ = layout.lay_out(picture.sheet, view, turns=picture.turns)
+    drawing, _ = picture.lay_out()
     for role, mesh in (parts.AXES, drawing.shapes_mesh), (parts.LABELS, drawing.labels_mesh):
         if role in own:
             parts.write(own[role], mesh(view))

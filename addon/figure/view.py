@@ -69,6 +69,14 @@ class View:
         at = complex(right, up) / nearness - complex(middle_x, middle_y)
         return Spot(at, middle_z * (1 - nearness))
 
+    def project_all(self, points: Floats) -> Array:
+        """Where (n, 3) points are in the picture."""
+        right, up, near = (points @ self.linear.T + self.shift).T
+        if not self.is_perspective:
+            return right + 1j * up
+        nearness = np.maximum(near / self.shift[2], _NEAREST)
+        return (right + 1j * up) / nearness - complex(*self.shift[:2])
+
     def unproject(self, points: Array, depths: Floats) -> Floats:
         """(n, 3) in the figure's space."""
         if self.is_perspective:

@@ -38,6 +38,10 @@ class BuildContext:
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
     scales: tuple[float, ...] = ()
     """How true x, y and z are scaled for display, if they are. Lines and bases make up for it."""
+    limits: tuple[tuple[float, float], ...] = ()
+    """The true x, y and z that are displayed, if not all are. Equal ends leave an axis free."""
+    color_span: tuple[float, ...] = ()
+    """The lowest and highest value of other frames, which an automatic color range holds too."""
     source: object = None
     """What a feature supplies in place of the generator's own source, such as edited points."""
     frame: float | None = None

@@ -52,6 +52,9 @@ class Curve(TubePlot):
         )
     )
 
+    def overhang(self) -> float:
+        return self.radius
+
     def draw(self, context: BuildContext) -> Built:
         count, sides = self.resolution
         context.check_size(count * sides, "Use fewer vertices")
@@ -62,6 +65,9 @@ class Curve(TubePlot):
         mesh = plots.curve.tube(pieces, self.radius, sides, stretch, has_arrow=self.arrowhead)
         times = clock.span if self.uses_time else None
         heights = times and plots.curve.heights_over(formula, inputs, self.u_range, times)
+        if context.limits and (limits := context.limits[2])[0] < limits[1]:  # for its colors
+            low, high = heights or (mesh.positions[:, 2].min(), mesh.positions[:, 2].max())
+            heights = max(float(low), limits[0]), min(float(high), limits[1])
         quantity = None
         if self.color_by == "FORMULA":
             vertices = samples.MeshSamples(mesh, PLAIN_AXES, (1, 1, 1), inputs)

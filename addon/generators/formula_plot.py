@@ -1,4 +1,4 @@
-"""What everything drawn from formulas shares: the time, and frames with nothing to draw."""
+"""What everything drawn from formulas shares: the time, limits, and frames with nothing in them."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ import contextlib
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ..core import plots
 from ..core.axes import Aspect
 from ..core.errors import NothingToDraw
 from ..core.formula import clock as clocks
 from ..core.formula import parser
+from ..core.mesh import cropping
 from ..settings.kinds import declare
 from .base import BuildContext, Built, Generator
 from .groups.coloring import color_by_setting
@@ -40,15 +41,19 @@ class FormulaPlot(Formulas, Looks, Generator):
 
     def inputs(self, context: BuildContext) -> object:
         time = (context.seconds, _frame_range(context)) if self.uses_time else None
-        return self.with_scales(time, context)
+        inputs, shown = self.with_scales(time, context), (context.limits, context.color_span)
+        return (inputs, shown) if any(shown) else inputs
 
     def build(self, context: BuildContext) -> Built:
         try:
-            built = self.draw(context)
+            built = self._draw_within_limits(context)
         except NothingToDraw as error:
-            if not (context.may_be_empty or self._draws_at_another_frame(context)):
+            if context.limits:
+                built = self.blank("None of it is within the limits of its figure", context)
+            elif context.may_be_empty or self._draws_at_another_frame(context):
+                built = self.blank(f"This frame is empty. {error}", context)
+            else:
                 raise
-            built = self.blank(f"This frame is empty. {error}", context)
         return dataclasses.replace(self.with_opacity(built), aspect=self.aspect)
 
     def clock_over(self, ranges: Sequence[Range], context: BuildContext) -> clocks.Clock:
@@ -60,6 +65,34 @@ class FormulaPlot(Formulas, Looks, Generator):
 
     def values_now(self, clock: clocks.Clock, context: BuildContext) -> dict[str, float]:
         return self.values() | ({"t": clock.time(context.seconds)} if self.uses_time else {})
+
+    def overhang(self) -> float:
+        """How far its mesh may stand out from what its formulas give."""
+        return 0
+
+    def _draw_within_limits(self, context: BuildContext) -> Built:
+        """A range of its own is narrowed, so that colors, wires and a base suit what is left."""
+        narrowed: dict[str, Any] = {}
+        cuts = []
+        for axis, (low, high) in enumerate(context.limits):
+            name = f"{'xyz'[axis]}_range"
+            if low < high and name in self.settings():
+                narrowed[name] = self.narrowed(name, low, high)
+            elif low < high:
+                cuts.append((axis, low - self.overhang(), high + self.overhang()))
+        built = (dataclasses.replace(self, **narrowed) if narrowed else self).draw(context)
+        for cut in cuts:
+            if (mesh := cropping.crop(built.mesh, *cut)) is not built.mesh:
+                built = dataclasses.replace(built, mesh=mesh, parts=None)
+        return built
+
+    def narrowed(self, name: str, low: float, high: float) -> Range:
+        """The part of one of its ranges that is within these limits, in the same direction."""
+        ends = getattr(self, name)
+        first, last = (min(max(end, low), high) for end in ends)
+        if first == last and (first, last) != ends:
+            raise NothingToDraw("All of it is outside the limits")
+        return first, last
 
     def _draws_at_another_frame(self, context: BuildContext) -> bool:
         """As a surface that grows from nothing does, and a mistake does not."""

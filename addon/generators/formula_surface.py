@@ -96,6 +96,10 @@ class FormulaSurface(MarkedPoint, FormulaPlot):
     def clock(self, plot: plots.Plot, context: BuildContext) -> clocks.Clock:
         return self.clock_over(plot.domain.ranges, context)
 
+    def narrowed(self, name: str, low: float, high: float) -> Range:
+        is_free = name == "z_range" and not self.clipping
+        return (low, high) if is_free else super().narrowed(name, low, high)
+
     @property
     def clipping(self) -> Range | None:
         low, high = sorted(self.z_range)

@@ -36,6 +36,8 @@ def convert_to_nodes(obj: LiveObject) -> tuple[str, ...]:
     _convertible(obj)  # before any frame is changed
     poses = _poses(obj)
     generator, context = _convertible(obj), objects.context_for(obj)
+    if context.limits:
+        raise GridformError("Nodes cannot be cut at a figure's limits. Use the surface's ranges")
     built = objects.build(generator, context)
     plot = generator.plot(obj.session_uid)
     clock, scene = generator.clock(plot, context), context.scene

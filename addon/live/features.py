@@ -26,9 +26,9 @@ class Feature:
     stored: ClassVar[Mapping[str, type[Declared]]] = {}
     """Settings of its own that objects store, by their name in `Object.gridform`."""
 
-    def scales(self, obj: Any) -> tuple[float, ...]:
-        """Its `BuildContext.scales`."""
-        return ()
+    def displayed(self, obj: Any, context: BuildContext) -> BuildContext:
+        """`context`, with how the feature displays `obj`: its scales, limits and color span."""
+        return context
 
     def inputs(self, generator: Generator, context: BuildContext) -> object:
         """Takes the place of `Generator.inputs`, unless it is None."""
@@ -56,6 +56,9 @@ class Feature:
 
     def migrate(self) -> None:
         """A file has been opened. Bring what it stores up to the present format."""
+
+    def undone(self) -> None:
+        """Undo or Redo has put back another state of the file."""
 
     def release(self, obj: Any) -> None:
         """On Detach, take back what only a live object needs."""

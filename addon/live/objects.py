@@ -32,15 +32,17 @@ def context_for(obj: LiveObject = None, depsgraph: Any = None) -> BuildContext:
     scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
     if not obj:
         return BuildContext(scene, depsgraph, max_vertices())
-    return BuildContext(
+    context = BuildContext(
         scene,
         depsgraph,
         max_vertices(),
         obj,
         obj.gridform.home,
-        scales=next(filter(None, (feature.scales(obj) for feature in FEATURES)), ()),
         may_be_empty=not len(obj.data.vertices) and storage.has_animated_settings(obj),
     )
+    for feature in FEATURES:
+        context = feature.displayed(obj, context)
+    return context
 
 
 def signature(generator: Generator, context: BuildContext) -> str:

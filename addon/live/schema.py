@@ -66,6 +66,8 @@ FIGURE_REST = "gridform_figure_rest"  # its own transform, which the fit cancels
 FIGURE_ORDER = "gridform_figure_order"  # 1 for the first that was added
 FIGURE_MEANING = "gridform_figure_meaning"  # the axes, aspect and color scale of its build, in JSON
 FIGURE_EXTENTS = "gridform_figure_extents"  # the true values that it reaches, in JSON
+FIGURE_COLORS = "gridform_figure_colors"  # the span of its colors, if its settings are animated
+FIGURE_LIMITS = "gridform_figure_limits"  # the ends of each axis, if the figure has any limits
 
 # Custom properties of a figure's parts, camera and sun.
 FIGURE_PART = "gridform_figure_part"  # "Axes" or "Labels"

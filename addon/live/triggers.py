@@ -39,6 +39,8 @@ def _on_undo(*_: Any) -> None:
     state.reset(is_undo=True)
     _migrate()  # it may have gone back to before the add-on was enabled
     relative_paths.on_undo()
+    for feature in FEATURES:
+        feature.undone()
 
 
 def _on_load(*_: Any) -> None:

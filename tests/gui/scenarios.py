@@ -16,7 +16,7 @@ from bl_ext.user_default.gridform.ui.export import printing
 from bl_ext.user_default.gridform.ui.redo import is_outdated
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from driver import active, file_browser, inside, run, viewport, window
-from support.figures import part, texts
+from support.figures import assert_in_box, part, texts
 from support.samples import KINDS, required_settings, write_hill
 from support.scenes import positions, read_picture, set_up_camera
 
@@ -257,6 +257,45 @@ def refitting_a_figure(user, folder):
         yield from user.press(key)
         yield from user.press("ESC")
         assert max(axes.polygons, key=lambda face: face.area).center.y * side > 0
+
+
+def working_on_a_figure(user, folder):
+    yield from user.open_tab()
+    yield from user.search("Height Field")
+    yield from user.fill_in("formula", "x^2 + y^2")
+    yield from user.search("Make Figure")
+    yield from user.press("RET")
+    bowl = active().name
+    active().parent.gridform.figure.z_limits = 0, 0.5
+    bpy.ops.ed.undo_push()
+    yield from user.search("Parametric Surface")
+    ring = active().name
+
+    def assert_cut(*names):
+        for obj in map(bpy.data.objects.get, names):
+            assert obj.parent == bpy.data.objects[bowl].parent
+            assert np.isclose(positions(obj)[:, 2].max(), 0.5, atol=0.01)
+            assert_in_box(obj)
+
+    assert_cut(bowl, ring)
+    yield from user.press("DEL")
+    assert ring not in bpy.data.objects
+    assert_cut(bowl)
+    yield from user.press("Z", ctrl=True)
+    assert_cut(bowl, ring)
+    yield from user.press("D", shift=True)
+    yield from user.press("ESC")
+    copy = active().name
+    assert copy != ring
+    assert_cut(bowl, ring, copy)
+
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "figure.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "figure.blend"), load_ui=False)
+    yield from user.wait()
+    assert_cut(bowl, ring, copy)
+    bpy.data.objects[bowl].parent.gridform.figure.z_limits = 0, 0
+    yield from user.wait()
+    assert np.isclose(positions(bpy.data.objects[bowl])[:, 2].max(), 2)
 
 
 def printing_a_mountain_and_then_a_plate(user, folder):

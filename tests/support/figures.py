@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from bl_ext.user_default.gridform.figure import layout, updating
+from bl_ext.user_default.gridform.figure import updating
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
@@ -21,8 +21,7 @@ def picture(root):
 
 
 def drawn_labels(root):
-    seen = picture(root)
-    return layout.lay_out(seen.sheet, seen.view, turns=seen.turns)[0].labels
+    return picture(root).lay_out()[0].labels
 
 
 def texts(root):

@@ -52,6 +52,8 @@ class Styler:
     """What colors and contours follow in place of height."""
     color: Color | None = None
     """Of the whole surface, if it has no colormap."""
+    held: tuple[float, ...] = ()
+    """True values that colors and the contour interval suit as well."""
     _lines: list[_Line] = field(default_factory=list)
     _projected: list[MeshData] = field(default_factory=list)
     _colormap: tuple[str, float, float] | None = None
@@ -216,7 +218,12 @@ class Styler:
 
     @property
     def _suited_range(self) -> tuple[float, float]:
-        return self.quantity.range if self.quantity else self.z_range or self._own_range
+        own = self.quantity.range if self.quantity else self.z_range or self._own_range
+        if not self.held:
+            return own
+        scale, offset = self._from_true
+        ends = *own, *(scale * value + offset for value in self.held)
+        return min(ends), max(ends)
 
     @cached_property
     def _own_range(self) -> tuple[float, float]:

@@ -194,6 +194,7 @@ class Looks(Coloring):
             stretch,
             quantity,
             color,
+            context.color_span,
         )
         if has_colormap(self):
             styler.use_colormap(self.colormap_in_use, self.color_range, reverse=self.reverse_colors)

@@ -2,7 +2,9 @@
 
 import bpy
 import numpy as np
+import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.figure import lettering
 from bl_ext.user_default.gridform.live import triggers
 from support.figures import assert_in_box, part, read_off, texts, world_points
 from support.paths import ROOT
@@ -80,6 +82,22 @@ def test_a_script_that_opens_a_file_and_edits_it_at_once_gets_a_box_that_fits():
 def test_a_figure_is_drawn_as_soon_as_its_file_is_open():
     bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
     assert len(part(bpy.data.objects["Plain Figure"], "Labels").data.polygons)
+
+
+def test_an_old_figure_keeps_its_labels_until_new_ones_can_be_drawn(monkeypatch, tmp_path):
+    def missing(text):
+        raise api.GridformError("This needs the uharfbuzz library")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(lettering, "lettering", missing)
+        bpy.ops.wm.open_mainfile(filepath=SAVED, load_ui=False)
+        with pytest.raises(api.GridformError, match="uharfbuzz"):
+            api.make_figure(bpy.data.objects["Plot"])
+        bpy.context.scene.frame_set(2)
+        assert bpy.data.objects["Z 100"].users_collection
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"), load_ui=False)
+    assert "Time" in texts(bpy.data.objects["Plot Figure"])
 
 
 def test_a_figure_of_format_2_opens_with_its_settings_and_goes_on_following():

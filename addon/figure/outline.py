@@ -1,0 +1,49 @@
+"""Where the contents of a figure are in its box, to frame a picture that has no walls."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ..blender.mesh.layers import read_layer
+from ..core.arrays import Floats
+from ..live import storage
+from . import marks
+from .contents import contents_of, has_formulas
+from .turntable import is_animated
+
+_MOST_VERTICES = 300_000  # beyond this, reading them would slow an orbit
+
+
+def still_points(root: Any, frame: Matrix, depsgraph: Any) -> Floats | None:
+    """(n, 3), or None if anything may move: the title and the camera are then to stay still."""
+    contents = contents_of(root)
+    if is_animated(root, "location", "scale") or any(map(_may_move, contents)):
+        return None
+    found: list[Floats] = [np.empty((0, 3))]
+    for obj in contents:
+        to_box = frame.inverted_safe() @ obj.matrix_parent_inverse @ obj.matrix_basis
+        found.append(_points(obj, to_box, depsgraph))
+        for role, mark in marks.marks_of(obj).items():
+            if role != marks.LABEL:  # which keeps over the surface
+                found.append(_points(mark, to_box @ mark.matrix_parent_inverse, depsgraph))
+    points = np.concatenate(found)
+    return points if len(points) else None
+
+
+def _may_move(obj: Any) -> bool:
+    if obj.animation_data or obj.modifiers or obj.constraints:
+        return True
+    return has_formulas(obj) and storage.load(obj).uses_time
+
+
+def _points(obj: Any, matrix: Matrix, depsgraph: Any) -> Floats:
+    if obj.type != "MESH" or obj.data.is_editmode or len(obj.data.vertices) > _MOST_VERTICES:
+        points = np.array(obj.evaluated_get(depsgraph).bound_box)
+    elif len(obj.data.vertices):
+        points = read_layer(obj.data.attributes["position"])
+    else:
+        return np.empty((0, 3))
+    return points @ np.array(matrix.to_3x3()).T + matrix.translation[:]

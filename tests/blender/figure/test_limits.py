@@ -1,0 +1,96 @@
+"""Contents are cut at a figure's limits, and their colors hold through an animation."""
+
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from support.figures import assert_in_box, on_screen, part, picture, world_points
+from support.scenes import positions
+
+
+def legend(root):
+    ((scale, _),) = picture(root).sheet.color_bars
+    return scale.first, scale.last
+
+
+def area(obj):
+    return sum(face.area for face in obj.data.polygons)
+
+
+def test_a_graph_is_cut_and_recolored_and_comes_back_whole():
+    bowl = api.add_height_field(formula="x^2 + y^2", x_range=(-5, 5), y_range=(-5, 5))
+    root = api.make_figure(bowl, z_limits=(0, 9), x_limits=(8, 0), color_bar=True)
+    x, y, z = positions(bowl).T
+    assert (x.min(), np.hypot(x, y).max(), z.max()) == pytest.approx((0, 3, 9), abs=0.01)
+    assert legend(root) == pytest.approx((0, 9), abs=0.01)
+    assert_in_box(bowl)
+    assert bowl.gridform.height_field.x_range[:] == (-5, 5)
+
+    root.gridform.figure.z_limits = 0, 0
+    bpy.context.view_layer.update()
+    assert positions(bowl)[:, 2].max() == pytest.approx(50)
+    assert_in_box(bowl)
+    bowl.parent = None
+    bpy.context.view_layer.update()
+    assert positions(bowl)[:, 0].min() == -5
+
+
+def test_a_cut_sphere_has_the_area_that_archimedes_gives():
+    ball = api.add_parametric(
+        x_formula="cos(u) sin(v)", y_formula="sin(u) sin(v)", z_formula="cos(v)", v_range=(0, np.pi)
+    )
+    api.make_figure(ball, x_limits=(-0.2, 0.7))
+    assert area(ball) == pytest.approx(2 * np.pi * 0.9, rel=0.01)
+    assert not ball.data.copy().validate()
+
+
+@pytest.mark.parametrize("kind", ["height_field", "parametric", "implicit", "curve"])
+def test_every_formula_stays_in_the_box(kind):
+    obj = getattr(api, f"add_{kind}")(**({} if kind == "curve" else {"look": "GRID"}))
+    low, high = np.quantile(positions(obj), [0.1, 0.8], axis=0).tolist()
+    api.make_figure(obj, **{f"{a}_limits": (low[n], high[n]) for n, a in enumerate("xyz")})
+    assert_in_box(obj)
+    assert not api.is_edited(obj)
+
+
+def test_what_lies_on_a_limit_stays_and_what_is_beyond_it_says_so():
+    floor, roof = (api.add_height_field(formula=z, resolution=(3, 3)) for z in "05")
+    root = api.make_figure([floor, roof], z_limits=(0, 1))
+    assert (area(floor), area(roof)) == pytest.approx((4, 0))
+    api.update(root, x_limits=(4, 5))
+    assert area(floor) == 0
+    api.update(root, x_limits=(0, 0), z_limits=(0, 0))
+    assert (area(floor), area(roof)) == pytest.approx((4, 4))
+
+
+@pytest.mark.parametrize("how", ["keyed", "driven", "keyed later"])
+def test_a_legend_holds_an_animated_slider_and_follows_an_edit(how):
+    scene, path = bpy.context.scene, "gridform.height_field.sliders.a"
+    scene.frame_end = 10
+    obj = api.add_height_field(formula="a x", resolution=(5, 5))
+    if how == "keyed later":
+        api.make_figure(obj)
+    if how == "driven":
+        obj.driver_add(path).driver.expression = "frame"
+    else:
+        for frame in 10, 1:
+            obj.gridform.height_field.sliders.a = frame
+            obj.keyframe_insert(path, frame=frame)
+    root = obj.parent or api.make_figure(obj)
+    api.update(root, color_bar=True)
+    for frame in 1, 10, 4:
+        scene.frame_set(frame)
+        assert legend(root) == pytest.approx((-10, 10))
+    api.update(obj, formula="a x/100")
+    scene.frame_set(10)
+    assert legend(root) == pytest.approx((-0.1, 0.1))
+
+
+def test_arrows_are_labelled_in_front_of_the_surface_and_framed_closely():
+    saddle = api.add_height_field(formula="x^2 - y^2", resolution=(9, 9))
+    root = api.make_figure(saddle, style="ARROWS", studio=True)
+    surface, labels = (on_screen(world_points(o)) for o in (saddle, part(root, "Labels")))
+    assert labels[:, 2].max() < surface[:, 2].min()
+    heights = np.append(surface[:, 1], labels[:, 1])
+    assert 0 < heights.min() < 0.06
+    assert 0.94 < heights.max() < 1
