@@ -94,3 +94,14 @@ def test_arrows_are_labelled_in_front_of_the_surface_and_framed_closely():
     heights = np.append(surface[:, 1], labels[:, 1])
     assert 0 < heights.min() < 0.06
     assert 0.94 < heights.max() < 1
+
+
+def test_a_solid_stays_closed_and_a_field_keeps_its_arrows():
+    block = api.add_height_field(formula="2 + x y", solid=True, show_point=True, point=(-0.5, 0))
+    field = api.add_vector_field()
+    count = len(field.data.vertices)
+    api.make_figure([block, field], x_limits=(0, 1))
+    assert positions(block)[:, 0].min() == 0
+    assert len(block.data.loops) == 2 * len(block.data.edges)
+    assert positions(field)[:, 0].min() > -0.3
+    assert len(field.data.vertices) == pytest.approx(count, rel=0.1)
