@@ -11,6 +11,7 @@ from rasterio.transform import Affine
 from rasterio.windows import Window
 
 from ...core.arrays import Floats
+from ...core.cache import remember
 from ...core.errors import GridformError
 from ...core.terrain import mosaic
 from ...core.terrain.area import Area
@@ -24,7 +25,7 @@ from .headers import Header, with_prj
 from .pictures import from_pixels
 from .rasters import DRIVERS, NotARaster, guarded
 from .reading import read_elevation
-from .request import Request
+from .request import MAX_SAMPLES, Request
 
 Convert = Callable[[Elevation], Elevation]
 
@@ -92,7 +93,7 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
                 if not is_packed:
                     bands.check_length(dataset, entry.path)
                 header, is_colored = Header.of(dataset), bands.is_colored(dataset)
-                size, name = (dataset.width, dataset.height), DRIVERS[dataset.driver]
+                size, driver = (dataset.width, dataset.height), dataset.driver
                 # Overviews blend a no-data value that the file does not declare into the ground.
                 factors = [] if is_colored or dataset.nodata is None else dataset.overviews(1)
         except NotARaster:
@@ -100,7 +101,7 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
         if not header.transform:
             return None
         header = header if is_packed else with_prj(header, entry.path)
-        blank = header.described(Elevation(np.zeros((1, 1), np.float32), name))
+        blank = header.described(Elevation(np.zeros((1, 1), np.float32), DRIVERS[driver]))
 
     def read(columns: range, rows: range, factor: int) -> Floats:
         window = Window(columns.start, rows.start, len(columns), len(rows))
@@ -112,7 +113,25 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
             return _heights_only(picture).heights
 
     grid = Grid(blank.crs, header.transform, *size)
+    if driver == "AAIGrid":
+        return _text_tile(entry, grid, blank, request.decimal_mark)
     return Tile(entry.name, grid, blank, read, is_colored, tuple(factors))
+
+
+def _text_tile(entry: Entry, grid: Grid, blank: Elevation, decimal_mark: str) -> Tile:
+    """Read whole when a part is first needed, and not by GDAL, which takes a word for zero."""
+    key = object()  # a file that changes is opened as a new tile
+
+    def whole() -> Elevation:
+        if grid.columns * grid.rows > MAX_SAMPLES:
+            raise GridformError(f"{entry.name} is too large for a text grid. Save it as GeoTIFF")
+        with unpacked(entry) as path:
+            return read_elevation(path, Request(decimal_mark=decimal_mark))
+
+    def read(columns: range, rows: range, factor: int) -> Floats:
+        return Tile.in_memory(entry.name, grid, remember(key, whole)).read(columns, rows, factor)
+
+    return Tile(entry.name, grid, blank, read)
 
 
 def _read_whole(entry: Entry, request: Request) -> Tile:

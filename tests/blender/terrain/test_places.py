@@ -233,6 +233,20 @@ def test_a_grid_that_names_no_system_can_be_given_one(tmp_path):
             add(path, crs=code)
 
 
+@pytest.mark.parametrize("word", ["NA", "*", "null"])
+def test_a_word_in_a_text_tile_is_never_a_height(tmp_path, word):
+    def write(name, west, middle):
+        header = f"ncols 3\nnrows 3\nxllcorner {west}\nyllcorner 4900000\ncellsize 30\n"
+        (tmp_path / name).write_text(f"{header}7 8 9\n7 {middle} 9\n7 8 9\n")
+
+    write("west.asc", 300000, 8)
+    write("east.asc", 300090, word)
+    assert set(positions(api.add_terrain(filepath=tmp_path, fit=False))[:, 2]) == {7, 8, 9}
+    write("east.asc", 300090, "eight")
+    with pytest.raises(api.GridformError, match=r"east\.asc.*eight"):
+        api.add_terrain(filepath=tmp_path)
+
+
 @pytest.mark.parametrize("crs", ["EPSG:3395", "EPSG:3857", "EPSG:3994"])
 def test_any_mercator_has_its_true_ground_scale(tmp_path, crs):
     place = 56, 150
