@@ -20,6 +20,9 @@ class ColorScale(NamedTuple):
     """What they are values of, for a legend. Empty for heights, which the z axis names."""
     is_cyclic: bool = False
     """They are angles from -pi to pi, and the two ends have one color."""
+    sea_floor: float = 0.0
+    sea_level: float = 0.0
+    """Between these true values, if they differ, blues take the place of the colormap."""
 
 
 Axes = tuple[Axis, Axis, Axis]

@@ -1,11 +1,14 @@
 """The title and the color bars, which stand beside the axes in the plane of the picture."""
 
 import itertools
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..core.axes import ColorScale
 from ..core.style.coloring import tint
+from ..core.terrain import sea
 from .axes import GAP, LINE_WIDTH, TICK_LENGTH, name_along, spaced_out
 from .drawing import Drawing, Label, Rectangle
 from .ticks import Tick, pi_ticks, round_ticks
@@ -29,16 +32,14 @@ def draw_color_bar(
     drawing: Drawing, scale: ColorScale, name: str, beside: Rectangle, em: float
 ) -> Rectangle:
     """Returns a rectangle around both."""
-    bar, (low, high) = Drawing(drawing.theme), sorted((scale.first, scale.last))
+    bar, (low, high) = Drawing(drawing.theme), _ends(scale)
     width, height = _BAR_WIDTH * em, max(_BAR_HEIGHT * beside.size.imag, _LEAST_BAR_HEIGHT * em)
     foot = complex(beside.high.real + _SPACE * em, beside.middle.imag - height / 2)
 
     def spot(across: float, up: float, depth: float = 0) -> Spot:
         return Spot(foot + complex(across * width, up * height), depth)
 
-    shares = np.linspace(0, 1, _BANDS + 1)
-    colors = tint(low + shares * (high - low), scale.colormap, scale.first, scale.last).tolist()
-    for (bottom, under), (top, over) in itertools.pairwise(zip(shares, colors, strict=True)):
+    for (bottom, under), (top, over) in _bands(scale):
         corners = [spot(x, y, em / 10) for x, y in ((0, bottom), (1, bottom), (1, top), (0, top))]
         bar.quads.append((corners, (under, under, over, over)))
     for corner, following in itertools.pairwise([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]):
@@ -58,3 +59,24 @@ def draw_color_bar(
     drawing.quads += bar.quads
     drawing.labels += bar.labels
     return Rectangle.around([*beside, *bar.bounds])
+
+
+def _ends(scale: ColorScale) -> tuple[float, float]:
+    low, high = sorted((scale.first, scale.last))
+    if scale.sea_floor < scale.sea_level:
+        return scale.sea_floor, max(high, scale.sea_level)
+    return low, high
+
+
+def _bands(scale: ColorScale) -> Iterator[tuple[Any, Any]]:
+    """The foot and the top of each, as a share of the bar and a color. The coast is sharp."""
+    (low, high), coast = _ends(scale), 0.0
+    if scale.sea_floor < scale.sea_level:
+        coast = (scale.sea_level - low) / (high - low)
+        shares = np.linspace(0, coast, _BANDS + 1)
+        colors = sea.blues(shares, 0, coast)
+        yield from itertools.pairwise(zip(shares, colors.tolist(), strict=True))
+    if coast < 1:
+        shares = np.linspace(coast, 1, _BANDS + 1)
+        colors = tint(low + shares * (high - low), scale.colormap, scale.first, scale.last)
+        yield from itertools.pairwise(zip(shares, colors.tolist(), strict=True))

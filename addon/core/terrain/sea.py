@@ -88,9 +88,13 @@ def colored(shown: MeshData, surface: MeshData | None, level: float, deepest: fl
         z[solid.feet[:, 0]] = z[solid.outline.edges[:, 0]]
     is_sea = np.flatnonzero(z <= np.float32(level) if deepest == level else z < np.float32(level))
     colors = shown.attributes[COLOR].values.copy()
-    # The palest end of the map would pass for snow.
-    colors[is_sea] = tint(z[is_sea], "OCEAN", deepest, level + (level - deepest) / 3)
+    colors[is_sea] = blues(z[is_sea], deepest, level)
     return replace(shown, attributes=shown.attributes | {COLOR: Attribute("POINT", colors)})
+
+
+def blues(heights: Floats, deepest: float, level: float) -> Floats:
+    """Short of the palest end of the colormap, which would pass for snow."""
+    return tint(heights, "OCEAN", deepest, level + (level - deepest) / 3)
 
 
 def water_color() -> tuple[float, ...]:

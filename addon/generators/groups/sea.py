@@ -98,7 +98,11 @@ class Sea(Looks):
             return built
         surface = None if self.look == "WIRE" else body
         mesh = seas.colored(built.mesh, surface, level, level if self.sea else low)
-        return replace(built, mesh=mesh)
+        scale, height = built.color_scale, site.axes[2]
+        if not self.sea:
+            floor = height.offset + height.scale * low
+            scale = scale._replace(sea_floor=floor, sea_level=self.sea_level)
+        return replace(built, mesh=mesh, color_scale=scale)
 
     def with_land_and_sea_parts(
         self, built: Built, ground: mesh_data.MeshData, site: sites.Site, deepest: float

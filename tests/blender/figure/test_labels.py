@@ -111,6 +111,30 @@ def test_the_color_bar_has_the_colors_of_the_surface_at_its_labels():
         assert shown == pytest.approx(obj.data.attributes["Color"].data[vertex].color[:], abs=0.04)
 
 
+@pytest.mark.parametrize("settings", [{}, {"sea_level": 150}, {"sea_level": 900}])
+def test_the_color_bar_of_a_terrain_runs_down_to_the_sea_floor(tmp_path, settings):
+    heights = np.arange(-500, 501, 100)
+    header = "ncols 11\nnrows 2\nxllcorner 300000\nyllcorner 4900000\ncellsize 500"
+    np.savetxt(tmp_path / "coast.asc", [heights, heights], header=header, comments="")
+    obj = api.add_terrain(filepath=tmp_path / "coast.asc", **settings)
+    root = api.make_figure(obj, studio=True, color_bar=True, x_ticks="0", y_ticks="0", z_ticks="0")
+    axes = part(root, "Axes")
+    up, colors = on_screen(world_points(axes))[:, 1], axes.data.attributes["Color"].data
+    colors = np.array([each.color[:] for each in colors])
+    in_bar = np.ptp(colors[:, :3], axis=1) > 0.04
+    found = {text: (points.min(0) + points.max(0)) / 2 for text, points in label_outlines(root)}
+    top, foot = (
+        max(int(text) for text in found if text.isdigit() and len(text) == 3),
+        up[in_bar].min(),
+    )
+    step = (found[f"{top:g}"][1] - foot) / (top + 500)
+    for vertex, value in zip(positions(obj)[:, 2].argsort()[::2], heights, strict=True):
+        if value in (-400, -100, 300):
+            shown = colors[in_bar][abs(up[in_bar] - foot - step * (value + 500)).argmin()]
+            own = obj.data.attributes["Color"].data[vertex].color[:]
+            assert shown == pytest.approx(own, abs=0.04)
+
+
 def test_thinned_labels_keep_zero():
     root = api.make_figure(api.add_height_field(formula="9 + x y", y_range=(2, 3)), ticks=12)
     assert "0.0" in texts(root)
