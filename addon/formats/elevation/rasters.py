@@ -94,7 +94,8 @@ def guarded() -> Iterator[None]:
             cause = cause.__cause__
         if "not recognized as" in str(cause):
             raise NotARaster("it is no raster that Gridform reads, or lacks its .hdr") from None
-        raise GridformError(f"it is cut off or damaged ({cause})") from None
+        reason = " ".join(str(cause).split())  # GDAL's may hold line breaks
+        raise GridformError(f"it is cut off or damaged ({reason})") from None
     finally:
         log.removeFilter(note)
     if lost_tags:

@@ -233,6 +233,22 @@ def test_a_grid_that_names_no_system_can_be_given_one(tmp_path):
             add(path, crs=code)
 
 
+def test_an_outline_too_small_to_cut_is_refused(tmp_path):
+    path = write_ground(
+        tmp_path / "a.tif", PLACE, UTM, cells_at(PLACE, UTM, 2000, 20, 20), (40, 40)
+    )
+    with pytest.raises(api.GridformError, match="too narrow"):
+        add(path, extent=(0.001, 20000), outline="CIRCLE", sea=True, resolution=2000)
+
+
+def test_gdals_reason_stays_on_one_line(tmp_path):
+    cells = cells_at(PLACE, UTM, 30, 20, 20)
+    path = write_ground(tmp_path / "a.grd", PLACE, UTM, cells, (40, 40), driver="GS7BG")
+    path.write_bytes(path.read_bytes()[:5000])
+    with pytest.raises(api.GridformError, match=r"cut off or damaged \(.*\)$"):
+        api.add_terrain(filepath=path)
+
+
 @pytest.mark.parametrize("word", ["NA", "*", "null"])
 def test_a_word_in_a_text_tile_is_never_a_height(tmp_path, word):
     def write(name, west, middle):
