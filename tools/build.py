@@ -32,6 +32,7 @@ def _wheels_by_name(target: Platform, pythons: tuple[str, ...]) -> dict[str, Pat
 def write_zip(path: Path, target: Platform, pythons: tuple[str, ...]) -> Path:
     wheels = _wheels_by_name(target, pythons)
     files = [*(ROOT / name for name in LOOSE_FILES), *sorted((ROOT / "addon").rglob("*.py"))]
+    files += sorted((ROOT / "addon").rglob("*.jpg"))
     path.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("blender_manifest.toml", manifest_for(target.name, sorted(wheels)))

@@ -9,6 +9,7 @@ from . import (
     export,
     figure,
     figure_viewport,
+    gallery,
     live,
     nodes,
     patches,
@@ -23,6 +24,7 @@ from . import (
 # Each module has `classes`, and may have `menu_entries`: (name of a Blender menu, draw function).
 _MODULES = (
     add,
+    gallery,
     live,
     sidebar,
     presets,
@@ -51,6 +53,7 @@ def register() -> None:
 
 def unregister() -> None:
     cage.unregister()
+    gallery.unregister()
     render_warnings.unregister()
     figure_viewport.unregister()
     for menu, draw in _MENU_ENTRIES:

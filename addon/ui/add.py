@@ -18,6 +18,7 @@ from ..live import hand_edits, objects, writing
 from ..settings.properties import blender_class, operator_properties
 from . import equations, redo
 from .drawing import draw_settings, sub_panel
+from .gallery import GRIDFORM_MT_examples
 from .reporting import ReportingOperator
 
 
@@ -166,14 +167,16 @@ class GRIDFORM_MT_add(bpy.types.Menu):
     bl_label = "Gridform"
 
     def draw(self, context: Any) -> None:
-        draw_add_buttons(self.layout)
+        layout: Any = self.layout
+        draw_add_buttons(layout)
+        layout.separator()
+        layout.menu(GRIDFORM_MT_examples.__name__, icon="ASSET_MANAGER")
 
 
-def draw_add_buttons(layout: Any, *, labelled: bool = True) -> None:
+def draw_add_buttons(layout: Any) -> None:
     layout.operator_context = "INVOKE_REGION_WIN"
     for kind, generator in GENERATORS.items():
-        text = generator.label if labelled else ""
-        layout.operator(f"gridform.add_{kind}", text=text, icon=generator.icon)
+        layout.operator(f"gridform.add_{kind}", text=generator.label, icon=generator.icon)
 
 
 def _draw_add_entry(menu: Any, context: Any) -> None:

@@ -8,9 +8,10 @@ from ..cage.ownership import is_cage
 from ..figure.contents import figure_of
 from ..generators import GENERATORS, Generator, Implicit
 from ..live import hand_edits, objects, storage
-from .add import draw_add_buttons
+from .add import GRIDFORM_MT_add, draw_add_buttons
 from .drawing import draw_error, draw_settings, draw_text, sub_panel
 from .equations import holds_equation
+from .gallery import GRIDFORM_MT_examples, home_scene
 from .viewing import hides_colors, is_out_of_sight
 
 
@@ -24,12 +25,16 @@ class GRIDFORM_PT_add(SidebarPanel):
     bl_label = "Add"
 
     def draw(self, context: Any) -> None:
-        obj = context.active_object
-        if storage.is_live(obj) or is_cage(obj) or figure_of(obj):  # its settings need the room
-            row = self.layout.grid_flow(columns=len(GENERATORS), even_columns=True, align=True)
-            draw_add_buttons(row, labelled=False)
-        else:
-            draw_add_buttons(self.layout.column(align=True))
+        obj, layout = context.active_object, cast(Any, self.layout)
+        needs_room = storage.is_live(obj) or is_cage(obj) or figure_of(obj)  # for its settings
+        row = layout.row(align=True)
+        if needs_room:
+            row.menu(GRIDFORM_MT_add.__name__, text="Add", icon="ADD")
+        row.menu(GRIDFORM_MT_examples.__name__, icon="ASSET_MANAGER")
+        if not needs_room:
+            draw_add_buttons(layout.column(align=True))
+        if home_scene(context):
+            layout.operator("gridform.leave_example", icon="BACK")
 
 
 class GRIDFORM_PT_object(SidebarPanel):

@@ -578,5 +578,20 @@ def editing_the_cage_in_local_view(user, folder):
     assert active().visible_get(viewport=view)
 
 
+def opening_an_example_and_going_back(user, folder):
+    home, view = window().scene, viewport().spaces.active
+    before = view.region_3d.view_matrix.copy(), view.clip_start, view.shading.color_type
+    for name, kind in ("Island", "terrain"), ("Wave", "height_field"):
+        yield from user.search(f"Examples {name}")
+        assert (window().scene.name, active().gridform.kind) == (f"{name} Example", kind)
+        assert view.region_3d.view_perspective == "CAMERA"
+    with inside("UI"):
+        bpy.ops.gridform.leave_example()
+    yield from user.wait()
+    assert window().scene == home
+    assert (view.region_3d.view_matrix, view.clip_start, view.shading.color_type) == before
+    assert view.overlay.show_floor
+
+
 if __name__ == "__main__":
     run(globals()[sys.argv[-2]], Path(sys.argv[-1]))

@@ -16,6 +16,7 @@ LAYERS = [
     "live",
     "cage",
     "figure",
+    "gallery",
     "exporters",
     "ui",
     "cli",

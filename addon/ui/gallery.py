@@ -1,0 +1,155 @@
+"""The gallery of examples: its pictures, and the way to an example's scene and back."""
+
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import bpy
+import bpy.utils.previews
+from bpy.props import EnumProperty
+
+from ..gallery import scenes
+from ..gallery.examples import EXAMPLES, picture
+from .reporting import ReportingOperator
+from .viewing import frame_objects
+
+_COLUMNS, _PICTURE_SIZE = 4, 5  # the size is in heights of a button
+_EXAMPLE_VIEW = {
+    "shading.background_type": "WORLD",
+    "shading.color_type": "VERTEX",
+    "overlay.show_floor": False,
+    "overlay.show_axis_x": False,
+    "overlay.show_axis_y": False,
+    "overlay.show_cursor": False,
+    "overlay.show_extras": False,
+    "overlay.show_relationship_lines": False,
+    "region_3d.view_camera_zoom": 12,  # about two thirds of the viewport's width
+    "region_3d.view_camera_offset": (0, 0),
+    "region_3d.view_perspective": "CAMERA",
+}
+_FRAMING = "clip_start", "clip_end", "region_3d.view_location", "region_3d.view_distance"
+
+
+class _Visit(NamedTuple):
+    """Scenes go by `session_uid`, which outlasts an undo and a new name."""
+
+    home: int
+    views: dict[int, dict[str, Any]]
+    """A viewport belongs to no scene, so this is how each was before the first example."""
+    examples: set[int]
+
+
+_visits: dict[int, _Visit] = {}  # by window
+_pictures: list[Any] = []
+
+
+def _viewports(window: Any) -> list[Any]:
+    return [area.spaces.active for area in window.screen.areas if area.type == "VIEW_3D"]
+
+
+def _view_of(space: Any) -> dict[str, Any]:
+    paths = *_FRAMING, "region_3d.view_rotation", *_EXAMPLE_VIEW
+    values = {path: attrgetter(path)(space) for path in paths}
+    return {path: v if isinstance(v, str | float | int) else v[:] for path, v in values.items()}
+
+
+def _set_view(space: Any, view: dict[str, Any]) -> None:
+    for path, value in view.items():
+        owner, _, name = path.rpartition(".")
+        setattr(getattr(space, owner) if owner else space, name, value)
+
+
+def _visit(context: Any) -> _Visit | None:
+    visit = _visits.get(context.window.as_pointer()) if _visits and context.window else None
+    return visit if visit and context.scene.session_uid in visit.examples else None
+
+
+def home_scene(context: Any) -> Any:
+    """The scene that the user left for the example in view, or None."""
+    visit = _visit(context)
+    return visit and next((s for s in bpy.data.scenes if s.session_uid == visit.home), None)
+
+
+class GRIDFORM_OT_open_example(ReportingOperator):
+    """Open a ready example in a new scene, with a camera and light"""
+
+    bl_idname = "gridform.open_example"
+    bl_label = "Open Example"
+    bl_options = {"UNDO"}
+
+    example: EnumProperty(
+        name="Example",
+        description="The example to open",
+        items=[(name, each.label, each.hint) for name, each in EXAMPLES.items()],
+    )
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return f"{EXAMPLES[properties.example].hint}.\nIt opens in a new scene"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Needs a window in Object Mode")
+        return context.window is not None and context.mode == "OBJECT"
+
+    def run(self, context: Any) -> None:
+        window, example = context.window, EXAMPLES[self.example]
+        views = {space.as_pointer(): _view_of(space) for space in _viewports(window)}
+        visit = _visit(context) or _Visit(context.scene.session_uid, views, set())
+        obj = scenes.open_example(example, window)
+        visit.examples.add(window.scene.session_uid)
+        _visits[window.as_pointer()] = visit
+        for space in _viewports(window):
+            frame_objects(context, space, [obj])  # for when the view is turned
+            _set_view(space, _EXAMPLE_VIEW)
+        self.report({"INFO"}, example.hint)
+
+
+class GRIDFORM_OT_leave_example(ReportingOperator):
+    """Go back to your scene and view. The example stays in the file's list of scenes"""
+
+    bl_idname = "gridform.leave_example"
+    bl_label = "Back to My Scene"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Needs an example, in Object Mode")
+        return context.mode == "OBJECT" and home_scene(context) is not None
+
+    def run(self, context: Any) -> None:
+        window = context.window
+        window.scene = home_scene(context)
+        for space in _viewports(window):
+            _set_view(space, _visits[window.as_pointer()].views.get(space.as_pointer(), {}))
+
+
+class GRIDFORM_MT_examples(bpy.types.Menu):
+    bl_label = "Examples"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        row, names = layout.row(), list(EXAMPLES)
+        for first in range(_COLUMNS):  # a menu must be filled one column after another
+            column = row.column()
+            column.ui_units_x = _PICTURE_SIZE + 1
+            for name in names[first::_COLUMNS]:
+                column.template_icon(_icon(name), scale=_PICTURE_SIZE)
+                column.operator("gridform.open_example", text=EXAMPLES[name].label).example = name
+
+
+def _icon(name: str) -> int:
+    """Pictures are read when the gallery is first shown, and not as Blender starts."""
+    if not _pictures:
+        _pictures.append(bpy.utils.previews.new())
+        for each in EXAMPLES:
+            _pictures[0].load(each, str(picture(each)), "IMAGE")
+    return int(_pictures[0][name].icon_id)
+
+
+def unregister() -> None:
+    _visits.clear()
+    if _pictures:
+        bpy.utils.previews.remove(_pictures.pop())
+
+
+classes = (GRIDFORM_OT_open_example, GRIDFORM_OT_leave_example, GRIDFORM_MT_examples)
