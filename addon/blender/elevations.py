@@ -26,9 +26,8 @@ from ..formats.elevation.request import Request
 from ..formats.elevation.sidecars import sidecars
 from ..formats.files import stamp
 from .images import file_checksum, file_pixels, image_file, image_pixels, is_repacked, source_key
-from .progress import progress
+from .progress import progress, reading
 
-_LONG_READ_BYTES = 8 * 2**20
 _PAINTED_TIFF = (
     "Painting leaves a TIFF of heights no place, units or no-data, and saving it then clips it. "
     "Reload the image"
@@ -113,7 +112,7 @@ def _read_entry(entry: Entry, request: Request) -> Elevation:
 
 
 def _read_file(path: Path, request: Request) -> Elevation:
-    with progress(is_long=path.is_file() and path.stat().st_size > _LONG_READ_BYTES) as report:
+    with reading(path) as report:
         return read_elevation(path, dataclasses.replace(request, decode=_decode, progress=report))
 
 

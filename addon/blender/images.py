@@ -15,6 +15,7 @@ from ..core.errors import GridformError
 from ..core.style.colormaps import linear_to_srgb
 from ..formats.files import naming, stamp
 from ..formats.image_headers import EXR, PNG, declared_size, exr_channels, image_size
+from .progress import reading
 
 MOST_PIXELS = 300_000_000
 """Blender hands pixels over only all at once, in 16 bytes each."""
@@ -47,7 +48,8 @@ def file_pixels(path: Path) -> Pixels:
 def whole_file_pixels(path: Path) -> Pixels:
     """`file_pixels` of a file whose size nothing has checked yet."""
     _check_file(path)
-    return file_pixels(path)
+    with reading(path):
+        return file_pixels(path)
 
 
 def image_pixels(image: bpy.types.Image) -> Pixels:

@@ -3,10 +3,12 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import bpy
 
 _PATIENCE = 0.15  # seconds. Quicker jobs would only make the pointer flicker.
+_LONG_READ_BYTES = 8 * 2**20
 
 
 @contextlib.contextmanager
@@ -30,6 +32,11 @@ def progress(*, is_long: bool = False) -> Iterator[Callable[[float], None]]:
     finally:
         if is_shown:
             manager.progress_end()
+
+
+def reading(path: Path) -> contextlib.AbstractContextManager[Callable[[float], None]]:
+    """`progress` that shows at once for a large file, whose reader may never report."""
+    return progress(is_long=path.is_file() and path.stat().st_size > _LONG_READ_BYTES)
 
 
 def counted(steps: Sequence[int]) -> Iterator[int]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 
 from ..blender.mesh import evaluated
+from ..blender.progress import progress
 from ..core.buffers import packing
 from ..core.buffers.vertex_layout import PRESETS, parse_layout, preset_for
 from ..formats import c_header, gltf, javascript
@@ -65,27 +66,30 @@ class BufferExport(Exporter):
         is_gltf = suffix in (".glb", ".gltf")
         if is_gltf:
             gltf.check_layout(fields)
-        with evaluated.evaluate(obj) as shown:
-            shown_fields = [f for f in fields if not (f.role == "color" and f.optional)]
-            if is_gltf and shown_fields != list(fields) and shown.has_hidden_colors:
-                fields = shown_fields  # a viewer would multiply the material's color by them
-                shown.warnings.append(_COLORS_LEFT_OUT)
-            mesh = shown.drawable(fields, wireframe=self.wireframe)
-        buffers = packing.pack(
-            mesh,
-            [field for field in fields if field.name in mesh.attributes],
-            interleaved=self.interleaved,
-            index_bits=self._index_bits(),
-            wireframe=self.wireframe,
-            y_up=self.up == "Y",
-            flip_v=is_gltf,
-        )
-        if is_gltf:
-            gltf.write_gltf(path, buffers)
-        elif suffix == ".h":
-            c_header.write_c_header(path, buffers)
-        else:
-            javascript.write_module(path, buffers)
+        with progress() as report:
+            with evaluated.evaluate(obj) as shown:
+                shown_fields = [f for f in fields if not (f.role == "color" and f.optional)]
+                if is_gltf and shown_fields != list(fields) and shown.has_hidden_colors:
+                    fields = shown_fields  # a viewer would multiply the material's color by them
+                    shown.warnings.append(_COLORS_LEFT_OUT)
+                mesh = shown.drawable(fields, wireframe=self.wireframe)
+            report(0.3)
+            buffers = packing.pack(
+                mesh,
+                [field for field in fields if field.name in mesh.attributes],
+                interleaved=self.interleaved,
+                index_bits=self._index_bits(),
+                wireframe=self.wireframe,
+                y_up=self.up == "Y",
+                flip_v=is_gltf,
+            )
+            report(0.6)
+            if is_gltf:
+                gltf.write_gltf(path, buffers)
+            elif suffix == ".h":
+                c_header.write_c_header(path, buffers)
+            else:
+                javascript.write_module(path, buffers)
         summary = f"{buffers.vertex_count:,} vertices, {buffers.indices.size:,} indices"
         return Exported(summary, tuple(shown.warnings))
 

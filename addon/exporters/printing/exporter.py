@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...blender.paths import output_path
+from ...blender.progress import progress
 from ...core.errors import GridformError
 from ...core.printing import colors as palettes
 from ...core.printing import model as models
@@ -114,16 +115,21 @@ class PrintExport(Exporter):
         is_colored = path.suffix.lower() == ".3mf"
         if self.bands > 1 and not is_colored:
             raise GridformError("An STL file has no colors. For bands, end its name in .3mf")
-        model, warnings = self.model(read_objects(subjects), is_colored=is_colored)
-        pieces, doubts = model.pieces(self.bed_mm, self.key_clearance, as_one=not is_colored)
-        codes = {part.name: palettes.hex_code(part.color) for piece in pieces for part in piece}
-        filaments = list(dict.fromkeys(codes[n] for n in model.part_names if n in codes))
-        paths = piece_paths(path, len(pieces))
-        for target, parts in zip(paths, pieces, strict=True):
-            if is_colored:
-                three_mf.write_3mf(target, target.stem, parts, filaments, model.decimals)
-            else:
-                stl.write_stl(target, parts[0].points, parts[0].triangles)
+        with progress() as report:
+            read = read_objects(subjects)
+            report(0.1)
+            model, warnings = self.model(read, is_colored=is_colored)
+            report(0.4)
+            pieces, doubts = model.pieces(self.bed_mm, self.key_clearance, as_one=not is_colored)
+            codes = {part.name: palettes.hex_code(part.color) for piece in pieces for part in piece}
+            filaments = list(dict.fromkeys(codes[n] for n in model.part_names if n in codes))
+            paths = piece_paths(path, len(pieces))
+            for done, (target, parts) in enumerate(zip(paths, pieces, strict=True)):
+                report(0.7 + 0.3 * done / len(paths))
+                if is_colored:
+                    three_mf.write_3mf(target, target.stem, parts, filaments, model.decimals)
+                else:
+                    stl.write_stl(target, parts[0].points, parts[0].triangles)
         summary = models.describe_size(model.size)
         summary += f", in {len(filaments)} colors" if len(filaments) > 1 else ""
         names = tuple(each.name for each in paths) if len(paths) > 1 else ()

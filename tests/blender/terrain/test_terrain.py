@@ -7,7 +7,7 @@ import manifold3d
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender import elevations, progress
+from bl_ext.user_default.gridform.blender import progress
 from bl_ext.user_default.gridform.live.objects import context_for
 from bl_ext.user_default.gridform.settings.kinds import Choice, Flag, Number
 from support.elevations import esri, hills, png, points, rows_of, write_geotiff
@@ -296,7 +296,7 @@ def test_a_slider_does_not_read_the_file_again_but_a_new_file_is_read(add, tmp_p
 
 def test_a_read_that_shows_progress_gives_the_same_mesh(add, monkeypatch):
     monkeypatch.setattr(progress, "_PATIENCE", 0)
-    monkeypatch.setattr(elevations, "_LONG_READ_BYTES", 0)
+    monkeypatch.setattr(progress, "_LONG_READ_BYTES", 0)
     assert extent(add(fit=False)).tolist() == [600, 360, RELIEF]
 
 
