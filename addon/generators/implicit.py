@@ -47,9 +47,9 @@ class Implicit(MarkedPoint, FormulaPlot):
         )
     )
     sliders: dict[str, float] = declare(sliders_setting())
-    x_range: Range = declare(range_setting("x", (-2.0, 2.0)))
-    y_range: Range = declare(range_setting("y", (-2.0, 2.0)))
-    z_range: Range = declare(range_setting("z", (-2.0, 2.0)))
+    x_range: Range = declare(range_setting("x", (-2.0, 2.0), section="Box"))
+    y_range: Range = declare(range_setting("y", (-2.0, 2.0), section="Box"))
+    z_range: Range = declare(range_setting("z", (-2.0, 2.0), section="Box"))
     resolution: tuple[int, int, int] = declare(
         Number(
             "Samples",

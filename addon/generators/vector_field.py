@@ -53,9 +53,9 @@ class VectorField(TubePlot):
         )
     )
     sliders: dict[str, float] = declare(sliders_setting())
-    x_range: Range = declare(range_setting("x", (-1.0, 1.0)))
-    y_range: Range = declare(range_setting("y", (-1.0, 1.0)))
-    z_range: Range = declare(range_setting("z", (-1.0, 1.0)))
+    x_range: Range = declare(range_setting("x", (-1.0, 1.0), section="Box"))
+    y_range: Range = declare(range_setting("y", (-1.0, 1.0), section="Box"))
+    z_range: Range = declare(range_setting("z", (-1.0, 1.0), section="Box"))
     resolution: tuple[int, int, int] = declare(
         Number(
             "Arrows",

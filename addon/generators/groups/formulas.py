@@ -79,9 +79,9 @@ def sliders_setting() -> Sliders:
     return Sliders("Sliders", "Values of the other letters in the formula", {}, in_use=in_use)
 
 
-def range_setting(name: str, default: Range) -> Number:
+def range_setting(name: str, default: Range, section: str = "") -> Number:
     description = f"First and last value of {name}. Sums such as 2*pi can be typed"
-    return Number(name.upper(), description, default, parts=("Min", "Max"))
+    return Number(name.upper(), description, default, parts=("Min", "Max"), section=section)
 
 
 def resolution_setting(default: tuple[int, int], names: str) -> Number:
