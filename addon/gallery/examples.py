@@ -165,7 +165,7 @@ EXAMPLES: dict[str, Example] = {
         lambda: Lithophane(image_path=str(picture("TEAPOT")), form="CURVED", pixel_size=0.4),
     ),
     "GRID": Example(
-        "Grid",
+        "Reference Grid",
         "A reference grid with colored axes. Export Buffers writes it for OpenGL or WebGL",
         lambda: Grid(style="LINES", line_width=0.02, colors="AXES"),
     ),

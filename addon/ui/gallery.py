@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import bpy.utils.previews
+from bpy.app import timers
 from bpy.props import EnumProperty
 
 from ..gallery import scenes
@@ -13,6 +14,7 @@ from .reporting import ReportingOperator
 from .viewing import frame_objects
 
 _COLUMNS, _PICTURE_SIZE = 4, 5  # the size is in heights of a button
+_POLL_SECONDS = 0.2
 _EXAMPLE_VIEW = {
     "shading.background_type": "WORLD",
     "shading.color_type": "VERTEX",
@@ -42,8 +44,8 @@ _visits: dict[int, _Visit] = {}  # by window
 _pictures: list[Any] = []
 
 
-def _viewports(window: Any) -> list[Any]:
-    return [area.spaces.active for area in window.screen.areas if area.type == "VIEW_3D"]
+def _viewports(screen: Any) -> list[Any]:
+    return [area.spaces.active for area in screen.areas if area.type == "VIEW_3D"]
 
 
 def _view_of(space: Any) -> dict[str, Any]:
@@ -67,6 +69,17 @@ def home_scene(context: Any) -> Any:
     """The scene that the user left for the example in view, or None."""
     visit = _visit(context)
     return visit and next((s for s in bpy.data.scenes if s.session_uid == visit.home), None)
+
+
+def _restore_views() -> float | None:
+    """Of each window that has left its examples, as it can by an undo or the list of scenes."""
+    manager: Any = bpy.context.window_manager
+    shown = {window.as_pointer(): window.scene.session_uid for window in manager.windows}
+    for window in [key for key, visit in _visits.items() if shown.get(key) not in visit.examples]:
+        views = _visits.pop(window).views
+        for space in (space for screen in bpy.data.screens for space in _viewports(screen)):
+            _set_view(space, views.get(space.as_pointer(), {}))
+    return _POLL_SECONDS if _visits else None
 
 
 class GRIDFORM_OT_open_example(ReportingOperator):
@@ -93,12 +106,15 @@ class GRIDFORM_OT_open_example(ReportingOperator):
 
     def run(self, context: Any) -> None:
         window, example = context.window, EXAMPLES[self.example]
-        views = {space.as_pointer(): _view_of(space) for space in _viewports(window)}
+        if not timers.is_registered(_restore_views):  # opening a file ends it, and those views
+            _visits.clear()
+            timers.register(_restore_views)
+        views = {space.as_pointer(): _view_of(space) for space in _viewports(window.screen)}
         visit = _visit(context) or _Visit(context.scene.session_uid, views, set())
         obj = scenes.open_example(example, window)
         visit.examples.add(window.scene.session_uid)
         _visits[window.as_pointer()] = visit
-        for space in _viewports(window):
+        for space in _viewports(window.screen):
             frame_objects(context, space, [obj])  # for when the view is turned
             _set_view(space, _EXAMPLE_VIEW)
         self.report({"INFO"}, example.hint)
@@ -117,10 +133,8 @@ class GRIDFORM_OT_leave_example(ReportingOperator):
         return context.mode == "OBJECT" and home_scene(context) is not None
 
     def run(self, context: Any) -> None:
-        window = context.window
-        window.scene = home_scene(context)
-        for space in _viewports(window):
-            _set_view(space, _visits[window.as_pointer()].views.get(space.as_pointer(), {}))
+        context.window.scene = home_scene(context)
+        _restore_views()
 
 
 class GRIDFORM_MT_examples(bpy.types.Menu):
@@ -148,6 +162,8 @@ def _icon(name: str) -> int:
 
 def unregister() -> None:
     _visits.clear()
+    if timers.is_registered(_restore_views):
+        timers.unregister(_restore_views)
     if _pictures:
         bpy.utils.previews.remove(_pictures.pop())
 

@@ -586,11 +586,17 @@ def opening_an_example_and_going_back(user, folder):
         assert (window().scene.name, active().gridform.kind) == (f"{name} Example", kind)
         assert view.region_3d.view_perspective == "CAMERA"
     with inside("UI"):
-        bpy.ops.gridform.leave_example()
+        bpy.ops.gridform.leave_example("EXEC_DEFAULT", True)  # with an undo step, as a button has
     yield from user.wait()
     assert window().scene == home
     assert (view.region_3d.view_matrix, view.clip_start, view.shading.color_type) == before
     assert view.overlay.show_floor
+
+    yield from user.search("Examples Teapot")
+    yield from user.press("Z", ctrl=True)
+    assert window().scene.name == "Scene"
+    assert "Teapot" not in bpy.data.objects
+    yield from user.wait(lambda: view.region_3d.view_perspective == "PERSP", seconds=10)
 
 
 if __name__ == "__main__":
