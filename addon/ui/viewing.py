@@ -55,7 +55,8 @@ class KeepInView(Feature):
     def settle(self, obj: Any, built: Built, prepared: tuple[Any, float] | None) -> None:
         if not (prepared and obj == bpy.context.active_object):
             return
-        if built.aspect == "RELIEF" or GENERATORS[obj.gridform.kind].leaps_in_size:
+        is_new = not prepared[1]  # the view may have followed the last one to millimetres
+        if is_new or built.aspect == "RELIEF" or GENERATORS[obj.gridform.kind].leaps_in_size:
             # Its bounds are known only after the depsgraph has run.
             bpy.app.timers.register(partial(_follow_size, obj.name, *prepared))
 

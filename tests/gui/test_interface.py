@@ -1,4 +1,4 @@
-"""Plays each of scenarios.py in Blender's real interface, on a virtual screen."""
+"""Plays each of scenarios/ in Blender's real interface, on a virtual screen."""
 
 import re
 import shutil
@@ -10,8 +10,12 @@ import pytest
 from tools.blender import find
 from tools.run import installed
 
-SCENARIOS = Path(__file__).with_name("scenarios.py")
-NAMES = re.findall(r"^def (\w+)\(user", SCENARIOS.read_text("utf-8"), re.MULTILINE)
+HERE = Path(__file__).parent
+NAMES = [
+    f"{path.stem}.{name}"
+    for path in sorted(HERE.glob("scenarios/*.py"))
+    for name in re.findall(r"^def (\w+)\(user", path.read_text("utf-8"), re.MULTILINE)
+]
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +39,10 @@ def start(display):
 @pytest.mark.parametrize("name", NAMES)
 def test_scenario(name, start, tmp_path):
     blender, environment = start
-    if name == "operator_presets" and (blender.version, blender.python_version) == ((4, 3), "3.13"):
+    versions = blender.version, blender.python_version
+    if name == "editing.operator_presets" and versions == ((4, 3), "3.13"):
         pytest.skip("this Blender cannot save any operator's presets under this Python")
-    command = [blender.path, "--enable-event-simulate", "--python", SCENARIOS]
+    command = [blender.path, "--enable-event-simulate", "--python", HERE / "play.py"]
     options = {"env": environment, "capture_output": True, "text": True, "timeout": 300}
     result = subprocess.run([*command, "--", name, tmp_path], **options)
     assert result.returncode == 0, result.stderr
