@@ -17,6 +17,14 @@ SAVED = Path(__file__).parents[1] / "blender" / "live" / "saved"
 SMALL = {"resolution": (6, 5)}
 
 
+def write_photo():
+    image = bpy.data.images.new("Photo", 8, 6)
+    image.generated_type = "UV_GRID"
+    image.save(filepath=str(SAVED / "photo.png"))
+    bpy.data.images.remove(image)
+    return "//photo.png"
+
+
 def add_objects():
     """By name. The settings of format 1 come first, so that no kind is left out."""
     with bpy.data.libraries.load(str(SAVED / "format_1.blend")) as (source, target):
@@ -29,6 +37,14 @@ def add_objects():
         ),
         "Slider i": api.add_height_field(formula="ix + y", sliders={"i": 1}, **SMALL),
         "Series": api.add_height_field(formula="sum(x^k, k, 1, n)", sliders={"n": 3}, **SMALL),
+        "Implicit": api.add_implicit(
+            formula="x^2 + y^2 - z^2 = a", sliders={"a": 0.5}, resolution=(7, 7, 7), solid=True
+        ),
+        "Curve": api.add_curve(x_formula="cos(u)", y_formula="sin(u)", z_formula="u/5", radius=0.1),
+        "Field": api.add_vector_field(gradient=True, formula="xy + z", resolution=(2, 2, 2)),
+        "Lithophane": api.add_lithophane(image_path=write_photo(), pixel_size=10),
+        "Name Plate": api.add_voxel_text(text="Ab", rows=8, plate="RAISED", plate_size_mm=(40, 20)),
+        "Sphere": api.add_bezier(shape="EXACT_SPHERE", samples=4, show_net=True),
     }
     for name, obj in added.items():
         obj.name = name
