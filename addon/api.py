@@ -13,7 +13,6 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from inspect import Parameter, Signature, signature
 from numbers import Real
 from typing import Any, ParamSpec, Protocol, cast
 
@@ -57,6 +56,7 @@ from .live import (
     storage,
     writing,
 )
+from .settings.signatures import refuse_positional, set_signature
 
 __all__ = [
     "FORMULA_PRESETS",
@@ -129,7 +129,7 @@ def add(
     if not (isinstance(collection, bpy.types.Collection) and storage.is_own(collection)):
         raise GridformError(f"collection must be a Collection of this file, not {collection!r}")
     link = objects.linker(
-        name or type(settings).label, collection, Matrix.LocRotScale(*placement, None)
+        name or settings.display_name, collection, Matrix.LocRotScale(*placement, None)
     )
     obj, built = objects.create(settings, link)
     _warn([*built.warnings, *_slider_warnings(settings)])
@@ -349,12 +349,12 @@ def _adder(placed: Callable[_Keywords, Any]) -> Callable[_Keywords, bpy.types.Ob
     """`add` with flat keywords, whose names and types an editor takes from the dataclass."""
 
     def add_one(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> bpy.types.Object:
-        _refuse_positional(add_one, args)
+        refuse_positional(add_one, args)
         settings = placed(*args, **keywords)
         return add(settings, **{name: getattr(settings, name) for name in vars(_Placement())})
 
     generator = cast(type[Generator], placed)
-    _introduce(add_one, f"add_{generator.kind}", generator)
+    set_signature(add_one, f"add_{generator.kind}", generator)
     add_one.__doc__ = GENERATORS[generator.kind].__doc__
     return add_one
 
@@ -378,32 +378,12 @@ def _exporter(name: str, options: Callable[_Keywords, Exporter]) -> _Export[_Key
         *args: _Keywords.args,
         **keywords: _Keywords.kwargs,
     ) -> None:
-        _refuse_positional(export, args)
+        refuse_positional(export, args)
         _warn(options(*args, **keywords).export(obj, filepath).warnings)
 
-    _introduce(export, name, options)
+    set_signature(export, name, options)
     export.__doc__ = options.__doc__
     return export
-
-
-def _refuse_positional(function: Any, values: tuple[object, ...]) -> None:
-    """Python's own message would count the arguments of the dataclass."""
-    if values:
-        raise TypeError(f"{function.__name__}() needs a keyword for {values[0]!r}")
-
-
-def _introduce(function: Any, name: str, declared: Any) -> None:
-    """Give `help` and Blender's console the function's public name, keywords and defaults."""
-    own = signature(function).parameters.values()
-    leading = [Parameter(p.name, p.kind) for p in own if p.kind == p.POSITIONAL_OR_KEYWORD]
-    defaults = vars(declared())
-    keywords = [
-        Parameter(key, Parameter.KEYWORD_ONLY, default=defaults[key])
-        for key in dict.fromkeys([*declared.settings(), *defaults])
-    ]
-    function.__signature__ = Signature([*leading, *keywords])
-    # A TypeError for an unknown keyword names the dataclass's __init__.
-    function.__name__ = function.__qualname__ = declared.__init__.__qualname__ = name
 
 
 export_buffers = _exporter("export_buffers", BufferExport)

@@ -44,7 +44,7 @@ def run() -> Iterator[Comparison]:
                 lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
                 before=lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
             )
-            yield Comparison(f"{GENERATORS[kind].label}: a new `{name}`", seconds, *FRAME)
+            yield Comparison(f"{GENERATORS[kind].display_name}: a new `{name}`", seconds, *FRAME)
     for label, look in LOOKS.items():
         clear_scene()
         bpy.ops.gridform.add_height_field(**look)

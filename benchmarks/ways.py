@@ -55,7 +55,7 @@ def run() -> Iterator[Row]:
             for option in _options(kind):
                 timed = [_time(kind, size | option, edit, Path(folder)) for size, edit in sizes]
                 names = (f"`{name}={value}`" for name, value in option.items())
-                yield Row(", ".join([generator.label, *names]), *zip(*timed, strict=True))
+                yield Row(", ".join([generator.display_name, *names]), *zip(*timed, strict=True))
 
 
 def _options(kind: str) -> Iterator[Settings]:

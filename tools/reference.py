@@ -35,7 +35,7 @@ def text() -> str:
     common, tables = Generator.settings(), []
     for kind, generator in GENERATORS.items():
         own = {name: each for name, each in generator.settings().items() if name not in common}
-        tables.append(_table(f"{generator.label} (`{kind}`)", own))
+        tables.append(_table(f"{generator.display_name} (`{kind}`)", own))
     tables += _table("Every kind", common), _table("Figure (`figure`)", Figure.settings())
     return "".join([INTRODUCTION, *tables])
 

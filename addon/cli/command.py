@@ -148,7 +148,7 @@ def _create(given: dict[str, Any], scene: Any) -> tuple[LiveObject, Generator]:
     settings = from_flags(GENERATORS[given["kind"].replace("-", "_")], given)
     if settings.needs_file and "filepath" not in given:
         raise GridformError(f"{given['kind']} needs --filepath FILE")
-    name = from_flags(Job, given).name or type(settings).label
+    name = from_flags(Job, given).name or settings.display_name
     obj, _ = objects.create(settings, objects.linker(name, scene.collection))
     for letter in unused_sliders(settings):
         raise GridformError(f"--set: the formula has no slider {letter}")
@@ -189,7 +189,7 @@ def _parser(*, needs_output: bool = True) -> Parser:
             help="write a file for each row, whose columns are named after flags. "
             'Put one in the name, as in -o "{text}.3mf"',
         )
-        add_flags(command, generator, generator.label)
+        add_flags(command, generator, generator.display_name)
         add_flags(command, Job, "Scene")
         add_figure_flags(command)
         for output in outputs:

@@ -16,7 +16,7 @@ _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)  # of sRGB's primari
 _STEPS = 11  # of the test strip
 
 
-class Plate(NamedTuple):
+class Dimensions(NamedTuple):
     """Lengths are in millimetres."""
 
     width: float
@@ -93,7 +93,12 @@ def resampled(light: Floats, columns: int, rows: int) -> Floats:
 
 
 def lithophane(
-    light: Floats, size: tuple[float, float], plate: Plate, millimetre: float, *, standing: bool
+    light: Floats,
+    size: tuple[float, float],
+    plate: Dimensions,
+    millimetre: float,
+    *,
+    standing: bool,
 ) -> MeshData:
     """A closed solid, colored as it looks against the light, of `light` at its (width, height).
 

@@ -18,7 +18,7 @@ _CAPITALS = 0.73  # their height, in ems
 _WEIGHT = 450  # a render blends edges in linear light, which thins dark text
 
 
-class Lettering(NamedTuple):
+class TextMesh(NamedTuple):
     """In ems, around the middle of a line of capitals."""
 
     points: Array
@@ -28,7 +28,7 @@ class Lettering(NamedTuple):
 
 
 @functools.lru_cache(512)
-def lettering(text: str) -> Lettering:
+def lettering(text: str) -> TextMesh:
     fonts, pen, count = font_library.font_stack(weight=_WEIGHT), 0.0, 0
     points: list[Array] = [np.empty(0, complex)]
     triangles: list[Ints] = [np.empty((0, 3), np.int32)]
@@ -45,7 +45,7 @@ def lettering(text: str) -> Lettering:
         pen += run.size * end
     every = np.concatenate(points) - pen / 2
     half = complex(pen / 2, abs(every.imag).max(initial=_CAPITALS / 2))
-    return Lettering(every, np.concatenate(triangles), half)
+    return TextMesh(every, np.concatenate(triangles), half)
 
 
 @functools.lru_cache(512)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.arrays import Array, Floats
 from ..core.buffers.packing import Z_UP_TO_Y_UP, Buffers, Packed
-from ..core.buffers.vertex_layout import COMPONENTS, Field
+from ..core.buffers.vertex_layout import COMPONENTS, VertexAttribute
 from ..core.errors import GridformError
 
 Json = dict[str, Any]
@@ -31,7 +31,7 @@ _STANDARD = {
 }
 
 
-def check_layout(fields: Sequence[Field]) -> None:
+def check_layout(fields: Sequence[VertexAttribute]) -> None:
     """Refuse a layout that glTF cannot hold."""
     way_out = "Change the layout, or export a .h file"
     roles = {field.role for field in fields}
@@ -125,11 +125,11 @@ def _document(buffers: Buffers) -> tuple[Json, list[Array]]:
     return document, chunks
 
 
-def _semantic(field: Field) -> str:
+def _semantic(field: VertexAttribute) -> str:
     return _STANDARD[field.role][0] if field.role else f"_{field.symbol.upper()}"
 
 
-def _needs_quantization(field: Field) -> bool:
+def _needs_quantization(field: VertexAttribute) -> bool:
     return bool(field.role) and field.component.name not in _STANDARD[field.role][2]
 
 

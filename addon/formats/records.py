@@ -17,14 +17,14 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-class Table(NamedTuple):
+class Records(NamedTuple):
     records: list[Record]
     """The header, then each row that is not empty."""
     separator: str
     """The first one in the header."""
 
 
-def read_records(path: Path) -> Table:
+def read_records(path: Path) -> Records:
     with naming(path):
         with path.open("rb") as file:
             is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -49,4 +49,4 @@ def read_records(path: Path) -> Table:
             raise GridformError(f"line {line:,}: check its quotation marks ({error})") from None
         if len(records) < 2:
             raise GridformError("needs a row that names the columns, and at least one more")
-        return Table(records, separator)
+        return Records(records, separator)

@@ -86,6 +86,7 @@ def _island() -> Generator:
     return Terrain(
         image=island.heights().name,
         cell_size=(30, 30),
+        height_units="METERS",
         outline="CIRCLE",
         sea=True,
         solid=True,

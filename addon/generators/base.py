@@ -95,11 +95,8 @@ class Generator(Declared):
     """A subclass lists the groups of settings that it shares, and then this, as its bases."""
 
     kind: ClassVar[str]
-    label: ClassVar[str]
-    """The first line of the class docstring is the tooltip that goes with it.
-
-    Read it from the class: an instance may have a setting of the same name.
-    """
+    display_name: ClassVar[str]
+    """The first line of the class docstring is the tooltip that goes with it."""
     icon: ClassVar[str]
     file_label: ClassVar[str] = ""
     """Its entry in File > Import, if it reads `filepath`."""

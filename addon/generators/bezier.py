@@ -64,7 +64,7 @@ class Bezier(PatchLooks, Generator):
     """Add a surface of Bezier patches, with a control cage to edit."""
 
     kind = "bezier"
-    label = "Bezier Patches"
+    display_name = "Bezier Patches"
     icon = "SURFACE_NSURFACE"
     file_label = "Bezier Patches (.bpt, .bez)"
     file_extensions = (".bpt", ".bez")

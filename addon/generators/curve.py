@@ -28,7 +28,7 @@ class Curve(TubePlot):
     """Add a tube along a curve whose x, y and z are formulas of u."""
 
     kind = "curve"
-    label = "Curve"
+    display_name = "Curve"
     icon = "CURVE_DATA"
     dialect, formula_settings = CURVE, ("x_formula", "y_formula", "z_formula")
 

@@ -39,7 +39,7 @@ class Grid(Generator):
     """Add a reference grid of lines or faces."""
 
     kind = "grid"
-    label = "Reference Grid"
+    display_name = "Reference Grid"
     icon = "MESH_GRID"
 
     style: str = declare(Choice("Style", "What the grid is made of", "PAPER", options=_STYLES))

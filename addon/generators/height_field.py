@@ -27,7 +27,7 @@ class HeightField(FormulaSurface):
     """Add the surface z = f(x, y) of a formula."""
 
     kind = "height_field"
-    label = "Height Field"
+    display_name = "Height Field"
     icon = "FORCE_HARMONIC"
     dialect, formula_settings = HEIGHT, ("formula",)
     aspect = "GRAPH"

@@ -31,7 +31,7 @@ class Implicit(MarkedPoint, FormulaPlot):
     """Add the surface of an equation in x, y and z, or the solid of an inequality."""
 
     kind = "implicit"
-    label = "Implicit Surface"
+    display_name = "Implicit Surface"
     icon = "META_DATA"
     dialect, formula_settings = IMPLICIT, ("formula",)
     wires_follow_uvs = False

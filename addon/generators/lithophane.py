@@ -28,7 +28,7 @@ class Lithophane(Generator):
     """Add a plate to print, which shows a photo against the light."""
 
     kind = "lithophane"
-    label = "Lithophane"
+    display_name = "Lithophane"
     icon = "IMAGE_DATA"
 
     image_path: str = declare(FilePath("Photo", "An image file. With none, a strip of grays", ""))
@@ -86,7 +86,7 @@ class Lithophane(Generator):
     def build(self, context: BuildContext) -> Built:
         angle = math.radians({"FLAT": 0, "CURVED": self.angle, "CYLINDER": 360}[self.form])
         thicknesses = self.min_thickness, self.max_thickness, self.half_depth
-        plate = plates.Plate(self.print_width, *thicknesses, self.frame_mm, angle)
+        plate = plates.Dimensions(self.print_width, *thicknesses, self.frame_mm, angle)
         if self.image_path:
             path = context.find_file(self.image_path)
             light = remember(("luminance", images.source_key(path)), lambda: _luminance(path))

@@ -43,7 +43,7 @@ class Parametric(FormulaSurface):
     """Add a surface whose x, y and z are formulas of u and v."""
 
     kind = "parametric"
-    label = "Parametric Surface"
+    display_name = "Parametric Surface"
     icon = "SURFACE_NTORUS"
     dialect, formula_settings = PARAMETRIC, ("x_formula", "y_formula", "z_formula")
     color_dialect = PARAMETRIC_COLOR

@@ -25,7 +25,7 @@ from .groups.elevation_file import ElevationFile, Reading
 from .groups.map_shapes import MapShapes, is_framed, with_parts
 from .groups.sea import Sea
 from .groups.terrain_base import TerrainBase, millimetre
-from .groups.terrain_detail import Samples, TerrainDetail
+from .groups.terrain_detail import ScaledHeights, TerrainDetail
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +33,7 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
     """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"
-    label = "Terrain"  # type: ignore[misc]  # on an instance, it is the setting
+    display_name = "Terrain"
     icon = "RNDCURVE"
     file_label = "Terrain (.tif, .asc, .hgt, .png, .zip...)"
     file_extensions = (*USUAL_IMAGES, *RAW, *USUAL_TEXT, *SRTM, *RASTERS, *ARCHIVES)
@@ -215,7 +215,7 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
         self, reading: Reading, site: sites.Site, rim: list[arrays.Floats]
     ) -> tuple[mesh_data.MeshData, sites.Site, list[str], list[str]]:
         """The surface, its site with z counted from the floor, and notes and warnings."""
-        samples = Samples(reading.key, site.piece.heights, site.measures.height)
+        samples = ScaledHeights(reading.key, site.piece.heights, site.measures.height)
         if self.outline == "RECTANGLE" and not (self.sea or self.fixed_floor):
             mesh, notes, warnings = self.surface(samples, site, site.placement.z, lambda mesh: mesh)
             return mesh, site, notes, warnings

@@ -37,7 +37,7 @@ class VectorField(TubePlot):
     """Add arrows that show a vector field, or the gradient of a function."""
 
     kind = "vector_field"
-    label = "Vector Field"
+    display_name = "Vector Field"
     icon = "EMPTY_ARROWS"
     dialect, formula_settings = VECTOR_FIELD, ("x_formula", "y_formula", "z_formula")
 

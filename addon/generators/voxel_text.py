@@ -31,7 +31,7 @@ class VoxelText(VoxelBody, Generator):
     """Add text, a logo or pixel art built of voxels."""
 
     kind = "voxel_text"
-    label = "Voxel Text"
+    display_name = "Voxel Text"
     icon = "SMALL_CAPS"
     tools = (("gridform.lay_out_names", "LINENUMBERS_ON"),)
     starting_values = PRINTABLE

@@ -24,7 +24,7 @@ EFFECTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Assemble(Declared):
+class AssembleOptions(Declared):
     """Make the cubes fly, drop or grow into place, letter by letter."""
 
     effect: str = declare(Choice("Effect", "How the cubes arrive", "FLY", options=EFFECTS))
@@ -45,7 +45,7 @@ def modifier_of(obj: LiveObject) -> Any:
 
 def assemble(obj: LiveObject, **changes: Any) -> None:
     """Give `obj` the effect, or change the one that it has. Its style becomes cubes."""
-    options, settings = Assemble(**changes), storage.load(obj)
+    options, settings = AssembleOptions(**changes), storage.load(obj)
     if not isinstance(settings, VoxelText):
         raise GridformError(f"{obj.name} is not voxel text, so it has no cubes to assemble")
     if settings.plate == "ENGRAVED":

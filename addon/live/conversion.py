@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..blender.nodes.formula_nodes import BASE, Design, formula_tree
+from ..blender.nodes.formula_nodes import BASE, GroupInterface, formula_tree
 from ..blender.nodes.node_trees import input_path
 from ..blender.scene.animation import frames_of
 from ..blender.scene.frame_stepping import leaving_the_frame
@@ -138,11 +138,11 @@ def _stored_mesh(
     return dataclasses.replace(live, positions=positions, attributes=attributes)
 
 
-def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> Design:
+def _design(generator: FormulaSurface, plan: NodePlan, heights: Range | None) -> GroupInterface:
     formula, values = read_formula(generator), generator.values()
     colors = COLORMAPS[generator.colormap].stops if has_colormap(generator) else []
     low, high = generator.color_range
-    return Design(
+    return GroupInterface(
         description="; ".join(formula.readings),
         sliders={name: values[name] for name in formula.sliders},
         attributes=plan.attribute_names,

@@ -68,7 +68,7 @@ def create(
 ) -> tuple[LiveObject, Built]:
     """A new live object, which `link` makes from its mesh and puts in the scene."""
     with _building(generator, context_for()) as (result, rollback):
-        mesh = bpy.data.meshes.new(type(generator).label)
+        mesh = bpy.data.meshes.new(generator.display_name)
         rollback.callback(bpy.data.meshes.remove, mesh)
         writing.write(mesh, result.job.generator, result.built)
         rollback.pop_all()

@@ -82,7 +82,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         else:
             figure = active_figure(context)
             obj, built = objects.create(
-                generator, lambda mesh: self._link(context, mesh, generator.label)
+                generator, lambda mesh: self._link(context, mesh, generator.display_name)
             )
             hand_edits.note_added(obj.data)
             if figure:
@@ -176,7 +176,7 @@ class GRIDFORM_MT_add(bpy.types.Menu):
 def draw_add_buttons(layout: Any) -> None:
     layout.operator_context = "INVOKE_REGION_WIN"
     for kind, generator in GENERATORS.items():
-        layout.operator(f"gridform.add_{kind}", text=generator.label, icon=generator.icon)
+        layout.operator(f"gridform.add_{kind}", text=generator.display_name, icon=generator.icon)
 
 
 def _draw_add_entry(menu: Any, context: Any) -> None:
@@ -205,7 +205,7 @@ def _operator(generator: type[Generator]) -> Any:
         (AddHeightField if generator is HeightField else AddOperator,),
         operator_properties(generator) | (selection if _takes_several(generator) else {}),
         bl_idname=f"gridform.add_{generator.kind}",
-        bl_label=f"Add {generator.label}",
+        bl_label=f"Add {generator.display_name}",
         bl_description=generator.description(),
         generator=generator,
     )
@@ -220,7 +220,7 @@ def _file_handler(generator: type[Generator]) -> Any:
         f"GRIDFORM_FH_{generator.kind}",
         (bpy.types.FileHandler,),
         {},
-        bl_label=f"Gridform {generator.label}",
+        bl_label=f"Gridform {generator.display_name}",
         bl_import_operator=f"gridform.add_{generator.kind}",
         bl_file_extensions=";".join(generator.file_extensions),
         poll_drop=classmethod(_accepts_drop),

@@ -20,7 +20,7 @@ class LiveOperator(ReportingOperator):
         obj = context.active_object
         if not issubclass(storage.generator_type(obj) or object, cls.applies_to):
             fitting = [
-                g.label.lower() for g in GENERATORS.values() if issubclass(g, cls.applies_to)
+                g.display_name.lower() for g in GENERATORS.values() if issubclass(g, cls.applies_to)
             ]
             names = "object" if cls.applies_to is Generator else " or ".join(fitting)
             cls.poll_message_set(f"Needs a Gridform {names}")

@@ -32,7 +32,7 @@ class GRIDFORM_OT_formula_preset(LiveOperator):
     def run(self, context: Any) -> None:
         obj, preset = context.active_object, PRESETS[self.preset]
         if preset.kind != obj.gridform.kind:
-            raise GridformError(f"{self.preset} is a preset for a {preset.label.lower()}")
+            raise GridformError(f"{self.preset} is a preset for a {preset.display_name.lower()}")
         generator = dataclasses.replace(storage.load(obj), **_shape_of(self.preset))
         self.warn(objects.rebuild(obj, generator).warnings)
 

@@ -47,7 +47,7 @@ class GRIDFORM_PT_object(SidebarPanel):
     def draw_header(self, context: Any) -> None:
         layout: Any = self.layout
         generator = GENERATORS.get(context.active_object.gridform.kind)
-        layout.label(text=generator.label if generator else "Gridform")
+        layout.label(text=generator.display_name if generator else "Gridform")
 
     def draw(self, context: Any) -> None:
         obj, layout = context.active_object, cast(Any, self.layout)

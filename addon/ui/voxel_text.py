@@ -45,19 +45,19 @@ class LayOutNames(LiveOperator):
 class Assemble(LiveOperator):
     bl_idname = "gridform.assemble"
     bl_label = "Assemble"
-    bl_description = assembling.Assemble.description()
+    bl_description = assembling.AssembleOptions.description()
     bl_options = {"UNDO"}  # the sidebar has its settings
     applies_to = VoxelText
 
     def run(self, context: Any) -> None:
         obj, scene = context.active_object, context.scene
         is_new = not assembling.modifier_of(obj)
-        names = filter(self.properties.is_property_set, assembling.Assemble.settings())
+        names = filter(self.properties.is_property_set, assembling.AssembleOptions.settings())
         changes = {"start": scene.frame_start} if is_new else {}
         changes |= {name: getattr(self, name) for name in names}
         assembling.assemble(obj, **changes)
         if is_new and self.options.is_invoke:  # at its start there would be nothing to see
-            options = assembling.Assemble(**changes)
+            options = assembling.AssembleOptions(**changes)
             scene.frame_set(round(options.start + 0.6 * options.duration))
 
 
@@ -91,6 +91,8 @@ classes = (
     blender_class(
         "GRIDFORM_OT_lay_out_names", (LayOutNames,), operator_properties(name_lists.NameList)
     ),
-    blender_class("GRIDFORM_OT_assemble", (Assemble,), operator_properties(assembling.Assemble)),
+    blender_class(
+        "GRIDFORM_OT_assemble", (Assemble,), operator_properties(assembling.AssembleOptions)
+    ),
     GRIDFORM_PT_assemble,
 )

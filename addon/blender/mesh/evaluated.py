@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Array, Floats, Ints, gather
 from ...core.buffers.packing import Drawable
-from ...core.buffers.vertex_layout import Field
+from ...core.buffers.vertex_layout import VertexAttribute
 from ...core.errors import GridformError
 from ...core.grid import DIAGONAL
 from ...core.mesh.mesh_data import Attribute
@@ -112,7 +112,7 @@ class Evaluated:
         materials = [slot.material for slot in self.obj.material_slots]
         return bool(self.mesh.color_attributes and materials and all(map(hides_colors, materials)))
 
-    def drawable(self, fields: Sequence[Field], *, wireframe: bool) -> Drawable:
+    def drawable(self, fields: Sequence[VertexAttribute], *, wireframe: bool) -> Drawable:
         """It has an attribute for each of `fields`, but for optional ones that the mesh lacks."""
         mesh, name = self.mesh, self.obj.name
         if not len(mesh.edges):
@@ -161,7 +161,9 @@ class Evaluated:
             drawn = outlines if outlines.any() else drawn
         return np.column_stack([first[drawn], following[first[drawn]]])
 
-    def _attribute(self, field: Field, fields: Sequence[Field]) -> Attribute | None:
+    def _attribute(
+        self, field: VertexAttribute, fields: Sequence[VertexAttribute]
+    ) -> Attribute | None:
         if field.role == "normal" and self.has_faces:
             return self._normals()
         if field.role == "tangent":
@@ -184,7 +186,9 @@ class Evaluated:
             f"Its attributes are {', '.join(sorted(usable))}"
         )
 
-    def _tangents(self, field: Field, fields: Sequence[Field]) -> Attribute | None:
+    def _tangents(
+        self, field: VertexAttribute, fields: Sequence[VertexAttribute]
+    ) -> Attribute | None:
         """For the UV map that the layout's `uv` has."""
         uv = next((each for each in fields if each.role == "uv"), field._replace(name="uv"))
         if self.has_faces and (layer := self._find_layer(uv)):
@@ -200,7 +204,7 @@ class Evaluated:
             return None
         raise GridformError(f"{self.obj.name} needs faces and a UV map to have tangents")
 
-    def _find_layer(self, field: Field) -> Any:
+    def _find_layer(self, field: VertexAttribute) -> Any:
         """For `color` and `uv`: the layer of that very name, or else the one that renders."""
         mesh, name = self.mesh, field.name
         if field.role == "color":

@@ -18,7 +18,7 @@ BASE = "base"
 """The attribute that marks the underside of a solid."""
 
 
-class Design(NamedTuple):
+class GroupInterface(NamedTuple):
     description: str
     sliders: Mapping[str, float]
     attributes: Collection[str]
@@ -34,7 +34,7 @@ class Design(NamedTuple):
     """None follows the surface."""
 
 
-def formula_tree(lowered: Lowered, design: Design, applied: Matrix) -> bpy.types.NodeTree:
+def formula_tree(lowered: Lowered, design: GroupInterface, applied: Matrix) -> bpy.types.NodeTree:
     """`applied` is a transform that the finished surface gets."""
     tree = NodeTree("Gridform Formula", design.description)
     terms = _Terms(tree, lowered, design)
@@ -101,7 +101,7 @@ def _color(
 class _Terms:
     """The steps of a program as nodes. Where one node can do the work of several, it does."""
 
-    def __init__(self, tree: NodeTree, lowered: Lowered, design: Design) -> None:
+    def __init__(self, tree: NodeTree, lowered: Lowered, design: GroupInterface) -> None:
         self._tree, self._program, self._design = tree, lowered.program, design
         self._sliders = {n: tree.number_input(n, value) for n, value in design.sliders.items()}
         steps, order = lowered.program.steps, lowered.program.leading_to(lowered.goals)

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints, gather
 from ..errors import GridformError
 from ..mesh.mesh_data import Attribute
-from .vertex_layout import INDEX_COMPONENTS, Component, Field
+from .vertex_layout import INDEX_COMPONENTS, Component, VertexAttribute
 from .vertex_split import CornerValues, split_vertices
 
 Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
@@ -43,7 +43,7 @@ class Drawable:
 class Packed(NamedTuple):
     """A field in the vertex buffer. Vertex i has it at byte `offset + i * stride`."""
 
-    field: Field
+    field: VertexAttribute
     offset: int
     stride: int
     values: Array
@@ -88,7 +88,7 @@ class Buffers:
 
 def pack(
     mesh: Drawable,
-    fields: Sequence[Field],
+    fields: Sequence[VertexAttribute],
     *,
     interleaved: bool = True,
     index_bits: int | None = None,
@@ -98,7 +98,7 @@ def pack(
 ) -> Buffers:
     """`index_bits` of None is 16, or 32 where needed. `flip_v` moves the UV origin to the top."""
 
-    def encode(entry: Field, values: Array) -> Array:
+    def encode(entry: VertexAttribute, values: Array) -> Array:
         return _encode(entry, _convert(entry, values, y_up=y_up, flip_v=flip_v))
 
     # Corners are compared as the file will hold them. Floats that it holds whole are as good
@@ -147,7 +147,7 @@ def pack(
     )
 
 
-def _convert(entry: Field, source: Array, *, y_up: bool, flip_v: bool) -> Floats:
+def _convert(entry: VertexAttribute, source: Array, *, y_up: bool, flip_v: bool) -> Floats:
     """(n, padded width) float32, in the conventions of the file."""
     columns: list[Array | int] = list(source.reshape(len(source), -1).T)
     if entry.role in ("position", "normal", "tangent") and y_up:
@@ -166,7 +166,7 @@ def _convert(entry: Field, source: Array, *, y_up: bool, flip_v: bool) -> Floats
     return values
 
 
-def _encode(entry: Field, values: Floats) -> Array:
+def _encode(entry: VertexAttribute, values: Floats) -> Array:
     """`values` as the field's type, or an error that shows one which does not fit."""
     low, high = values.min(), values.max()
     if not np.isfinite([low, high]).all():

@@ -46,7 +46,7 @@ INDEX_COMPONENTS = {
 }
 
 
-class Field(NamedTuple):
+class VertexAttribute(NamedTuple):
     """One attribute of a vertex."""
 
     name: str
@@ -108,12 +108,12 @@ def preset_for(text: str) -> Preset:
     return PRESETS.get(text.strip().lower() or "auto", Preset("Custom", text))
 
 
-def parse_layout(text: str) -> list[Field]:
+def parse_layout(text: str) -> list[VertexAttribute]:
     """The fields of a layout or of a preset."""
     entries = [entry.strip() for entry in preset_for(text).layout.split(",") if entry.strip()]
     if not 1 <= len(entries) <= MAX_FIELDS:
         raise GridformError(f"A layout needs 1 to {MAX_FIELDS} attributes, not {len(entries)}")
-    fields: dict[str, Field] = {}
+    fields: dict[str, VertexAttribute] = {}
     for field in map(_parse_field, entries):
         if (other := fields.setdefault(field.symbol, field)) is not field:
             raise GridformError(
@@ -131,7 +131,7 @@ def identifier(name: str) -> str:
     return re.sub(r"[^a-z0-9_]", lambda letter: f"u{ord(letter[0]):x}", "_".join(words)) or "mesh"
 
 
-def _parse_field(entry: str) -> Field:
+def _parse_field(entry: str) -> VertexAttribute:
     name, _, form = (part.strip() for part in entry.rpartition(":"))
     if not name:
         raise GridformError(
@@ -142,7 +142,7 @@ def _parse_field(entry: str) -> Field:
     if not (component := COMPONENTS.get(re.sub("^int", "sint", kind))):
         raise GridformError(f"Unknown type in {entry!r}. The types are {', '.join(COMPONENTS)}")
     width = width if times else "1"
-    field = Field(name.removesuffix("?"), component, 0, name.endswith("?"))
+    field = VertexAttribute(name.removesuffix("?"), component, 0, name.endswith("?"))
     if width not in ("2", "3", "4") and (field.role or width != "1"):
         raise GridformError(f"{entry!r} needs 2 to 4 components, as in {component.name}x3")
     return field._replace(width=int(width))

@@ -8,7 +8,7 @@ from manifold3d import Manifold, Mesh64
 from ..arrays import Floats, Ints, row_blocks
 from ..printing import solids
 from .mesh_data import Attribute, MeshData
-from .patching import Sheet, patch
+from .patching import ExplicitTopology, patch
 from .solid import Solid
 
 
@@ -17,7 +17,10 @@ def carved(mesh: MeshData, solid: Solid, added: Manifold, removed: Manifold) -> 
 
     The top's faces and vertices keep their numbers. New vertices take the attributes of the wall.
     """
-    sheet, positions = Sheet.of(mesh.topology, len(mesh.positions)), mesh.positions.astype(float)
+    sheet, positions = (
+        ExplicitTopology.of(mesh.topology, len(mesh.positions)),
+        mesh.positions.astype(float),
+    )
     under = np.arange(solid.outline.face_count, solid.face_count)
     # One point stands in for the top.
     apex = positions.mean(axis=0)
@@ -56,7 +59,9 @@ def as_shell(solid: Manifold) -> MeshData:
     """Flat triangles with their edges, and UVs of zero, to be joined to another mesh."""
     points, triangles = solids.to_triangles(solid)
     none = np.empty(0, np.int32)
-    blank = Sheet(none, none, none.reshape(0, 2), none, np.zeros((len(points), 2), np.float32))
+    blank = ExplicitTopology(
+        none, none, none.reshape(0, 2), none, np.zeros((len(points), 2), np.float32)
+    )
     result = patch(blank, none.astype(bool), triangles, none.reshape(0, 1), np.empty((0, 1)))
     is_flat = Attribute("FACE", np.ones(len(triangles), bool))
     return MeshData(points[result.kept].astype(np.float32), result.sheet, {"sharp_face": is_flat})

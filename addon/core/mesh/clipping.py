@@ -12,7 +12,7 @@ import manifold3d
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ranges
-from .patching import Patched, Sheet, patch, undirected_keys
+from .patching import ExplicitTopology, Patched, patch, undirected_keys
 
 # Both are shares of the surface's width.
 _SHIFT = 1e-9 * np.array([0.7548776662, 0.5698402910])  # so that no border runs through a vertex
@@ -45,7 +45,7 @@ class _Border(NamedTuple):
         return crossings.searchsorted(xy[:, 1] + 1j * xy[:, 0]) % 2 == 1
 
 
-def clip(sheet: Sheet, xy: Floats, rings: Sequence[Floats]) -> Patched:
+def clip(sheet: ExplicitTopology, xy: Floats, rings: Sequence[Floats]) -> Patched:
     """The part of a surface that is inside `rings`. Its faces point up, with vertices at `xy`.
 
     Each ring is (n, 2), anticlockwise or, around a hole, clockwise. No two may cross.
@@ -66,7 +66,7 @@ def clip(sheet: Sheet, xy: Floats, rings: Sequence[Floats]) -> Patched:
 
 
 def _near(
-    sheet: Sheet, unit_xy: Floats, border: _Border, low: Floats, width: float
+    sheet: ExplicitTopology, unit_xy: Floats, border: _Border, low: Floats, width: float
 ) -> tuple[Ints, Ints, tuple[Ints, Ints]]:
     """Triangles near the border, their faces, and the pairs of triangle and segment that may meet.
 

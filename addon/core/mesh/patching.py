@@ -13,7 +13,7 @@ from .rim import at_next_corner, edge_keys
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class ExplicitTopology:
     """A `Topology` whose arrays are spelt out, with one UV for each vertex."""
 
     corner_verts: Ints
@@ -24,14 +24,14 @@ class Sheet:
     key: str = ""
 
     @staticmethod
-    def of(topology: Topology, vertex_count: int) -> "Sheet":
+    def of(topology: Topology, vertex_count: int) -> "ExplicitTopology":
         """From one that has its edges, and no seam in its UVs."""
-        if isinstance(topology, Sheet):
+        if isinstance(topology, ExplicitTopology):
             return topology
         vertices = topology.corner_verts
         uvs = gather(given(topology.uvs), last_places(vertices, vertex_count))
         edges = given(topology.edges), given(topology.corner_edges)
-        return Sheet(vertices, topology.face_starts, *edges, uvs, topology.key)
+        return ExplicitTopology(vertices, topology.face_starts, *edges, uvs, topology.key)
 
     @property
     def uvs(self) -> Floats:
@@ -62,7 +62,7 @@ class Sheet:
 class Patched:
     """A new sheet, and where its vertices lie on the old one."""
 
-    sheet: Sheet
+    sheet: ExplicitTopology
     kept: Ints
     """The old vertex that each of the first ones is."""
     parents: Ints
@@ -78,7 +78,9 @@ class Patched:
         return _carry(values, self.kept, self.parents, self.weights)
 
 
-def patch(sheet: Sheet, keep: Bools, triangles: Ints, parents: Ints, weights: Floats) -> Patched:
+def patch(
+    sheet: ExplicitTopology, keep: Bools, triangles: Ints, parents: Ints, weights: Floats
+) -> Patched:
     """The faces to `keep` and then the (n, 3) `triangles`, with no unused vertex or edge.
 
     The triangles number new vertices, one for each row of `parents`, after the sheet's own.
@@ -95,7 +97,7 @@ def patch(sheet: Sheet, keep: Bools, triangles: Ints, parents: Ints, weights: Fl
     is_used[vertices] = has_face[corner_edges] = True
     numbers, is_blend = numbered(is_used), is_used[old_count:]
     sources = np.flatnonzero(is_used[:old_count]), parents[is_blend], weights[is_blend]
-    patched = Sheet(
+    patched = ExplicitTopology(
         gather(numbers, vertices),
         starts,
         gather(numbers, edges.compress(has_face, axis=0)),
@@ -119,7 +121,7 @@ def remembered(top: Topology, change: str, make: Callable[[], Patched]) -> Patch
     return remember((top.key, change), with_key)
 
 
-def part_of(sheet: Sheet, keep: Bools) -> Patched:
+def part_of(sheet: ExplicitTopology, keep: Bools) -> Patched:
     """Only the faces to `keep`."""
     none = np.empty((0, 3), np.int32)
     return patch(sheet, keep, none, none, np.empty((0, 3)))

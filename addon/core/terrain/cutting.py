@@ -6,7 +6,7 @@ from ..checksum import digest
 from ..errors import GridformError
 from ..mesh.clipping import clip
 from ..mesh.mesh_data import MeshData
-from ..mesh.patching import Patched, Sheet, remembered
+from ..mesh.patching import ExplicitTopology, Patched, remembered
 from .regions import Rings
 from .site import Site, bounds
 
@@ -20,7 +20,7 @@ def within(ground: MeshData, rings: Rings, site: Site) -> MeshData:
         raise GridformError("The outline or track is too narrow for so large an area")
 
     def cut() -> Patched:
-        sheet = Sheet.of(ground.topology, len(ground.positions))
+        sheet = ExplicitTopology.of(ground.topology, len(ground.positions))
         return clip(sheet, sheet.vertex_uvs, rings)
 
     patched = remembered(ground.topology, f"within {digest(*rings)}", cut)

@@ -16,7 +16,7 @@ from ..errors import GridformError
 from .area import Area, place_name
 from .elevation import Elevation, as_heights
 from .georeference import WGS_84, nearest_turn, transformed
-from .tiles import Grid, Tile, joined, overlap, shared_overviews
+from .tiles import MapGrid, Tile, joined, overlap, shared_overviews
 from .units import DEGREES, EARTH, METRES, WEB_MERCATOR
 
 USUAL_MOST_SAMPLES = 2049**2
@@ -39,7 +39,7 @@ def around(tiles: list[Tile], area: Area, resolution: int, most: int) -> Elevati
             )
     width, height = 1000 * area.width, 1000 * area.height
     corner = Affine.translation(-width / 2, height / 2)
-    lattices = _lattices(tiles, Grid(area.crs, corner @ Affine.scale(width, -height), 1, 1))
+    lattices = _lattices(tiles, MapGrid(area.crs, corner @ Affine.scale(width, -height), 1, 1))
     if not any(_holds_middle(lattice, area) for lattice in lattices):
         place = place_name(area.latitude, area.longitude)
         raise GridformError(f"Center {place} is outside the files, which cover {_coverage(tiles)}")
@@ -54,7 +54,7 @@ def around(tiles: list[Tile], area: Area, resolution: int, most: int) -> Elevati
             break
         cell *= 1.001
     cells = Affine.scale(width / across, -height / down) @ Affine.translation(-0.5, -0.5)
-    grid = Grid(area.crs, corner @ cells, across + 1, down + 1)
+    grid = MapGrid(area.crs, corner @ cells, across + 1, down + 1)
     ground = dataclasses.replace(_ground(tiles, grid), unit=METRES, is_mercator=False, area=area)
     return ground.noting(*_resampling_note(own, cell))
 
@@ -78,7 +78,7 @@ def whole(tiles: list[Tile], most: int) -> Elevation:
     (west, east), (north, south) = (
         (round(np.nanmin(side)), round(np.nanmax(side))) for side in ~lattice @ (x, y)
     )
-    grid = Grid(crs, lattice, 0, 0).window(range(west, east), range(north, south))
+    grid = MapGrid(crs, lattice, 0, 0).window(range(west, east), range(north, south))
     count = max(math.isqrt(grid.columns * grid.rows // most), 1)
     if count > max(finest.grid.columns, finest.grid.rows):  # it would be lost in one cell
         raise GridformError(
@@ -88,7 +88,7 @@ def whole(tiles: list[Tile], most: int) -> Elevation:
     while -(-grid.columns // count) * -(-grid.rows // count) > most:
         count += 1
     columns, rows = -(-grid.columns // count), -(-grid.rows // count)
-    grid = Grid(crs, grid.transform @ Affine.scale(count), columns, rows)
+    grid = MapGrid(crs, grid.transform @ Affine.scale(count), columns, rows)
     ground = _ground([finest, *(tile for tile in tiles if tile is not finest)], grid)
     return ground.noting(*_resampling_note(1, count))
 
@@ -99,7 +99,7 @@ def _resampling_note(own: float, cell: float) -> list[str]:
     return [f"Smoothly upsampled {own / cell:.1f} times"] if cell < own / 1.1 else []
 
 
-def _ground(tiles: list[Tile], grid: Grid) -> Elevation:
+def _ground(tiles: list[Tile], grid: MapGrid) -> Elevation:
     middle = grid.transform @ (grid.columns / 2, grid.rows / 2)
     lattices = sorted(_lattices(tiles, grid), key=lambda each: _cell_on(grid.crs, each, middle))
     heights = _resampled(lattices[0], grid, is_alone=len(lattices) == 1)
@@ -124,7 +124,7 @@ def _ground(tiles: list[Tile], grid: Grid) -> Elevation:
     )
 
 
-def _outline(grid: Grid, crs: str) -> Floats:
+def _outline(grid: MapGrid, crs: str) -> Floats:
     """(2, points) all over `grid`, on another map."""
     x, y = grid.points(_OUTLINE_POINTS)
     return np.reshape((x, y) if crs == grid.crs else transformed(grid.crs, crs, x, y), (2, -1))
@@ -146,7 +146,7 @@ def _side_by_side(longitudes: Floats) -> Floats:
     return longitudes + (nearest_turn(middles, middle) - middles)[:, None]
 
 
-def _reach(target: Grid, tile: Tile) -> Floats:
+def _reach(target: MapGrid, tile: Tile) -> Floats:
     """(2, points) all over `target`, on the map of `tile`, with longitudes in one piece."""
     x, _ = reach = _outline(target, tile.grid.crs)
     if tile.blank.unit == DEGREES and target.crs != tile.grid.crs:
@@ -159,7 +159,7 @@ def _reach(target: Grid, tile: Tile) -> Floats:
     return reach[:, np.isfinite(reach).all(axis=0)]
 
 
-def _span(grid: Grid, points: Floats) -> tuple[range, range]:
+def _span(grid: MapGrid, points: Floats) -> tuple[range, range]:
     """The columns and rows around `points`, which may lie beyond `grid`."""
     across, down = (
         range(math.floor(side.min() - margin), math.ceil(side.max() + margin))
@@ -169,7 +169,7 @@ def _span(grid: Grid, points: Floats) -> tuple[range, range]:
     return across, down
 
 
-def _turned(tile: Tile, target: Grid) -> tuple[Tile, tuple[float, ...]]:
+def _turned(tile: Tile, target: MapGrid) -> tuple[Tile, tuple[float, ...]]:
     """On a map that does not end inside `target`, and the shifts in x at which it lies there."""
     if tile.blank.unit == DEGREES:
         return tile, (0, -360, 360)
@@ -181,7 +181,7 @@ def _turned(tile: Tile, target: Grid) -> tuple[Tile, tuple[float, ...]]:
 
 
 @functools.lru_cache(maxsize=8)
-def _far_side(mercator: str, target: Grid) -> tuple[str, float] | None:
+def _far_side(mercator: str, target: MapGrid) -> tuple[str, float] | None:
     """If its edge runs through `target`: the Mercator map centred on that, and half its width."""
     if mercator == target.crs or not np.ptp(_outline(target, mercator)[0]) > 5 * EARTH.radius:
         return None
@@ -190,7 +190,7 @@ def _far_side(mercator: str, target: Grid) -> tuple[str, float] | None:
     return crs, float(transformed(mercator, crs, np.array(1e6), np.zeros(()))[0]) - 1e6
 
 
-def _lattices(tiles: list[Tile], target: Grid) -> list[list[Tile]]:
+def _lattices(tiles: list[Tile], target: MapGrid) -> list[list[Tile]]:
     """The tiles that reach into `target`, in groups whose cells coincide."""
     lattices: list[list[Tile]] = []
     reaches: dict[str, Floats] = {}
@@ -249,7 +249,7 @@ def _cell_on(crs: str, lattice: list[Tile], place: tuple[float, float]) -> float
     return 1 / math.sqrt(min(narrow, 4 * wide) * wide) if wide > 0 else math.inf
 
 
-def _resampled(lattice: list[Tile], target: Grid, *, is_alone: bool) -> Floats:
+def _resampled(lattice: list[Tile], target: MapGrid, *, is_alone: bool) -> Floats:
     """The tiles are joined before they are warped, so that their borders leave no trace."""
     own = lattice[0].grid
     if target.offset_in(own):
@@ -283,7 +283,9 @@ def _resampled(lattice: list[Tile], target: Grid, *, is_alone: bool) -> Floats:
     return result
 
 
-def _warped(heights: Floats, crs: str, cells: Affine, target: Grid, kernel: Resampling) -> Floats:
+def _warped(
+    heights: Floats, crs: str, cells: Affine, target: MapGrid, kernel: Resampling
+) -> Floats:
     rows, columns = heights.shape
     no_data = np.nan if np.isnan(heights.min()) else None  # GDAL is quicker without
     with MemoryFile() as file:

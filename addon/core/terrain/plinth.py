@@ -22,7 +22,7 @@ _WALL = 1 / 5  # around a hole, as a share of its diameter
 _SIDES = 48
 
 
-class Lettering(NamedTuple):
+class LabelSolids(NamedTuple):
     letters: Manifold
     """They reach into the wall. Engraved, they are only the floor of the cut."""
     plaque: Manifold
@@ -40,11 +40,11 @@ class Plinth:
         self._bottom = float(body.positions[-1, 2])
         self._height = top - self._bottom
 
-    def lettering(self, polygons: Sequence[Floats], *, engraved: bool) -> Lettering:
+    def lettering(self, polygons: Sequence[Floats], *, engraved: bool) -> LabelSolids:
         """On the south wall if that is straight or a circle, and otherwise on a plaque."""
         ink = CrossSection.non_zero(list(polygons))
         if ink.is_empty():
-            return Lettering(Manifold(), Manifold(), Manifold())
+            return LabelSolids(Manifold(), Manifold(), Manifold())
         left, foot, right, head = ink.bounds()
         radius, wall, south = self._radius(), self._south_wall(), float(self._low[1])
         has_wall = wall[1] - wall[0] > _SHORTEST_WALL * self._width
@@ -77,8 +77,8 @@ class Plinth:
             return bent.translate((*(self._low + self._high) / 2, 0))
 
         if engraved:
-            return Lettering(placed(ink.offset(depth / 20), -2, -1), plaque, placed(ink, -1.2, 1))
-        return Lettering(placed(ink, -1, 1), plaque, Manifold())
+            return LabelSolids(placed(ink.offset(depth / 20), -2, -1), plaque, placed(ink, -1.2, 1))
+        return LabelSolids(placed(ink, -1, 1), plaque, Manifold())
 
     def magnet_holes(self, count: int, diameter: float, depth: float) -> Manifold:
         turns = np.pi / 2 + 2 * np.pi * (np.arange(count) + (count % 2 == 0) / 2) / count

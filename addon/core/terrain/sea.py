@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..checksum import digest
 from ..mesh.mesh_data import COLOR, Attribute, MeshData, Topology
-from ..mesh.patching import Patched, Sheet, part_of, patch, remembered, undirected_keys
+from ..mesh.patching import ExplicitTopology, Patched, part_of, patch, remembered, undirected_keys
 from ..mesh.solid import Solid
 from ..style.coloring import tint
 
@@ -47,7 +47,7 @@ def flood(mesh: MeshData, level: float, step: float) -> MeshData:
 
 def _cut_at_coast(top: Topology, above: Floats) -> Patched:
     """Each edge from land to sea gains a vertex for the top of the step, then one for its foot."""
-    sheet, is_land = Sheet.of(top, len(above)), above > 0
+    sheet, is_land = ExplicitTopology.of(top, len(above)), above > 0
     keep = sheet.by_face(is_land, np.logical_and) | ~sheet.by_face(is_land, np.logical_or)
     triangles, _ = sheet.triangles(np.flatnonzero(~keep))
     on_land = is_land[triangles].sum(axis=1)
@@ -70,7 +70,7 @@ def _cut_at_coast(top: Topology, above: Floats) -> Patched:
 
 def water(flooded: MeshData, level: float) -> MeshData:
     """The faces of the sea alone."""
-    sheet = Sheet.of(flooded.topology, len(flooded.positions))
+    sheet = ExplicitTopology.of(flooded.topology, len(flooded.positions))
     part = part_of(
         sheet, sheet.by_face(flooded.positions[:, 2] <= np.float32(level), np.logical_and)
     )

@@ -16,7 +16,7 @@ _ALIGNED = 0.01  # of a cell. Headers round their coordinates.
 _BLOCK = 16_384, 512  # columns and rows that are averaged at a time
 
 
-class Grid(NamedTuple):
+class MapGrid(NamedTuple):
     """Cells on a map."""
 
     crs: str
@@ -30,11 +30,11 @@ class Grid(NamedTuple):
         across, down = np.meshgrid(*(np.linspace(0, n, count) for n in (self.columns, self.rows)))
         return self.transform @ (across, down)
 
-    def window(self, columns: range, rows: range) -> "Grid":
+    def window(self, columns: range, rows: range) -> "MapGrid":
         corner = Affine.translation(columns.start, rows.start)
-        return Grid(self.crs, self.transform @ corner, len(columns), len(rows))
+        return MapGrid(self.crs, self.transform @ corner, len(columns), len(rows))
 
-    def offset_in(self, other: "Grid") -> tuple[int, int] | None:
+    def offset_in(self, other: "MapGrid") -> tuple[int, int] | None:
         """The column and row of `other` at which it starts. None unless their cells coincide."""
         to_other = ~other.transform @ self.transform
         column, row = round(to_other.c), round(to_other.f)
@@ -45,7 +45,7 @@ class Grid(NamedTuple):
 
 class Tile(NamedTuple):
     name: str
-    grid: Grid
+    grid: MapGrid
     blank: Elevation
     """All that the file says. Its heights are not used."""
     read: Callable[[range, range, int], Floats]
@@ -55,7 +55,7 @@ class Tile(NamedTuple):
     """The factors by which the file holds smaller copies of itself."""
 
     @classmethod
-    def in_memory(cls, name: str, grid: Grid, elevation: Elevation) -> "Tile":
+    def in_memory(cls, name: str, grid: MapGrid, elevation: Elevation) -> "Tile":
         def read(columns: range, rows: range, _: int) -> Floats:
             return elevation.heights[rows.start : rows.stop, columns.start : columns.stop]
 
@@ -69,7 +69,7 @@ class Tile(NamedTuple):
             down = range(rows.start * factor, min(rows.stop * factor, height))
             return self.read(across, down, factor)
 
-        grid = Grid(crs, cells @ Affine.scale(factor), -(-width // factor), -(-height // factor))
+        grid = MapGrid(crs, cells @ Affine.scale(factor), -(-width // factor), -(-height // factor))
         return self._replace(grid=grid, read=read, overviews=())
 
 
@@ -87,7 +87,7 @@ def overlap(first: range, second: range) -> range:
     return range(max(first.start, second.start), min(first.stop, second.stop))
 
 
-def joined(tiles: list[Tile], grid: Grid, bins: tuple[int, int] = (1, 1)) -> Floats:
+def joined(tiles: list[Tile], grid: MapGrid, bins: tuple[int, int] = (1, 1)) -> Floats:
     """The heights of `tiles` on `grid`, whose cells they share. NaN where none has any.
 
     `bins` averages that many columns and rows into one. That goes a block at a time, to bound the

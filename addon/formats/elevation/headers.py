@@ -20,7 +20,7 @@ from ...core.errors import GridformError
 from ...core.terrain import mosaic
 from ...core.terrain.coordinate_systems import with_crs
 from ...core.terrain.elevation import Elevation, as_heights
-from ...core.terrain.tiles import Grid, Tile
+from ...core.terrain.tiles import MapGrid, Tile
 from ...core.terrain.units import Unit, unit_named
 from ..files import with_suffixes
 from ..text import read_text
@@ -77,7 +77,7 @@ class Header(NamedTuple):
         if not cells:
             return elevation
         if math.hypot(cells.b, cells.d) > 1e-6 * cells.a:
-            grid = Grid(elevation.crs, cells, *heights.shape[::-1])
+            grid = MapGrid(elevation.crs, cells, *heights.shape[::-1])
             with guarded():
                 upright = mosaic.whole([Tile.in_memory("", grid, elevation)], MAX_SAMPLES)
             return upright.noting("The grid is rotated, and was resampled with north up")

@@ -16,7 +16,7 @@ from ...core.errors import GridformError
 from ...core.terrain import mosaic
 from ...core.terrain.area import Area
 from ...core.terrain.elevation import HIGHEST_GROUND, Elevation
-from ...core.terrain.tiles import Grid, Tile
+from ...core.terrain.tiles import MapGrid, Tile
 from ...core.terrain.units import METRES, guess_unit
 from ..archives import Entry, unpacked
 from ..files import naming
@@ -112,13 +112,13 @@ def _by_window(entry: Entry, request: Request) -> Tile | None:
             picture = from_pixels(bands.colors(dataset, window), request.encoding)
             return _heights_only(picture).heights
 
-    grid = Grid(blank.crs, header.transform, *size)
+    grid = MapGrid(blank.crs, header.transform, *size)
     if driver == "AAIGrid":
         return _text_tile(entry, grid, blank, request.decimal_mark)
     return Tile(entry.name, grid, blank, read, is_colored, tuple(factors))
 
 
-def _text_tile(entry: Entry, grid: Grid, blank: Elevation, decimal_mark: str) -> Tile:
+def _text_tile(entry: Entry, grid: MapGrid, blank: Elevation, decimal_mark: str) -> Tile:
     """Read whole when a part is first needed, and not by GDAL, which takes a word for zero."""
     key = object()  # a file that changes is opened as a new tile
 
@@ -145,7 +145,7 @@ def as_tile(name: str, elevation: Elevation) -> Tile:
             raise GridformError("it does not say where it lies, which Center and tiles need")
         (west, north), (dx, dy) = _heights_only(elevation).north_west, elevation.cell
     cells = Affine(dx, 0, west - dx / 2, 0, -dy, north + dy / 2)
-    grid = Grid(elevation.crs, cells, *elevation.heights.shape[::-1])
+    grid = MapGrid(elevation.crs, cells, *elevation.heights.shape[::-1])
     return Tile.in_memory(name, grid, elevation)
 
 
@@ -155,7 +155,7 @@ def _heights_only(elevation: Elevation) -> Elevation:
     return elevation
 
 
-def _with_unit(blank: Elevation, grid: Grid) -> Elevation:
+def _with_unit(blank: Elevation, grid: MapGrid) -> Elevation:
     cell = math.sqrt(abs(grid.transform.determinant))
     blank = dataclasses.replace(blank, cell=(cell, cell))
     if blank.unit:

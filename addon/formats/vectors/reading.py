@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from ...core.errors import GridformError
 from ..files import naming
-from .shapes import Shapes
+from .shapes import Geometries
 
 MAX_BYTES = 200 * 2**20
 _FORMATS = "GPX, KML, KMZ or GeoJSON"
@@ -20,8 +20,8 @@ _BEFORE_TEXT = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte order marks and white sp
 _PACKING_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 
 
-def read_shapes(path: Path) -> Shapes:
-    shapes = Shapes()
+def read_shapes(path: Path) -> Geometries:
+    shapes = Geometries()
     with naming(path):
         data = _unpacked(path)
         first = data.lstrip(_BEFORE_TEXT)[:1]
@@ -66,7 +66,7 @@ def _all_of(file: IO[bytes] | gzip.GzipFile) -> bytes:
     return data
 
 
-def _add_xml(root: ElementTree.Element, shapes: Shapes) -> None:
+def _add_xml(root: ElementTree.Element, shapes: Geometries) -> None:
     """Namespaces differ with the version, so any will do."""
     kind = root.tag.rpartition("}")[2]
     if kind == "gpx":
@@ -91,7 +91,7 @@ def _coordinates(element: ElementTree.Element) -> list[list[str]]:
     return [each.split(",") for each in re.sub(r",\s+", ",", element.text or "").split()]
 
 
-def _add_geojson(node: Any, shapes: Shapes) -> None:
+def _add_geojson(node: Any, shapes: Geometries) -> None:
     match node:
         case [*members] | {"features": [*members]} | {"geometries": [*members]}:
             for member in members:

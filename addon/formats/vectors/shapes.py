@@ -1,4 +1,4 @@
-"""`Shapes`: the lines and polygons of a file, in longitude and latitude."""
+"""`Geometries`: the lines and polygons of a file, in longitude and latitude."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from ...core.errors import GridformError
 
 
 @dataclass(eq=False)
-class Shapes:
+class Geometries:
     lines: list[Floats] = field(default_factory=list)
     """Each is (n, 2) longitude and latitude, in degrees."""
     polygons: list[list[Floats]] = field(default_factory=list)

@@ -16,34 +16,16 @@ from ...core.terrain import coordinate_systems, placement
 from ...core.terrain import elevation as grids
 from ...core.terrain.area import Area
 from ...core.terrain.units import UNITS
-from ...formats.elevation import IMAGES, RASTERS, RAW, SRTM, request
-from ...settings.declared import Declared
-from ...settings.kinds import Choice, Flag, Holder, Number, Text, declare
+from ...formats.elevation import request
+from ...settings.kinds import Choice, Flag, Number, Text, declare
 from ..base import BuildContext
+from .file_layout import AUTO, FileLayout
 
-_AUTO = {"AUTO": ("Auto", "As the file says, or else as it appears to be")}
-_MARGINS = {
-    **_AUTO,
-    "HEIGHTS": ("Heights", "Ground, like the rest"),
-    "LABELS": ("Labels", "Numbers to skip"),
-}
 _LENGTHS = {
     "METERS": ("Metres", "Metres"),
     "FEET": ("Feet", "International feet, of 0.3048 m"),
     "US_FEET": ("US Feet", "US survey feet, of 1200/3937 m"),
 }
-
-
-def _is_file(holder: Holder, *extensions: str) -> bool:
-    """Also true while there is no file yet, as in the file browser."""
-    return not holder.image and (
-        not holder.filepath or holder.filepath.lower().endswith(extensions)
-    )
-
-
-def _is_table(holder: Holder) -> bool:
-    """Text may have any name."""
-    return not (holder.image or holder.filepath.lower().endswith((*IMAGES, *RASTERS, *RAW, *SRTM)))
 
 
 class Reading(NamedTuple):
@@ -61,7 +43,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ElevationFile(Declared):
+class ElevationFile(FileLayout):
     crop_start: tuple[int, int] = declare(
         Number(
             "First",
@@ -116,7 +98,7 @@ class ElevationFile(Declared):
             "Unit of the file's x and y coordinates",
             "AUTO",
             options={
-                **_AUTO,
+                **AUTO,
                 **_LENGTHS,
                 "DEGREES": ("Degrees", "Longitude and latitude"),
                 "WEB_MERCATOR": ("Web Mercator", "The stretched metres of web maps"),
@@ -142,7 +124,7 @@ class ElevationFile(Declared):
             "Unit of the file's heights",
             "AUTO",
             options={
-                **_AUTO,
+                **AUTO,
                 **_LENGTHS,
                 "MILLIMETERS": ("Millimetres", "Millimetres"),
                 "CENTIMETERS": ("Centimetres", "Centimetres"),
@@ -185,122 +167,6 @@ class ElevationFile(Declared):
             when=lambda holder: holder.no_data == "VALUE",
         )
     )
-    encoding: str = declare(
-        Choice(
-            "Encoding",
-            "How an image stores its heights",
-            "AUTO",
-            options={
-                **_AUTO,
-                "GRAY": ("Brightness", "As brightness, taken from the red channel"),
-                "TERRAIN_RGB": ("Terrain-RGB", "In three colors, as Mapbox tiles do"),
-                "TERRARIUM": ("Terrarium", "In three colors, as Terrarium tiles do"),
-            },
-            section="Reading",
-            when=lambda holder: bool(holder.image) or _is_file(holder, *IMAGES),
-        )
-    )
-    table: str = declare(
-        Choice(
-            "Table",
-            "How the numbers are laid out in a text file that has no grid header",
-            "AUTO",
-            options={
-                **_AUTO,
-                "POINTS": ("Points", "Each row is the x, y and z of a point on a grid"),
-                "MATRIX": ("Matrix", "Every number is a height"),
-            },
-            section="Reading",
-            when=_is_table,
-        )
-    )
-    point_columns: tuple[int, int, int] = declare(
-        Number(
-            "Columns",
-            "Which columns of a list of points are x, y and z, counted from 1. Zero finds it",
-            (0, 0, 0),
-            min=0,
-            soft_max=16,
-            parts=("X", "Y", "Z"),
-            section="Reading",
-            when=lambda holder: _is_table(holder) and holder.table != "MATRIX",
-        )
-    )
-    header_row: str = declare(
-        Choice(
-            "Header Row",
-            "What the first row of numbers in a matrix holds",
-            "AUTO",
-            options={**_MARGINS, "COORDINATES": ("Coordinates", "The x of each column")},
-            section="Reading",
-            when=lambda holder: _is_table(holder) and holder.table != "POINTS",
-        )
-    )
-    label_column: str = declare(
-        Choice(
-            "Label Column",
-            "What the first column of numbers in a matrix holds",
-            "AUTO",
-            options={**_MARGINS, "COORDINATES": ("Coordinates", "The y of each row")},
-            section="Reading",
-            when=lambda holder: _is_table(holder) and holder.table != "POINTS",
-        )
-    )
-    decimal_mark: str = declare(
-        Choice(
-            "Decimal Mark",
-            "What starts the decimals in a table. The other mark may then group thousands",
-            "AUTO",
-            options={
-                "AUTO": ("Auto", "Either, unless it could be grouping thousands"),
-                "POINT": ("Point", "As in 1,250.5"),
-                "COMMA": ("Comma", "As in 1.250,5"),
-            },
-            section="Reading",
-            when=_is_table,
-        )
-    )
-    sample_type: str = declare(
-        Choice(
-            "Sample Type",
-            "How a RAW file stores each sample",
-            "AUTO",
-            options={
-                "AUTO": ("Auto", "16-bit, unless it could be signed"),
-                "UINT16": ("16-Bit", "From black at 0 to white at 65,535"),
-                "INT16": ("16-Bit Signed", "Whole heights, which may be negative"),
-                "UINT8": ("8-Bit", "From black at 0 to white at 255"),
-                "FLOAT32": ("32-Bit Float", "Heights with decimals"),
-            },
-            section="Reading",
-            when=lambda holder: _is_file(holder, *RAW),
-        )
-    )
-    raw_width: int = declare(
-        Number(
-            "RAW Width",
-            "Samples in each row of a RAW file. Zero takes it to be square",
-            0,
-            min=0,
-            soft_max=8193,
-            section="Reading",
-            when=lambda holder: _is_file(holder, *RAW),
-        )
-    )
-    byte_order: str = declare(
-        Choice(
-            "Byte Order",
-            "Order of the two bytes of each sample in a RAW file",
-            "AUTO",
-            options={
-                "AUTO": ("Auto", "Whichever gives smoother ground"),
-                "LITTLE": ("Little-Endian", "Low byte first, which Unity calls Windows"),
-                "BIG": ("Big-Endian", "High byte first, which Unity calls Mac"),
-            },
-            section="Reading",
-            when=lambda holder: _is_file(holder, *RAW),
-        )
-    )
 
     def read_source(
         self,
@@ -313,9 +179,7 @@ class ElevationFile(Declared):
 
         Each stage is remembered, so a slider repeats only those that come after it.
         """
-        choices = self.encoding, self.table, self.raw_width, self.byte_order, self.point_columns
-        layout = self.header_row, self.label_column, self.decimal_mark, self.sample_type
-        asked = request.Request(*choices, *layout)
+        asked = self.as_request()
         units = UNITS.get(self.units), UNITS.get(self.height_units)
         if area or (isinstance(source, elevations.Files) and len(source.entries) > 1):
             key, elevation = self._joined(source, asked, context, area, resolution)

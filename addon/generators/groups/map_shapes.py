@@ -107,7 +107,7 @@ class MapShapes(Declared):
             path, polygons = self._polygons(context)
             lines, margin = [ring for rings in polygons for ring in rings], _OUTLINE_MARGIN
         else:
-            path, lines = _read(self.track_path, shapes.Shapes.as_track, context)
+            path, lines = _read(self.track_path, shapes.Geometries.as_track, context)
             margin = self.track_margin / 100
         with naming(path):
             return framing.area_around(lines, margin, self.outline)
@@ -135,7 +135,7 @@ class MapShapes(Declared):
         context: BuildContext,
     ) -> tuple[list[Part], list[str]]:
         """A solid that follows `ground` and sinks no more than `deepest` into it, or a warning."""
-        path, lines = _read(self.track_path, shapes.Shapes.as_track, context)
+        path, lines = _read(self.track_path, shapes.Geometries.as_track, context)
         width = self.track_width / 100 * site.placement.longer_side
         with naming(path):
             rings = regions.along(site.to_mesh(lines), width, rim)
@@ -150,7 +150,7 @@ class MapShapes(Declared):
     def _polygons(self, context: BuildContext) -> tuple[Path, list[list[arrays.Floats]]]:
         if not self.outline_path:
             raise GridformError("Choose a file for the outline")
-        return _read(self.outline_path, shapes.Shapes.as_outline, context)
+        return _read(self.outline_path, shapes.Geometries.as_outline, context)
 
 
 def with_parts(built: Built, parts: Sequence[Part], warnings: Sequence[str] = ()) -> Built:
@@ -168,7 +168,7 @@ def with_parts(built: Built, parts: Sequence[Part], warnings: Sequence[str] = ()
 
 
 def _read(
-    filepath: str, pick: Callable[[shapes.Shapes], T], context: BuildContext
+    filepath: str, pick: Callable[[shapes.Geometries], T], context: BuildContext
 ) -> tuple[Path, T]:
     path = context.find_file(filepath)
     found = remember(("shapes", path, stamp(path)), lambda: reading.read_shapes(path))

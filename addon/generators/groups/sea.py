@@ -15,7 +15,7 @@ from ...settings.kinds import Flag, Number, declare
 from ..base import BuildContext, Built
 from .coloring import colormap_setting
 from .looks import Looks
-from .terrain_detail import Samples
+from .terrain_detail import ScaledHeights
 
 _AUTOMATIC_STEP = 0.004  # of the longer side
 _WATER_DEPTH = 0.01  # of the longer side
@@ -53,12 +53,14 @@ class Sea(Looks):
         )
     )
 
-    def with_sea_floor(self, samples: Samples) -> Samples:
+    def with_sea_floor(self, samples: ScaledHeights) -> ScaledHeights:
         """In true heights, with no holes."""
         level = self.sea_level
         heights = seas.with_sea_floor(samples.true.of_heights(samples.heights), level)
         key = samples.key, samples.true, level
-        return Samples(key, heights, placement.Line(1.0), lambda: seas.for_meshing(heights, level))
+        return ScaledHeights(
+            key, heights, placement.Line(1.0), lambda: seas.for_meshing(heights, level)
+        )
 
     def flooded(self, ground: mesh_data.MeshData, site: sites.Site) -> mesh_data.MeshData:
         """Its z is the true height, before and after."""

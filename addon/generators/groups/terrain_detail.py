@@ -17,7 +17,7 @@ from ...settings.kinds import Number, declare
 _ATTEMPTS = 4  # at a budget, which a rim or a coast adds to
 
 
-class Samples(NamedTuple):
+class ScaledHeights(NamedTuple):
     key: Hashable
     """Stands for `heights` in the cache."""
     heights: arrays.Floats
@@ -53,7 +53,7 @@ class TerrainDetail(Declared):
 
     def surface(
         self,
-        samples: Samples,
+        samples: ScaledHeights,
         site: sites.Site,
         z: placement.Line,
         shape: Callable[[mesh_data.MeshData], mesh_data.MeshData],

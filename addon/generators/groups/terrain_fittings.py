@@ -146,7 +146,7 @@ class TerrainFittings(Declared):
             return built
         return with_parts(built, [Part("Label", self.label_color, carving.as_shell(letters))])
 
-    def _lettering(self, plinth: plinths.Plinth, context: BuildContext) -> plinths.Lettering:
+    def _lettering(self, plinth: plinths.Plinth, context: BuildContext) -> plinths.LabelSolids:
         if len(self.label) > _LONGEST_LABEL:
             raise GridformError(f"The label is over {_LONGEST_LABEL} characters long")
         polygons = []

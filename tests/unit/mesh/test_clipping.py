@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gridform.core.mesh.clipping import clip
 from gridform.core.mesh.mesh_data import MeshData
-from gridform.core.mesh.patching import Sheet
+from gridform.core.mesh.patching import ExplicitTopology
 from gridform.core.mesh.rim import at_next_corner
 from gridform.core.mesh.solid import solidify
 from gridform.core.terrain import regions, sea
@@ -25,7 +25,9 @@ def ground(kind, height=lambda x, y: np.exp(-9 * (x * x + y * y))):
 
 
 def clipped(mesh, rings):
-    cut = clip(Sheet.of(mesh.topology, len(mesh.positions)), mesh.positions[:, :2], rings)
+    cut = clip(
+        ExplicitTopology.of(mesh.topology, len(mesh.positions)), mesh.positions[:, :2], rings
+    )
     return MeshData(cut.carry(mesh.positions), cut.sheet)
 
 
