@@ -14,10 +14,9 @@ def checksum(array: Array) -> int:
     """Tells whether an array was changed by accident or by hand. It is 0 for all zeros."""
     raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
     whole = len(raw) - len(raw) % (8 * _LANES)
-    lanes, rest = raw[:whole].view(np.uint64).reshape(-1, _LANES).sum(axis=0), raw[whole:]
-    if not (lanes.any() or rest.any()):
-        return 0
-    return zlib.crc32(rest.data, zlib.crc32(lanes.data)) + 1
+    lanes = np.add.reduce(raw[:whole].view(np.uint64).reshape(-1, _LANES))
+    folded = lanes.tobytes() + raw[whole:].tobytes()
+    return 0 if folded == bytes(len(folded)) else zlib.crc32(folded) + 1
 
 
 def digest(*arrays: Array) -> str:

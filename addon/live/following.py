@@ -26,6 +26,11 @@ def on_edit(obj: LiveObject) -> None:
         feature.edited(obj)
 
 
+def note_added(obj: LiveObject) -> None:
+    """Spares checking what an operator has just built: the depsgraph runs before any script can."""
+    state.just_added = obj.data.session_uid
+
+
 def follow(depsgraph: Any, *, is_new_frame: bool) -> None:
     time_changed = is_new_frame or depsgraph.id_type_updated("SCENE")
     due: dict[int, LiveObject] = {}
@@ -61,6 +66,9 @@ def follow(depsgraph: Any, *, is_new_frame: bool) -> None:
     by_mesh = defaultdict(list)
     for obj in due.values():
         by_mesh[obj.data.session_uid].append(obj)
+    if not is_new_frame:
+        by_mesh.pop(state.just_added, None)
+    state.just_added = None
     for sharers in by_mesh.values():
         _follow_mesh(sharers, depsgraph, is_new_frame=is_new_frame)
     for feature in FEATURES:

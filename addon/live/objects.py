@@ -14,7 +14,7 @@ from ..blender.preferences import max_vertices
 from ..core import cache
 from ..core.errors import GridformError, within_memory
 from ..generators.base import BuildContext, Built, Generator
-from . import hand_edits, sources, storage, writing
+from . import hand_edits, sources, storage, watching, writing
 from .features import FEATURES, PendingBuild
 from .state import state
 from .storage import LiveObject
@@ -75,6 +75,7 @@ def create(
     obj = link(mesh)
     storage.store(obj, result.job.generator)
     _settle(obj, result, context_for(obj))
+    watching.review(obj, result.job.generator)
     return obj, result.built
 
 

@@ -28,6 +28,8 @@ class State:
     """The view that those are drawn for, unless it is the camera's."""
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     """By mesh."""
+    just_added: int | None = None
+    """A mesh that is up to date, and that the depsgraph's next run will report."""
     last_reported: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
     """By mesh: the checksums of its positions and shading, as built and as last reported."""
     users: dict[int, tuple[int, list[Any]]] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from ..blender.paths import blend_folder, relative_path
 from ..figure import making
 from ..figure.contents import active_figure
 from ..generators import GENERATORS, Generator, HeightField, Implicit
-from ..live import hand_edits, objects, writing
+from ..live import following, hand_edits, objects, writing
 from ..settings.properties import blender_class, operator_properties
 from . import equations, redo
 from .drawing import draw_settings, sub_panel
@@ -87,6 +87,8 @@ class AddOperator(AddObjectHelper, ReportingOperator):
             hand_edits.note_added(obj.data)
             if figure:
                 making.add_to_figure(figure, [obj])
+            elif not generator.datablocks():  # those may be evaluated otherwise, once it uses them
+                following.note_added(obj)
             self.warn(built.warnings)
         redo.note_result(context)
 
