@@ -49,7 +49,7 @@ def test_the_curvature_of_a_torus_has_a_range_about_zero():
     obj = api.add_parametric(**TORUS, color_by="GAUSSIAN_CURVATURE")
     r = np.hypot(*positions(obj).T[:2])
     assert values(obj) == pytest.approx(4 * (r - 2) / r, abs=1e-5)
-    assert scale(obj)[1:] == (
+    assert scale(obj)[1:5] == (
         pytest.approx(-4 / 3),
         pytest.approx(4 / 3),
         "Gaussian curvature",
@@ -95,7 +95,7 @@ def test_phase_is_cyclic_and_its_contours_skip_the_jump():
     obj = api.add_height_field(formula="abs((x + iy)^3 - 1)", color_by="PHASE", resolution=(40, 40))
     x, y, _ = positions(obj).T
     assert values(obj) == pytest.approx(np.angle((x + 1j * y) ** 3 - 1), abs=1e-5)
-    assert scale(obj) == ("HUES", -math.pi, math.pi, "Phase", True)
+    assert scale(obj)[:5] == ("HUES", -math.pi, math.pi, "Phase", True)
     api.update(obj, formula="abs(x + iy)", contours=True)
     x, y, _ = positions(obj)[1600:].reshape(-1, 4, 3).mean(axis=1).T
     turns = np.arctan2(y, x)[np.hypot(x, y) > 0.2] / (math.pi / 6)
