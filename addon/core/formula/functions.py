@@ -15,6 +15,8 @@ from .bessel import bessel_j, bessel_y
 from .noise import fbm, noise
 
 _MAX_MULTIPLIED_POWER = 16
+# A minimax fit of sin(2 pi x) as x (1/4 - x^2) p(x^2) on [-1/2, 1/2], highest power first.
+_SINE = 12.233306, -38.1232, 67.0439, -64.83468, 25.13273
 
 
 class Function(NamedTuple):
@@ -49,10 +51,18 @@ def _power(base: Floats, exponent: Floats) -> Floats:
     return _undefined_where(np.isnan(base) | np.isnan(exponent), np.power(base, exponent))
 
 
-def _float32_angle(angle: Floats) -> Floats:
-    turns = angle * (1 / math.tau)
-    turns -= np.rint(turns)
-    return np.asarray(turns * math.tau, np.float32)
+def _sine_of_turns(turns: Floats) -> Floats:
+    """float32, within 3.4e-7. On Arm, numpy's own float32 sine takes twice as long."""
+    x = (turns - np.rint(turns)).astype(np.float32)
+    square = x * x
+    sine = square * _SINE[0]
+    for coefficient in _SINE[1:-1]:
+        sine += coefficient
+        sine *= square
+    sine += _SINE[-1]
+    sine *= x
+    sine *= 0.25 - square
+    return np.asarray(sine)
 
 
 def _comparison(test: np.ufunc, nodes: str) -> Function:
@@ -152,7 +162,8 @@ FUNCTIONS = {
     "legendre derivative": Function(3, special.legendre_derivative, ""),
     "odd power": Function(2, lambda a, b: np.copysign(np.abs(a) ** b, a), "sign(a) abs(a)^b"),
     # For `plots.fast_sine`.
-    "float32 angle": Function(1, _float32_angle, ""),
+    "sine of turns": Function(1, _sine_of_turns, ""),
+    "as float32": Function(1, lambda a: a.astype(np.float32), ""),
     "as float64": Function(1, lambda a: a.astype(float), ""),
 }
 FOLDING = {"min", "max"}

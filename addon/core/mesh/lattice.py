@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, row_blocks
 
 UVBox = tuple[tuple[float, float], tuple[float, float]]
 """The lowest (u, v) and the highest."""
@@ -83,7 +83,12 @@ def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
     singles = (np.atleast_2d(np.asarray(values, np.float32)) for values in (x, y, z))
-    return np.stack(np.broadcast_arrays(*singles), axis=-1).reshape(-1, 3)
+    parts = np.broadcast_arrays(*singles)
+    positions = np.empty((*parts[0].shape, 3), np.float32)
+    for band in row_blocks(*parts[0].shape):
+        for axis, part in enumerate(parts):
+            positions[band, :, axis] = part[band]
+    return positions.reshape(-1, 3)
 
 
 def _count(stop: int) -> Ints:

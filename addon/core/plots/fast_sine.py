@@ -1,27 +1,32 @@
 """Quick sines, for the places where their error can be bounded. A float64 sine is the dearest step.
 
 A quick sine brings its angle within one turn in float64 and does the rest in float32. And a
-travelling wave sin(p + t) becomes sin(p) cos(t) + cos(p) sin(t), which needs no sine of p a frame.
+travelling wave sin(p + t) becomes sin(p) cos(t) + cos(p) sin(t), so while only t changes, no sine
+of p is needed.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 
 import numpy as np
 
 from ..arrays import Floats
-from ..formula.program import TIME, Builder, Program
+from ..formula.program import Builder, Program, Step
 
 Sizes = Mapping[int, tuple[float, float]]
 """For some steps, the least and greatest magnitude of their values."""
 
-_ERROR = 6e-7  # of one quick sine, travelling or not
+_ERROR = 5e-7  # of one quick sine, and of rounding a few of its multiples
+_FLOAT32_SPAN = 1e30  # past this scale, a multiple could overflow or vanish
 _TOLERANCE = 5e-6  # of the range of an output
 _SELDOM_NEAR_ZERO = "+", "exp", "cosh"  # others are poor divisors: sin(r)/r would be done twice
 
 
-def quicken(program: Program, coordinates: Collection[str]) -> Program | None:
-    """None if it has no sine over the whole lattice that only sums and products depend on."""
+def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) -> Program | None:
+    """None if it has no sine over the whole lattice that only sums and products depend on.
+
+    A wave travels if the `changing` inputs move only its phase.
+    """
     steps, needs = program.steps, program.needs
     wide = {index for index in program.order if needs[index].issuperset(coordinates)}
     sensitive: set[int] = set()
@@ -39,28 +44,54 @@ def quicken(program: Program, coordinates: Collection[str]) -> Program | None:
         return None
 
     builder, new = Builder(), dict[int, int]()
+    singles = dict[int, int]()  # quick sines and their multiples, which stay in float32
+
+    def single(index: int) -> int:
+        # `call` would fold the cast of a number back into a float64 number.
+        return singles.get(index) or builder.add(Step("as float32", (new[index],)))
+
+    def in_turns(angle: int, depth: int = 2) -> int:
+        """Where it can, it scales a term that is not over the whole lattice."""
+        operation, parts, _ = steps[angle]
+        if depth and angle in wide and not wide.issuperset(parts):
+            if operation in ("+", "-"):
+                return builder.call(operation, *(in_turns(part, depth - 1) for part in parts))
+            if operation == "*":
+                narrow, other = sorted(parts, key=wide.__contains__)
+                return builder.call("*", in_turns(narrow), new[other])
+        return builder.call("*", new[angle], builder.number(1 / math.tau))
 
     def quick(wave: str, angle: int) -> int:
-        return builder.call(wave, builder.call("float32 angle", new[angle]))
+        if angle not in wide:
+            return builder.call("as float32", builder.call(wave, new[angle]))
+        turns = in_turns(angle)
+        if wave == "cos":
+            turns = builder.call("+", turns, builder.number(0.25))
+        return builder.call("sine of turns", turns)
+
+    def wave_of(operation: str, angle: int) -> int:
+        sign, parts, _ = steps[angle]
+        kinds = sorted((part in wide, bool(needs[part] & changing)) for part in parts)
+        if sign not in ("+", "-") or kinds != [(False, True), (True, False)]:
+            return quick(operation, angle)
+        other = "cos" if operation == "sin" else "sin"
+        terms = (
+            builder.call("*", quick(first, parts[0]), quick(second, parts[1]))
+            for first, second in ((operation, "cos"), (other, "sin"))
+        )
+        return builder.call("+" if (operation == "sin") == (sign == "+") else "-", *terms)
 
     for index in program.order:
         operation, arguments, _ = step = steps[index]
-        if index not in chosen:
+        if index in chosen:
+            singles[index] = wave_of(operation, arguments[0])
+        elif operation in ("*", "/") and not singles.keys().isdisjoint(arguments):
+            singles[index] = builder.call(operation, *map(single, arguments))
+        else:
             new[index] = builder.add(step._replace(arguments=tuple(new[a] for a in arguments)))
             continue
-        sign, parts, _ = steps[arguments[0]]
-        kinds = sorted((part in wide, TIME in needs[part]) for part in parts)
-        if sign in ("+", "-") and kinds == [(False, True), (True, False)]:
-            other = "cos" if operation == "sin" else "sin"
-            terms = (
-                builder.call("*", quick(first, parts[0]), quick(second, parts[1]))
-                for first, second in ((operation, "cos"), (other, "sin"))
-            )
-            wave = builder.call("+" if (operation == "sin") == (sign == "+") else "-", *terms)
-        else:
-            wave = quick(operation, arguments[0])
-        new[index] = builder.call("as float64", wave)
-    return builder.finish([new[output] for output in program.outputs])
+        new[index] = builder.call("as float64", singles[index])
+    return builder.finish([singles.get(output, new[output]) for output in program.outputs])
 
 
 def scalings(program: Program) -> set[int]:
@@ -68,31 +99,43 @@ def scalings(program: Program) -> set[int]:
     inexact, found = set[int](), set[int]()
     for index in program.order:
         operation, arguments, _ = program.steps[index]
-        if operation == "as float64" or inexact.intersection(arguments):
+        if operation == "sine of turns" or inexact.intersection(arguments):
             inexact.add(index)
         if operation in ("*", "/"):
-            found.update(b for a, b in (arguments, arguments[::-1]) if a in inexact)
+            pairs = arguments, arguments[::-1]
+            found.update(_uncast(program, b) for a, b in pairs if a in inexact)
     return found
 
 
 def is_accurate(program: Program, sizes: Sizes, outputs: list[Floats]) -> bool:
     """Whether the quick sines leave `outputs` right."""
+    if any(most > _FLOAT32_SPAN for _, most in sizes.values()):
+        return False
     errors: dict[int, float] = {}
     for index in program.order:
         operation, arguments, _ = program.steps[index]
-        if operation == "as float64":
+        if operation == "sine of turns":
             errors[index] = _ERROR
         elif operation == "*":
             pairs = arguments, arguments[::-1]
-            errors[index] = sum(errors[a] * sizes[b][1] for a, b in pairs if errors[a])
+            errors[index] = sum(
+                errors[a] * sizes[_uncast(program, b)][1] for a, b in pairs if errors[a]
+            )
         elif operation == "/" and errors[arguments[0]]:
-            errors[index] = errors[arguments[0]] / sizes[arguments[1]][0]
+            errors[index] = errors[arguments[0]] / sizes[_uncast(program, arguments[1])][0]
         else:
             errors[index] = sum(errors[a] for a in arguments)
+        if errors[index] and not 1 / _FLOAT32_SPAN < errors[index] < _FLOAT32_SPAN:
+            return False
     return all(
         not errors[index] or errors[index] <= _TOLERANCE * _spread(values) < math.inf
         for index, values in zip(program.outputs, outputs, strict=True)
     )
+
+
+def _uncast(program: Program, index: int) -> int:
+    operation, arguments, _ = program.steps[index]
+    return arguments[0] if operation == "as float32" else index
 
 
 def _spread(values: Floats) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, row_blocks
 from ..formula.program import Inputs, Program, Scalars
+from ..latest import Latest
 from .fast_sine import is_accurate, quicken, scalings
 
 _KEPT_BYTES = 256 * 2**20
@@ -17,22 +18,37 @@ class Sampler:
     """Uses quick sines on a large lattice, unless their error could show."""
 
     def __init__(self, program: Program, coordinates: tuple[str, ...], u: Floats, v: Floats):
-        quick = quicken(program, coordinates) if len(u) * len(v) >= _LARGE else None
-        self._quick = quick and _Evaluator(quick, coordinates, u, v)
-        self._exact = _Evaluator(program, coordinates, u, v)
+        self._program, self._lattice = program, (coordinates, u, v)
+        self._exact, self._quick = _Evaluator(program, *self._lattice), Latest[_Evaluator]()
+        self._quickened = Latest[Program | None]()
+        self._last: Scalars = {}
+        self._changing: set[str] = set()
 
     @property
     def nbytes(self) -> int:
-        return self._exact.nbytes + (self._quick.nbytes if self._quick else 0)
+        return self._exact.nbytes + self._quick.nbytes
 
     def sample(self, inputs: Scalars) -> list[Floats]:
         """For each output, float32 values that broadcast to (rows, columns)."""
+        self._changing = _changed(self._last, inputs) or self._changing
+        self._last = dict(inputs)
         with np.errstate(all="ignore"):
-            if self._quick:
-                outputs = self._quick.run(inputs)
-                if is_accurate(self._quick.program, self._quick.sizes, outputs):
+            if quick := self._quick_evaluator():
+                outputs = quick.run(inputs, self._changing)
+                if is_accurate(quick.program, quick.sizes, outputs):
                     return outputs
-            return self._exact.run(inputs)
+            return self._exact.run(inputs, self._changing)
+
+    def _quick_evaluator(self) -> "_Evaluator | None":
+        coordinates, u, v = self._lattice
+        if len(u) * len(v) < _LARGE:
+            return None
+        program = self._quickened.get(
+            self._changing, lambda: quicken(self._program, coordinates, self._changing)
+        )
+        if not program:
+            return None
+        return self._quick.get(program, lambda: _Evaluator(program, *self._lattice))
 
 
 class _Evaluator:
@@ -49,7 +65,7 @@ class _Evaluator:
         self._wide = {i for i in program.order if program.needs[i].issuperset(coordinates)}
         self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
         self._kept: dict[int, list[Floats]] = {}  # band by band
-        self._last: Scalars | None = None
+        self._last: Scalars = {}
         self.sizes = dict.fromkeys(scalings(program), _NO_SIZES)
         """The least and greatest magnitude of each step that scales a quick sine."""
 
@@ -57,7 +73,7 @@ class _Evaluator:
     def nbytes(self) -> int:
         return sum(band.nbytes for term in self._kept.values() for band in term)
 
-    def run(self, inputs: Scalars) -> list[Floats]:
+    def run(self, inputs: Scalars, changing: set[str]) -> list[Floats]:
         program = self.program
         everything: Inputs = {**inputs, **self._axes}
         narrow: dict[int, Floats] = {}
@@ -65,13 +81,15 @@ class _Evaluator:
             if index not in self._wide:
                 narrow[index] = program.take(index, narrow, everything)
         self.sizes |= {i: _widened(_NO_SIZES, narrow[i]) for i in self.sizes if i in narrow}
-        values = narrow | self._sample_wide({i: narrow[i] for i in self._feeders}, inputs)
+        feeders = {index: narrow[index] for index in self._feeders}
+        values = narrow | self._sample_wide(feeders, inputs, changing & program.inputs)
         return [np.asarray(values[output], np.float32) for output in program.outputs]
 
-    def _sample_wide(self, feeders: dict[int, Floats], inputs: Scalars) -> dict[int, Floats]:
-        program = self.program
-        last, self._last = self._last or inputs, dict(inputs)
-        changed = {n for n in program.inputs.intersection(inputs) if inputs[n] != last[n]}
+    def _sample_wide(
+        self, feeders: dict[int, Floats], inputs: Scalars, changing: set[str]
+    ) -> dict[int, Floats]:
+        program, changed = self.program, _changed(self._last, inputs)
+        self._last = dict(inputs)
         kept = {
             index: term
             for index, term in self._kept.items()
@@ -84,12 +102,15 @@ class _Evaluator:
         order = program.leading_to(results, {*feeders, *kept})
         room = max(_KEPT_BYTES // (8 * math.prod(self._shape)) - len(kept), 0)
         keeping: dict[int, list[Floats]] = {
-            i: [] for i in self._worth_keeping(order, changed)[:room]
+            i: [] for i in self._worth_keeping(order, changing)[:room]
         }
         sizes = {index: _NO_SIZES for index in order if index in self.sizes}
+        # A number or a single row is the same for every band.
+        shared = {i: term for i, term in feeders.items() if not term.ndim or len(term) == 1}
+        by_row = feeders.keys() - shared.keys()
 
         for place, band in enumerate(row_blocks(*self._shape)):
-            values = {index: _part(term, band) for index, term in feeders.items()}
+            values = shared | {index: feeders[index][band] for index in by_row}
             values |= {index: term[place] for index, term in kept.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
@@ -110,12 +131,11 @@ class _Evaluator:
         return [index for index in order if index in used and index not in moving]
 
 
+def _changed(last: Scalars, inputs: Scalars) -> set[str]:
+    return {name for name, value in last.items() if inputs.get(name) != value}
+
+
 def _widened(sizes: tuple[float, float], values: Floats) -> tuple[float, float]:
     magnitudes, (least, most) = np.abs(values), sizes
     least = np.fmin.reduce(magnitudes, None, initial=least)
-    return least, np.fmax.reduce(magnitudes, None, initial=most)
-
-
-def _part(term: Floats, band: slice) -> Floats:
-    """A number or a single row is shared by every band."""
-    return term[band] if term.ndim and len(term) > 1 else term
+    return np.float64(least), np.float64(np.fmax.reduce(magnitudes, None, initial=most))

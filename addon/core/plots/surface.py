@@ -52,7 +52,7 @@ class _Cut(NamedTuple):
 
 
 class Plot:
-    """What it keeps from one call to the next saves time, and changes no result."""
+    """What it keeps from one call to the next saves time, and changes only rounding."""
 
     def __init__(self, formula: Formula, domain: Domain) -> None:
         self.domain, self.formula = domain, formula

@@ -57,15 +57,20 @@ def height_field(text, side=(-1, 1), count=33, z_range=None, **inputs):
             "(1 + cos(pi r))/(1e-6 + (r - 1)^2)",
             lambda x, y: (1 + np.cos(np.pi * np.hypot(x, y))) / (1e-6 + (np.hypot(x, y) - 1) ** 2),
         ),
+        ("exp(x - 200) sin(xy) exp(200 + y)", lambda x, y: np.exp(x + y) * np.sin(x * y)),
+        ("sin(xy)/exp(90 + y) * 1e20 * 1e19", lambda x, y: np.sin(x * y) / np.exp(90 + y) * 1e39),
+        ("1000 + 3cos(7 - 9r)/2 - 1000", lambda x, y: 1.5 * np.cos(7 - 9 * np.hypot(x, y))),
         ("abs(y)", lambda x, y: np.abs(y)),
         ("3", lambda x, y: 3 + 0 * x),
     ],
 )
 def test_heights_agree_with_float64(text, function, count):
     plot = graph(parse(HEIGHT, text), (-1, 1), (-1, 1), (count, count + 3))
-    x, y, z = plot.surface({"t": 2}).mesh.positions.astype(float).T
-    assert len(z) == count * (count + 3)
-    assert np.abs(z - function(x, y)).max() <= 1e-5 * np.ptp(z)
+    first, _, replayed = (plot.surface({"t": t}).mesh.positions for t in (2, 1, 2))
+    for positions in first, replayed:
+        x, y, z = positions.astype(float).T
+        assert len(z) == count * (count + 3)
+        assert np.abs(z - function(x, y)).max() <= 1e-5 * np.ptp(z)
 
 
 def test_kept_terms_change_no_result():
