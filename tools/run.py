@@ -18,7 +18,7 @@ from .blender import Blender, find
 from .build import build
 from .fetch import CACHE
 from .manifest import ROOT
-from .wheels import pip
+from .wheels import pip, platforms_under_test, wheels_for
 
 
 def _dev_packages(blender: Blender) -> Path:
@@ -50,6 +50,9 @@ def main(arguments: list[str]) -> int:
     search_path = [ROOT]
     if arguments[0] == "--dev":
         search_path.append(_dev_packages(blender))
+        for target in platforms_under_test():  # tests build zips, and Blender may have no pip
+            for python in target.pythons:
+                wheels_for(target, python)
         arguments = arguments[1:]
     print("Blender {}.{}:".format(*blender.version), *arguments, flush=True)
     launch = [ROOT / "tools" / "launch.py", os.pathsep.join(map(str, search_path)), *arguments]

@@ -1,5 +1,6 @@
 """The platforms that Gridform is built for, and their wheels, kept in the user's cache."""
 
+import os
 import platform
 import re
 import subprocess
@@ -45,6 +46,11 @@ def this_platform() -> Platform:
     return PLATFORMS.get(name) or sys.exit(
         f"There is no build for {name}. `python -m tools.release` builds {', '.join(PLATFORMS)}."
     )
+
+
+def platforms_under_test() -> list[Platform]:
+    """The wheels of the others take 400 MB, so only CI fetches them."""
+    return list(PLATFORMS.values()) if os.environ.get("CI") else [this_platform()]
 
 
 def pip(*arguments: str | Path) -> None:

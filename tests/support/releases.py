@@ -1,11 +1,7 @@
-"""The platforms whose zips are tested. Only CI downloads the wheels of all."""
-
-import os
+"""The platforms whose zips are tested."""
 
 import pytest
 
-from tools.wheels import PLATFORMS, this_platform
+from tools.wheels import platforms_under_test
 
-each_platform = pytest.mark.parametrize(
-    "platform", PLATFORMS if os.environ.get("CI") else [this_platform().name]
-)
+each_platform = pytest.mark.parametrize("platform", [each.name for each in platforms_under_test()])
