@@ -12,7 +12,7 @@ from .blender.preferences import GridformPreferences
 from .cage.feature import Cages
 from .cli import command
 from .figure.feature import Figures
-from .figure.marking import MarkedPoints
+from .figure.marks_feature import MarkedPoints
 from .live import triggers
 from .live.object_color import ObjectColor
 from .ui.viewing import KeepInView

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 
 from ..core.errors import GridformError
-from ..figure import portrait
+from ..figure import render_scene
 from ..figure.contents import contents_of, require_figure
 from ..formats.png import with_dpi
 from ..live.following import bring_up_to_date
@@ -41,7 +41,7 @@ class FigureExport(Exporter):
         others = [each for each in contents_of(root) if each != obj]
         for each in others:
             bring_up_to_date(each)
-        with portrait.scene_for(root, width, is_even=is_movie(path)) as scene:
+        with render_scene.scene_for(root, width, is_even=is_movie(path)) as scene:
             summary = render_to(scene, path)
         if not is_movie(path):
             path.write_bytes(with_dpi(path.read_bytes(), self.dpi))

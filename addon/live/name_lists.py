@@ -12,8 +12,8 @@ from mathutils import Vector
 
 from ..blender.scene.removal import remove_with_data
 from ..blender.scene.units import millimetres_per_unit
+from ..core.bed_layout import arrange
 from ..core.errors import GridformError
-from ..core.shelves import shelve
 from ..generators import VoxelText
 from ..settings.declared import Declared
 from ..settings.kinds import Datablock, Number, Text, declare
@@ -96,7 +96,7 @@ def lay_out(
     box = [model.matrix_world @ Vector(corner) for corner in model.bound_box]
     left, front = min(p.x for p in box), min(p.y for p in box) - 4 * options.gap_mm / mm
     beds: list[Any] = []
-    places = shelve(sizes, options.bed_mm, options.gap_mm)
+    places = arrange(sizes, options.bed_mm, options.gap_mm)
     for plate, corner, place in zip(plates, corners, places, strict=True):
         if place.bed == len(beds):
             beds.append(bpy.data.collections.new(f"Bed {place.bed + 1}"))

@@ -42,13 +42,6 @@ class Georeference:
             x = nearest_turn(x, east)
         return (x - east) / a, (y - north) / e
 
-    def to_globe(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Longitude, from -180 to 180, and latitude."""
-        a, _, east, _, e, north = self.to_map[:6]
-        x, y = np.asarray(x, float), np.asarray(y, float)
-        longitude, latitude = transformed(self.crs, WGS_84, a * x + east, e * y + north)
-        return nearest_turn(longitude, 0), latitude
-
 
 def transformed(source: str, target: str, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Points from one coordinate system to another, x or longitude first. NaN where they fail."""

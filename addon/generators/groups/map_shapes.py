@@ -14,7 +14,7 @@ from ...core.errors import GridformError
 from ...core.mesh import mesh_data, solid
 from ...core.printing.parts import Part
 from ...core.style import additions
-from ...core.terrain import cutting, framing, regions
+from ...core.terrain import bounding, cutting, regions
 from ...core.terrain import site as sites
 from ...core.terrain.area import Area
 from ...formats.files import naming, stamp
@@ -110,7 +110,7 @@ class MapShapes(Declared):
             path, lines = _read(self.track_path, shapes.Geometries.as_track, context)
             margin = self.track_margin / 100
         with naming(path):
-            return framing.area_around(lines, margin, self.outline)
+            return bounding.area_around(lines, margin, self.outline)
 
     def outline_rings(
         self, site: sites.Site, area: regions.Rings, context: BuildContext

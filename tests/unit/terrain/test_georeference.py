@@ -14,13 +14,11 @@ def test_utm_has_its_central_meridian_at_500_km():
     x, y = utm.to_mesh(np.array([-69, -69]), np.array([0, 45]))
     # The meridian arc to 45° is 4,984.944 km.
     assert np.allclose([x, y], [[100, 100], [0, 0.9996 * 4984.944]], atol=1e-3)
-    assert np.allclose(utm.to_globe(x, y), [[-69, -69], [0, 45]])
 
 
 def test_longitudes_run_on_across_the_180th_meridian():
     fiji = placed("EPSG:4326", (1, 180), (1, -17))
     assert np.allclose(fiji.to_mesh([179, -179], [-17, -16]), [[-1, 1], [0, 1]])
-    assert np.allclose(fiji.to_globe(1, 1), [-179, -16])
 
 
 def test_a_place_that_the_map_cannot_show_spoils_no_other():

@@ -1,4 +1,4 @@
-"""The area that frames a track or an outline."""
+"""The area that just holds a track or an outline."""
 
 from collections.abc import Sequence
 

@@ -11,7 +11,7 @@ class Place(NamedTuple):
     """From the bed's upper left corner, rightwards and downwards."""
 
 
-def shelve(sizes: Sequence[Sequence[float]], bed: Sequence[float], gap: float) -> Iterator[Place]:
+def arrange(sizes: Sequence[Sequence[float]], bed: Sequence[float], gap: float) -> Iterator[Place]:
     """Each size must fit on an empty bed."""
     number, left, top, bottom = 0, 0.0, 0.0, 0.0
     for width, height in sizes:
