@@ -56,6 +56,19 @@ def is_in_bfont(obj):
     return settings.kind == "voxel_text" and not (settings.image or settings.image_path)
 
 
+def is_adaptive(obj):
+    """Up to 0.8.0 such a terrain kept vertices that it could do without."""
+    settings = api.settings_of(obj)
+    return settings.kind == "terrain" and settings.max_error > 0
+
+
+def test_a_saved_adaptive_terrain_only_loses_vertices(saved):
+    stored = positions(hill := bpy.data.objects["Hill"])
+    api.update(hill)
+    assert np.abs(positions(hill)[:, None] - stored).max(axis=2).min(axis=1).max() < 1e-4
+    np.testing.assert_allclose(np.ptp(positions(hill), axis=0), np.ptp(stored, axis=0), atol=1e-4)
+
+
 def test_saved_text_keeps_its_mesh_until_it_is_edited(saved, tmp_path):
     plate = bpy.data.objects["Plate"]
     stored = positions(plate)
@@ -70,7 +83,7 @@ def test_saved_text_keeps_its_mesh_until_it_is_edited(saved, tmp_path):
 
 def test_the_same_settings_give_the_same_mesh(saved):
     for obj, record in saved:
-        if not (record["edited"] or is_in_bfont(obj)):
+        if not (record["edited"] or is_in_bfont(obj) or is_adaptive(obj)):
             stored = landmarks(obj)
             api.update(obj)
             # In any order: that of a base's or a wire's vertices is no promise.

@@ -7,6 +7,7 @@ import pytest
 from gridform.core.errors import GridformError
 from gridform.core.mesh.solid import solidify
 from gridform.core.terrain.adaptive import Mesher
+from gridform.core.terrain.adaptive.scanning import triangle_errors
 from support.geometry import Shape
 from support.paths import DATA, needs_data
 from support.printing import has_right_edges, printed
@@ -129,9 +130,30 @@ def test_the_bound_holds_on_a_real_tile():
     assert error <= 20
 
 
+@needs_data
+def test_a_real_tile_needs_few_more_triangles_than_greedy_insertion():
+    tile = np.fromfile(DATA / "elevation/hgt/N44W072.hgt", ">i2").reshape(1201, 1201)
+    mesh, _ = meshed(tile[:1025, :1025].astype(np.float32), max_error=5)
+    assert len(mesh.topology.face_starts) < 1.3 * 371_788  # pydelatin's
+
+
+def test_triangles_of_any_shape_are_measured_at_every_sample():
+    heights, random = hills((150, 120)), np.random.default_rng(1)
+    y, x = np.indices(heights.shape).reshape(2, -1)
+    triangles, expected = [], []
+    for reach in [3, 6, 20, 120] * 20:
+        rows, columns = random.integers(0, reach, (2, 3))
+        if (area := np.linalg.det(corners := [columns, rows, [1, 1, 1]]).round()) > 0:
+            weights = np.linalg.solve(corners, [x, y, np.ones(len(x))])
+            misses = abs(heights[rows, columns] @ weights - heights.ravel())
+            expected.append(misses[(weights > -0.5 / area).all(axis=0)].max())
+            triangles.append(rows * 120 + columns)
+    assert triangle_errors(heights, np.transpose(triangles)) == pytest.approx(expected, abs=1e-9)
+
+
 def test_only_a_budget_pays_for_the_largest_triangles():
     slope, xy = np.add.outer(np.arange(1025.0), np.arange(1025)), np.arange(1025)
     usual = Mesher(slope).mesh(xy, xy, max_error=0.01).mesh
-    assert len(usual.topology.face_starts) == 2 * (1024 // 256) ** 2
+    assert len(usual.topology.face_starts) in range(16, 2 * (1024 // 256) ** 2 + 1)  # 16 on its rim
     budgeted = Mesher(slope, for_budget=True).mesh(xy, xy, max_triangles=2).mesh
     assert len(budgeted.topology.face_starts) == 2

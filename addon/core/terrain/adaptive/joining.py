@@ -1,11 +1,10 @@
 """Triangles between samples as a topology, with its edges and UVs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, gather
+from ...arrays import Floats, Ints, blocks, gather, numbered
 from ...mesh.lattice import UVBox, uv_axes
 
 
@@ -33,59 +32,60 @@ class Triangles:
         return gather(np.column_stack([u[self.column], v[self.row]]), self.corner_verts)
 
 
-def join_triangles(blocks: Sequence[Ints], shape: tuple[int, ...]) -> Triangles:
-    """From blocks of (3, n) samples."""
-    rows, columns = shape
-    used = np.zeros(rows * columns, bool)
-    for block in blocks:
-        used[block] = True
-    samples = np.flatnonzero(used)
-    vertex_at = np.empty(len(used), np.int32)
-    vertex_at[samples] = np.arange(len(samples))
-    row = samples // columns
-    column = samples - row * columns
+class Network:
+    """Triangles that know their neighbours. Corner 3 t + k starts side k of triangle t."""
 
-    corner_count = sum(block.size for block in blocks)
-    corner_verts, corner_edges = np.empty((2, corner_count), np.int32)
-    edges = _Edges(row, column, shape, corner_count)
-    done = 0
-    for block in blocks:
-        these = slice(done, done := done + block.size)
-        a, b, c = vertex_at.take(block)
-        starts, ends = np.column_stack([a, b, c]).ravel(), np.column_stack([b, c, a]).ravel()
-        corner_verts[these], corner_edges[these] = starts, edges.number(starts, ends)
-    return Triangles(shape, row, column, corner_verts, edges.found, corner_edges)
+    def __init__(self, triangles: Ints, errors: Floats, shape: tuple[int, ...]) -> None:
+        """From (n, 3) samples, anticlockwise, and the error of each triangle."""
+        self.shape, self.errors = shape, errors
+        used = np.zeros(shape[0] * shape[1], bool)
+        used[triangles] = True
+        self.samples = np.flatnonzero(used)
+        """Of each vertex."""
+        self.vertices = gather(numbered(used), triangles.ravel())
+        """Of each corner."""
+        self.twins = _twins(triangles, shape)
+        """The corner that starts the same side in the triangle across it, or -1."""
+        self.is_kept = np.ones(len(triangles), bool)
+
+    def inner_vertices(self) -> Ints:
+        is_inner = np.ones(len(self.samples), bool)
+        is_inner[self.vertices[self.twins < 0]] = False
+        return np.flatnonzero(is_inner)
+
+    def topology(self) -> Triangles:
+        """Of the triangles that are kept, with edges: Blender takes far longer to find them."""
+        kept = np.flatnonzero(self.is_kept.repeat(3))
+        vertices, twins = self.vertices.take(kept), self.twins.take(kept)
+        used = np.zeros(len(self.samples), bool)
+        used[vertices] = True
+        vertices = gather(numbered(used), vertices)
+        leading = np.flatnonzero(kept > twins)
+        edge_at = np.empty(len(self.twins), np.int32)
+        edge_at[kept.take(leading)] = np.arange(len(leading), dtype=np.int32)
+        edges = np.column_stack([vertices.take(leading), vertices.take(turned(leading, 1))])
+        row, column = np.divmod(self.samples[used], self.shape[1])
+        corner_edges = edge_at.take(np.maximum(kept, twins))
+        return Triangles(self.shape, row, column, vertices, edges, corner_edges)
 
 
-class _Edges:
-    """Numbers edges as they come up, in a fraction of the time that Blender takes to find them.
+def turned(corners: Ints, steps: int) -> Ints:
+    """The corners that are one or two `steps` further around their triangles."""
+    ahead = corners + steps
+    return ahead - 3 * (ahead // 3 - corners // 3)
 
-    An edge is known by its midpoint, which lies on a lattice twice as fine as the samples.
-    """
 
-    def __init__(self, row: Ints, column: Ints, shape: tuple[int, ...], most: int) -> None:
-        self._places = row * 2 * shape[1] + column  # two of these add up to their midpoint
-        # From 1, so 0 is none yet. Zeros that a light mesh never touches take no memory.
-        self._at_midpoint = np.zeros(4 * shape[0] * shape[1], np.int32)
-        self._vertices = np.empty((most, 2), np.int32)
-        self._count = 0
-
-    @property
-    def found(self) -> Ints:
-        return self._vertices[: self._count]
-
-    def number(self, starts: Ints, ends: Ints) -> Ints:
-        midpoints = self._places.take(starts) + self._places.take(ends)
-        numbers = self._at_midpoint.take(midpoints)
-        rising = starts < ends
-        # An edge is run once each way, so neither way brings it up twice.
-        for way in rising, ~rising:
-            new = np.flatnonzero(way & (numbers == 0))
-            added = slice(self._count, self._count + len(new))
-            self._at_midpoint[midpoints.take(new)] = np.arange(
-                added.start + 1, added.stop + 1, dtype=np.int32
-            )
-            self._vertices[added, 0], self._vertices[added, 1] = starts.take(new), ends.take(new)
-            self._count = added.stop
-            numbers = self._at_midpoint.take(midpoints)
-        return numbers - 1
+def _twins(triangles: Ints, shape: tuple[int, ...]) -> Ints:
+    """A side is known by its midpoint, which lies on a lattice twice as fine as the samples."""
+    # Of its corners, counted from 1. Zeros that a light mesh never touches take no memory.
+    sums = np.zeros(4 * shape[0] * shape[1], np.int32)
+    midpoints = np.empty(triangles.size, np.int32)
+    for block in blocks(triangles.size, 3 * 2**13):
+        starts = triangles.ravel()[block]
+        starts = starts + starts // shape[1] * shape[1]  # two of these add up to their midpoint
+        ends = np.roll(starts.reshape(-1, 3), -1, axis=1).ravel()
+        midpoints[block] = middle = starts + ends
+        # A side is run once each way, so neither way brings it up twice.
+        for way in map(np.flatnonzero, (starts < ends, starts > ends)):
+            sums[middle.take(way)] += (way + (block.start + 1)).astype(np.int32)
+    return gather(sums, midpoints) - np.arange(2, triangles.size + 2, dtype=np.int32)

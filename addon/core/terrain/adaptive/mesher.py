@@ -9,12 +9,16 @@ from ...arrays import Bools, Floats, Ints
 from ...mesh.mesh_data import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
-from .joining import join_triangles
+from .joining import Network
 from .nodes import Nodes, corners_along
+from .thinning import thin
 
 _BLOCK = 2**14  # triangles at a time, so that the intermediates stay in the processor's cache
 _USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare few triangles
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
+_TRIED = 0.4  # of the vertices. Trying all would leave a third fewer triangles, in twice the time
+_TURNS = 4  # vertices that are as many splits apart are seldom neighbours
+_ALLOWANCES = 1.3, 1.15, 1  # triangles before thinning, for each one of a budget
 
 
 class Approximation(NamedTuple):
@@ -51,45 +55,74 @@ class Mesher:
         z_scale: float = 1.0,
         z_offset: float = 0.0,
     ) -> Approximation:
-        """The lightest mesh within `max_error`, unless that has more than `max_triangles`.
+        """A light mesh within `max_error`, unless that has more than `max_triangles`.
 
         A budget of zero is none. One too small for the outline and holes gives the lightest mesh.
         `x` (columns,) and `y` (rows,) ascend, and z = `z_scale` * height + `z_offset`.
         """
-        if max_triangles:
-            max_error = max(max_error, self._error_for(max_triangles))
-        blocks, errors = zip(*self._triangles(max_error), strict=True)
-        topology = join_triangles(blocks, self._heights.shape)
+        for allowance in _ALLOWANCES:
+            budgeted = self._error_for(int(allowance * max_triangles)) if max_triangles else 0.0
+            network = self._thinned(
+                max(max_error, budgeted), max_triangles * (budgeted > max_error)
+            )
+            if not 0 < max_triangles < np.count_nonzero(network.is_kept):
+                break
+        topology = network.topology()
         row, column = topology.row, topology.column
         z = self._heights[row, column].astype(float) * z_scale + z_offset
         positions = np.stack([x[column], y[row], z], axis=1, dtype=np.float32)
-        return Approximation(MeshData(positions, topology, smooth=True), max(errors))
+        error = float(network.errors[network.is_kept].max())
+        return Approximation(MeshData(positions, topology, smooth=True), error)
 
-    def _triangles(self, max_error: float) -> Iterator[tuple[Ints, float]]:
-        """Blocks of (3, n) samples, each with the error that it reaches."""
+    def _thinned(self, max_error: float, enough: int) -> Network:
+        blocks, errors = zip(*self._triangles(max_error), strict=True)
+        triangles = np.concatenate([block.T for block in blocks], dtype=np.int32)
+        network = Network(triangles, np.concatenate(errors, dtype=float), self._heights.shape)
+        thin(network, self._heights, self._turns(network), min(max_error, _ANY_ERROR), enough)
+        return network
+
+    def _turns(self, network: Network) -> list[Ints]:
+        """The vertices that mended the least error, in groups that hold few neighbours."""
+        inner = network.inner_vertices()
+        if not len(inner):
+            return []
+        row, column = self._nodes.over_samples(network.samples.take(inner))
+        mended = self._errors.reshape(2, -1).take(row * self._nodes.shape[1] + column, 1).max(0)
+        count = int(_TRIED * len(inner)) + 1
+        tried = np.flatnonzero(mended <= np.partition(mended, count - 1)[count - 1])
+        row, column = row.take(tried), column.take(tried)
+        either = row | column
+        half = either & -either  # of the side of the square that it splits
+        levels = 2 * (np.frexp(half)[1] - 1) + (row & column & half > 0)
+        return [inner[tried[levels % _TURNS == turn]] for turn in reversed(range(_TURNS))]
+
+    def _triangles(self, max_error: float) -> Iterator[tuple[Ints, Floats]]:
+        """Blocks of (3, n) samples, with their errors."""
         nodes, has_holes = self._nodes, not self._complete.all()
         width, samples = nodes.shape[1], None
         if nodes.shape != self._heights.shape:
             samples = np.add.outer(
                 nodes.rows * self._heights.shape[1], nodes.columns, dtype=np.int32
             )
-        for triangles, error in self._leaves(min(max_error, _ANY_ERROR)):
+        for triangles, errors in self._leaves(min(max_error, _ANY_ERROR)):
             if has_holes:
                 row, column = (part.sum(axis=0) // 3 for part in np.divmod(triangles, width))
-                triangles = triangles.compress(self._complete[row, column], axis=1)
+                kept = self._complete[row, column]
+                triangles, errors = triangles.compress(kept, axis=1), errors[kept]
             if samples is not None:
                 a, b, c = triangles = samples.take(triangles)
-                triangles = triangles.compress((a != b) & (b != c) & (c != a), axis=1)
-            yield triangles, error
+                kept = (a != b) & (b != c) & (c != a)
+                triangles, errors = triangles.compress(kept, axis=1), errors[kept]
+            yield triangles, errors
 
-    def _leaves(self, max_error: float) -> Iterator[tuple[Ints, float]]:
+    def _leaves(self, max_error: float) -> Iterator[tuple[Ints, Floats]]:
         """The same in nodes, holes too: anticlockwise, with the long side from first to second."""
         is_split = self._needs.ravel() > max_error
         pending = [(_tile_triangles(self._nodes), 2 * len(self._nodes.sizes[1:]))]
         while pending:
             triangles, splits_left = pending.pop()
             if not splits_left:
-                yield triangles, 0.0
+                yield triangles, np.zeros(triangles.shape[1], np.float32)
             elif triangles.shape[1] > _BLOCK:
                 pending += [(half, splits_left) for half in np.array_split(triangles, 2, axis=1)]
             elif triangles.size:
@@ -99,7 +132,7 @@ class Mesher:
                 pending.append((_halves(triangles.take(split, 1), middle[split]), splits_left - 1))
                 leaves, middle = triangles.take(kept, 1), middle[kept]
                 errors = self._errors.take(middle + len(is_split) * (leaves[2] > middle))
-                yield leaves, float(errors.max(initial=0))
+                yield leaves, errors
 
     def _error_for(self, max_triangles: int) -> float:
         """The least error whose mesh is within the budget. A vertex adds at most two triangles."""

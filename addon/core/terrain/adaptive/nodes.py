@@ -39,6 +39,14 @@ class Nodes(NamedTuple):
         """The sides of the squares at each level, from one cell up to a tile."""
         return [1 << level for level in range(self.tile.bit_length())]
 
+    def over_samples(self, samples: Ints) -> tuple[Ints, Ints]:
+        """The row and column of the first node on each of the flattened samples."""
+        row, column = np.divmod(samples, self.columns[-1] + 1)
+        rows, columns = (
+            np.unique(axis, return_index=True)[1] for axis in (self.rows, self.columns)
+        )
+        return rows.take(row), columns.take(column)
+
 
 def corners_along(square_count: int) -> tuple[Ints, Ints]:
     """Of the two sides of each square on an axis: the one it shares with its parent, and the other.
