@@ -6,25 +6,35 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...latest import Latest
 from ...mesh.mesh_data import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
-from .joining import Network
+from .joining import Network, Triangles
 from .nodes import Nodes, corners_along
 from .thinning import thin
 
 _BLOCK = 2**14  # triangles at a time, so that the intermediates stay in the processor's cache
 _USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare few triangles
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
-_TRIED = 0.4  # of the vertices. Trying all would leave a third fewer triangles, in twice the time
+_TRIED = 0.35  # of the vertices. Trying all would leave a third fewer triangles, in twice the time
 _TURNS = 4  # vertices that are as many splits apart are seldom neighbours
-_ALLOWANCES = 1.3, 1.15, 1  # triangles before thinning, for each one of a budget
+_ALLOWANCES = 1.25, 1.12, 1  # triangles before thinning, for each one of a budget
 
 
 class Approximation(NamedTuple):
     mesh: MeshData
     error: float
     """The largest vertical distance from a sample, in the units of the heights."""
+
+
+class _Choice(NamedTuple):
+    topology: Triangles
+    error: float
+
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(part, "nbytes", 0) for part in vars(self.topology).values())
 
 
 class Mesher:
@@ -40,10 +50,12 @@ class Mesher:
         np.copyto(self._heights, heights, where=known)
         self._errors = deviations(self._heights, self._complete, nodes)
         self._needs = _needs(self._errors, nodes)
+        self._latest = Latest[_Choice]()  # most edits leave the triangles as they are
 
     @property
     def nbytes(self) -> int:
-        return sum(a.nbytes for a in (self._complete, self._heights, self._errors, self._needs))
+        parts = self._complete, self._heights, self._errors, self._needs
+        return sum(part.nbytes for part in parts) + self._latest.nbytes
 
     def mesh(
         self,
@@ -60,6 +72,14 @@ class Mesher:
         A budget of zero is none. One too small for the outline and holes gives the lightest mesh.
         `x` (columns,) and `y` (rows,) ascend, and z = `z_scale` * height + `z_offset`.
         """
+        limits = max_error, max_triangles
+        topology, error = self._latest.get(limits, lambda: self._choose(*limits))
+        row, column = topology.row, topology.column
+        z = self._heights[row, column].astype(float) * z_scale + z_offset
+        positions = np.stack([x[column], y[row], z], axis=1, dtype=np.float32)
+        return Approximation(MeshData(positions, topology, smooth=True), error)
+
+    def _choose(self, max_error: float, max_triangles: int) -> _Choice:
         for allowance in _ALLOWANCES:
             budgeted = self._error_for(int(allowance * max_triangles)) if max_triangles else 0.0
             network = self._thinned(
@@ -67,12 +87,7 @@ class Mesher:
             )
             if not 0 < max_triangles < np.count_nonzero(network.is_kept):
                 break
-        topology = network.topology()
-        row, column = topology.row, topology.column
-        z = self._heights[row, column].astype(float) * z_scale + z_offset
-        positions = np.stack([x[column], y[row], z], axis=1, dtype=np.float32)
-        error = float(network.errors[network.is_kept].max())
-        return Approximation(MeshData(positions, topology, smooth=True), error)
+        return _Choice(network.topology(), float(network.errors[network.is_kept].max()))
 
     def _thinned(self, max_error: float, enough: int) -> Network:
         blocks, errors = zip(*self._triangles(max_error), strict=True)

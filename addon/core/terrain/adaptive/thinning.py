@@ -9,8 +9,8 @@ from ...arrays import Floats, Ints, blocks, last_places
 from .joining import Network, turned
 from .scanning import triangle_errors
 
-_BLOCK = 2**13  # vertices at a time
-_MOST_NEIGHBOURS = 8
+_BLOCK = 2**14  # vertices at a time
+_MOST_NEIGHBOURS = 6  # a vertex with more takes longer to try, and can seldom go
 _SLENDEREST = 8  # a new triangle's longest side over its height. Slivers would shade badly
 
 
