@@ -21,7 +21,10 @@ _FIRST_BLOCK, _GROWTH = 8, 4  # in faces along a side, and from one pass to the 
 def dissolve_flat_faces(bm: bmesh.types.BMesh, mesh: bpy.types.Mesh) -> None:
     """`mesh` holds the same geometry as `bm`, before and after."""
     bm.edges.ensure_lookup_table()
-    _dissolve(bm, [bm.edges[index] for index in _flat_edges(mesh).tolist()], _face_size(mesh))
+    bm.verts.ensure_lookup_table()
+    flat = _flat_edges(mesh)
+    verts = [bm.verts[index] for index in _may_become_straight(mesh, flat).tolist()]
+    _dissolve(bm, [bm.edges[index] for index in flat.tolist()], verts, _face_size(mesh))
     bm.to_mesh(mesh)
     for _ in range(_MOST_ROUNDS):
         if not bm.faces or not _split_across_shared_diagonals(bm, mesh):
@@ -47,6 +50,14 @@ def _flat_edges(mesh: bpy.types.Mesh) -> Ints:
     return inner[is_flat]
 
 
+def _may_become_straight(mesh: bpy.types.Mesh, flat: Ints) -> Ints:
+    """The vertices that have only two edges, or may lose some."""
+    ends = read_layer(mesh.attributes[".edge_verts"])
+    chosen = np.bincount(ends.ravel()) == 2
+    chosen[ends[flat]] = True
+    return np.flatnonzero(chosen)
+
+
 def _is_plane(mesh: bpy.types.Mesh, starts: Ints, normals: Floats) -> Bools:
     """For each face, from its normal at each corner. Twisted quads can have equal normals too."""
     points = gather(*(read_layer(mesh.attributes[name]) for name in ("position", ".corner_vert")))
@@ -63,7 +74,12 @@ def _face_size(mesh: bpy.types.Mesh) -> Floats:
     return np.array([np.median(run) if len(run) else np.inf for run in along])
 
 
-def _dissolve(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge], face_size: Floats) -> None:
+def _dissolve(
+    bm: bmesh.types.BMesh,
+    flat: list[bmesh.types.BMEdge],
+    verts: list[bmesh.types.BMVert],
+    face_size: Floats,
+) -> None:
     """Join faces within small blocks of space first, then within ever larger ones.
 
     Each edge or vertex that Blender dissolves takes time in proportion to the corners of its faces.
@@ -81,10 +97,10 @@ def _dissolve(bm: bmesh.types.BMesh, flat: list[bmesh.types.BMEdge], face_size: 
         bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=[], edges=inner)
         if not places.any():
             break
-        _dissolve_straight_vertices(bm, {edge for edge in flat if edge.is_valid})
+        _dissolve_straight_vertices(bm, verts, {edge for edge in flat if edge.is_valid})
         flat = [edge for edge in flat if edge.is_valid and _can_join(edge)]
         block_size = block_size * _GROWTH
-    _dissolve_straight_vertices(bm, set())
+    _dissolve_straight_vertices(bm, verts, set())
 
 
 def _can_join(edge: bmesh.types.BMEdge) -> bool:
@@ -94,13 +110,16 @@ def _can_join(edge: bmesh.types.BMEdge) -> bool:
     return len(one.verts) <= _MOST_CORNERS and len(other.verts) <= _MOST_CORNERS
 
 
-def _dissolve_straight_vertices(bm: bmesh.types.BMesh, flat: set[bmesh.types.BMEdge]) -> None:
+def _dissolve_straight_vertices(
+    bm: bmesh.types.BMesh, verts: list[bmesh.types.BMVert], flat: set[bmesh.types.BMEdge]
+) -> None:
     """But for those between an edge that is still to go, in `flat`, and one that must stay."""
     # Given the others too, Blender would cut the corners of one color in a plane of another.
     straight = [
         vert
-        for vert in bm.verts
-        if vert.calc_edge_angle(math.pi) < _FLAT_ANGLE
+        for vert in verts
+        if vert.is_valid
+        and vert.calc_edge_angle(math.pi) < _FLAT_ANGLE
         and (vert.link_edges[0] in flat) == (vert.link_edges[1] in flat)
     ]
     bmesh.ops.dissolve_limit(bm, angle_limit=_FLAT_ANGLE, verts=straight, edges=[])
