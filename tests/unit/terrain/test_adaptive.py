@@ -105,6 +105,14 @@ def test_budgets_at_the_extremes():
     assert len(loose.positions) == len(meshed(heights, max_error=3).mesh.positions)
 
 
+def test_a_budget_that_max_error_just_fits_changes_nothing():
+    heights = hills((70, 53))
+    count = len(meshed(heights, max_error=1.5).mesh.topology.face_starts)
+    mesh, error = meshed(heights, max_error=1.5, max_triangles=count)
+    assert len(mesh.topology.face_starts) == count
+    assert error <= 1.5
+
+
 def test_coordinates_scale_and_uvs():
     heights = hills((20, 30))
     x, y = np.linspace(-3, 3, 30), np.linspace(10, 12, 20)
@@ -131,24 +139,27 @@ def test_the_bound_holds_on_a_real_tile():
 
 
 @needs_data
-def test_a_real_tile_needs_few_more_triangles_than_greedy_insertion():
+@pytest.mark.parametrize(("max_error", "pydelatin"), [(2, 894_584), (5, 371_788), (20, 63_938)])
+def test_a_real_tile_needs_few_more_triangles_than_greedy_insertion(max_error, pydelatin):
     tile = np.fromfile(DATA / "elevation/hgt/N44W072.hgt", ">i2").reshape(1201, 1201)
-    mesh, _ = meshed(tile[:1025, :1025].astype(np.float32), max_error=5)
-    assert len(mesh.topology.face_starts) < 1.3 * 371_788  # pydelatin's
+    mesh, _ = meshed(tile[:1025, :1025].astype(np.float32), max_error=max_error)
+    assert len(mesh.topology.face_starts) < 1.3 * pydelatin
 
 
-def test_triangles_of_any_shape_are_measured_at_every_sample():
-    heights, random = hills((150, 120)), np.random.default_rng(1)
-    y, x = np.indices(heights.shape).reshape(2, -1)
+@pytest.mark.parametrize(("kind", "rounding"), [(np.float64, 1e-9), (np.float32, 1e-4)])
+def test_triangles_of_any_shape_are_measured_at_every_sample(kind, rounding):
+    heights, random = hills((500, 420)).astype(kind), np.random.default_rng(1)
     triangles, expected = [], []
-    for reach in [3, 6, 20, 120] * 20:
+    for reach in [3, 6, 20, 120, 420] * 16:
         rows, columns = random.integers(0, reach, (2, 3))
         if (area := np.linalg.det(corners := [columns, rows, [1, 1, 1]]).round()) > 0:
-            weights = np.linalg.solve(corners, [x, y, np.ones(len(x))])
-            misses = abs(heights[rows, columns] @ weights - heights.ravel())
+            y, x = np.indices((reach, reach)).reshape(2, -1)
+            weights = np.linalg.inv(corners) @ [x, y, np.ones(len(x))]
+            misses = abs(heights[rows, columns] @ weights - heights[y, x])
             expected.append(misses[(weights > -0.5 / area).all(axis=0)].max())
-            triangles.append(rows * 120 + columns)
-    assert triangle_errors(heights, np.transpose(triangles)) == pytest.approx(expected, abs=1e-9)
+            triangles.append(rows * 420 + columns)
+    errors = triangle_errors(heights, np.transpose(triangles))
+    assert errors == pytest.approx(expected, abs=rounding)
 
 
 def test_only_a_budget_pays_for_the_largest_triangles():

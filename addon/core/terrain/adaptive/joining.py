@@ -77,15 +77,20 @@ def turned(corners: Ints, steps: int) -> Ints:
 
 def _twins(triangles: Ints, shape: tuple[int, ...]) -> Ints:
     """A side is known by its midpoint, which lies on a lattice twice as fine as the samples."""
-    # Of its corners, counted from 1. Zeros that a light mesh never touches take no memory.
-    sums = np.zeros(4 * shape[0] * shape[1], np.int32)
-    midpoints = np.empty(triangles.size, np.int32)
+    latest = np.empty(4 * shape[0] * shape[1], np.int32)  # what is never touched takes no memory
+    twins = np.empty(triangles.size, np.int32)
     for block in blocks(triangles.size, 3 * 2**13):
         starts = triangles.ravel()[block]
         starts = starts + starts // shape[1] * shape[1]  # two of these add up to their midpoint
-        ends = np.roll(starts.reshape(-1, 3), -1, axis=1).ravel()
-        midpoints[block] = middle = starts + ends
-        # A side is run once each way, so neither way brings it up twice.
-        for way in map(np.flatnonzero, (starts < ends, starts > ends)):
-            sums[middle.take(way)] += (way + (block.start + 1)).astype(np.int32)
-    return gather(sums, midpoints) - np.arange(2, triangles.size + 2, dtype=np.int32)
+        midpoints = twins[block]
+        np.add(starts[:-1], starts[1:], out=midpoints[:-1])
+        np.add(starts[2::3], starts[::3], out=midpoints[2::3])
+        latest[midpoints.astype(np.intp)] = np.arange(block.start, block.stop, dtype=np.int32)
+    # Of the two corners on a side, the earlier now finds the later, and tells it so.
+    found = gather(latest, twins)
+    twins.fill(-1)
+    for block in blocks(len(twins)):
+        earlier = block.start + np.flatnonzero(found[block] != np.arange(block.start, block.stop))
+        later = found.take(earlier).astype(np.intp)
+        twins[earlier], twins[later] = later, earlier
+    return twins

@@ -17,9 +17,11 @@ from .thinning import thin
 _BLOCK = 2**14  # triangles at a time, so that the intermediates stay in the processor's cache
 _USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare few triangles
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
-_TRIED = 0.35  # of the vertices. Trying all would leave a third fewer triangles, in twice the time
+_TRIED = 1.6  # times the error allowed. A vertex that mended more is less likely to go
 _TURNS = 4  # vertices that are as many splits apart are seldom neighbours
-_ALLOWANCES = 1.25, 1.12, 1  # triangles before thinning, for each one of a budget
+_ALLOWANCES = 1.3, 1.15, 1  # triangles before thinning, for each one of a budget
+_MOST_THINNING = 3  # triangles before it, for each one after
+_KEPT_BUDGETS = 4  # a terrain with an outline or a coast tries several
 
 
 class Approximation(NamedTuple):
@@ -50,7 +52,8 @@ class Mesher:
         np.copyto(self._heights, heights, where=known)
         self._errors = deviations(self._heights, self._complete, nodes)
         self._needs = _needs(self._errors, nodes)
-        self._latest = Latest[_Choice]()  # most edits leave the triangles as they are
+        # Most edits leave the triangles as they are.
+        self._latest = Latest[_Choice](_KEPT_BUDGETS if for_budget else 1)
 
     @property
     def nbytes(self) -> int:
@@ -80,31 +83,32 @@ class Mesher:
         return Approximation(MeshData(positions, topology, smooth=True), error)
 
     def _choose(self, max_error: float, max_triangles: int) -> _Choice:
-        for allowance in _ALLOWANCES:
-            budgeted = self._error_for(int(allowance * max_triangles)) if max_triangles else 0.0
-            network = self._thinned(
-                max(max_error, budgeted), max_triangles * (budgeted > max_error)
-            )
+        for error, enough in self._attempts(max_error, max_triangles):
+            network = self._thinned(min(error, _ANY_ERROR), enough)
             if not 0 < max_triangles < np.count_nonzero(network.is_kept):
                 break
         return _Choice(network.topology(), float(network.errors[network.is_kept].max()))
+
+    def _attempts(self, max_error: float, max_triangles: int) -> Iterator[tuple[float, int]]:
+        """Ever larger errors, each with the number of triangles at which to stop thinning."""
+        if not max_triangles or max_error >= self._error_for(_MOST_THINNING * max_triangles):
+            yield max_error, 0
+        for allowance in _ALLOWANCES:
+            yield max(max_error, self._error_for(int(allowance * max_triangles))), max_triangles
 
     def _thinned(self, max_error: float, enough: int) -> Network:
         blocks, errors = zip(*self._triangles(max_error), strict=True)
         triangles = np.concatenate([block.T for block in blocks], dtype=np.int32)
         network = Network(triangles, np.concatenate(errors, dtype=float), self._heights.shape)
-        thin(network, self._heights, self._turns(network), min(max_error, _ANY_ERROR), enough)
+        thin(network, self._heights, self._turns(network, max_error), max_error, enough)
         return network
 
-    def _turns(self, network: Network) -> list[Ints]:
-        """The vertices that mended the least error, in groups that hold few neighbours."""
+    def _turns(self, network: Network, max_error: float) -> list[Ints]:
+        """The vertices that mended little error, in groups that hold few neighbours."""
         inner = network.inner_vertices()
-        if not len(inner):
-            return []
         row, column = self._nodes.over_samples(network.samples.take(inner))
         mended = self._errors.reshape(2, -1).take(row * self._nodes.shape[1] + column, 1).max(0)
-        count = int(_TRIED * len(inner)) + 1
-        tried = np.flatnonzero(mended <= np.partition(mended, count - 1)[count - 1])
+        tried = np.flatnonzero(mended / _TRIED <= max_error)
         row, column = row.take(tried), column.take(tried)
         either = row | column
         half = either & -either  # of the side of the square that it splits
@@ -119,7 +123,7 @@ class Mesher:
             samples = np.add.outer(
                 nodes.rows * self._heights.shape[1], nodes.columns, dtype=np.int32
             )
-        for triangles, errors in self._leaves(min(max_error, _ANY_ERROR)):
+        for triangles, errors in self._leaves(max_error):
             if has_holes:
                 row, column = (part.sum(axis=0) // 3 for part in np.divmod(triangles, width))
                 kept = self._complete[row, column]
