@@ -48,6 +48,14 @@ def last_places(indices: Ints, count: int) -> Ints:
     return places
 
 
+def occurring(indices: Ints, count: int) -> Bools:
+    """(count,) whether each number is among (n,) `indices`."""
+    found = np.zeros(count, bool)
+    for block in blocks(len(indices)):
+        found[indices[block].astype(np.intp)] = True
+    return found
+
+
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
     owners = np.repeat(np.arange(len(counts)), counts)

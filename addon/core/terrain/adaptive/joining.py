@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, blocks, gather, numbered
+from ...arrays import Floats, Ints, blocks, gather, numbered, occurring
 from ...mesh.lattice import UVBox, uv_axes
 
 
@@ -38,14 +38,13 @@ class Network:
     def __init__(self, triangles: Ints, errors: Floats, shape: tuple[int, ...]) -> None:
         """From (n, 3) samples, anticlockwise, and the error of each triangle."""
         self.shape, self.errors = shape, errors
-        used = np.zeros(shape[0] * shape[1], bool)
-        used[triangles] = True
-        self.samples = np.flatnonzero(used)
+        used = occurring(triangles.ravel(), shape[0] * shape[1])
+        self.samples = np.flatnonzero(used).astype(np.int32)
         """Of each vertex."""
-        self.vertices = gather(numbered(used), triangles.ravel())
-        """Of each corner."""
         self.twins = _twins(triangles, shape)
         """The corner that starts the same side in the triangle across it, or -1."""
+        self.vertices = gather(numbered(used), triangles.ravel())
+        """Of each corner."""
         self.is_kept = np.ones(len(triangles), bool)
 
     def inner_vertices(self) -> Ints:
@@ -55,18 +54,27 @@ class Network:
 
     def topology(self) -> Triangles:
         """Of the triangles that are kept, with edges: Blender takes far longer to find them."""
-        kept = np.flatnonzero(self.is_kept.repeat(3))
-        vertices, twins = self.vertices.take(kept), self.twins.take(kept)
-        used = np.zeros(len(self.samples), bool)
-        used[vertices] = True
+        vertices = self.vertices.reshape(-1, 3).compress(self.is_kept, axis=0).ravel()
+        used = occurring(vertices, len(self.samples))
         vertices = gather(numbered(used), vertices)
-        leading = np.flatnonzero(kept > twins)
-        edge_at = np.empty(len(self.twins), np.int32)
-        edge_at[kept.take(leading)] = np.arange(len(leading), dtype=np.int32)
-        edges = np.column_stack([vertices.take(leading), vertices.take(turned(leading, 1))])
         row, column = np.divmod(self.samples[used], self.shape[1])
-        corner_edges = edge_at.take(np.maximum(kept, twins))
-        return Triangles(self.shape, row, column, vertices, edges, corner_edges)
+        return Triangles(self.shape, row, column, vertices, *self._edges(vertices))
+
+    def _edges(self, vertices: Ints) -> tuple[Ints, Ints]:
+        """And the edge of each corner that is kept. The earlier corner on a side numbers it."""
+        edge_at, corner_edges = np.empty_like(self.twins), np.empty_like(vertices)
+        edges, edge_count, done = np.empty((len(vertices), 2), np.int32), 0, 0
+        for block in blocks(len(self.is_kept), 2**13):
+            kept = 3 * block.start + np.flatnonzero(self.is_kept[block].repeat(3))
+            twins = self.twins.take(kept).view(np.uint32)  # so a rim's -1 comes last
+            leading = np.flatnonzero(kept < twins)
+            new = slice(edge_count, edge_count + len(leading))
+            edge_at[kept.take(leading)] = np.arange(new.start, new.stop, dtype=np.int32)
+            edges[new, 0] = vertices.take(done + leading)
+            edges[new, 1] = vertices.take(done + turned(leading.astype(np.int32), 1))
+            corner_edges[done : done + len(kept)] = edge_at.take(np.minimum(kept, twins))
+            edge_count, done = new.stop, done + len(kept)
+        return edges[:edge_count], corner_edges
 
 
 def turned(corners: Ints, steps: int) -> Ints:
@@ -86,11 +94,12 @@ def _twins(triangles: Ints, shape: tuple[int, ...]) -> Ints:
         np.add(starts[:-1], starts[1:], out=midpoints[:-1])
         np.add(starts[2::3], starts[::3], out=midpoints[2::3])
         latest[midpoints.astype(np.intp)] = np.arange(block.start, block.stop, dtype=np.int32)
-    # Of the two corners on a side, the earlier now finds the later, and tells it so.
-    found = gather(latest, twins)
-    twins.fill(-1)
     for block in blocks(len(twins)):
-        earlier = block.start + np.flatnonzero(found[block] != np.arange(block.start, block.stop))
-        later = found.take(earlier).astype(np.intp)
-        twins[earlier], twins[later] = later, earlier
+        twins[block] = latest.take(twins[block])
+    # Of the two corners on a side, the earlier has found the later, and now tells it so.
+    for block in blocks(len(twins)):
+        found, own = twins[block], np.arange(block.start, block.stop, dtype=np.int32)
+        earlier = np.flatnonzero(found > own)
+        twins[found.take(earlier).astype(np.intp)] = own.take(earlier)
+        found[found == own] = -1
     return twins

@@ -97,11 +97,15 @@ class Mesher:
             yield max(max_error, self._error_for(int(allowance * max_triangles))), max_triangles
 
     def _thinned(self, max_error: float, enough: int) -> Network:
-        blocks, errors = zip(*self._triangles(max_error), strict=True)
-        triangles = np.concatenate([block.T for block in blocks], dtype=np.int32)
-        network = Network(triangles, np.concatenate(errors, dtype=float), self._heights.shape)
+        network = Network(*self._joined(max_error), self._heights.shape)
         thin(network, self._heights, self._turns(network, max_error), max_error, enough)
         return network
+
+    def _joined(self, max_error: float) -> tuple[Ints, Floats]:
+        """(n, 3) samples, with their errors."""
+        blocks = [(b.T.astype(np.int32, order="C"), e) for b, e in self._triangles(max_error)]
+        triangles, errors = zip(*blocks, strict=True)
+        return np.concatenate(triangles), np.concatenate(errors, dtype=self._heights.dtype)
 
     def _turns(self, network: Network, max_error: float) -> list[Ints]:
         """The vertices that mended little error, in groups that hold few neighbours."""

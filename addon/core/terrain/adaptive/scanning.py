@@ -10,7 +10,6 @@ _EXACT = 2**22  # whole numbers up to here, and sums of a few, are exact in floa
 
 def triangle_errors(heights: Floats, triangles: Ints) -> Floats:
     """(n,) from (3, n) indices into the flattened `heights`, anticlockwise."""
-    triangles = triangles.astype(np.int32, copy=False)
     rows = triangles // heights.shape[1]
     y, offsets = rows[1:] - rows[0], triangles[1:] - triangles[0]
     x = offsets - y * heights.shape[1]
@@ -20,7 +19,7 @@ def triangle_errors(heights: Floats, triangles: Ints) -> Floats:
     parts = [cells, np.gcd(*y), z[0], x, y, offsets, z[1:] - z[0]]
     # Triangles of about one size are measured together.
     sizes = np.ceil(2 * np.log2(cells, dtype=np.float32)).astype(np.uint8)
-    errors = np.zeros(len(cells))
+    errors = np.zeros(len(cells), heights.dtype)
     for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
         alike = np.flatnonzero(sizes == size)
         kind = heights.dtype if reach.take(alike).max() < _EXACT else np.float64

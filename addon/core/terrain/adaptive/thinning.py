@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, blocks, last_places
+from ...arrays import Floats, Ints, blocks, gather, last_places
 from .joining import Network, turned
 from .scanning import triangle_errors
 
@@ -50,11 +50,10 @@ class _Thinner:
         self._network, self._heights, self._max_error = network, heights, max_error
         self._quota = max(len(network.errors) - enough + 1, 0) // 2  # each takes two triangles
         count = len(network.samples)
-        row, column = np.divmod(network.samples, heights.shape[1])
-        self._points = np.array([column, row, heights.take(network.samples)], heights.dtype)
+        self._points = x, y, z = np.empty((3, count), heights.dtype)
+        y[:], x[:] = np.divmod(network.samples, heights.shape[1])
+        z[:] = gather(heights.ravel(), network.samples)
         self._spoke = last_places(network.vertices, count)
-        self._moved = np.arange(len(network.twins) + 1, dtype=np.int32)
-        self._moved[-1] = -1  # there is nothing across a rim
         self._is_going = np.zeros(count, bool)
 
     def collapse(self, vertices: Ints) -> None:
@@ -120,11 +119,12 @@ class _Thinner:
         network, (_, spokes, rings) = self._network, stars
         outer = turned(spokes, 1)
         old, new = outer[[0, -1]], np.stack([spokes[1], turned(spokes[-2], 2)])
-        self._moved[old] = new  # the side across may be moving too
-        across = self._moved.take(network.twins.take(old))
+        across = network.twins.take(old)
+        network.twins[old] = new  # the side across may be moving too, and then shows where to
+        back = network.twins.take(across)
+        across = np.where((back == old) | (across < 0), across, back)
         network.twins[new] = across
         network.twins[across[across >= 0]] = new[across >= 0]
-        self._moved[old] = old
         network.vertices[spokes[1:-1]] = rings[0]
         outer[[0, -1]] = new
         self._spoke[rings] = outer
