@@ -23,6 +23,7 @@ _SEPARATORS = ',;|"\x1a'  # 1A is the end-of-file mark of DOS
 _DATE = r"\d+-\d\d-\d+|\d\d?\.\d\d?\.\d{4}"
 _NUMBER = rf"(?!{_DATE})[-+−]?\.?\d[-+.\deE]*"
 _FIRST_DATA = re.compile(rf"^[^\S\n]*{_NUMBER}([^\S\n]*$|[^\S\n]+{_NUMBER}(\s|$))", re.MULTILINE)
+_PIECE = re.compile(r".{1,65536}\S*", re.DOTALL)  # whole words, few enough to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,16 @@ class Numbers:
     values: Floats
     lines: Ints
     """The line of each value, from 1."""
-    widths: Ints
-    """How many values are on that line."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def width(self, index: int) -> int:
         """How many numbers are on the line of this one. 0 past the end."""
-        return int(self.widths[index]) if index < len(self) else 0
+        if index >= len(self):
+            return 0
+        line = self.lines[index]
+        return int(self.lines.searchsorted(line, "right") - self.lines.searchsorted(line))
 
     def at(self, index: int, message: str) -> str:
         return f"{self.name}, line {self.lines[min(index, len(self) - 1)]}: {message}"
@@ -80,35 +82,45 @@ def read_numbers(path: Path) -> Numbers:
         text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
     if "\0" in text:
         raise GridformError(f"{path.name} is not UTF-8 text, so it is not a patch file")
-    if not (first := _FIRST_DATA.search(_blanked(text))):
+    blanked = _blanked(text)
+    if not (first := _FIRST_DATA.search(blanked)):
         raise GridformError(f"{path.name} holds no line of numbers, so it is not a patch file")
-    title, text = text[: first.start()], text[first.start() :]
-    if "," in text and "." not in text:
-        text = _with_decimal_points(text)
-    text = _blanked(text)
-    widths = _words_on_lines(text, path.name)
-    lines = np.repeat(np.arange(len(widths)) + title.count("\n") + 1, widths)
-    try:
-        values = np.loadtxt([text.replace("\n", " ")], comments=None, ndmin=1)
-    except ValueError:
-        values = np.array([as_number(word) for word in text.split()], float)  # None becomes NaN
-    numbers = Numbers(path.name, values, lines, np.repeat(widths, widths))
-    for index in np.flatnonzero(~(np.abs(numbers.values) <= _LARGEST))[:1]:
-        fault = "not a number" if np.isnan(numbers.values[index]) else "too large"
-        raise numbers.error(index, f"{text.split()[index][:20]!r} is {fault}")
+    start, first_line = first.start(), text.count("\n", 0, first.start()) + 1
+    if text.find(",", start) >= 0 and text.find(".", start) < 0:
+        blanked, start = _blanked(_with_decimal_points(text[start:])), 0
+    pieces = _PIECE.findall(blanked, start)
+    lines = _lines_of_words(pieces, first_line, path.name)
+    values = np.concatenate([_values(piece) for piece in pieces if not piece.isspace()])
+    numbers = Numbers(path.name, values, lines)
+    for index in np.flatnonzero(~(np.abs(values) <= _LARGEST))[:1]:
+        fault = "not a number" if np.isnan(values[index]) else "too large"
+        raise numbers.error(index, f"{blanked[start:].split()[index][:20]!r} is {fault}")
     return numbers
 
 
-def _words_on_lines(text: str, name: str) -> Ints:
-    """(lines,) how many words `str.split` would find on each, without a string for each word."""
-    if not text.isascii():
-        text = re.sub(r"[^\S\n ]", " ", text)
-    codes = np.frombuffer(f" {text}\n".encode(), np.uint8)
-    is_space = (codes - np.uint8(9) < 5) | (codes - np.uint8(28) < 5)  # 9 to 13, and 28 to 32
-    starts = is_space[:-1] > is_space[1:]
-    if np.count_nonzero(starts) > MAX_NUMBERS:
-        raise GridformError(f"{name} is over the limit of {MAX_NUMBERS:,} numbers")
-    return np.diff(np.flatnonzero(starts).searchsorted(np.flatnonzero(codes == 10)), prepend=0)
+def _values(text: str) -> Floats:
+    """NaN for a word that is no number."""
+    try:
+        return np.loadtxt([text.replace("\n", " ")], comments=None, ndmin=1)
+    except ValueError:
+        return np.array([as_number(word) for word in text.split()], float)
+
+
+def _lines_of_words(pieces: list[str], line: int, name: str) -> Ints:
+    """(words,) the line of each that `str.split` would find, without a string for each."""
+    lines, count = [], 0
+    for piece in pieces:
+        text = piece if piece.isascii() else re.sub(r"[^\S\n ]", " ", piece)
+        codes = np.frombuffer(f" {text}".encode(), np.uint8)
+        is_space = (codes - np.uint8(9) < 5) | (codes - np.uint8(28) < 5)  # 9 to 13, and 28 to 32
+        starts, breaks = is_space[:-1] > is_space[1:], codes[1:] == ord("\n")
+        if (count := count + int(np.count_nonzero(starts))) > MAX_NUMBERS:
+            raise GridformError(f"{name} is over the limit of {MAX_NUMBERS:,} numbers")
+        is_word = starts.take((starts | breaks).nonzero()[0])  # of words and breaks, in order
+        words = is_word.nonzero()[0]
+        lines.append(line + words - np.arange(len(words)))
+        line += len(is_word) - len(words)
+    return np.concatenate(lines)
 
 
 def _blanked(text: str) -> str:

@@ -140,7 +140,8 @@ def _read_rational_bez(numbers: Numbers) -> Model:
 
 def _read_newell(numbers: Numbers) -> Model:
     """A count, a line of 16 point numbers for each patch, another count, and the points."""
-    end = 1 + int(np.append(numbers.widths[1:] <= 3, True).argmax())
+    widths = np.unique(numbers.lines, return_counts=True)[1]
+    end = 1 + int(np.append(widths.repeat(widths)[1:] <= 3, True).argmax())
     count = -((1 - end) // 16)
     indices = numbers.table(1, count, 16, f"patch {count}", "a patch").ravel()
     if numbers.width(end) > 1:

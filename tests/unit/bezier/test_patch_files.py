@@ -239,3 +239,14 @@ def test_a_matrix_whose_patches_share_rows_is_told_why_it_fails(read):
 def test_any_space_separates_numbers_on_a_line(space, tmp_path):
     (path := tmp_path / "a.bpt").write_text(bpt_text(NETS).replace(" ", space), encoding="utf-8")
     assert np.array_equal(read_model(path).patches.points, POINTS)
+
+
+@pytest.mark.parametrize("gap", ["", " " * 200_000, "\n" * 200_000], ids=["none", "wide", "tall"])
+def test_a_long_file_keeps_its_numbers_and_their_lines(read, gap):
+    nets = np.random.default_rng(0).normal(size=(300, 4, 4, 3))
+    text = bpt_text(nets).replace("\n", gap + "\n", 1)
+    assert np.array_equal(read(text).patches.points, nets.reshape(-1, 3))
+    word = repr(float(nets[290, 1, 2, 0]))
+    line = text[: text.index(word)].count("\n") + 1
+    with pytest.raises(GridformError, match=f"line {line}: 'oops' is not a number"):
+        read(text.replace(word, "oops"))
