@@ -16,7 +16,6 @@ from ..vectors import cross
 # inside the patch it is that limit to float32's precision. Derivatives are taken from differences
 # of control points, which are exactly zero there, so no digits are lost on the way.
 INSET = 1e-7
-_INNER, _ALL = slice(1, -1), slice(None)
 
 Parameters = tuple[float, ...]
 
@@ -33,33 +32,24 @@ def grid_crosses(nets: Floats, t: Parameters) -> Floats:
     return cross(_sampled(by_u, t), _sampled(by_v, t))
 
 
-def sample_points(nets: Floats, samples: int, inside: Floats) -> Floats:
-    """Fill (samples - 2, n, samples - 2, 3) `inside`, and return the (n, 4, samples, 3) sides."""
-    t, ends = (0, *_between(samples), 1), slice(None, None, samples - 1)
-    weights, curves = _basis(nets.shape[1], t), _half_sampled(_planes(nets), t)
-    curves = curves.transpose(1, 3, 2, 0)
-    _blend(weights[_INNER], curves[:, :, _INNER], inside)
-    return _sides(_blend(weights[ends], curves), _blend(weights, curves[:, :, ends]))
+def sample_points(nets: Floats, samples: int) -> Floats:
+    """(samples, n, samples, 3) float32, from (n, rows, columns, 3) nets."""
+    t = 0, *_between(samples), 1
+    curves = _half_sampled(_planes(nets), t).transpose(1, 3, 2, 0)
+    return _blend(_basis(len(curves), t), np.ascontiguousarray(curves, np.float32))
 
 
-def sample_normals(nets: Floats, flipped: Bools, samples: int, inside: Floats) -> Floats:
+def sample_normals(nets: Floats, flipped: Bools, samples: int) -> Floats:
     """As `sample_points`, for unit normals. Where a patch has no area they point up."""
-    t, ends = (INSET, *_between(samples), 1 - INSET), slice(None, None, samples - 1)
-    planes = _planes(nets)
+    t, planes = (INSET, *_between(samples), 1 - INSET), _planes(nets)
     by_u, by_v = _unit_steps(planes, 2) * np.where(flipped, -1, 1), _unit_steps(planes, 1)
     curves = _half_crossed(by_u, by_v, t).transpose(1, 0, 3, 2)
-    weights = _basis(len(curves), t)
-
-    def normals(v: slice, u: slice, out: Floats) -> Floats:
-        part = np.ascontiguousarray(curves[..., u], out.dtype)
-        for block in row_blocks(len(out), out[0, ..., 0].size):
-            _normalize(_blend(weights[v][block], part), out[block])
-        return out
-
-    normals(_INNER, _INNER, inside)
-    # The limits need float64, whatever `inside` is.
-    rows = normals(ends, _ALL, np.empty((2, len(nets), samples, 3)))
-    return _sides(rows, normals(_ALL, ends, np.empty((samples, len(nets), 2, 3))))
+    weights, singles = _basis(len(curves), t), np.ascontiguousarray(curves, np.float32)
+    normals = np.empty((samples, len(nets), samples, 3), np.float32)
+    for block in row_blocks(samples, len(nets) * samples):
+        if not _normalize(_blend(weights[block], singles), normals[block]):
+            _normalize(_blend(weights[block], curves), normals[block])  # a limit may need float64
+    return normals
 
 
 def elevated(curve: Floats, count: int) -> Floats:
@@ -114,11 +104,9 @@ def _half_crossed(by_u: Floats, by_v: Floats, t: Parameters) -> Floats:
     return product
 
 
-def _blend(weights: Floats, curves: Floats, out: Floats | None = None) -> Floats:
+def _blend(weights: Floats, curves: Floats) -> Floats:
     """(v, ...) from (v, rows) and (rows, ...). For so few rows, einsum beats matmul."""
-    dtype = (curves if out is None else out).dtype
-    curves = np.ascontiguousarray(curves, dtype)
-    return np.einsum("vr,r...->v...", weights.astype(dtype), curves, out=out)
+    return np.einsum("vr,r...->v...", weights.astype(curves.dtype), curves)
 
 
 def _unit_steps(planes: Floats, axis: int) -> Floats:
@@ -128,22 +116,17 @@ def _unit_steps(planes: Floats, axis: int) -> Floats:
     return steps / np.where(size, size, 1)
 
 
-def _normalize(vectors: Floats, out: Floats) -> None:
-    """Fill (v, n, u, 3) `out` from (v, 3, n, u) vectors."""
+def _normalize(vectors: Floats, out: Floats) -> bool:
+    """Fill (v, n, u, 3) `out` from (v, 3, n, u) vectors. Returns whether each had a length."""
     planes = vectors.swapaxes(0, 1)
     squares = np.einsum("a...,a...->...", planes, planes)
-    if squares.min() < (least := np.finfo(out.dtype).tiny):
+    if is_short := squares.min() < (least := np.finfo(vectors.dtype).tiny):
         flat = squares < least
         planes[:, flat], squares[flat] = [[0], [0], [1]], 1
     planes *= np.reciprocal(np.sqrt(squares, out=squares), out=squares)
     for axis, values in enumerate(planes):
         out[..., axis] = values
-
-
-def _sides(rows: Floats, columns: Floats) -> Floats:
-    """In the order of `sides_of`, from the (2, n, t, 3) outer rows and (t, n, 2, 3) columns."""
-    columns = columns.swapaxes(0, 1)
-    return np.stack([rows[0], columns[:, :, 1], rows[1, :, ::-1], columns[:, ::-1, 0]], axis=1)
+    return not is_short
 
 
 def bernstein(count: int, parameters: Parameters | Floats) -> Floats:

@@ -51,7 +51,7 @@ class Network:
             net = self.point_of[group.slots]
             for a, b in (net[:, :, :-1], net[:, :, 1:]), (net[:, :-1], net[:, 1:]):
                 codes.append((np.minimum(a, b) * count + np.maximum(a, b))[a != b])
-        pairs = np.sort(np.concatenate(codes))
+        pairs = np.sort(np.concatenate(codes), kind="stable")  # quick, as they are nearly in order
         return np.stack(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count), axis=1)
 
     def slot_weights(self, weights: Floats | None) -> Floats | None:

@@ -1,6 +1,7 @@
 """Samples a network into a welded mesh with analytic normals."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,41 +94,33 @@ class _Sampler:
     def _sample(
         self, out: _Samples, points: Floats, weights: Floats | None, has_moved: Bools
     ) -> None:
-        network, samples, inner, first = self._network, self._samples, self._samples - 2, 0
-        insides = out.vertices[:, : len(self._flipped) * inner**2].reshape(2, inner, -1, inner, 3)
+        network, count, inner, first = self._network, len(self._flipped), self._samples - 2, 0
+        insides = out.vertices[:, : count * inner**2].reshape(2, inner, count, inner, 3)
+        sides = as_items(out.sides)
         for members, slots in network.patches.groups:
-            indices, place = network.point_of[slots], insides[:, :, first : first + len(members)]
+            indices = network.point_of[slots]
+            due = np.flatnonzero(has_moved[indices].any(axis=(1, 2)))
+            for block in row_blocks(len(due), 8 * self._samples):
+                some = due[block]
+                patches, nets = members[some], points.take(indices[some], axis=0)
+                own_weights = None if weights is None else weights[slots[some]]
+                grids = _grids(nets, own_weights, self._flipped[patches], self._samples)
+                place = block if len(due) == len(members) else some  # a slice is filled faster
+                for kind, grid in enumerate(grids):
+                    insides[kind, :, first:][:, place] = grid[1:-1, :, 1:-1]
+                    for number, side in enumerate(sides_of(as_items(grid).swapaxes(0, 1))):
+                        sides[kind, patches, number] = side
+                out.lacks_corners[patches] = True
             first += len(members)
-            if not (is_due := has_moved[indices].any(axis=(1, 2))).any():
-                continue
-            nets, due = points.take(indices[is_due], axis=0), members[is_due]
-            inside = place if is_due.all() else np.empty_like(place[:, :, : len(due)])
-            if weights is None:
-                for block in row_blocks(len(due), 8 * samples):
-                    some, (at, facing) = due[block], inside[:, :, block]
-                    out.sides[0, some] = sample_points(nets[block], samples, at)
-                    out.sides[1, some] = sample_normals(
-                        nets[block], self._flipped[some], samples, facing
-                    )
-            else:
-                given = nets, weights[slots[is_due]], square_grid(np.linspace(0, 1, samples))
-                signs = np.where(self._flipped[due], -1, 1)[:, None, None]
-                for kind, values in enumerate((points_at(*given), normals_at(*given) * signs)):
-                    grids = values.reshape(-1, samples, samples, 3)
-                    inside[kind] = grids[:, 1:-1, 1:-1].swapaxes(0, 1)
-                    out.sides[kind, due] = np.stack(sides_of(grids), axis=1)
-            out.lacks_corners[due] = True
-            if inside is not place:
-                place[:, :, is_due] = inside
 
     def _assemble(self, samples: _Samples, *, copy: bool) -> MeshData:
         """Fill in the seams, and find the creases."""
         topology, rims, leaders = self._topology, self._topology.side_verts, self._network.leaders
         positions, normals = samples.vertices.copy() if copy else samples.vertices
         side_points, side_normals = samples.sides.reshape(2, -1, self._samples, 3)
-        as_items(positions)[rims[:, 0]] = as_items(side_points)[:, 0]
-        as_items(positions)[rims[leaders]] = as_items(side_points)[leaders]
-        as_items(normals)[rims] = as_items(side_normals)
+        as_items(positions).put(rims[:, 0], as_items(side_points[:, 0]))
+        as_items(positions).put(rims.take(leaders, 0), as_items(side_points.take(leaders, 0)))
+        as_items(normals).put(rims, as_items(side_normals))
         attributes = {PATCH_INDEX: Attribute("FACE", topology.patch_of_faces)}
 
         shared = normals.take(rims, axis=0)
@@ -156,6 +149,18 @@ class _Sampler:
         sharp = np.zeros(self._topology.edge_count, bool)
         sharp[self._topology.side_edges[sides][creased[:, :-1] | creased[:, 1:]]] = True
         return sharp
+
+
+def _grids(nets: Floats, weights: Floats | None, flipped: Bools, samples: int) -> Iterator[Floats]:
+    """The points and then the normals, each as (samples, n, samples, 3) float32."""
+    if weights is None:
+        yield sample_points(nets, samples)
+        yield sample_normals(nets, flipped, samples)
+        return
+    given = nets, weights, square_grid(np.linspace(0, 1, samples))
+    for values in points_at(*given), normals_at(*given) * np.where(flipped, -1, 1)[:, None, None]:
+        grids = np.ascontiguousarray(values, np.float32).reshape(-1, samples, samples, 3)
+        yield grids.swapaxes(0, 1)
 
 
 def differ(normals: Floats, others: Floats) -> Bools:

@@ -10,6 +10,8 @@ from ..arrays import Array, Bools, Floats, Ints
 from .network import Network
 from .tile import Pattern, Tile, Tiler
 
+_NEXT, _OPPOSITE = np.array([[1, 2, 3, 0], [2, 3, 0, 1]])  # for each side of a patch
+
 
 class _Batch(NamedTuple):
     """The patches that share a tile."""
@@ -22,7 +24,7 @@ class _Batch(NamedTuple):
 def least_samples(network: Network) -> int:
     """4 if a patch comes round to meet itself: with 3, two of its edges would be one."""
     corners, seams = network.corner_of.reshape(-1, 4), network.seam_of.reshape(-1, 4)
-    is_loop, is_twin = corners == np.roll(corners, -1, axis=1), seams == np.roll(seams, 2, axis=1)
+    is_loop, is_twin = corners == corners[:, _NEXT], seams == seams[:, _OPPOSITE]
     return 4 if ((is_loop | is_twin) & (seams >= 0)).any() or (seams < 0).all(axis=1).any() else 3
 
 
@@ -46,24 +48,26 @@ class Tessellation:
     def __init__(self, network: Network, samples: int, flipped: Bools, key: str) -> None:
         self.key, self.vertex_count = key, vertex_count(network, samples)
         count, inner, step = len(network.patches), samples - 2, samples - 1
-        seam_of, against = network.seam_of[:, None], network.against[:, None]
+        seam_of, against = network.seam_of.astype(np.int32), network.against.view(np.uint8)
 
         self._firsts = np.empty(count, np.int32)
         order = np.concatenate([group.patches for group in network.patches.groups])
         self._firsts[order] = np.arange(count) * inner
 
         def along_seams(length: int) -> Ints:
-            steps = np.arange(length)
-            return seam_of * length + np.where(against, steps[::-1], steps)
+            steps = np.arange(length, dtype=np.int32)
+            return np.array([steps, steps[::-1]]).take(against, axis=0) + length * seam_of[:, None]
 
         starts = network.corner_of + count * inner**2 + len(network.leaders) * inner
-        ends = np.roll(starts.reshape(-1, 4), -1, axis=1).ravel()
-        between = np.where(seam_of < 0, starts[:, None], count * inner**2 + along_seams(inner))
-        self.side_verts: Ints = np.column_stack([starts, between, ends]).astype(np.int32)
+        verts = np.empty((4 * count, samples), np.int32)
+        verts[:, 0], verts[:, -1] = starts, starts.reshape(-1, 4)[:, _NEXT].ravel()
+        verts[:, 1:-1] = count * inner**2 + along_seams(inner)
+        verts[seam_of < 0, 1:-1] = starts[seam_of < 0, None]
+        self.side_verts: Ints = verts
         """(sides, samples)"""
-        self.side_edges: Ints = along_seams(step).astype(np.int32)
+        self.side_edges: Ints = along_seams(step)
         """(sides, samples - 1), negative on a collapsed side."""
-        seams = self.side_verts[network.leaders]
+        seams = verts.take(network.leaders, axis=0)
         self._seam_edges = np.stack([seams[:, :-1], seams[:, 1:]], axis=2).reshape(-1, 2)
 
         self.edge_count, self._batches = len(self._seam_edges), []

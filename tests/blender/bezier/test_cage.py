@@ -45,6 +45,14 @@ def test_the_surface_follows_in_edit_mode(square):
     assert not api.is_edited(square)
 
 
+def test_the_first_edit_after_the_operator_is_followed():
+    bpy.ops.gridform.add_bezier(shape="SHEET", samples=4)
+    surface = bpy.context.object
+    before = positions(surface)[:, 2].max()
+    cage_of(surface).location.z += 1
+    assert top(surface) == before + 1
+
+
 def test_shared_points_move_as_one():
     obj = api.add_bezier(shape="SPHERE", samples=5)
     vertices = cage_of(obj).data.vertices

@@ -207,6 +207,12 @@ def test_normals_have_a_limit_where_handles_vanish_or_a_corner_is_straight():
         assert corner_normals(mesh_of([net[..., [2, 0, 1]]]))[:, 0] == pytest.approx(1)
 
 
+def test_normals_have_a_limit_beside_several_rows_that_coincide():
+    net = grid_net(7, 4)[..., [0, 2, 1]]  # a wall, whose normals do not point up
+    net[1:5] = net[0]
+    assert np.allclose(np.abs(corner_normals(mesh_of([net]))), (0, 1, 0), atol=1e-6)
+
+
 @pytest.mark.parametrize("way", range(8))
 def test_a_landscape_faces_up(way):
     pit = grid_net(heights=np.pad(np.full((2, 2), -9), 1))
