@@ -56,18 +56,18 @@ def run() -> Iterator[Comparison]:
     yield from _solid_prints()
 
 
-def _closed_stl() -> Comparison:
-    """Only a closed body has its shells and walls checked. The peer checks nothing."""
+def _closed_stl(job: str) -> Comparison:
+    """Of the active object. The peer checks nothing."""
     with tempfile.TemporaryDirectory() as folder, quiet():
         path = Path(folder, "solid.stl")
         ours, theirs = (
-            best_time(job, before=lambda: path.unlink(missing_ok=True), repeats=5)
-            for job in (
+            best_time(export, before=lambda: path.unlink(missing_ok=True))
+            for export in (
                 lambda: bpy.ops.gridform.export_for_print(filepath=str(path), width_mm=150),
                 lambda: bpy.ops.wm.stl_export(filepath=str(path), global_scale=75),
             )
         )
-    return Comparison("STL, a solid of a million triangles", ours, STL_EXPORTER, theirs, 1.25)
+    return Comparison(f"STL, {job}", ours, STL_EXPORTER, theirs, 1.25)
 
 
 def _solid_prints() -> Iterator[Comparison]:
@@ -76,7 +76,7 @@ def _solid_prints() -> Iterator[Comparison]:
     bpy.ops.gridform.add_height_field(
         formula="sin(9x)*cos(7y)/9", resolution=(708, 708), solid=True
     )
-    yield _closed_stl()
+    yield _closed_stl("a solid of a million triangles")
     with evaluate(bpy.context.object) as shown:
         mesh = trimesh.Trimesh(shown.positions * 75, shown.triangle_verts, process=False)
     with tempfile.TemporaryDirectory() as folder, quiet():
@@ -90,3 +90,10 @@ def _solid_prints() -> Iterator[Comparison]:
         )
         size, their_size = (f"{path.stat().st_size / 1e6:.1f} MB" for path in (own, other))
     yield Comparison(f"3MF, a million triangles, {size}", ours, f"trimesh, {their_size}", theirs, 3)
+
+    # These have their edges and shells checked too, which a build no longer vouches for.
+    bpy.context.object.data.vertices[0].co.z += 0.01
+    yield _closed_stl("that solid, edited by hand")
+    clear_scene()
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=8)
+    yield _closed_stl("Blender's ico sphere of 327,680 triangles")

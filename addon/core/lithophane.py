@@ -1,11 +1,12 @@
 """A photo as a plate that is thick where the photo is dark."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, numbered, row_blocks
+from .arrays import Floats, Ints, gather, numbered, row_blocks
 from .errors import GridformError
 from .mesh.lattice import Lattice
 from .mesh.mesh_data import COLOR, Attribute, Faces, MeshData
@@ -127,8 +128,9 @@ def lithophane(
     uvs = np.column_stack([along[column] / plate.length + 0.5, up[row, 0] / up[-1]])
     colors = np.ones((len(row), 4), np.float32)
     colors[:, :3] = 0.5 ** ((depth[0, row, column, None] - plate.thinnest) / plate.half_depth)
-    triangles = numbered(used)[triangles]
-    faces = Faces.uniform(triangles, uvs.clip(0, 1).astype(np.float32)[triangles])
+    triangles = gather(numbered(used), triangles)
+    faces = Faces.uniform(triangles, gather(uvs.clip(0, 1).astype(np.float32), triangles))
+    faces = replace(faces, is_one_shell=True)
     positions = (points[used] * millimetre).astype(np.float32)
     return MeshData(positions, faces, {COLOR: Attribute("POINT", colors)})
 

@@ -92,6 +92,7 @@ class GridformRecord(bpy.types.PropertyGroup):
     error: StringProperty(description="Why the last attempt failed")
     layout: StringProperty(description="Identifies the topology and the set of attributes")
     checksums: StringProperty(description="Of the mesh as it was built, by layer, in JSON")
+    one_shell: StringProperty(description="Checksum of corners that were built as one closed shell")
     materials: StringProperty(description="Names of the materials that the build asked for")
     sources: StringProperty(description="What the build took from images and texts, in JSON")
     notes: StringProperty(description="What was read and what was assumed")

@@ -69,7 +69,10 @@ def write(mesh: Any, generator: Generator, built: Built, *, discarded: LiveObjec
     writer.reserve_memory(data, for_bmesh=bool(_finishing(generator)) or not storage.is_own(mesh))
     if discarded:
         _discard_deformation(discarded)
-    hand_edits.record(mesh, fill_mesh(mesh, generator, built.mesh, adjusted_as=mesh))
+    sums = fill_mesh(mesh, generator, built.mesh, adjusted_as=mesh)
+    hand_edits.record(mesh, sums)
+    stated = sums.get(".corner_vert", "") if data.is_one_shell else ""  # finishing leaves no sums
+    storage.assign(mesh.gridform, one_shell=str(stated))
     _record(mesh, generator, built, _layout(mesh, generator, data))
 
 

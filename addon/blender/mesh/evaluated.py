@@ -95,6 +95,8 @@ class Evaluated:
     @property
     def triangle_verts(self) -> Ints:
         """(triangles, 3) vertices."""
+        if len(self.corner_verts) == 3 * len(self.mesh.polygons):  # there is nothing to split
+            return self.corner_verts.reshape(-1, 3)
         return gather(self.corner_verts, self.triangles)
 
     @cached_property

@@ -59,6 +59,7 @@ class Faces:
     edges: Ints | None = None
     corner_edges: Ints | None = None
     key: str = ""
+    is_one_shell: bool = False
 
     @classmethod
     def uniform(cls, faces: Ints, uvs: Floats | None = None) -> "Faces":
@@ -86,6 +87,14 @@ class MeshData:
     @classmethod
     def empty(cls) -> "MeshData":
         return cls(np.empty((0, 3), np.float32), Faces.wire(np.empty((0, 2), np.int32)))
+
+    @property
+    def is_one_shell(self) -> bool:
+        """Whether its topology states that it is one closed, manifold shell that faces outwards.
+
+        A print relies on that, however the faces are split, and on every vertex being in a face.
+        """
+        return getattr(self.topology, "is_one_shell", False)
 
 
 def given(array: Array | None) -> Array:

@@ -73,6 +73,11 @@ class Solid:
         return self.top.key and f"{self.top.key} solid {'fan' if self.has_fan else 'mirror'}"
 
     @property
+    def is_one_shell(self) -> bool:
+        """A rim that a fan covers is one loop."""
+        return self.has_fan
+
+    @property
     def face_count(self) -> int:
         top, walls = self.outline.face_count, len(self.outline.edges)
         return top + walls + (walls if self.has_fan else top)

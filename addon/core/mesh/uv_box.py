@@ -30,6 +30,10 @@ class _InUVBox:
         return self.inner.key and f"{self.inner.key} uv {self.low} {self.high}"
 
     @property
+    def is_one_shell(self) -> bool:
+        return getattr(self.inner, "is_one_shell", False)
+
+    @property
     def corner_verts(self) -> Ints:
         return self.inner.corner_verts
 

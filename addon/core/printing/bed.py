@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, blocks
 from ..errors import GridformError
-from .shapes import Shape, bounds
+from .shapes import Shape, bounds, decimals_for
 from .walls import thickened
 
 KEY_LENGTH = 6.0
@@ -27,19 +28,19 @@ def scale_for(shapes: Sequence[Shape], width: float) -> float:
     return float(scale)
 
 
-def place_on_bed(shapes: Sequence[Shape], width: float, wall: float) -> list[Shape]:
+def place_on_bed(shapes: Sequence[Shape], width: float, wall: float) -> tuple[list[Shape], int]:
     """With a `wall` on what is open, `width` along X in all, centred, and standing on z = 0.
 
-    Either may be 0, for none.
+    Either may be 0, for none. Also returns `decimals_for` its size.
     """
-    scale, origin = scale_for(shapes, width), bounds(shapes)[0]
-    shapes = [shape.moved(-origin) for shape in shapes]
+    scale = scale_for(shapes, width)
     if wall:
-        shapes = _with_walls(shapes, scale, width, wall)
-    else:
-        shapes = [shape._replace(points=shape.points * scale) for shape in shapes]
+        origin = bounds(shapes)[0]
+        shapes, scale = _with_walls([s.moved(-origin) for s in shapes], scale, width, wall), 1
+    decimals = decimals_for(scale * float(np.ptp(bounds(shapes), axis=0).max()))
     offset = to_centre(shapes)
-    return [shape.moved(offset) for shape in shapes]
+    # Floats near zero tell apart points that a slicer takes for one, as in a horn torus.
+    return [_placed(shape, offset, scale, decimals + 3) for shape in shapes], decimals
 
 
 def to_centre(shapes: Sequence[Shape]) -> Floats:
@@ -64,6 +65,18 @@ def piece_counts(size: Floats, bed: Sequence[float], *, keys: bool) -> tuple[int
     return counts[0], counts[1]
 
 
+def _placed(shape: Shape, offset: Floats, scale: float, decimals: int) -> Shape:
+    """Moved, then scaled, then rounded."""
+    axes, steps = np.empty((3, len(shape.points))), 10.0**decimals
+    for given, move, placed in zip(shape.points.T, offset.tolist(), axes, strict=True):
+        for block in blocks(len(given)):
+            values = np.add(given[block], move, out=placed[block], dtype=float)
+            values *= scale * steps
+            np.rint(values, out=values)
+            values /= steps
+    return replace(shape, points=axes.T)
+
+
 def _with_walls(shapes: Sequence[Shape], scale: float, width: float, wall: float) -> list[Shape]:
     shells = [thickened(shape) for shape in shapes]
     if width:
@@ -75,4 +88,4 @@ def _with_walls(shapes: Sequence[Shape], scale: float, width: float, wall: float
             reach = scale * x + wall * dx
             left, right = reach.argmin(), reach.argmax()
             scale = (width - wall * (dx[right] - dx[left])) / (x[right] - x[left])
-    return [shape._replace(points=shape.points * scale + wall * moves) for shape, moves in shells]
+    return [replace(shape, points=shape.points * scale + wall * moves) for shape, moves in shells]

@@ -1,6 +1,7 @@
 """Colors for a printer that has only a few: bands of height, and a picture's palette."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def banded(shapes: Sequence[Shape], count: int, colormap: str, *, reverse: bool)
     colors = tint(np.arange(count) + 0.5, colormap, *((count, 0) if reverse else (0, count)))
     margin = (high - low).max()  # room for a wall
     levels[-1] += margin
-    bands = [main._replace(name="Band 1", color=tuple(colors[0].tolist()))]
+    bands = [replace(main, name="Band 1", color=tuple(colors[0].tolist()))]
     for n in range(1, count):
         space = solids.box((*low[:2] - margin, levels[n]), (*high[:2] + margin, levels[n + 1]))
         color = tuple(colors[n].tolist())

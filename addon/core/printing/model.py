@@ -3,7 +3,9 @@
 manifold3d is reached only where there is something to join or cut.
 """
 
+import weakref
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,8 +15,8 @@ from ..arrays import Floats
 from ..errors import GridformError
 from . import joining, pieces
 from .bed import piece_counts, place_on_bed, to_centre
-from .shapes import Shape, bounds, decimals_for, joined
-from .shells import label_shells
+from .shapes import Shape, bounds, joined
+from .shells import count_shells, label_shells
 from .soundness import Flaw, flaw_of, proper, welded
 from .thickness import find_thin_wall
 
@@ -34,6 +36,8 @@ class Subject(NamedTuple):
 
     name: str
     shapes: Sequence[Shape]
+    is_one_shell: bool = False
+    """Known from how it was built: it is one shape, and one closed shell that faces outwards."""
 
 
 class _Checked(NamedTuple):
@@ -48,20 +52,19 @@ class Model:
     """Lengths are in millimetres. An object that is not closed is left as it is."""
 
     def __init__(self, subjects: Sequence[Subject], width: float, wall: float) -> None:
-        placed = place_on_bed([shape for each in subjects for shape in each.shapes], width, wall)
+        self._given = subjects, width, wall
+        shapes = [shape for each in subjects for shape in each.shapes]
+        placed, self.decimals = place_on_bed(shapes, width, wall)
         low, high = bounds(placed)
         self.size: Floats = high - low
-        self.decimals = decimals_for(float(self.size.max()))
-        # Floats near zero tell apart points that a slicer takes for one, as in a horn torus.
-        placed = [shape._replace(points=shape.points.round(self.decimals + 3)) for shape in placed]
         self.part_names = list(dict.fromkeys(shape.name for shape in placed))
         self._closed: list[Subject] = []
         self._as_given: list[Subject] = []
         self.flaws: dict[str, Flaw] = {}
 
-        checked = map(_check, placed)
-        for name, given in subjects:
-            own = [next(checked) for _ in given]
+        remaining = iter(placed)
+        for name, given, is_one_shell in subjects:
+            own = [_check(next(remaining), is_one_shell=is_one_shell and not wall) for _ in given]
             subject = Subject(name, [each.shape for each in own])
             is_closed = all(each.shells for each in own)
             (self._closed if is_closed else self._as_given).append(subject)
@@ -69,6 +72,22 @@ class Model:
             flaws = [each.flaw for each in own if each.flaw and each.shells <= self._is_one_shell]
             self.flaws |= {name: flaws[0]} if flaws else {}
 
+    @classmethod
+    def of(cls, subjects: Sequence[Subject], width: float, wall: float) -> "Model":
+        """One that is still held, as by an open dialog, is not checked and joined again."""
+        model = next((each for each in _held if each._is_of(subjects, width, wall)), None)
+        _held.add(model := model or cls(subjects, width, wall))
+        return model
+
+    def _is_of(self, subjects: Sequence[Subject], width: float, wall: float) -> bool:
+        own, *options = self._given
+        counts = ([(each.name, len(each.shapes)) for each in given] for given in (own, subjects))
+        if options != [width, wall] or next(counts) != next(counts):
+            return False
+        pairs = zip(own, subjects, strict=True)
+        return all(all(map(Shape.equals, a.shapes, b.shapes)) for a, b in pairs)
+
+    @cached_property
     def warnings(self) -> list[str]:
         found = [_FLAWS[flaw].format(name) for name, flaw in self.flaws.items()]
         if self._closed:
@@ -126,7 +145,7 @@ class Model:
         if len(solid) == len(self._closed) and self._stand_apart():  # as a bed of name plates do
             return []
         smallest = body.triangles[labels == solid[volumes[solid].argmin()]]
-        low, high = bounds([body._replace(triangles=smallest).compact()])
+        low, high = bounds([replace(body, triangles=smallest).compact()])
         return [
             f"It prints as {len(solid):,} loose pieces. The smallest is "
             f"{describe_size(high - low)}, {self._where(low, high)}"
@@ -134,7 +153,7 @@ class Model:
 
     def _stand_apart(self) -> bool:
         """Whether each object has a place of its own on the bed."""
-        lows, highs = np.array([bounds(shapes) for _, shapes in self._closed]).transpose(1, 2, 0)
+        lows, highs = np.array([bounds(s.shapes) for s in self._closed]).transpose(1, 2, 0)
         if lows[2].max() > THINNEST_WALL / 4:
             return False
         overlaps = (lows[:2, None] <= highs[:2, :, None]).all(axis=0)
@@ -151,7 +170,7 @@ class Model:
     def _where(self, low: Floats, high: Floats) -> str:
         """The smallest object whose box holds this one, and the place."""
         slack = 1e-3 * self.size.max()
-        boxes = [(bounds(shapes), name) for name, shapes in self._closed]
+        boxes = [(bounds(each.shapes), each.name) for each in self._closed]
         around = [
             (float(np.prod(last - first)), name)
             for (first, last), name in boxes
@@ -161,23 +180,28 @@ class Model:
         return f"in {min(around)[1]} at ({place})" if around else f"at ({place})"
 
 
+_held: weakref.WeakSet[Model] = weakref.WeakSet()
+
+
 def describe_size(size: Floats) -> str:
     return " x ".join(f"{round(length, 2):g}" for length in size.tolist()) + " mm"
 
 
-def _check(shape: Shape) -> _Checked:
+def _check(shape: Shape, *, is_one_shell: bool) -> _Checked:
     """It is closed if its own vertices say so, or else if their places do."""
     merged = welded(shape.points, shape.triangles)
+    if is_one_shell and merged is shape.triangles:
+        return _Checked(shape, None, 1)
     flaw = flaw_of(merged)
     if merged is not shape.triangles and flaw_of(shape.triangles):
         if not len(merged := proper(merged)):
             return _Checked(shape, flaw, 0)
-        shape = shape._replace(triangles=merged).compact()
+        shape = replace(shape, triangles=merged).compact()
         if flaw := flaw and flaw_of(merged):
             return _Checked(shape, flaw, 0)
     elif merged is shape.triangles and flaw:
         return _Checked(shape, flaw, 0)
-    shells = label_shells(shape.triangles, len(shape.points))[1]
-    if shells == 1 and shape.volumes().sum() < 0:
+    shells = count_shells(shape.triangles, len(shape.points))
+    if shells == 1 and shape.facets.volume < 0:
         shape = shape.inside_out()
     return _Checked(shape, flaw, shells)

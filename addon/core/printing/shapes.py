@@ -2,17 +2,22 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Ints, blocks, gather, numbered
 from ..errors import GridformError
 from ..vectors import cross
+from .facets import Facets
 from .parts import PLAIN, Color
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Its arrays never change, so what is measured of them is kept."""
+
     points: Floats
     """(n, 3)"""
     triangles: Ints
@@ -21,28 +26,53 @@ class Shape(NamedTuple):
     color: Color = PLAIN
     is_inlay: bool = False
 
-    def compact(self) -> "Shape":
-        """Without the points that no triangle uses."""
-        used, corners = np.zeros(len(self.points), bool), self.triangles.ravel()
+    @cached_property
+    def box(self) -> Floats:
+        """(2, 3) the lowest and highest corner."""
+        box = np.array([(axis.min(), axis.max()) for axis in self.points.T], float).T
+        if not np.isfinite(box).all():
+            raise GridformError("A vertex has a position that is not a finite number")
+        return box
+
+    @cached_property
+    def facets(self) -> Facets:
+        return Facets(self.points, self.triangles, float(np.ptp(self.box, axis=0).max()))
+
+    def equals(self, other: "Shape") -> bool:
+        names = (field.name for field in fields(self))
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in names)
+
+    def compact(self, corners: Ints | None = None) -> "Shape":
+        """Without the points that no triangle uses. The `corners` of whole faces are fewer."""
+        used = np.zeros(len(self.points), bool)
+        corners = self.triangles.ravel() if corners is None else corners
         for block in blocks(len(corners)):
             used[corners[block].astype(np.intp)] = True
         if used.all():
             return self
         triangles = gather(numbered(used), self.triangles)
-        return self._replace(points=self.points[used], triangles=triangles)
+        return replace(self, points=self.points[used], triangles=triangles)
 
     def transformed(self, matrix: Floats) -> "Shape":
         """By a (4, 4) map. One that mirrors leaves it facing outwards."""
-        linear = matrix[:3, :3]
-        axes = linear @ self.points.T + matrix[:3, 3:]
-        shape = self._replace(points=axes.T)
+        linear, axes = matrix[:3, :3], np.empty((3, len(self.points)))
+        with np.errstate(invalid="ignore"):  # `box` refuses what is not finite
+            for block in blocks(len(self.points)):
+                given = np.ascontiguousarray(self.points[block].T)
+                for row, values in zip(matrix, axes[:, block], strict=False):
+                    first, *others = np.flatnonzero(row[:3]).tolist() or [0]
+                    np.multiply(given[first], row[first], out=values, dtype=float)
+                    for axis in others:
+                        values += np.multiply(given[axis], row[axis], dtype=float)
+                    values += row[3]
+        shape = replace(self, points=axes.T)
         return shape.inside_out() if np.linalg.det(linear) < 0 else shape
 
     def moved(self, offset: Floats) -> "Shape":
-        return self._replace(points=self.points + offset)
+        return replace(self, points=self.points + offset)
 
     def inside_out(self) -> "Shape":
-        return self._replace(triangles=self.triangles[:, ::-1])
+        return replace(self, triangles=self.triangles[:, ::-1])
 
     def corners(self, chosen: slice | Ints = slice(None)) -> Floats:
         """(3 corners, 3 axes, triangles)"""
@@ -75,16 +105,13 @@ def joined(shapes: Iterable[Shape]) -> Shape:
     starts = np.cumsum([0, *(len(shape.points) for shape in shapes[:-1])]).tolist()
     triangles = [shape.triangles + start for shape, start in zip(shapes, starts, strict=True)]
     points = np.concatenate([shape.points for shape in shapes])
-    return first._replace(points=points, triangles=np.concatenate(triangles))
+    return replace(first, points=points, triangles=np.concatenate(triangles))
 
 
 def bounds(shapes: Iterable[Shape]) -> tuple[Floats, Floats]:
     """The (3,) lowest and highest corner of what they fill."""
-    solid = [shape.points.T for shape in shapes if not shape.is_inlay]
-    ends = np.array([[(axis.min(), axis.max()) for axis in axes] for axes in solid], float)
-    if not np.isfinite(ends).all():
-        raise GridformError("A vertex has a position that is not a finite number")
-    return ends[..., 0].min(axis=0), ends[..., 1].max(axis=0)
+    boxes = np.array([shape.box for shape in shapes if not shape.is_inlay])
+    return boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
 
 
 def decimals_for(size: float) -> int:

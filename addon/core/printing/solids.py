@@ -1,11 +1,12 @@
 """Between Gridform's meshes and the solids of manifold3d, which does unions, cuts and splits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
 
-from ..arrays import Floats, Ints, ranges
+from ..arrays import Floats, Ints, blocks, ranges
 from ..errors import GridformError
 from ..mesh.mesh_data import Faces, MeshData
 from .parts import Part
@@ -22,7 +23,8 @@ def shape_of(part: Part) -> Shape:
     solid = part.solid
     is_mesh = isinstance(solid, MeshData)
     points, triangles = (solid.positions, triangulated(solid)) if is_mesh else to_triangles(solid)
-    return Shape(points, triangles, part.name, part.color, part.is_inlay).compact()
+    shape = Shape(points, triangles, part.name, part.color, part.is_inlay)
+    return shape if is_mesh and solid.is_one_shell else shape.compact()
 
 
 def to_mesh(solid: Manifold) -> MeshData:
@@ -64,10 +66,11 @@ def without_dust(solid: Manifold, thickness: float) -> tuple[Floats, Ints]:
     shape = Shape(*to_triangles(solid))
     labels, count = label_shells(shape.triangles, len(shape.points))
     if not count:
-        return shape[:2]
+        return shape.points, shape.triangles
     areas = np.bincount(labels, np.linalg.norm(normals(shape.corners()), axis=0)) / 2
     is_kept = 2 * abs(np.bincount(labels, shape.volumes())) > thickness * areas
-    return shape._replace(triangles=shape.triangles[is_kept[labels]]).compact()[:2]
+    kept = replace(shape, triangles=shape.triangles[is_kept[labels]]).compact()
+    return kept.points, kept.triangles
 
 
 def union(solids: Sequence[Manifold]) -> Manifold:
@@ -84,13 +87,27 @@ def triangulated(mesh: MeshData) -> Ints:
     corners = mesh.topology.corner_verts
     starts = mesh.topology.face_starts.astype(np.int64)
     sizes = np.diff(starts, append=len(corners))
-    faces, seconds = ranges(starts + 1, sizes - 2)
-    triangles = np.column_stack([starts[faces], seconds, seconds + 1])
+    runs = [_fans(corners, starts[block], sizes[block]) for block in blocks(len(starts))]
+    triangles = np.concatenate(
+        [np.empty((0, 3), np.int32), *runs], dtype=np.int32, casting="unsafe"
+    )
     for face in np.flatnonzero(sizes > 4):
         start, first = starts[face], starts[face] - 2 * face
-        outline = mesh.positions[corners[start : start + sizes[face]]].astype(float)
-        triangles[first : first + sizes[face] - 2] = start + _split_polygon(outline)
-    return corners[triangles].astype(np.int32)
+        vertices = corners[start : start + sizes[face]]
+        outline = mesh.positions[vertices].astype(float)
+        triangles[first : first + sizes[face] - 2] = vertices[_split_polygon(outline)]
+    return triangles
+
+
+def _fans(corners: Ints, starts: Ints, sizes: Ints) -> Ints:
+    """(triangles, 3) vertices of a run of faces, each split from its first corner."""
+    own = corners[starts[0] : starts[-1] + sizes[-1]]
+    if (sizes == 3).all():
+        return own.reshape(-1, 3)
+    if (sizes == 4).all():
+        return own.reshape(-1, 4).take([0, 1, 2, 0, 2, 3], axis=1).reshape(-1, 3)
+    faces, seconds = ranges(starts + 1, sizes - 2)
+    return corners[np.column_stack([starts[faces], seconds, seconds + 1])]
 
 
 def _split_polygon(outline: Floats) -> Ints:

@@ -4,9 +4,7 @@ import enum
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather
-
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+from ..arrays import Floats, Ints, blocks, gather, last_places
 
 
 class Flaw(enum.Enum):
@@ -20,6 +18,8 @@ class Flaw(enum.Enum):
 
 def flaw_of(triangles: Ints) -> Flaw | None:
     """The worst one of (triangles, 3) indices. Only equal ones are one vertex: see `welded`."""
+    if _has_odd_side(triangles):
+        return Flaw.OPEN
     sides = _sorted_sides(triangles)
     if len(sides) % 2 == 0 and ((sides[::2] ^ sides[1::2]) == 1).all():
         return None  # each edge is run along once each way
@@ -34,18 +34,18 @@ def flaw_of(triangles: Ints) -> Flaw | None:
 
 def welded(points: Floats, triangles: Ints) -> Ints:
     """With one index for all the points in one place."""
-    repeats, firsts = _repeats(points)
+    repeats, lasts = _repeats(points)
     if not len(repeats):
         return triangles
     indices = np.arange(len(points), dtype=np.int32)
-    indices[repeats] = firsts
+    indices[repeats] = lasts
     return gather(indices, triangles)
 
 
 def proper(triangles: Ints) -> Ints:
     """Those with three different corners."""
     a, b, c = triangles.T
-    return triangles[(a != b) & (b != c) & (c != a)]
+    return triangles.compress((a != b) & (b != c) & (c != a), axis=0)
 
 
 def apart(points: Floats, triangles: Ints, decimals: int) -> Floats:
@@ -69,17 +69,69 @@ def apart(points: Floats, triangles: Ints, decimals: int) -> Floats:
 
 
 def _repeats(points: Floats) -> tuple[Ints, Ints]:
-    """The points that are in the place of an earlier one, once float32, and those earlier ones."""
-    points = np.add(points, 0, dtype=np.float32, order="C")  # adding turns -0 into 0
-    # Sorting hashes is many times quicker than sorting points, and nearly always rules all out.
-    hashes = points.view(np.uint32) @ _MIXERS
-    in_order = np.sort(hashes)
-    repeated = in_order[1:][in_order[1:] == in_order[:-1]]
-    suspects = np.flatnonzero(np.isin(hashes, repeated))
-    places = points[suspects].view("V12").ravel()
-    _, firsts, groups = np.unique(places, return_index=True, return_inverse=True)
-    earliest = suspects[firsts[groups]]
-    return suspects[earliest != suspects], earliest[earliest != suspects]
+    """The points that are in the place of a later one, once float32, and the last in each place.
+
+    The last point in each slot of a table settles those that equal it. The rest try again.
+    """
+    indices = np.arange(len(points), dtype=np.int32)
+    axes = np.add(points.T, 0, dtype=np.float32, order="C")  # adding turns -0 into 0
+    bits, found, attempt = axes.view(np.uint32), [np.empty((2, 0), np.int32)], 0
+    while len(indices):
+        slots, count = _hashes(bits, attempt) if attempt else _cells(axes)
+        attempt += 1
+        others, owners = _displaced(slots, count)
+        is_equal = (bits.take(others, axis=1) == bits.take(owners, axis=1)).all(axis=0)
+        found.append(indices[np.array([others[is_equal], owners[is_equal]])])
+        bits, indices = bits.take(others := others[~is_equal], axis=1), indices[others]
+    repeats, lasts = np.hstack(found)
+    return repeats, lasts
+
+
+def _displaced(slots: Ints, count: int) -> tuple[Ints, Ints]:
+    """Those that share a slot with a later one, and the last in that slot."""
+    table = last_places(slots, count)
+    others = np.flatnonzero(gather(table, slots) != np.arange(len(slots), dtype=np.int32))
+    return others, table[slots[others]]
+
+
+def _cells(axes: Floats) -> tuple[Ints, int]:
+    """As `_hashes`, by a grid over the two longest sides, which keeps neighbours in the cache."""
+    lows, cells = axes.min(axis=1), np.zeros(axes.shape[1], np.int32)
+    sizes = np.maximum(axes.max(axis=1) - lows.astype(float), 1e-30)
+    across, along = sorted(np.argsort(sizes, kind="stable")[1:].tolist())
+    count = 1.2 * len(cells)
+    columns = int(np.clip(np.sqrt(count * sizes[across] / sizes[along]), 1, count))
+    rows = int(count / columns)
+    for block in blocks(len(cells)):
+        for axis, steps in (along, rows), (across, columns):
+            cells[block] *= steps + 1
+            places = (axes[axis, block] - lows[axis]) * np.float32(steps / sizes[axis])
+            cells[block] += places.astype(np.int32)
+    return cells, int(cells.max()) + 1
+
+
+def _hashes(bits: Ints, attempt: int) -> tuple[Ints, int]:
+    """For (3, n) uint32, a hash of each that differs with the `attempt`, and how many there are."""
+    slots = np.zeros(bits.shape[1], np.uint32)
+    width, mixer = min(len(slots).bit_length() + 1, 31), np.uint32(0x9E3779B1 + 2 * attempt)
+    for block in blocks(len(slots)):
+        hashes = slots[block]
+        for values in bits[:, block]:
+            hashes ^= hashes >> 15
+            hashes += values
+            hashes *= mixer
+        hashes >>= 32 - width
+    return slots, 2**width
+
+
+def _has_odd_side(triangles: Ints) -> bool:
+    """Whether hashes of the sides fail to cancel in pairs, which spares sorting an open surface."""
+    parity = 0
+    for block in blocks(len(triangles)):
+        a, b, c = np.ascontiguousarray(triangles[block].T, np.uint32)
+        hashes = (a + b) * (a ^ b) ^ (b + c) * (b ^ c) ^ (c + a) * (c ^ a)  # 0 with no length
+        parity ^= int(np.bitwise_xor.reduce(hashes))
+    return parity != 0
 
 
 def _sorted_sides(triangles: Ints) -> Ints:
@@ -89,7 +141,7 @@ def _sorted_sides(triangles: Ints) -> Ints:
     for halves in triangles[::2], triangles[1::2]:
         runs = sides[done : done + halves.size].reshape(3, -1)
         done += halves.size
-        for block in blocks(len(halves), 8192):
+        for block in blocks(len(halves), 16384):
             starts = np.ascontiguousarray(halves[block].T, np.uint32)
             ends = starts[[1, 2, 0]]
             lower = np.minimum(starts, ends).astype(np.int64)

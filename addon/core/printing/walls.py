@@ -1,5 +1,7 @@
 """A wall of a stated thickness on an open surface."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, numbered
@@ -16,17 +18,17 @@ def thickened(shape: Shape) -> tuple[Shape, Floats]:
     """The shape with its open shells closed, and the (n, 3) way that each point has to move for
     a wall one unit thick. That is behind the surface or, if it has no one back, half on each side.
     """
-    shape = shape._replace(triangles=proper(welded(shape.points, shape.triangles)))
+    shape = replace(shape, triangles=proper(welded(shape.points, shape.triangles)))
     labels, count = label_shells(shape.triangles, len(shape.points))
     _, is_rim, is_turned = _neighbours(shape.triangles)
     has_rim, is_one_sided = (
         np.bincount(labels.repeat(3), flags, count)[labels] > 0 for flags in (is_rim, is_turned)
     )
     is_open = has_rim | is_one_sided
-    closed = shape._replace(triangles=shape.triangles[~is_open]).compact()
+    closed = replace(shape, triangles=shape.triangles[~is_open]).compact()
     if not is_open.any():
         return closed, np.zeros(closed.points.shape)
-    shell, moves = _shell(shape._replace(triangles=shape.triangles[is_open]), is_one_sided[is_open])
+    shell, moves = _shell(replace(shape, triangles=shape.triangles[is_open]), is_one_sided[is_open])
     return joined([closed, shell]), np.vstack([np.zeros(closed.points.shape), moves])
 
 
@@ -52,7 +54,7 @@ def _shell(surface: Shape, is_one_sided: Bools) -> tuple[Shape, Floats]:
     places = np.tile(surface.triangles.ravel(), 2)[is_root]
     shares = np.where(is_one_sided.repeat(3), 0.5, [[0], [1]]).ravel()[is_root]
     moves = _offsets(surface, vertices) * shares
-    return surface._replace(points=surface.points[places], triangles=np.vstack(faces)), moves.T
+    return replace(surface, points=surface.points[places], triangles=np.vstack(faces)), moves.T
 
 
 def _offsets(surface: Shape, vertices: Ints) -> Floats:

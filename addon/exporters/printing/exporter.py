@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +129,8 @@ class PrintExport(Exporter):
                 if is_colored:
                     three_mf.write_3mf(target, target.stem, parts, filaments, model.decimals)
                 else:
-                    stl.write_stl(target, parts[0].points, parts[0].triangles)
+                    stl.write_stl(target, parts[0])
+            warnings += model.warnings  # last, since writing has measured the triangles
         summary = models.describe_size(model.size)
         summary += f", in {len(filaments)} colors" if len(filaments) > 1 else ""
         names = tuple(each.name for each in paths) if len(paths) > 1 else ()
@@ -138,7 +139,7 @@ class PrintExport(Exporter):
     def model(
         self, read: Sequence[print_objects.PrintObject], *, is_colored: bool
     ) -> tuple[models.Model, list[str]]:
-        """The print, and all that is doubtful about it."""
+        """The print, and what is doubtful besides its own `warnings`."""
         warnings = [warning for each in read for warning in each.warnings]
         warnings += [f"{e.name} has no faces, and is left out" for e in read if not e.has_faces]
         main, *others = (each for each in read if each.has_faces)
@@ -153,10 +154,10 @@ class PrintExport(Exporter):
             )
             subjects.append(_named(subject) if others else subject)
             warnings += doubts
-        model = models.Model(subjects, width, self.wall_mm)
+        model = models.Model.of(subjects, width, self.wall_mm)
         if model.size.max() > _LARGE_BED_MM and not (width or stated or _has_bed(self)):
             warnings.append(_TOO_LARGE)
-        return model, warnings + model.warnings()
+        return model, warnings
 
 
 def read_objects(subjects: Sequence[Any]) -> list[print_objects.PrintObject]:
@@ -170,6 +171,14 @@ def piece_paths(path: Path, count: int) -> list[Path]:
     if count == 1:
         return [path]
     return [path.with_stem(f"{path.stem}_{n:0{len(str(count))}}") for n in range(1, count + 1)]
+
+
+def pieces_at_risk(path: Path, most: int) -> list[str]:
+    """The names of the files that a cut into at `most` so many pieces could replace."""
+    counts = {min(most, 10**digits - 1) for digits in (1, 2, 3)} - {1}  # empty pieces are left out
+    return sorted(
+        each.name for n in counts for each in piece_paths(path, n) if os.path.exists(each)
+    )
 
 
 def _pieces_beside(path: Path) -> set[str]:
@@ -186,6 +195,6 @@ def stated_width(obj: storage.LiveObject) -> float:
 
 def _named(subject: models.Subject) -> models.Subject:
     """So that its parts can be told from those of other objects."""
-    name, shapes = subject
-    named = [s._replace(name=f"{name} {s.name}" if len(shapes) > 1 else name) for s in shapes]
-    return models.Subject(name, named)
+    name, shapes, is_one_shell = subject
+    named = [replace(s, name=f"{name} {s.name}" if len(shapes) > 1 else name) for s in shapes]
+    return models.Subject(name, named, is_one_shell)

@@ -1,15 +1,18 @@
 """What each object gives a print: the parts of its build, or the mesh that Blender shows."""
 
-import dataclasses
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...blender.material_colors import base_color, hides_colors
-from ...blender.mesh.evaluated import evaluate
+from ...blender.mesh.evaluated import Evaluated, evaluate
 from ...blender.scene.units import millimetres_per_unit
+from ...core.arrays import Floats
+from ...core.checksum import checksum
 from ...core.errors import GridformError
 from ...core.mesh.affine import maps
 from ...core.printing import solids
@@ -34,7 +37,9 @@ class PrintObject:
             if not self.has_faces:
                 return
             self._positions = shown.positions
-            mesh = Shape(self._positions, shown.triangle_verts, obj.name).compact()
+            self._is_one_shell = _is_as_stated(obj, shown, self._positions)
+            mesh = Shape(self._positions, shown.triangle_verts, obj.name)
+            mesh = mesh if self._is_one_shell else mesh.compact(shown.corner_verts)
             self._matrix = (
                 np.diag([*[millimetres_per_unit(bpy.context.scene)] * 3, 1]) @ shown.matrix
             )
@@ -48,7 +53,7 @@ class PrintObject:
         """
         is_resized = bool(width) and "print_width" in self._settings()
         if not (colors or is_resized):
-            return Subject(self.name, [self.shape]), []
+            return Subject(self.name, [self.shape], self._is_one_shell), []
         built, hindrance = self._built()
         if built and is_resized and not hindrance:
             built = self._resized(built, width)
@@ -63,15 +68,17 @@ class PrintObject:
             every = map(solids.shape_of, parts or [Part(self.name, PLAIN, built.mesh)])
             matrix = self._matrix @ self._applied
             shapes = [shape.transformed(matrix) for shape in every if len(shape.triangles)]
+            is_one_shell = built.mesh.is_one_shell and (not parts or parts[0].solid is built.mesh)
         else:
-            shapes = [self.shape._replace(color=parts[0].color if parts else PLAIN)]
+            shapes = [replace(self.shape, color=parts[0].color if parts else PLAIN)]
+            is_one_shell = self._is_one_shell
         if len(shapes) == 1 and hides_colors(material := self.obj.active_material):
-            shapes = [shapes[0]._replace(color=base_color(material))]
+            shapes = [replace(shapes[0], color=base_color(material))]
         if colors and bands > 1:
             scale = built.color_scale if built else None
             reverse = bool(scale and scale.first > scale.last)
             shapes = banded(shapes, bands, scale.colormap if scale else "VIRIDIS", reverse=reverse)
-        return Subject(self.name, shapes), warnings
+        return Subject(self.name, shapes, is_one_shell and len(shapes) == 1), warnings
 
     def _leave_out_annotations(self) -> None:
         if not storage.is_live(self.obj):
@@ -86,6 +93,7 @@ class PrintObject:
         if built and not hindrance:
             shape = solids.shape_of(Part(self.name, PLAIN, built.mesh))
             self.shape = shape.transformed(self._matrix @ self._applied)
+            self._is_one_shell = built.mesh.is_one_shell
         else:
             warning = f"{self.name} {hindrance}, so its annotations print too. Turn them off"
             self.warnings = [*self.warnings, warning]
@@ -114,18 +122,34 @@ class PrintObject:
             return built, "is not in Object Mode"
         if hand_edits.is_edited_now(obj):
             return built, "was edited by hand"
-        made = shown.mesh.positions
         is_finished = generator.dissolve_flat or generator.merge_distance
-        if not is_finished and not (
-            len(made) == len(self._positions) and maps(self._applied, made, self._positions)
-        ):
+        if not (is_finished or self._has_points(shown.mesh.positions)):
             return built, "needs a Rebuild"
         return built, ""
+
+    def _has_points(self, made: Floats) -> bool:
+        if len(made) != len(self._positions):
+            return False
+        is_same = np.array_equal(self._applied, np.eye(4)) and np.array_equal(made, self._positions)
+        return is_same or maps(self._applied, made, self._positions)
 
     def _resized(self, built: Built, width: float) -> Built:
         """With the `print_width` that makes it `width` along X, however it is turned."""
         stretch = np.linalg.norm((self._matrix @ self._applied)[:3, 0])
         own = np.ptp(built.mesh.positions[:, 0]) * stretch * scale_for([self.shape], width)
         generator: Any = storage.load(self.obj)
-        resized = dataclasses.replace(generator, print_width=float(own))
+        resized = replace(generator, print_width=float(own))
         return objects.build(resized, objects.context_for(self.obj))
+
+
+def _is_as_stated(obj: Any, shown: Evaluated, positions: Floats) -> bool:
+    """Whether what it shows is still a build that `is_one_shell`, and was not mirrored."""
+    if obj.type != "MESH" or not (record := obj.data.gridform).one_shell:
+        return False
+    built = json.loads(record.checksums or "{}")
+    return (
+        (built.get("#vertices"), built.get("#faces")) == (len(positions), len(shown.mesh.polygons))
+        and adjustments.transform_of(obj.data).determinant() > 0
+        and built.get("position") == checksum(positions)
+        and record.one_shell == str(checksum(shown.corner_verts))
+    )

@@ -5,16 +5,18 @@ import os
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
+from ...blender.paths import output_path
 from ...cage.ownership import is_cage, owner_of
 from ...core.errors import GridformError, within_memory
+from ...core.printing import bed, soundness
 from ...core.printing import model as models
-from ...core.printing import soundness
 from ...exporters.printing import print_objects
-from ...exporters.printing.exporter import PrintExport, read_objects, stated_width
+from ...exporters.printing.exporter import PrintExport, pieces_at_risk, read_objects, stated_width
 from ...generators import Generator
 from ...live import storage
+from ...live.following import bring_up_to_date
 from ...settings.kinds import Choice
 from ..drawing import draw_settings, draw_text
 from .dialog import ExportOperator
@@ -37,6 +39,11 @@ class PrintOperator(ExportOperator):
     menu_label = "For Print (.stl, .3mf)"
 
     file_format: _FORMAT.bpy_property()
+    replace_pieces: BoolProperty(
+        name="Replace Pieces",
+        description="Write over the numbered files that the pieces of this print are named as",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
+    )
     last_subject: StringProperty(options={"HIDDEN", "SKIP_PRESET"})
 
     def subjects(self, context: Any) -> list[Any]:
@@ -89,8 +96,34 @@ class PrintOperator(ExportOperator):
         hidden = ("max_colors", "bands") if self.file_format == ".stl" else ()
         draw_settings(layout, PrintExport, self, hidden)
         layout.row().prop(self, "file_format", expand=True)
-        for text, icon in self._findings if self._reviewed == self._state() else ():
+        if self._reviewed != self._state():
+            return
+        if at_risk := self._at_risk(self._piece_count):
+            box = layout.box()
+            box.alert = True
+            draw_text(box, at_risk, "ERROR")
+            box.prop(self, "replace_pieces")
+        for text, icon in self._findings:
             draw_text(layout.box(), text, icon)
+
+    def run(self, context: Any) -> None:
+        """Blender's file browser warns only of the name that is typed, and not of its pieces."""
+        options = self.chosen_options()
+        may_replace = hasattr(self, "_read") and any(options.bed_mm) and not self.replace_pieces
+        if may_replace and self._at_risk(bed.MOST_PIECES):
+            for obj in (subjects := self.subjects(context)):  # they can change under an open dialog
+                bring_up_to_date(obj)
+            self._read = read_objects(subjects)
+            self._find(options)
+            if at_risk := self._at_risk(self._piece_count):
+                raise GridformError(f"{at_risk}. Choose another name, or tick Replace Pieces")
+        super().run(context)
+
+    def _at_risk(self, count: int) -> str:
+        """Names the files that so many pieces would replace, if there are any."""
+        names = pieces_at_risk(output_path(self.filepath), count) if self.has_extension() else []
+        more = f"and {len(names) - 1} more exist" if len(names) > 1 else "exists"
+        return f"{names[0]} {more} already" if names else ""
 
     def _state(self) -> object:
         return self.chosen_options(), self.file_format
@@ -99,6 +132,7 @@ class PrintOperator(ExportOperator):
         """Not while drawing, since it may build. Returns whether the options had changed."""
         if self._reviewed == self._state():
             return False
+        self._piece_count = 1
         try:
             with within_memory():
                 self._findings = self._find(self.chosen_options())
@@ -109,9 +143,13 @@ class PrintOperator(ExportOperator):
 
     def _find(self, options: PrintExport) -> list[tuple[str, str]]:
         model, warnings = options.model(self._read, is_colored=self.file_format == ".3mf")
+        self._model = model  # while it is held, the export need not check it again
+        warnings += model.warnings
         names = ", ".join(each.name for each in self._read)
         lines = [f"{names} will print at", models.describe_size(model.size)]
-        if (counts := model.piece_counts(options.bed_mm, options.key_clearance)) != (1, 1):
+        counts = model.piece_counts(options.bed_mm, options.key_clearance)
+        self._piece_count = counts[0] * counts[1]
+        if self._piece_count > 1:
             lines.append("in {} × {} pieces, as numbered files".format(*counts))
         if len(model.part_names) > 1:
             lines.append(f"Parts: {', '.join(model.part_names)}")

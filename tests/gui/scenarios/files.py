@@ -58,6 +58,25 @@ def printing_a_sign_in_two_colors(user, folder):
     assert sorted(path.name for path in folder.glob("*.3mf")) == ["again.3mf", "sign.3mf"]
 
 
+def printing_pieces_over_earlier_ones(user, folder):
+    bpy.ops.mesh.primitive_cube_add(size=0.15)
+    (piece := folder / "block_2.stl").write_text("earlier")
+    options = {"filepath": str(folder / "block.stl"), "bed_mm": (100, 200)}
+    with mock.patch.object(printing, "draw_text", wraps=printing.draw_text) as draw_text:
+        for is_ticked in False, True:
+            with bpy.context.temp_override(window=window()):
+                bpy.ops.gridform.export_for_print(
+                    "INVOKE_DEFAULT", **options, replace_pieces=is_ticked
+                )
+            yield from user.wait(file_browser)
+            yield from user.wait()
+            assert "block_2.stl exists already" in [c.args[1] for c in draw_text.call_args_list]
+            yield from user.choose_file(folder / "block.stl")
+            assert (piece.read_bytes() != b"earlier") == is_ticked
+            assert (folder / "block_1.stl").exists() == is_ticked
+            yield from user.press("ESC")  # the error
+
+
 def printing_a_horn_torus(user, folder):
     formulas = {"x_formula": "(1 + cos(v)) cos(u)", "y_formula": "(1 + cos(v)) sin(u)"}
     whole_turns = {"u_range": (0, 2 * np.pi), "v_range": (0, 2 * np.pi)}

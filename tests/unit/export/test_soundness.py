@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import trimesh
 from gridform.core.printing.soundness import Flaw, flaw_of, welded
 
 POINTS = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], float)
@@ -33,3 +34,19 @@ def test_a_tetrahedron_joined_or_in_loose_triangles(faces, flaw):
 def test_two_tetrahedra_along_an_edge(gap, flaw):
     turned = POINTS * (-1, -1, 1) - (gap, 0, 0)  # with zeros that are negative
     assert find_flaw(np.vstack([POINTS, turned]), np.vstack([FACES, FACES + 4])) is flaw
+
+
+@pytest.mark.parametrize("extent", [(1, 1, 1), (1e-20, 1e20, 0), (0, 0, 1), (0, 0, 0)])
+@pytest.mark.parametrize("count", [3, 90_000])
+def test_points_are_welded_if_and_only_if_they_are_equal(count, extent):
+    points = np.random.default_rng(0).integers(-30, 30, (count, 3)) * np.array(extent, float)
+    indices = welded(points, np.arange(count).reshape(-1, 3)).ravel()
+    assert np.array_equal(points[indices], points)
+    assert len(np.unique(indices)) == len(np.unique(points + 0.0, axis=0))
+
+
+@pytest.mark.parametrize("missing", [1, 2, 100])
+def test_any_hole_in_a_large_ball_is_found(missing):
+    faces = np.random.default_rng(missing).permutation(trimesh.creation.icosphere(6).faces)
+    assert flaw_of(faces) is None
+    assert flaw_of(faces[missing:]) is Flaw.OPEN
