@@ -10,7 +10,7 @@ from .font import Font
 from .font_stack import FontStack
 from .glyphs import draw
 from .metrics import measure
-from .outlines import HEIGHT_LETTERS, Typeface, outlines_of
+from .outlines import Typeface, outlines_of
 from .shapes import Shapes
 from .shaping import Cluster, Glyphs
 from .spacing import JOINED_SCRIPTS, Letter, is_cursive
@@ -52,8 +52,6 @@ def letters_for(
         groups[font, script][glyphs] = count
     letters: dict[Cluster, Letter] = {}
     for (font, script), counts in groups.items():
-        own = (glyph for glyphs in counts for glyph, _, _ in glyphs)
-        font.contours([*own, *map(font.glyph, HEIGHT_LETTERS)])  # quicker all at once, and kept
         alphabet = remember(
             ("alphabet", font.key, script, rows, boldness),
             functools.partial(_Alphabet, font, script, fonts, rows, boldness),
