@@ -12,7 +12,7 @@ from support.scenes import inventory
 
 from tools import reference
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def snippets(page):
@@ -41,10 +41,27 @@ def test_examples_write_their_results(script, tmp_path, monkeypatch):
     assert any(path.stat().st_size for path in output.iterdir())
 
 
+def links(page):
+    """Each as the file and the heading that it leads to."""
+    found = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8"))
+    return [((page.parent / (path or page.name)).resolve(), anchor) for path, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_every_page_and_picture_is_linked():
+    linked = {target for page in PAGES for target, _ in links(page)}
+    assert {path.resolve() for path in (ROOT / "docs").rglob("*.*")} - linked == set()
 
 
 def test_the_settings_reference_is_current():
