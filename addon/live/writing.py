@@ -16,7 +16,7 @@ from .storage import LiveObject
 def fill_mesh(
     mesh: Any, generator: Generator, data: mesh_data.MeshData, *, adjusted_as: Any = None
 ) -> dict[str, int]:
-    """The geometry alone: a bulk write, then bmesh if a finishing option asks for it.
+    """The geometry alone: a bulk write, with any finishing options.
 
     It gets the shading and applied transform of the live mesh `adjusted_as`. Returns the checksums
     of the layers that still stand as they were written.
@@ -25,18 +25,24 @@ def fill_mesh(
         with bmeshes.stand_in(mesh) as own:
             fill_mesh(own, generator, data, adjusted_as=adjusted_as)
         return {}
-    shaded = adjustments.shaded(adjusted_as, data) if adjusted_as else data
-    sums = writer.write_mesh(mesh, shaded)
-    if shaded is not data and len(mesh.polygons):  # Shade Flat and Smooth keep sharp edges
-        writer.mark_creases(mesh, data)
+
+    def write_shaded(data: mesh_data.MeshData) -> dict[str, int]:
+        shaded = adjustments.shaded(adjusted_as, data) if adjusted_as else data
+        sums = writer.write_mesh(mesh, shaded)
+        if shaded is not data and len(mesh.polygons):  # Shade Flat and Smooth keep sharp edges
+            writer.mark_creases(mesh, data)
+        return sums
+
     if options := _finishing(generator):
-        finishing.finish(mesh, **options)
+        sums = finishing.write_finished(mesh, data, write_shaded, **options)
+    else:
+        sums = write_shaded(data)
     is_flipped = adjusted_as and adjustments.is_flipped(adjusted_as)
     if is_flipped:
         writer.flip(mesh)
     if adjusted_as:
         sums |= writer.transform(mesh, adjustments.transform_of(adjusted_as))
-    return {} if options or is_flipped else sums
+    return {} if is_flipped else sums
 
 
 def write_unless_edited(

@@ -24,14 +24,22 @@ def scratch_mesh() -> Iterator[bpy.types.Mesh]:
 
 
 @contextlib.contextmanager
+def opened(mesh: bpy.types.Mesh) -> Iterator[bmesh.types.BMesh]:
+    bm = bmesh.new()
+    try:
+        bm.from_mesh(mesh)
+        yield bm
+    finally:
+        bm.free()
+
+
+@contextlib.contextmanager
 def stand_in(mesh: bpy.types.Mesh) -> Iterator[bpy.types.Mesh]:
     """A mesh to write for a linked one, on which Blender silently ignores every bulk write."""
     with scratch_mesh() as scratch:
         yield scratch
-        bm = bmesh.new()
-        bm.from_mesh(scratch)
-        bm.to_mesh(mesh)
-        bm.free()
+        with opened(scratch) as bm:
+            bm.to_mesh(mesh)
 
 
 def join_edited(target: bpy.types.Object, shape: bpy.types.Mesh, world_matrix: Matrix) -> None:

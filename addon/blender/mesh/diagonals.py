@@ -1,0 +1,63 @@
+"""Blender triangulates each face alone. If two cut off the same corner, an STL is not manifold."""
+
+import bmesh
+import bpy
+import numpy as np
+
+from ...core.arrays import Bools, Ints, gather, occurring
+from ...core.mesh.rim import at_next_corner
+from .bmeshes import opened
+from .layers import read_field, read_layer
+
+_MOST_ROUNDS = 8
+
+
+def split_across_shared_diagonals(mesh: bpy.types.Mesh, vertices: Ints) -> bool:
+    """Those that run between two of these `vertices`. Returns whether there were any."""
+    chosen = occurring(vertices, len(mesh.vertices))
+    if not (len(vertices) and (cuts := _cuts(mesh, chosen))):
+        return False
+    with opened(mesh) as bm:
+        for _ in range(_MOST_ROUNDS):
+            if not _split(bm, cuts):
+                break
+            bm.to_mesh(mesh)
+            cuts = _cuts(mesh, chosen)
+    return True
+
+
+def _split(bm: bmesh.types.BMesh, cuts: dict[int, list[int]]) -> bool:
+    """Returns whether any face was split."""
+    bm.verts.ensure_lookup_table()
+    bm.faces.ensure_lookup_table()
+    found = [(bm.faces[face], bm.verts[a], bm.verts[b]) for face, (a, b) in cuts.items()]
+    count = len(bm.faces)
+    for face, one, other in found:
+        if not bm.edges.get([one, other]):
+            bmesh.utils.face_split(face, one, other)
+    return len(bm.faces) > count
+
+
+def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
+    """For each face with a diagonal that another face has too: the two vertices across that."""
+    corners = read_field(mesh.loop_triangles, "loops", np.uint32, 3)
+    triangles = gather(read_layer(mesh.attributes[".corner_vert"]), corners)
+    a, b, c = gather(chosen, triangles).T
+    near = np.flatnonzero(a & (b | c) | b & c)
+    corners, triangles = corners.take(near, axis=0), triangles.take(near, axis=0)
+    sides = triangles.astype(np.int64) << 32 | np.roll(triangles, -1, axis=1)
+    in_order = np.sort(sides, axis=None)
+    if not len(repeated := in_order[1:][in_order[1:] == in_order[:-1]]):
+        return {}
+    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    following = at_next_corner(np.arange(len(mesh.loops)), starts)
+    is_diagonal = following[corners] != np.roll(corners, -1, axis=1)
+    owners = starts.searchsorted(corners[:, 0], "right") - 1
+    cuts = {}
+    for triangle, side in np.argwhere(is_diagonal & np.isin(sides, repeated)).tolist():
+        ends, face = np.delete(triangles[triangle], side - 1), int(owners[triangle])
+        of_face = triangles[slice(*owners.searchsorted([face, face + 1]))]
+        across = np.setdiff1d(of_face[np.isin(of_face, ends).sum(axis=1) == 2], ends)
+        if len(across) == 2:
+            cuts[face] = across.tolist()
+    return cuts
