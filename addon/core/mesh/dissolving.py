@@ -9,7 +9,7 @@ from ..vectors import cross, squared, unit
 from .flat_regions import FLAT_ANGLE, flat_regions
 from .mesh_data import Faces, MeshData
 from .polygons import Polygons, remade
-from .rim import step_corners
+from .rim import faces_at, step_corners
 
 
 class Dissolved(NamedTuple):
@@ -86,7 +86,7 @@ def _straight_runs(polygons: Polygons, corners: Ints) -> _Runs:
     stays[vertices[corners[_bends(polygons, corners, *beside) >= FLAT_ANGLE]]] = True
     while True:
         corners = corners[~stays[vertices[corners]]]
-        faces = np.searchsorted(starts, corners, side="right") - 1
+        faces = faces_at(corners, starts)
         sizes = polygons.sizes - np.bincount(faces, minlength=len(starts))
         if (is_lost := sizes[faces] < 3).any():
             stays[vertices[corners[is_lost]]] = True

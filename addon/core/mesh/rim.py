@@ -15,9 +15,18 @@ def at_next_corner(values: Array, face_starts: Ints) -> Array:
     return following
 
 
+def faces_at(corners: Ints, face_starts: Ints) -> Ints:
+    """The face of each of these corners."""
+    faces = corners >> 2  # right up to the first face that is no quad, which spares a search
+    firsts, nexts = (face_starts.take(faces + step, mode="clip") for step in (0, 1))
+    missed = np.flatnonzero((corners < firsts) | (corners >= nexts))
+    faces[missed] = face_starts.searchsorted(corners[missed].astype(face_starts.dtype), "right") - 1
+    return faces
+
+
 def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int) -> Ints:
     """The corners that come `steps` after these in their faces."""
-    face = np.searchsorted(face_starts, corners.astype(face_starts.dtype), side="right") - 1
+    face = faces_at(corners.ravel(), face_starts).reshape(corners.shape)
     start, following = face_starts[face].astype(int), face_starts.take(face + 1, mode="clip")
     end = np.where(following > start, following.astype(int), corner_count)
     return start + (corners - start + steps) % (end - start)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, numbered
+from ..arrays import Floats, Ints, numbered, occurring
 from ..vectors import cross, squared
 
 
@@ -58,7 +58,7 @@ class Route(NamedTuple):
             leaving[np.bincount(ends, minlength=len(leaving)) != 1] = -1
         following = leaving[end]
         halves = np.flatnonzero((following >= 0) & (faces[following] == faces))
-        halves = halves[~np.isin(halves, following[halves], kind="table")]
+        halves = halves[~occurring(following[halves], len(start))[halves]]
         return cls(edges, shares, triangles, uvs, links, following, halves)
 
     @property
@@ -76,8 +76,7 @@ class Route(NamedTuple):
         chain.straighten(self.halves, radius / 4)
         chain.thin(radius)
         links = chain.links()
-        is_used = np.zeros(len(self.shares), bool)
-        is_used[links] = True
+        is_used = occurring(links.ravel(), len(self.shares))
         used = np.flatnonzero(is_used)
         a, b, c = map(at, self.triangles.take(used, axis=1))
         points, uvs = chain.points.take(used, axis=1), self.uvs.take(used, axis=1)

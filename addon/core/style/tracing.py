@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Floats, Ints, blocks, gather, ranges
 from ..cache import remember
 from ..latest import Latest
+from ..mesh.lattice import Lattice, uv_axes
 from ..mesh.mesh_data import MeshData, Topology, given
-from ..mesh.rim import rim_corners, step_corners
+from ..mesh.rim import faces_at, rim_corners, step_corners
 from ..mesh.solid import Solid
 from .curves import Curves, Route
 
@@ -94,24 +95,76 @@ class _Wires:
     """Their routes. On a solid, the first is around its feet."""
 
     def __init__(self, topology: Topology, count: int, pen: Pen) -> None:
-        if isinstance(solid := topology, Solid):
-            sheet = _Sheet.of(solid, solid.outline.face_count + len(solid.wall_corners))
-            rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(solid.wall_corners[:, 2])]
+        if isinstance(topology, Lattice) and topology == Lattice(topology.columns, topology.rows):
+            self.routes = [_lattice_route(topology, axis, count, pen) for axis in (0, 1)]
         else:
-            sheet, rim, routes = _Sheet.of(topology), rim_corners(topology), []
-
-        # An odd stride meets every corner of a quad.
-        some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
-        for coordinate in sheet.uvs.T:
-            steps = np.abs(coordinate[sheet.step(some, 1)] - coordinate[some])
-            cells = round(1 / float(np.median(steps[steps > 0]))) if steps.any() else count
-            strips = min(count, cells)
-            levels = _Levels(coordinate, _INSET, strips / (1 - 2 * _INSET))
-            routes.append(sheet.level_route(levels.bands(), levels.at, pen))
-        starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
-        has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
-        self.routes = [*routes, sheet.edge_route(rim[~has_a_wire])]
+            self.routes = _traced_routes(topology, count, pen)
         self.nbytes = sum(route.nbytes for route in self.routes)
+
+
+def _strips(coordinate: Floats, count: int) -> _Levels:
+    return _Levels(coordinate, _INSET, count / (1 - 2 * _INSET))
+
+
+def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
+    if isinstance(solid := topology, Solid):
+        sheet = _Sheet.of(solid, solid.outline.face_count + len(solid.wall_corners))
+        rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(solid.wall_corners[:, 2])]
+    else:
+        sheet, rim, routes = _Sheet.of(topology), rim_corners(topology), []
+
+    # An odd stride meets every corner of a quad.
+    some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
+    for coordinate, steps in zip(
+        sheet.uvs.T, np.abs(sheet.uvs[sheet.step(some, 1)] - sheet.uvs[some]).T, strict=True
+    ):
+        cells = round(1 / float(np.median(steps[steps > 0]))) if steps.any() else count
+        levels = _strips(coordinate, min(count, cells))
+        routes.append(sheet.level_route(levels.bands(), levels.at, pen))
+    starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
+    has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
+    return [*routes, sheet.edge_route(rim[~has_a_wire])]
+
+
+def _lattice_route(lattice: Lattice, axis: int, count: int, pen: Pen) -> Route:
+    """What tracing would find for equal u or v: a side and a diagonal of each cell in turn."""
+    axes = uv_axes(lattice.uv_box, lattice.columns, lattice.rows)
+    own, other, width = axes[axis], axes[1 - axis], lattice.columns
+    across, along = (width, 1) if axis else (1, width)
+    levels = _strips(own, min(count, len(own) - 1))
+    bands = levels.bands().astype(np.int64)
+    cells, level = ranges(bands[:-1] + 1, np.diff(bands))
+    steps = np.arange(2 * len(other) - 1)
+    pen.check(len(cells) * len(steps))
+
+    shares = _shares(level, levels.at(cells), levels.at(cells + 1))[:, None]
+    near, far, is_diagonal = steps // 2, (steps + 1) // 2, steps % 2
+    firsts = across * cells[:, None]
+    edges = np.array([firsts + along * near, firsts + (across + along * far)])
+    halves = np.array([(0, 1, width + 1), (0, width + 1, width)])
+    beside = halves[axis, :, None] + along * near
+    beside[:, -1] = halves[1 - axis] + along * near[-2]
+    uvs = np.empty((2, len(cells), len(steps)), np.float32)
+    uvs[axis] = own[cells, None] + np.diff(own)[cells, None] * shares
+    uvs[1 - axis] = other[near] + is_diagonal * (other[1] - other[0]) * shares
+
+    starts = (len(steps) * np.arange(len(cells))[:, None] + steps[:-1]).ravel()
+    following = np.arange(1, len(starts) + 1)
+    following[len(steps) - 2 :: len(steps) - 1] = -1
+    return Route(
+        edges.reshape(2, -1),
+        shares.repeat(len(steps)),
+        (firsts + beside[:, None]).reshape(3, -1),
+        uvs.reshape(2, -1),
+        np.array([starts, starts + 1]),
+        following,
+        np.arange(0, len(starts), 2),
+    )
+
+
+def _shares(level: Ints, low: Floats, high: Floats) -> Floats:
+    """How far along each edge its level is."""
+    return ((level - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)
 
 
 class _Sheet(NamedTuple):
@@ -160,8 +213,7 @@ class _Sheet(NamedTuple):
         nth = np.tile(level, 2) - bands[below]
         chosen, links = _link(edge * _MOST_LEVELS + nth)
         edges, link = np.stack([below[chosen], above[chosen]]), chosen % len(level)
-        low, high = values(edges)
-        shares = ((level[link] - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)
+        shares = _shares(level[link], *values(edges))
         beside = triangles.take(triangle[link], axis=1)
         return self._route(edges, shares, beside, links, triangles[0, triangle])
 
@@ -176,8 +228,8 @@ class _Sheet(NamedTuple):
         bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=int)
         changes = bands[:-1] != bands[1:]
         changes[bounds[1:-1] - 1] = False
-        faces = np.searchsorted(bounds, np.flatnonzero(changes), side="right") - 1
-        faces = faces[np.diff(faces, prepend=-1) > 0]
+        faces = faces_at(np.flatnonzero(changes), bounds[:-1])
+        faces = faces.compress(np.diff(faces, prepend=-1) > 0)
         first = bounds[faces]
         face, second = ranges(first + 1, bounds[faces + 1] - first - 2)
         return np.stack([first[face], second, second + 1])
@@ -189,4 +241,4 @@ def _link(keys: Ints) -> tuple[Ints, Ints]:
     is_last = np.diff(keys[order], append=-1) != 0
     links = np.empty(len(keys), int)
     links[order] = np.cumsum(is_last) - is_last
-    return order[is_last], links.reshape(2, -1)
+    return order.compress(is_last), links.reshape(2, -1)

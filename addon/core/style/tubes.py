@@ -17,7 +17,7 @@ _RING = np.arange(4, dtype=np.int32)
 
 def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
     """A ring of four vertices for each point. Edge n joins vertex n to the next in its ring."""
-    rings = np.concatenate(list(map(_rings, curves, radii)), dtype=np.float32)
+    rings = np.concatenate(list(map(_rings, curves, radii)))
     # As complex numbers, pairs are copied whole.
     uvs = np.hstack([each.uvs[0] + 1j * each.uvs[1] for each in curves], dtype=np.complex64)
     links = _offset([each.links.T for each in curves], [each.uvs[0] for each in curves])
@@ -58,7 +58,10 @@ def _rings(curves: Curves, radius: float) -> Floats:
         tangent[end] += direction
     side = radius * unit(cross(normals, tangents))
     up = radius * unit(cross(tangents, side))
-    return np.array([points + side, points + up, points - side, points - up]).transpose(2, 0, 1)
+    rings = np.empty((points.shape[1], 4, 3), np.float32)
+    for place, corner in enumerate((points + side, points + up, points - side, points - up)):
+        rings[:, place, 0], rings[:, place, 1], rings[:, place, 2] = corner
+    return rings
 
 
 def _all_sides(first_side: Ints) -> list[Ints]:

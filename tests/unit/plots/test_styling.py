@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.limits import check_vertex_count
+from gridform.core.mesh.mesh_data import Faces, MeshData
 from gridform.core.mesh.solid import solidify
 from gridform.core.round_numbers import round_step
 from gridform.core.style.coloring import tint
 from gridform.core.style.colormaps import COLORMAPS
 from gridform.core.style.styling import Styler
+from gridform.core.style.tracing import Pen, wire_curves
 from gridform.core.terrain.adaptive import Mesher
 from gridform.core.terrain.relief import relief
 from support.geometry import Shape
@@ -150,6 +152,26 @@ def test_wires_are_evenly_spaced_and_include_the_border(side, wires, strips):
         places = np.sort(across[:, axis] + across[:, 3 + axis]) / 2
         assert places == pytest.approx(np.linspace(-1, 1, strips + 1), abs=0.003)
     assert len(boxes) == 2 * (strips + 1)
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(2, 2), (9, 30), (41, 17)])
+@pytest.mark.parametrize("wires", [1, 7, 32])
+def test_the_wires_of_a_lattice_are_those_that_tracing_finds(columns, rows, wires):
+    heights = np.random.default_rng(0).random((rows, columns))
+    mesh = relief(np.arange(columns), np.arange(rows), heights)
+    lattice = mesh.topology
+    spelt_out = MeshData(mesh.positions, Faces.uniform(lattice.quads, lattice.uvs))
+    known, traced = (wire_curves(each, wires, Pen(1e-6, id)) for each in (mesh, spelt_out))
+
+    def links(curves):
+        ends = np.vstack([curves.uvs, curves.points])[:, curves.links]
+        middles = ends.mean(axis=1)
+        return np.vstack([middles, np.ptp(ends, axis=1)])[:, np.lexsort(middles[:2].round(4))]
+
+    for ours, theirs in zip(known, traced[:2], strict=True):
+        np.testing.assert_allclose(links(ours), links(theirs), atol=1e-5)
+        assert (ours.normals[2] > 0).all()
+    assert not traced[2].links.size
 
 
 def test_wires_follow_a_surface_that_moves_on_the_same_topology():
