@@ -25,6 +25,17 @@ EDITS = {
     "voxel_text": ("text", ["Hello, World", "Hello, Worlds"]),
     "lithophane": ("pixel_size", [0.25, 0.26]),
 }
+# None comes twice, since the wires of recent sizes are kept.
+NEW_SIZES = {
+    "height_field": [(130 + n // 4, 130 + n % 4) for n in range(16)],
+    "terrain": [(255 - n // 4, 255 - n % 4) for n in range(16)],
+}
+OPTIONS = {
+    "contours": {"contours": True},
+    "wires": {"look": "GRID"},
+    "Triangulate": {"triangulate": True},
+    "Dissolve Flat": {"dissolve_flat": True},
+}
 LOOKS = {
     "colored by curvature": {"color_by": "GAUSSIAN_CURVATURE"},
     "with a tangent plane": {"show_point": True, "show_tangent_plane": True},
@@ -36,15 +47,12 @@ def run() -> Iterator[Comparison]:
         wave = np.sin(np.linspace(0, 9, 256))
         np.savetxt(hills := Path(folder, "hills.csv"), np.outer(wave, wave), delimiter=",")
         for kind, (name, values) in EDITS.items():
-            clear_scene()
-            options = {"filepath": str(hills)} if kind == "terrain" else {}
-            getattr(bpy.ops.gridform, f"add_{kind}")(**options)
-            settings, turns = getattr(bpy.context.object.gridform, kind), itertools.cycle(values)
-            seconds = best_time(
-                lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
-                before=lambda s=settings, n=name, t=turns: setattr(s, n, next(t)),
-            )
-            yield Comparison(f"{GENERATORS[kind].display_name}: a new `{name}`", seconds, *FRAME)
+            file = {"filepath": str(hills)} if kind == "terrain" else {}
+            job = f"{GENERATORS[kind].display_name}: a new `{name}`"
+            yield Comparison(job, _time_to_edit(kind, itertools.cycle(values), **file), *FRAME)
+            for label, option in OPTIONS.items() if kind in NEW_SIZES else ():
+                seconds = _time_to_edit(kind, iter(NEW_SIZES[kind]), **file, **option)
+                yield Comparison(f"{job}, with {label}", seconds, *FRAME)
     for label, look in LOOKS.items():
         clear_scene()
         bpy.ops.gridform.add_height_field(**look)
@@ -55,6 +63,17 @@ def run() -> Iterator[Comparison]:
         yield Comparison(
             "Blender's start", _start(), "Without Gridform", _start("--factory-startup")
         )
+
+
+def _time_to_edit(kind: str, values: Iterator[object], **options: object) -> float:
+    clear_scene()
+    getattr(bpy.ops.gridform, f"add_{kind}")(**options)
+    settings = getattr(bpy.context.object.gridform, kind)
+
+    def edit() -> None:
+        setattr(settings, EDITS[kind][0], next(values))
+
+    return best_time(edit, before=edit)
 
 
 def _start(*flags: str) -> float:

@@ -64,7 +64,7 @@ def dissolved(mesh: MeshData) -> Dissolved:
         edges=gather(numbers, edges),
         corner_edges=gather(numbered(is_edge), sides[kept]),
     )
-    sources = {"POINT": np.flatnonzero(is_vertex), "EDGE": np.flatnonzero(is_edge)}
+    sources: dict[str, Ints] = {"POINT": np.flatnonzero(is_vertex), "EDGE": np.flatnonzero(is_edge)}
     sources |= {"FACE": faces, "CORNER": corners[kept]}
     return Dissolved(remade(mesh, topology, sources), numbers[vertices[outline][kept[outline]]])
 

@@ -1,4 +1,4 @@
-"""Triangulate: splitting each face into a fan of triangles, from the corner that suits it best."""
+"""Triangulate: splitting each face into a fan of triangles."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -26,8 +26,7 @@ def triangulated(mesh: MeshData) -> MeshData:
         return mesh
     groups = []
     for faces, shapes in polygons.by_size():
-        apexes, quality = _best_fans(shapes)
-        if shapes.shape[1] > 4 and quality.min() < _SLIVER:
+        if (apexes := _apexes(shapes)) is None:
             return mesh
         groups.append((faces, apexes))
     split = fans(mesh, polygons, groups)
@@ -63,6 +62,17 @@ def fans(mesh: MeshData, polygons: Polygons, groups: Iterable[tuple[Ints, Ints]]
     return remade(mesh, topology, {"CORNER": corners.ravel(), "FACE": owners})
 
 
+def _apexes(shapes: Floats) -> Ints | None:
+    """A quad is split as Blender draws it, so that its shape and the lines on it stay."""
+    if shapes.shape[1] == 3:
+        return np.zeros(shapes.shape[2], np.intp)
+    if shapes.shape[1] == 4:
+        _, b, c, d = shapes.swapaxes(0, 1)
+        return ((cross(b, c) * cross(c, d)).sum(axis=0) <= 0).astype(np.intp)
+    apexes, quality = _best_fans(shapes)
+    return apexes if quality.min() > _SLIVER else None
+
+
 def _best_fans(shapes: Floats) -> tuple[Ints, Floats]:
     """The apex whose worst triangle is best, and that one's area over its squared sides.
 
@@ -70,11 +80,9 @@ def _best_fans(shapes: Floats) -> tuple[Ints, Floats]:
     """
     _, size, count = shapes.shape
     apexes, best = np.zeros(count, np.intp), np.full(count, -np.inf, np.float32)
-    if size == 3:
-        return apexes, best
     normals = area_normals(shapes)
     normals /= np.maximum(np.sqrt(squared(normals)), np.float32(1e-30))
-    for apex in range(2 if size == 4 else size):
+    for apex in range(size):
         spokes = [shapes[:, (apex + step) % size] - shapes[:, apex] for step in range(1, size)]
         lengths, worst = list(map(squared, spokes)), np.full(count, np.inf, np.float32)
         for step in range(size - 2):

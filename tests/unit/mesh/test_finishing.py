@@ -79,7 +79,7 @@ def test_triangles_cover_the_same_ground_and_close_a_solid(seed):
     "outline",
     [
         [(0, 0), (4, -1), (8, 0), (4, 1)],
-        [(0, 0), (1, -9), (2, 0), (1, -8)],  # a dart, whose shorter diagonal is outside it
+        [(0, 0), (1, -9), (2, 0), (1, -8)],  # a dart
         [(0, 0), (1, 0), (2, 0), (2, 2), (0, 2)],
         [(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)],
     ],
@@ -92,11 +92,6 @@ def test_no_triangle_is_folded_or_empty(outline, scale):
         assert len(areas(split)) == len(outline) - 2
         assert areas(split).min() > 0.4 * scale**2
         assert has_right_edges(split)
-
-
-def test_a_rhombus_is_split_along_its_short_diagonal():
-    rhombus = polygons([(0, 0, 0), (4, -1, 0), (8, 0, 0), (4, 1, 0)], [0, 1, 2, 3])
-    assert sorted(triangulated(rhombus).topology.edges[-1]) == [1, 3]
 
 
 def test_faces_that_no_fans_suit_are_left():
