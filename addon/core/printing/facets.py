@@ -8,6 +8,7 @@ from ..arrays import Floats, Ints, blocks
 
 AT_ONCE = 16384
 """Triangles whose corners stay in the processor's cache."""
+_TINY = np.finfo(np.float32).tiny  # spares dividing by 0
 
 
 class Facets:
@@ -22,23 +23,13 @@ class Facets:
         self._unit = 1 if 1 < size < 1e6 else max(size, 1e-30)  # float32 must hold fourth powers
         self._normals = np.empty((3, len(triangles)), np.float32)
         self._lows = np.empty(len(triangles), np.float32)
-        self._volume, self._measured = 0.0, 0
+        self._measured = 0
 
     def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
-        """`AT_ONCE` at a time: (3, n, 4) corners, each followed by a 0, and (3, n) `normals`.
-
-        The next corners are written over these: new arrays would fall out of the cache.
-        """
-        vertices = np.empty((3, 0), np.intp)
-        for block in blocks(len(self._triangles), AT_ONCE):
-            if vertices.shape[1] != (count := block.stop - block.start):
-                vertices, corners = np.empty((3, count), np.intp), np.empty((3, count, 4), "<f4")
-                axes = np.empty((3, 3, count), np.float32)
-            vertices[:] = self._triangles[block].T
-            self._points.take(vertices, 0, corners, "clip")
+        """`AT_ONCE` at a time: (3, n, 4) corners, each followed by a 0, and (3, n) `normals`."""
+        for block, corners, scratch in self._blocks():
             if block.stop > self._measured:
-                axes[:] = corners[..., :3].transpose(0, 2, 1)
-                self._measure(block, axes)
+                self._measure(block, corners, scratch)
             yield corners, self._normals[:, block]
 
     @property
@@ -53,33 +44,48 @@ class Facets:
         self._finish()
         return self._lows
 
-    @property
     def volume(self) -> float:
         """Of a closed shape. It is negative if that is inside out."""
-        self._finish()
-        return self._volume
+        total = 0.0
+        for block, corners, scratch in self._blocks():
+            shadows = self._measure(block, corners, scratch) * self._normals[2, block]
+            first, second, third = corners[..., 2]
+            total += float(np.einsum("i,i", shadows, first + second + third))
+        return total * self._unit**2 / 6
+
+    def _blocks(self) -> Iterator[tuple[slice, Floats, Floats]]:
+        """With their corners, and room to work. Both are used again, to stay in the cache."""
+        vertices = np.empty((3, 0), np.intp)
+        for block in blocks(len(self._triangles), AT_ONCE):
+            if vertices.shape[1] != (count := block.stop - block.start):
+                vertices, corners = np.empty((3, count), np.intp), np.empty((3, count, 4), "<f4")
+                scratch = np.empty((3, 3, count), np.float32)
+            vertices[:] = self._triangles[block].T
+            self._points.take(vertices, 0, corners, "clip")
+            yield block, corners, scratch
 
     def _finish(self) -> None:
         if self._measured < len(self._triangles):
             for _ in self:
                 pass
 
-    def _measure(self, block: slice, corners: Floats) -> None:
-        """From (3 corners, 3 axes, n), which it uses up."""
-        corners[:, 2].min(axis=0, out=self._lows[block])
-        heights = corners[:, 2].sum(axis=0)
-        corners[1:] -= corners[0]
-        if self._unit != 1:
-            corners[1:] *= 1 / self._unit
-        (spare, a, b), normals = corners, self._normals[:, block]
+    def _measure(self, block: slice, corners: Floats, scratch: Floats) -> Floats:
+        """Returns twice the area of each."""
+        scratch[:] = corners[..., :3].transpose(0, 2, 1)
+        (spare, a, b), normals, lows = scratch, self._normals[:, block], self._lows[block]
+        np.minimum(np.minimum(a[2], b[2], out=lows), spare[2], out=lows)
+        for side in a, b:
+            side -= spare
+            if self._unit != 1:
+                side *= 1 / self._unit
         for axis in range(3):
             np.multiply(a[axis - 2], b[axis - 1], out=normals[axis])
             np.multiply(a[axis - 1], b[axis - 2], out=spare[axis])
         normals -= spare
-        self._volume += float(np.einsum("i,i", normals[2], heights)) * self._unit**2 / 6
 
         lengths, y, z = np.multiply(normals, normals, out=spare)
-        for term in y, z, np.finfo(np.float32).tiny:
+        for term in y, z, _TINY:
             lengths += term
-        normals *= np.divide(1, np.sqrt(lengths, out=lengths), out=lengths)
+        normals *= np.divide(1, np.sqrt(lengths, out=lengths), out=y)
         self._measured = block.stop
+        return lengths

@@ -139,6 +139,8 @@ class Model:
 
     def _loose_pieces(self, body: Shape) -> list[str]:
         labels, count = label_shells(body.triangles, len(body.points))
+        if count < 2:
+            return []
         volumes = np.bincount(labels, body.volumes(), count)
         if len(solid := np.flatnonzero(volumes > 0)) < 2:  # the others are cavities
             return []
@@ -202,6 +204,6 @@ def _check(shape: Shape, *, is_one_shell: bool) -> _Checked:
     elif merged is shape.triangles and flaw:
         return _Checked(shape, flaw, 0)
     shells = count_shells(shape.triangles, len(shape.points))
-    if shells == 1 and shape.facets.volume < 0:
+    if shells == 1 and shape.facets.volume() < 0:
         shape = shape.inside_out()
     return _Checked(shape, flaw, shells)

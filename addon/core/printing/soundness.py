@@ -18,7 +18,7 @@ class Flaw(enum.Enum):
 
 def flaw_of(triangles: Ints) -> Flaw | None:
     """The worst one of (triangles, 3) indices. Only equal ones are one vertex: see `welded`."""
-    if _has_odd_side(triangles):
+    if _starts_at_rim(triangles) or _has_odd_side(triangles):
         return Flaw.OPEN
     sides = _sorted_sides(triangles)
     if len(sides) % 2 == 0 and ((sides[::2] ^ sides[1::2]) == 1).all():
@@ -122,6 +122,16 @@ def _hashes(bits: Ints, attempt: int) -> tuple[Ints, int]:
             hashes *= mixer
         hashes >>= 32 - width
     return slots, 2**width
+
+
+def _starts_at_rim(triangles: Ints) -> bool:
+    """Whether an edge of the very first vertex is open, as in most sheets that are made in rows."""
+    if not len(triangles):
+        return False
+    corners = triangles.ravel()
+    around = proper(triangles[np.flatnonzero(corners == corners[0]) // 3])
+    others = around[around != corners[0]]
+    return bool((np.unique(others, return_counts=True)[1] % 2).any())
 
 
 def _has_odd_side(triangles: Ints) -> bool:

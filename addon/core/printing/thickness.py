@@ -63,7 +63,8 @@ class _Rays:
         """Casts them at only the faces that could be sides of one. Most prints have few."""
         is_possible, count = ~self._is_roof(), 0
         # Finding those that the rays meet is a pass over all triangles.
-        few = np.flatnonzero(is_possible) if np.count_nonzero(is_possible) < 2**14 else None
+        are_few = np.count_nonzero(is_possible) < max(2**13, len(is_possible) // 32)
+        few = np.flatnonzero(is_possible) if are_few else None
         for axis in range(3):
             faces = few if few is not None else (met := self.met(axis))[is_possible[met]]
             if len(faces := self._opposed(axis, faces)):

@@ -20,13 +20,13 @@ def test_an_stl_of_several_blocks_has_trimeshs_corners_and_normals(tmp_path, is_
     ring = trimesh.creation.torus(30, 9, 190, 101).apply_translation((1, 2, 9))
     shape = shape_of(ring)
     if is_measured:
-        assert shape.facets.volume > 0
+        assert shape.facets.volume() > 0
     write_stl(tmp_path / "a.stl", shape)
     records = np.fromfile(tmp_path / "a.stl", "(3,)<f4, (3,3)<f4, <u2", offset=84)
     assert np.array_equal(records["f1"], ring.triangles.astype(np.float32))
     assert abs(records["f0"] - ring.face_normals).max() < 1e-4
     assert not records["f2"].any()
-    assert shape.facets.volume == pytest.approx(ring.volume, rel=1e-4)
+    assert shape.facets.volume() == pytest.approx(ring.volume, rel=1e-4)
     assert shape.facets.lows == pytest.approx(ring.triangles[..., 2].min(axis=1), abs=1e-5)
 
 
