@@ -34,3 +34,11 @@ def run() -> Iterator[Comparison]:
         lambda: setattr(settings, "label_size", 1 + next(counter) / 100), before=lambda: None
     )
     yield Comparison("Figure: a new `label_size` on a turntable", seconds, *FRAME)
+    for job, formula in ("the ripple", {}), ("a saddle", {"formula": "x^2 - y^2"}):
+        clear_scene()
+        root = api.make_figure(api.add_height_field(**formula), studio=True, style="ARROWS")
+        seconds = best_time(
+            lambda s=root.gridform.figure: setattr(s, "z_limits", (-1, 0.05 + next(counter) / 2e3)),
+            before=lambda: None,
+        )
+        yield Comparison(f"Figure with arrows: `z_limits` that cut {job}", seconds, *FRAME)

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -19,6 +20,7 @@ from ..core.axes import ColorScale
 from ..core.errors import GridformError
 from ..generators import Generator
 from ..generators.base import Built
+from ..generators.height_field import HeightField
 from ..live import adjustments, hand_edits, objects, storage
 from ..live.schema import FIGURE_EXTENTS
 from .box import Range
@@ -29,6 +31,7 @@ Extents = list[Range]
 
 _UNDERSIDE = "solid", "floor_contours", "base", "base_thickness", "contours", "floor_drop"
 _FEW_FRAMES, _MOST_FRAMES = 8, 1000
+_ROUNDING = 1e-4
 _MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
 
 
@@ -65,7 +68,10 @@ def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
         count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
     done = stored["frames"] if is_known else 0
     if count > done and (done <= _FEW_FRAMES):
+        limits = objects.context_for(obj, depsgraph).limits
         for frame in frames_of(depsgraph.scene, done := count):
+            if not is_keyed and _fills_box(generator, limits, extents):
+                break
             if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
                 extents = union([extents, _true(obj, built.mesh.positions)])
                 colors = union([colors, _span(built.color_scale)])
@@ -112,6 +118,17 @@ def step_through_frames(contents: Sequence[Any]) -> None:
 def union(all_extents: Iterable[Extents]) -> Extents:
     by_axis = zip(*filter(None, all_extents), strict=True)
     return [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in by_axis]
+
+
+def _fills_box(generator: Generator, limits: Sequence[Range], extents: Extents) -> bool:
+    """Whether no frame can widen it: each axis has limits, or a range that is already reached."""
+    if not (limits and extents):
+        return False
+    ranges = [generator.x_range, generator.y_range] if isinstance(generator, HeightField) else []
+    return all(
+        low < high or (own and np.ptp(reached) >= (1 - _ROUNDING) * np.ptp(own))
+        for (low, high), reached, own in itertools.zip_longest(limits, extents, ranges)
+    )
 
 
 def _is_keyed(obj: Any) -> bool:

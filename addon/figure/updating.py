@@ -1,6 +1,8 @@
 """Brings a figure up to date with its settings, its contents and whoever looks at it."""
 
 import logging
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import bpy
@@ -9,6 +11,7 @@ from mathutils import Matrix
 
 from ..core.arrays import Floats
 from ..core.errors import GridformError
+from ..core.latest import Latest
 from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
 from . import camera, fit, fitting, layout, marks, outline, parts
@@ -18,6 +21,8 @@ from .settings import Figure
 from .turntable import is_animated
 from .view import View
 
+_laid_out = Latest[tuple[Drawing, Rectangle]]()  # to frame the camera, and then to draw
+
 
 class Viewer(NamedTuple):
     """A camera or a viewport."""
@@ -26,7 +31,8 @@ class Viewer(NamedTuple):
     is_perspective: bool
 
 
-class Picture(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Picture:
     """A figure as one viewer sees it."""
 
     sheet: layout.Sheet
@@ -36,12 +42,12 @@ class Picture(NamedTuple):
     points: Floats | None
     """Of the contents, in the box, if the picture is framed by them and not by the box."""
 
-    @property
+    @cached_property
     def view(self) -> View:
         matrix = np.linalg.inv(np.array(self.viewer.pose.normalized())) @ np.array(self.to_world)
         return View(matrix, is_perspective=self.viewer.is_perspective)
 
-    @property
+    @cached_property
     def filled(self) -> Rectangle | None:
         if self.points is None or self.turns:
             return None
@@ -54,8 +60,16 @@ class Picture(NamedTuple):
             )
         )
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for those that are laid out alike."""
+        return self.sheet, self.view.key, self.turns, self.filled
+
     def lay_out(self) -> tuple[Drawing, Rectangle]:
-        return layout.lay_out(self.sheet, self.view, turns=self.turns, filled=self.filled)
+        return _laid_out.get(
+            self.key,
+            lambda: layout.lay_out(self.sheet, self.view, turns=self.turns, filled=self.filled),
+        )
 
 
 def load(root: Any) -> Figure:
@@ -83,7 +97,7 @@ def update(
         frame = parts.frame_of(own)
         fitting.refit(root, figure, contents, frame, depsgraph, is_thorough=is_thorough)
         picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
-        _draw(root, own, picture._replace(viewer=viewport, turns=False) if viewport else picture)
+        _draw(root, own, replace(picture, viewer=viewport, turns=False) if viewport else picture)
         for obj in contents:
             marks.turn_label(obj, *(viewport or picture.viewer), depsgraph)
     except GridformError as raised:
@@ -126,7 +140,7 @@ def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -
     if not (own and camera.is_as_framed(own)):
         return picture
     viewer = _settings_viewer(figure, fit.box_of(root), picture.to_world)
-    framed = picture._replace(viewer=viewer, turns=is_animated(root, "rotation", "azimuth"))
+    framed = replace(picture, viewer=viewer, turns=is_animated(root, "rotation", "azimuth"))
     # To follow a figure that is animated would be to undo its motion.
     is_moving = (
         root.parent or root.constraints or is_animated(root, "location", "rotation", "scale")
@@ -143,16 +157,15 @@ def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -
         margin = bounds.grown(picture.sheet.em / 2)
         camera.frame(own, viewer.pose, picture.to_world, margin, shape)
         own[FIGURE_FRAMED] = key
-    return framed._replace(viewer=viewer) if own == scene.camera else picture
+    return replace(framed, viewer=viewer) if own == scene.camera else picture
 
 
 def _draw(root: Any, own: dict[str, Any], picture: Picture) -> None:
-    view = picture.view
-    key = objects.digest((picture.sheet, view.key, picture.turns, picture.filled, sorted(own)))
+    key = objects.digest((*picture.key, sorted(own)))
     if root.get(FIGURE_DRAWN) == key:
         return
     drawing, _ = picture.lay_out()
     for role, mesh in (parts.AXES, drawing.shapes_mesh), (parts.LABELS, drawing.labels_mesh):
         if role in own:
-            parts.write(own[role], mesh(view))
+            parts.write(own[role], mesh(picture.view))
     root[FIGURE_DRAWN] = key

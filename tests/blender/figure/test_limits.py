@@ -105,3 +105,11 @@ def test_a_solid_stays_closed_and_a_field_keeps_its_arrows():
     assert len(block.data.loops) == 2 * len(block.data.edges)
     assert positions(field)[:, 0].min() > -0.3
     assert len(field.data.vertices) == pytest.approx(count, rel=0.1)
+
+
+def test_with_limits_on_one_axis_the_others_still_hold_every_frame():
+    bpy.context.scene.frame_end = 48
+    bowl = api.add_height_field(formula="x^2 + y^2 + 0.9 - t/3")
+    root = api.make_figure(bowl, z_limits=(0, 1))
+    assert positions(bowl)[:, 0].max() < 0.4
+    assert 1 < picture(root).sheet.scales[0].axis.high / (0.1 + 2 / 3) ** 0.5 < 1.1
