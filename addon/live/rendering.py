@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from ..blender.jobs import between_draws
 from ..blender.materials import shows_colors
 from . import hand_edits, objects, storage, watching
 from .state import state
@@ -11,6 +12,7 @@ BLUR_MODIFIER = "Gridform Motion Blur"
 _NOT_DRAWN = "CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER", "ARMATURE", "LATTICE", "EMPTY"
 
 
+@between_draws
 def on_start(scene: Any, *_: Any) -> None:
     state.watches = None  # a script may have added keyframes that no depsgraph has seen yet
     state.render_warnings = None
@@ -40,6 +42,7 @@ def on_frame(depsgraph: Any) -> None:
                 logging.getLogger("gridform").warning(warning)
 
 
+@between_draws
 def on_end(*_: Any) -> None:
     state.verdicts.clear()  # the viewport's updates have gone unheard
     for watch in watching.watches():

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
+from ..blender.jobs import between_draws
 from ..core import cache
 from . import following, objects, relative_paths, rendering, schema, storage, watching
 from .features import FEATURES, Feature
@@ -20,14 +21,20 @@ def _on_edit(group: Any, _context: bpy.types.Context) -> None:
         following.on_edit(group.id_data)
 
 
-def _on_depsgraph_update(_scene: Any, depsgraph: Any) -> None:
-    # While a render runs, its own frame decides what the meshes look like.
-    if depsgraph.mode == "RENDER" or not bpy.app.is_job_running("RENDER"):
-        following.follow(depsgraph, is_new_frame=False)
-        if any(watch.reads_text for watch in watching.watches()):
-            _start_polling()
+def _on_depsgraph_update(scene: Any, depsgraph: Any) -> None:
+    if depsgraph.mode == "RENDER":
+        between_draws(_follow_update)(scene, depsgraph)
+    elif not bpy.app.is_job_running("RENDER"):  # whose frame decides what the meshes look like
+        _follow_update(scene, depsgraph)
 
 
+def _follow_update(_scene: Any, depsgraph: Any) -> None:
+    following.follow(depsgraph, is_new_frame=False)
+    if any(watch.reads_text for watch in watching.watches()):
+        _start_polling()
+
+
+@between_draws
 def _on_frame_change(_scene: Any, depsgraph: Any) -> None:
     with cache.frame():
         following.follow(depsgraph, is_new_frame=True)

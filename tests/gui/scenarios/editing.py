@@ -1,6 +1,7 @@
 """Adding, changing, undoing and animating live objects."""
 
 import contextlib
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -164,6 +165,24 @@ def render_animation(user, folder, is_linked=False):
 
 def render_linked_animation(user, folder):
     yield from render_animation(user, folder, is_linked=True)
+
+
+def render_beside_a_slow_panel(user, folder):
+    """While any panel draws, Blender refuses writes from the render's thread too."""
+
+    def draw(_header, _context):
+        end = time.monotonic() + 0.05
+        while time.monotonic() < end:
+            pass
+
+    def redraw():
+        for area in window().screen.areas:
+            area.tag_redraw()
+        return 0.001
+
+    bpy.types.PROPERTIES_HT_header.append(draw)
+    bpy.app.timers.register(redraw)
+    yield from render_animation(user, folder)
 
 
 def typing_in_a_text_block(user, folder):
