@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -38,9 +39,9 @@ def place_on_bed(shapes: Sequence[Shape], width: float, wall: float) -> tuple[li
         origin = bounds(shapes)[0]
         shapes, scale = _with_walls([s.moved(-origin) for s in shapes], scale, width, wall), 1
     decimals = decimals_for(scale * float(np.ptp(bounds(shapes), axis=0).max()))
-    offset = to_centre(shapes)
     # Floats near zero tell apart points that a slicer takes for one, as in a horn torus.
-    return [_placed(shape, offset, scale, decimals + 3) for shape in shapes], decimals
+    place = partial(_placed, offset=to_centre(shapes), scale=scale, decimals=decimals + 3)
+    return [shape.mapped(place) for shape in shapes], decimals
 
 
 def to_centre(shapes: Sequence[Shape]) -> Floats:
@@ -65,16 +66,16 @@ def piece_counts(size: Floats, bed: Sequence[float], *, keys: bool) -> tuple[int
     return counts[0], counts[1]
 
 
-def _placed(shape: Shape, offset: Floats, scale: float, decimals: int) -> Shape:
-    """Moved, then scaled, then rounded."""
-    axes, steps = np.empty((3, len(shape.points))), 10.0**decimals
-    for given, move, placed in zip(shape.points.T, offset.tolist(), axes, strict=True):
+def _placed(points: Floats, offset: Floats, scale: float, decimals: int) -> Floats:
+    """(n, 3) moved, then scaled, then rounded."""
+    axes, steps = np.empty((3, len(points))), 10.0**decimals
+    for given, move, placed in zip(points.T, offset.tolist(), axes, strict=True):
         for block in blocks(len(given)):
             values = np.add(given[block], move, out=placed[block], dtype=float)
             values *= scale * steps
             np.rint(values, out=values)
-            values /= steps
-    return replace(shape, points=axes.T)
+            values *= 1 / steps
+    return axes.T
 
 
 def _with_walls(shapes: Sequence[Shape], scale: float, width: float, wall: float) -> list[Shape]:

@@ -1,7 +1,7 @@
 """`Shape`, the triangles of one part on their way to a printer, and what is measured of them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -64,9 +64,16 @@ class Shape:
                     np.multiply(given[first], row[first], out=values, dtype=float)
                     for axis in others:
                         values += np.multiply(given[axis], row[axis], dtype=float)
-                    values += row[3]
+                    if row[3]:
+                        values += row[3]
         shape = replace(self, points=axes.T)
         return shape.inside_out() if np.linalg.det(linear) < 0 else shape
+
+    def mapped(self, move: Callable[[Floats], Floats]) -> "Shape":
+        """By a `move` of (n, 3) points that keeps their order along each axis, and so the box."""
+        shape = replace(self, points=move(self.points))
+        vars(shape)["box"] = move(self.box)
+        return shape
 
     def moved(self, offset: Floats) -> "Shape":
         return replace(self, points=self.points + offset)

@@ -90,6 +90,8 @@ def _repeats(points: Floats) -> tuple[Ints, Ints]:
 def _displaced(slots: Ints, count: int) -> tuple[Ints, Ints]:
     """Those that share a slot with a later one, and the last in that slot."""
     table = last_places(slots, count)
+    if np.count_nonzero(table >= 0) == len(slots):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
     others = np.flatnonzero(gather(table, slots) != np.arange(len(slots), dtype=np.int32))
     return others, table[slots[others]]
 
