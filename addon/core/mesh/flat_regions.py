@@ -97,8 +97,8 @@ def _plane_faces(polygons: Polygons) -> tuple[Ints, Floats]:
     for alike, shapes in polygons.by_size():
         normals = unit(area_normals(shapes))
         sides = np.roll(shapes, -1, axis=1) - shapes
-        rises = (sides * normals[:, None]).sum(axis=0)
-        is_level = rises * rises <= FLAT_ANGLE**2 * (sides * sides).sum(axis=0)
+        rises = np.einsum("ijk,ik->jk", sides, normals)
+        is_level = rises * rises <= FLAT_ANGLE**2 * np.einsum("ijk,ijk->jk", sides, sides)
         is_plane = is_level.all(axis=0) & normals.any(axis=0)
         faces.append(alike[is_plane])
         found.append(normals.compress(is_plane, axis=1))

@@ -72,7 +72,9 @@ class Route(NamedTuple):
             return positions.take(vertices, axis=0).T.astype(float, order="C")
 
         first, second = map(at, self.edges)
-        chain = _Chain(first + (second - first) * self.shares, self.links, self.following)
+        second -= first
+        second *= self.shares
+        chain = _Chain(np.add(first, second, out=first), self.links, self.following)
         chain.straighten(self.halves, radius / 4)
         chain.thin(radius)
         links = chain.links()
@@ -94,7 +96,7 @@ class _Chain:
         """Join each of these links to the next, if the bend is within `tolerance`."""
         chord = self._steps(firsts, self._after[firsts])
         bend = cross(self._steps(firsts, firsts), chord)
-        self._swallow(firsts[squared(bend) < tolerance**2 * squared(chord)])
+        self._swallow(firsts.compress(squared(bend) < tolerance**2 * squared(chord)))
 
     def thin(self, spacing: float) -> None:
         """Leave no link shorter than `spacing`. Curves that small are dropped."""

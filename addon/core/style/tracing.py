@@ -195,27 +195,37 @@ class _Sheet(NamedTuple):
 
     def level_route(self, bands: Ints, values: Callable[[Ints], Floats], pen: Pen) -> Route:
         """Where the `values` of corners are whole numbers. `bands` has them all, rounded down."""
-        triangles = self._triangles_across(bands)
-        corner_bands = bands.take(triangles).astype(np.int64)
-        lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
-        pen.check(int((highest - lowest).sum()))
-        triangle, level = ranges(lowest + 1, highest - lowest)
-
-        # A link runs from the edge that goes up through its level to the one that comes down.
-        a, b, c = corner_bands.take(triangle, axis=1) >= level
-        slots = (_CROSSED.T * len(lowest)).take(a + 2 * b + 4 * c - 1, axis=1)
-        crossed = triangles.take(slots + triangle)
-        below, above = crossed[::2].ravel(), crossed[1::2].ravel()
-
-        # Two triangles share each point. It is known by its edge, and which level of that it is.
-        count = int(self.vertices.max()) + 1
-        edge = self.vertices[below].astype(np.int64) * count + self.vertices[above]
-        nth = np.tile(level, 2) - bands[below]
-        chosen, links = _link(edge * _MOST_LEVELS + nth)
-        edges, link = np.stack([below[chosen], above[chosen]]), chosen % len(level)
+        triangles, level, below, above = self._crossings(bands, pen)
+        chosen, links = _link(self._point_keys(below, above, level - bands[below]))
+        edges = np.stack([below.take(chosen), above.take(chosen)])
+        link = chosen - len(level) * (chosen >= len(level))
         shares = _shares(level[link], *values(edges))
-        beside = triangles.take(triangle[link], axis=1)
-        return self._route(edges, shares, beside, links, triangles[0, triangle])
+        return self._route(edges, shares, triangles.take(link, axis=1), links, triangles[0])
+
+    def _crossings(self, bands: Ints, pen: Pen) -> tuple[Ints, Ints, Ints, Ints]:
+        """For each link: (3, n) its triangle, its level, and (2, n) the corners below and above.
+
+        A link runs from the edge that goes up through its level to the one that comes down.
+        """
+        triangles = self._triangles_across(bands)
+        corner_bands = bands.take(triangles).astype(np.int32)
+        lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
+        pen.check(int((highest - lowest).sum(dtype=np.int64)))
+        triangle, level = ranges(lowest + 1, highest - lowest)
+        a, b, c = (corner_bands.take(triangle, axis=1) >= level).view(np.uint8)
+        slots = (_CROSSED.T * len(lowest)).take(a + 2 * b + 4 * c - 1, axis=1)
+        slots += triangle
+        below, above = triangles.take(slots[::2]), triangles.take(slots[1::2])
+        return triangles.take(triangle, axis=1), level, below, above
+
+    def _point_keys(self, below: Ints, above: Ints, nth: Ints) -> Ints:
+        """Two triangles share each point. It is known by its edge, and its level on that."""
+        keys = self.vertices[below].astype(np.int64)
+        keys *= int(self.vertices.max()) + 1
+        keys += self.vertices[above]
+        keys *= _MOST_LEVELS
+        keys += nth
+        return keys.ravel()
 
     def _route(self, edges: Ints, shares: Floats, beside: Ints, links: Ints, faces: Ints) -> Route:
         """As `Route.of`, but from corners."""

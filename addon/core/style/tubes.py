@@ -1,7 +1,8 @@
 """Closed, four-sided tubes around curves, so that a solid with lines on it can still be printed."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -36,7 +37,7 @@ def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
 
     edges = np.empty((len(vertices) + 4 * len(links), 2), np.int32)
     around, between = np.split(edges, [len(vertices)])
-    around[:, 0], around[:, 1] = vertices, _turned(vertices, 1)
+    around[:, 0], around[:, 1] = vertices, _turned(vertices)
     for end, starts in enumerate((near, far)):
         between[:, end] = np.repeat(starts, 4) + np.tile(_RING, len(links))
     side = np.column_stack([near, along + 1, far, along]).ravel()
@@ -50,7 +51,7 @@ def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
 
 def _rings(curves: Curves, radius: float) -> Floats:
     """(n, 4, 3)"""
-    points, normals, (start, end) = curves.points, curves.normals, curves.links
+    points, normals, (start, end) = curves.points, curves.normals, curves.links.astype(np.intp)
     directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
     tangents = np.zeros_like(points)
     for tangent, direction in zip(tangents, directions, strict=True):
@@ -65,12 +66,13 @@ def _rings(curves: Curves, radius: float) -> Floats:
 
 
 def _all_sides(first_side: Ints) -> list[Ints]:
-    return [_turned(first_side, turns) for turns in range(4)]
+    second_side = _turned(first_side)
+    return [first_side, second_side, first_side ^ 2, second_side ^ 2]  # two places on
 
 
-def _turned(elements: Ints, turns: int) -> Ints:
-    """Vertices or edges, moved on around their rings of four."""
-    return elements & ~3 | (elements + turns) & 3
+def _turned(elements: Ints) -> Ints:
+    """Vertices or edges, moved one place on around their rings of four."""
+    return elements & ~3 | (elements + 1) & 3
 
 
 def joined(parts: Sequence[MeshData]) -> MeshData:
@@ -125,9 +127,10 @@ def _vertex_normals(mesh: MeshData) -> Attribute:
     return Attribute("POINT", unit(sums.astype(float)).T.astype(np.float32))
 
 
-def _offset(indices: Iterable[Ints], targets: Sequence[Array]) -> Ints:
+def _offset(indices: Sequence[Ints], targets: Sequence[Array]) -> Ints:
     """Indices into each of `targets`, as indices into all of them end to end."""
-    firsts = np.cumsum([0, *map(len, targets[:-1])]).tolist()
-    return np.concatenate(
-        [a + first if first else a for a, first in zip(indices, firsts, strict=True)]
-    )
+    joined, ends = np.concatenate(indices), np.cumsum([*map(len, indices)]).tolist()
+    firsts = itertools.accumulate(map(len, targets))
+    for (start, end), first in zip(itertools.pairwise(ends), firsts, strict=False):
+        joined[start:end] += first
+    return joined
