@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, gather, numbered, occurring, ranges
-from ..printing.shells import components
+from ..connectivity import components
 from ..vectors import squared, unit
 from .mesh_data import COLOR, MeshData
 from .polygons import Polygons, area_normals

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, numbered
+from ..connectivity import components
 from ..mesh.rim import edge_keys
 from ..vectors import unit
 from .shapes import Shape, joined, normals
-from .shells import components, label_shells
+from .shells import label_shells
 from .soundness import proper, welded
 
 _LEAST_COSINE = 0.5  # at a sharper crease, the wall thins rather than growing a spike

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 import trimesh
+from gridform.core.connectivity import components
 from gridform.core.printing import thickness
 from gridform.core.printing.model import Model, Subject
 from gridform.core.printing.shapes import Shape
-from gridform.core.printing.shells import components
 from gridform.formats.stl import write_stl
 from trimesh.transformations import random_rotation_matrix
 
