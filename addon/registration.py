@@ -15,7 +15,7 @@ from .figure.feature import Figures
 from .figure.marks_feature import MarkedPoints
 from .live import triggers
 from .live.object_color import ObjectColor
-from .ui.viewing import KeepInView
+from .ui.viewing import KeepInView, ShowFirstColors
 
 _commands: list[Any] = []
 
@@ -24,7 +24,9 @@ def register() -> None:
     if hasattr(bpy.types.Object, "gridform"):  # importing `api` registers too
         return
     bpy.utils.register_class(GridformPreferences)
-    triggers.register([Cages(), ObjectColor(), Figures(), MarkedPoints(), KeepInView()])
+    triggers.register(
+        [Cages(), ObjectColor(), Figures(), MarkedPoints(), KeepInView(), ShowFirstColors()]
+    )
     ui.register()
     _commands.append(bpy.utils.register_cli_command("gridform", lambda words: command.main(words)))
     if not bpy.app.binary_path:

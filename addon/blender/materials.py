@@ -186,11 +186,11 @@ def _new_material(recipe: MaterialRecipe) -> Any:
         material.use_nodes = True
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     recipe.wire(material, shader)
-    _show_colors_in_solid_view()
+    show_colors_in_solid_view()
     return material
 
 
-def _show_colors_in_solid_view() -> None:
+def show_colors_in_solid_view() -> None:
     """Solid view ignores color attributes until its Color is Attribute, and then ignores materials.
 
     So it is switched only if no material in use has a viewport color of its own.

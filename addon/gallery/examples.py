@@ -158,7 +158,9 @@ EXAMPLES: dict[str, Example] = {
     ),
     "SEASHELL": Example("Seashell", "A parametric surface. Its Presets menu has others", _seashell),
     "GREETINGS": Example(
-        "Greetings", "Voxel text in three scripts. Press Assemble, and then Play", _greetings
+        "Greetings",
+        "Voxel text in three scripts. Press Fly under Assemble, and then Play",
+        _greetings,
     ),
     "LITHOPHANE": Example(
         "Lithophane",

@@ -64,6 +64,7 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
             "Latitude and longitude of the middle, such as 44.2706, -71.3033. Empty uses all of "
             "the files",
             "",
+            placeholder="Latitude, longitude",
         )
     )
     extent: tuple[float, float] = declare(

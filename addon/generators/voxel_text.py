@@ -46,7 +46,13 @@ class VoxelText(VoxelBody, Generator):
         )
     )
     font_path: str = declare(
-        FilePath("Font", "A font file. With none, Blender's Inter", "", when=_is_lettering)
+        FilePath(
+            "Font",
+            "A font file. With none, Blender's Inter",
+            "",
+            when=_is_lettering,
+            placeholder="Inter",
+        )
     )
     rows: int = declare(
         Number(

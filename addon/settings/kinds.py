@@ -164,6 +164,9 @@ class Choice(Setting):
 
 @dataclass
 class Text(Setting):
+    _: KW_ONLY
+    placeholder: str = ""
+    """Shown in grey while the field is empty."""
     _unstorable = re.compile("[\0\ud800-\udfff]")
 
     def clean(self, value: Any) -> str:
@@ -178,7 +181,7 @@ class Text(Setting):
         column = layout.column(align=True)  # the label goes above, to leave the text some room
         column.use_property_split = False
         column.label(text=self.label)
-        column.prop(holder, name, text="")
+        column.prop(holder, name, text="", placeholder=self.placeholder)
 
 
 @dataclass

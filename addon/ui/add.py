@@ -18,7 +18,6 @@ from ..live import following, hand_edits, objects, writing
 from ..settings.properties import blender_class, operator_properties
 from . import equations, redo
 from .drawing import draw_settings, sub_panel
-from .gallery import GRIDFORM_MT_examples
 from .reporting import ReportingOperator
 
 
@@ -172,7 +171,10 @@ class GRIDFORM_MT_add(bpy.types.Menu):
         layout: Any = self.layout
         draw_add_buttons(layout)
         layout.separator()
-        layout.menu(GRIDFORM_MT_examples.__name__, icon="ASSET_MANAGER")
+        # By name only, since a search would list each picture of the gallery as a blank line.
+        layout.operator_menu_enum(
+            "gridform.open_example", "example", text="Examples", icon="ASSET_MANAGER"
+        )
 
 
 def draw_add_buttons(layout: Any) -> None:

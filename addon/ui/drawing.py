@@ -26,11 +26,14 @@ def draw_settings(
     layout.use_property_split = True
     sections: dict[str, dict[str, Setting]] = {"": {}}
     for name, setting in declared.settings().items():
+        section = sections.setdefault(setting.section, {})  # in its place, whatever is hidden
         if name not in hidden and (setting.when is None or setting.when(holder)):
-            sections.setdefault(setting.section, {})[name] = setting
+            section[name] = setting
     texts = [name for name, setting in sections[""].items() if isinstance(setting, Text)]
     last_text = (texts or ["", *sections[""]])[-1]
     for title, settings in sections.items():
+        if not settings:
+            continue
         body = layout.column() if not title else sub_panel(layout, declared.__name__, title)
         for name, setting in settings.items() if body else ():
             setting.draw(body, holder, name)

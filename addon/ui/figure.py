@@ -16,6 +16,7 @@ from .sidebar import SidebarPanel
 from .viewing import look_at
 
 _IN_THE_DIALOG = "title", "style", "color_bar", "equal_scale", "studio"
+_WITH_LABELS = 1.2  # times the size of the box
 
 
 def _chosen(context: Any) -> list[Any]:
@@ -52,7 +53,8 @@ class MakeFigure(ReportingOperator):
         )
         if self.options.is_invoke and context.area and context.area.type == "VIEW_3D":
             context.space_data.overlay.show_relationship_lines = False  # they would cross the plot
-            look_at(context.space_data, root.matrix_world.translation, root.gridform.figure.size)
+            size = _WITH_LABELS * root.gridform.figure.size
+            look_at(context.space_data, root.matrix_world.translation, size)
 
     def draw(self, context: Any) -> None:
         self.layout.use_property_decorate = False

@@ -11,7 +11,7 @@ from bpy.props import EnumProperty
 from ..gallery import scenes
 from ..gallery.examples import EXAMPLES, picture
 from .reporting import ReportingOperator
-from .viewing import frame_objects
+from .viewing import fit_camera_frame, frame_objects
 
 _COLUMNS, _PICTURE_SIZE = 4, 5  # the size is in heights of a button
 _POLL_SECONDS = 0.2
@@ -24,11 +24,17 @@ _EXAMPLE_VIEW = {
     "overlay.show_cursor": False,
     "overlay.show_extras": False,
     "overlay.show_relationship_lines": False,
-    "region_3d.view_camera_zoom": 12,  # about two thirds of the viewport's width
-    "region_3d.view_camera_offset": (0, 0),
     "region_3d.view_perspective": "CAMERA",
 }
-_FRAMING = "clip_start", "clip_end", "region_3d.view_location", "region_3d.view_distance"
+_FRAMING = (
+    "clip_start",
+    "clip_end",
+    "region_3d.view_location",
+    "region_3d.view_distance",
+    "region_3d.view_rotation",
+    "region_3d.view_camera_zoom",
+    "region_3d.view_camera_offset",
+)
 
 
 class _Visit(NamedTuple):
@@ -49,7 +55,7 @@ def _viewports(screen: Any) -> list[Any]:
 
 
 def _view_of(space: Any) -> dict[str, Any]:
-    paths = *_FRAMING, "region_3d.view_rotation", *_EXAMPLE_VIEW
+    paths = *_FRAMING, *_EXAMPLE_VIEW
     values = {path: attrgetter(path)(space) for path in paths}
     return {path: v if isinstance(v, str | float | int) else v[:] for path, v in values.items()}
 
@@ -114,9 +120,10 @@ class GRIDFORM_OT_open_example(ReportingOperator):
         obj = scenes.open_example(example, window)
         visit.examples.add(window.scene.session_uid)
         _visits[window.as_pointer()] = visit
-        for space in _viewports(window.screen):
-            frame_objects(context, space, [obj])  # for when the view is turned
-            _set_view(space, _EXAMPLE_VIEW)
+        for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
+            frame_objects(context, area.spaces.active, [obj])  # for when the view is turned
+            _set_view(area.spaces.active, _EXAMPLE_VIEW)
+            fit_camera_frame(area, window.scene.render)
         self.report({"INFO"}, example.hint)
 
 
@@ -147,8 +154,16 @@ class GRIDFORM_MT_examples(bpy.types.Menu):
             column = row.column()
             column.ui_units_x = _PICTURE_SIZE + 1
             for name in names[first::_COLUMNS]:
-                column.template_icon(_icon(name), scale=_PICTURE_SIZE)
-                column.operator("gridform.open_example", text=EXAMPLES[name].label).example = name
+                _draw_example(column, name)
+
+
+def _draw_example(layout: Any, name: str) -> None:
+    """A picture takes no clicks, so it is drawn over a button that is given no room of its own."""
+    behind = layout.column()
+    behind.ui_units_y, behind.scale_y = 0.01, _PICTURE_SIZE
+    behind.operator("gridform.open_example", text=" ").example = name
+    layout.template_icon(_icon(name), scale=_PICTURE_SIZE)
+    layout.operator("gridform.open_example", text=EXAMPLES[name].label).example = name
 
 
 def _icon(name: str) -> int:

@@ -1,12 +1,13 @@
 """Making the viewport show an object: whatever its size, and in its colors."""
 
+import math
 from functools import partial
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
-from ..blender.materials import shows_colors
+from ..blender.materials import show_colors_in_solid_view, shows_colors
 from ..generators import GENERATORS
 from ..generators.base import Built
 from ..live import storage
@@ -14,6 +15,7 @@ from ..live.features import Feature, PendingBuild
 from .reporting import ReportingOperator
 
 _LEAP = 2  # times the size. The small steps of a slider leave the view alone
+_CAMERA_FILL = 0.9  # of the room that the viewport has for a camera's frame
 
 
 def is_out_of_sight(obj: Any, space: Any) -> bool:
@@ -40,6 +42,42 @@ def frame_objects(context: Any, space: Any, subjects: list[Any]) -> None:
     corners = [each.matrix_world @ Vector(corner) for each in shown for corner in each.bound_box]
     centre = sum(corners, Vector()) / len(corners)
     look_at(space, centre, 1.5 * max((c - centre).length for c in corners) or 1)
+
+
+def fit_camera_frame(area: Any, render: Any) -> None:
+    """Zoom and pan a camera view to lie between the toolbar and the sidebar, which cover it."""
+    view = [region for region in area.regions if region.type == "WINDOW"][-1]
+    left, right = view.x, view.x + view.width
+    for bar in (region for region in area.regions if region.type in {"TOOLS", "UI"}):
+        if bar.alignment == "LEFT":
+            left = max(left, bar.x + bar.width)
+        else:
+            right = min(right, bar.x) if bar.width > 1 else right  # a hidden one has no place
+    if right <= left:
+        return
+    width, height = render.resolution_x, render.resolution_y
+    pixel_size = _CAMERA_FILL * min((right - left) / width, view.height / height)
+    scale = pixel_size * max(width, height) / max(view.width, view.height)
+    shift = (view.x + view.width / 2 - (left + right) / 2) / view.width
+    camera_view = area.spaces.active.region_3d
+    camera_view.view_camera_zoom = 50 * (2 * math.sqrt(scale) - math.sqrt(2))  # Blender's own unit
+    camera_view.view_camera_offset = shift / (2 * scale), 0
+
+
+class ShowFirstColors(Feature):
+    """A scene's first colors show as a file's do, though an example has made the material."""
+
+    def prepare(self, job: PendingBuild) -> Any:
+        """The view in which the setting was changed, unless the object had colors already."""
+        space, owner = bpy.context.space_data, job.context.owner
+        is_in_view = isinstance(space, bpy.types.SpaceView3D)
+        return space if is_in_view and not (owner and shows_colors(owner.active_material)) else None
+
+    def settle(self, obj: Any, built: Built, prepared: Any) -> None:
+        if prepared and hides_colors(obj, prepared):
+            others = (each for each in bpy.context.scene.objects if each != obj)
+            if not any(shows_colors(each.active_material) for each in others):
+                show_colors_in_solid_view()
 
 
 class KeepInView(Feature):

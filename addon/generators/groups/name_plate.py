@@ -113,7 +113,11 @@ class NamePlate(Declared):
         "Font size, or the height of a picture, which shrinks only where it must to fit. Zero "
         f"fills the height of the plate, or is {_LETTER_SIZE_MM} mm if only a width is given",
         soft_max=100,
-        caption=lambda s: "Automatic" if is_sized_in_mm(s) and not s.letter_size_mm else "",
+        caption=lambda s: (
+            "At 0, the plate sizes the letters"
+            if is_sized_in_mm(s) and not s.letter_size_mm
+            else ""
+        ),
     )
     plate_margin_mm: float = _millimetres(
         "Margin", "Least space around the letters", 2.0, is_sized_in_mm, min=0.1

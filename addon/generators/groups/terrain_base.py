@@ -38,9 +38,10 @@ class TerrainBase(TerrainFittings):
     base_thickness: float = declare(
         Number(
             "Base (mm)",
-            "Thickness below the lowest point, in millimetres of the scene's units, which a width "
-            "given at export does not scale. Zero makes it a fortieth of the longer side, or "
-            "enough for a label and holes",
+            "Thickness below the lowest point, in millimetres of the scene's units. A width at "
+            "export keeps it, unless the terrain has hand edits, modifiers or shape keys, or "
+            "prints with other objects. Zero makes it a fortieth of the longer side, or enough "
+            "for a label and holes",
             0.0,
             min=0,
             soft_max=50,
@@ -48,7 +49,7 @@ class TerrainBase(TerrainFittings):
             section="Print",
             # Under a terrain of metres, the mesh itself would have a base as thin as paper.
             when=lambda holder: holder.solid and bool(holder.print_width or holder.base_thickness),
-            caption=lambda holder: "" if holder.base_thickness else "Automatic",
+            caption=lambda holder: "" if holder.base_thickness else "At 0, the base is automatic",
         )
     )
     fixed_floor: bool = declare(

@@ -4,7 +4,8 @@ import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
-from driver import active, inside, viewport, window
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from driver import active, inside, region, viewport, window
 from support.figures import assert_in_box, part, texts
 from support.samples import write_hill
 from support.scenes import positions
@@ -160,3 +161,40 @@ def opening_an_example_and_going_back(user, folder):
     assert window().scene.name == "Scene"
     assert "Teapot" not in bpy.data.objects
     yield from user.wait(lambda: view.region_3d.view_perspective == "PERSP", seconds=10)
+
+
+def clicking_a_picture_frames_its_example_beside_the_sidebar(user, folder):
+    yield from user.open_tab()
+    bpy.context.preferences.system.use_region_overlap = True  # as Blender starts
+    yield from user.wait(lambda: region("WINDOW").x + region("WINDOW").width > region("UI").x + 9)
+    sidebar, tools, view = region("UI"), region("TOOLS"), region("WINDOW")
+    for down in 45, 110:  # the Examples button, and the middle of a picture in the top row
+        yield from user.move(sidebar.x + sidebar.width - 90, sidebar.y + sidebar.height - down)
+        yield from user.move(user.x, user.y - 1)
+        yield from user.press("LEFTMOUSE")
+    scene = window().scene
+    assert scene.name == "Teapot Example"
+
+    corners = [scene.camera.matrix_world @ c for c in scene.camera.data.view_frame(scene=scene)]
+    pixels = [location_3d_to_region_2d(view, view.data, corner) for corner in corners]
+    x, y = np.add(pixels, (view.x, view.y)).T
+    assert tools.x + tools.width < x.min() < x.max() < sidebar.x
+    assert view.y < y.min() < y.max() < view.y + view.height
+    assert np.ptp(x) > 0.8 * (sidebar.x - tools.x - tools.width)
+
+
+def colors_show_after_an_example(user, folder):
+    shading = viewport().spaces.active.shading
+    yield from user.search("Examples Knot")
+    with inside("UI"):
+        bpy.ops.gridform.leave_example("EXEC_DEFAULT", True)
+    assert shading.color_type == "MATERIAL"
+    yield from user.search("Height Field")
+    assert shading.color_type == "VERTEX"
+
+    shading.color_type = "MATERIAL"  # the user's choice, which holds from here on
+    with inside("UI"):
+        active().gridform.height_field.formula = "x y"
+    yield from user.search("Parametric Surface")
+    assert active().gridform.kind == "parametric"
+    assert shading.color_type == "MATERIAL"

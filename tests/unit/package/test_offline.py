@@ -174,7 +174,19 @@ def test_the_tab_and_the_menu_offer_every_kind(addon, name):
     widget = addon.classes[name]()
     widget.layout = Layout(addon)
     widget.draw(SimpleNamespace(active_object=None))
-    assert widget.layout.operators == [f"gridform.add_{kind}" for kind in PUBLIC_SETTINGS]
+    offered = [each for each in widget.layout.operators if each != "gridform.open_example"]
+    assert offered == [f"gridform.add_{kind}" for kind in PUBLIC_SETTINGS]
+
+
+def test_sections_keep_their_order_as_settings_come_and_go(addon, monkeypatch):
+    drawing, titles = importlib.import_module("gridform.ui.drawing"), []
+    monkeypatch.setattr(drawing, "sub_panel", lambda layout, owner, title: titles.append(title))
+    holder = with_defaults(addon.classes["GridformSettings"]).terrain
+    for holder.center in "", "44, -71":
+        drawing.draw_settings(
+            Layout(addon), importlib.import_module("gridform.api").Terrain, holder
+        )
+    assert [title for title in titles if title in {"Detail", "Map"}] == ["Detail", "Map"] * 2
 
 
 def test_disabling_leaves_nothing_behind(addon):
