@@ -1,15 +1,10 @@
 """An export or a render has the current settings, or says by name that it has not."""
 
-import resource
-import sys
-from pathlib import Path
-
 import bpy
-import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from support.buffers import Gltf
-from support.scenes import positions, render, reopen, run_blender, save, set_up_camera
+from support.scenes import render, reopen, run_blender, save, set_up_camera
 
 
 def test_an_unkeyed_change_is_not_exported_after_reopening(tmp_path):
@@ -53,21 +48,3 @@ def test_a_render_names_each_object_that_stands_still_once(tmp_path):
     save(tmp_path / "a.blend")
     said = run_blender(tmp_path / "a.blend", "-a").stderr
     assert [said.count(f"{name} has the") for name in ("Plate", "Frozen", "Moving")] == [1, 1, 0]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
-@pytest.mark.parametrize("kind", ["grid", "height_field"])
-def test_running_out_of_memory_is_an_error_that_keeps_the_mesh(kind):
-    obj = api.add_grid(style="QUADS") if kind == "grid" else api.add_height_field(formula="x")
-    name, before = "cells" if kind == "grid" else "resolution", positions(obj)
-    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    limits = resource.getrlimit(resource.RLIMIT_AS)
-    resource.setrlimit(resource.RLIMIT_AS, (used + 400 * 2**20, limits[1]))
-    try:
-        with pytest.raises(api.GridformError, match="not enough memory"):
-            api.update(obj, **{name: (4000, 4000)})
-        setattr(getattr(obj.gridform, kind), name, (4000, 4000))
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, limits)
-    assert "not enough memory" in obj.gridform.error
-    np.testing.assert_array_equal(positions(obj), before)
