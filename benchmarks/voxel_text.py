@@ -13,14 +13,13 @@ from pathlib import Path
 import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.blender.font_library import font_stack
 from bl_ext.user_default.gridform.blender.preferences import user_folder
 from bl_ext.user_default.gridform.cli import command
-from bl_ext.user_default.gridform.core.text.shaping import line_polygons
 
 from .timing import FRAME, Comparison, Job, best_time, clear_scene
 
 HELLO, DEPTH, REMESH_SCALE = "Hello, World", 3, 0.9
+OTHER_ROWS = 70
 SENTENCE = "Pack my box with five dozen liquor jugs, and judge my vow, Sphinx of black quartz. "
 NAMES = (  # noqa: SIM905
     "Olivia Noah Amelia Mohammed Isla Theodore Ava Leo Zoë Arthur Freya Oscar Priya Henry Sophia "
@@ -50,9 +49,9 @@ def add_remeshed(body: str, octree_depth: int, voxel_size: float) -> None:
 
 
 def start_with_outlines() -> None:
-    """Blender keeps an open font's outlines. No letter has been fitted or filled yet."""
+    """Blender keeps an open font's outlines. No letter has been fitted or filled at this size."""
     clear_scene()
-    line_polygons(HELLO, font_stack())
+    api.build(api.VoxelText(text=HELLO, rows=OTHER_ROWS))
 
 
 def our_time(repeats: int, before: Job = clear_scene, **settings: object) -> float:

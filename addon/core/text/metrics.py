@@ -1,11 +1,10 @@
 """What all the glyphs of a font share at one size: heights, stroke widths and slant."""
 
 import math
-import statistics
 from typing import NamedTuple
 
-from .outlines import HEIGHT_LETTERS, STROKE_LETTERS, Typeface
-from .shapes import SHORTEST_STEP, Shapes, Spans
+from .outlines import HEIGHT_LETTERS, Typeface
+from .shapes import Shapes
 
 OVERSHOOT = 0.025
 """Round letters pass the baseline and the other zones by up to this many ems."""
@@ -53,7 +52,7 @@ class Metrics(NamedTuple):
 
 
 def measure(typeface: Typeface, rows: int, boldness: int) -> Metrics:
-    slant, stems = _strokes(typeface)
+    slant, stems = typeface.strokes
     is_hinted = rows <= _MOST_ROWS_TO_HINT or boldness > 0
     zones, stretch = _zones(typeface, rows) if is_hinted else ({}, 1)
     is_cramped = (_STEM_PITCH - min(stems[0], 0.16)) * rows < 1.5
@@ -76,18 +75,6 @@ def rounded(value: float) -> int:
     return math.floor(value + 0.5)
 
 
-def _strokes(typeface: Typeface) -> tuple[float, tuple[float, float]]:
-    """The slant and the stems, from the middle of the "l" and the bar of the "H"."""
-    cap, tall = (Shapes.of([typeface.outlines[letter].segments]) for letter in STROKE_LETTERS)
-    step = max(0.1 * float(tall.segments[..., 1].max()), SHORTEST_STEP)
-    stem = tall.scan(3 * step, 5, step)
-    slant = statistics.median(stem.slopes.ravel().tolist()) / step if len(stem.line) else 0.0
-    slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
-    upright = cap.sheared(-slant)
-    bar = upright.transposed().scan(statistics.fmean(upright.segments[:, 0, 0].tolist()), 1)
-    return slant, (_thickness_of(stem), min(_thickness_of(bar), _thickness_of(stem)))
-
-
 def _zones(typeface: Typeface, rows: int) -> tuple[dict[float, int], float]:
     """`Metrics.zones`, and by what factor they stretch the lower case."""
     if (body := typeface.body_height) > OVERSHOOT:
@@ -107,8 +94,3 @@ def _zones(typeface: Typeface, rows: int) -> tuple[dict[float, int], float]:
             below = height
     has_lower_case = x_height > 0.3 and x_height in zones
     return zones, zones[x_height] / (x_height * rows) if has_lower_case else 1
-
-
-def _thickness_of(spans: Spans) -> float:
-    widths = spans.stop - spans.start
-    return min(statistics.median(widths.tolist()), 0.25) if len(widths) else 0.08

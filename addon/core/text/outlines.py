@@ -1,6 +1,7 @@
 """The outlines of clusters, and of the letters from which a font's proportions are taken."""
 
 import functools
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .font import Font
 from .font_stack import REGULAR, FontStack
+from .shapes import SHORTEST_STEP, Shapes, Spans
 from .shaping import Glyphs
 
 STROKE_LETTERS = "Hl"
@@ -99,6 +101,23 @@ class Typeface:
         if np.minimum(*abs(segments[:, 0] - segments[:, 1]).T).max() > 1e-3:
             return 0  # something slopes
         return min(_NATIVE_SIZES[is_on_grid(segments, _NATIVE_SIZES)].tolist(), default=0)
+
+    @functools.cached_property
+    def strokes(self) -> tuple[float, tuple[float, float]]:
+        """The slant and the stems, from the middle of the "l" and the bar of the "H"."""
+        cap, tall = (Shapes.of([self.outlines[letter].segments]) for letter in STROKE_LETTERS)
+        step = max(0.1 * float(tall.segments[..., 1].max()), SHORTEST_STEP)
+        stem = tall.scan(3 * step, 5, step)
+        slant = statistics.median(stem.slopes.ravel().tolist()) / step if len(stem.line) else 0.0
+        slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
+        upright = cap.sheared(-slant)
+        bar = upright.transposed().scan(statistics.fmean(upright.segments[:, 0, 0].tolist()), 1)
+        return slant, (_thickness_of(stem), min(_thickness_of(bar), _thickness_of(stem)))
+
+
+def _thickness_of(spans: Spans) -> float:
+    widths = spans.stop - spans.start
+    return min(statistics.median(widths.tolist()), 0.25) if len(widths) else 0.08
 
 
 def _letters(font: Font, letters: str) -> dict[str, Outline]:
