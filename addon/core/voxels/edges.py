@@ -39,7 +39,8 @@ def square_edges(cover: Cover) -> Edges:
     leading = np.full((2, cover.points.shape[1]), -1, np.int32)  # from each vertex along +x and +y
 
     def along(rim: Rim) -> Ints:
-        return leading[rim.axes, cover.vertices[np.minimum(rim.starts, rim.ends)]]
+        lows = cover.vertices.take(np.minimum(rim.starts, rim.ends))
+        return leading.take(lows + rim.axes * leading.shape[1])
 
     ends, sides, count = [], [], 0
     for edge_from, ahead, across in ((leading[0], se, nw), (leading[1], nw, se)):

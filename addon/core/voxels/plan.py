@@ -62,12 +62,13 @@ class Plan:
             keys, regions = triangulate(west, east, self._is_corner, self._width, ink=ink)
         else:
             pixels, above = ne.nonzero()[0], 2 * self._width
-            keys, regions = 2 * pixels + [[1], [3], [above + 2], [above]], east[pixels]
+            keys, regions = 2 * pixels + [[1], [3], [above + 2], [above]], east.take(pixels)
 
         points = is_used.nonzero()[0]
         contacts = ((sw == ne) & (se == nw) & (sw != se)).nonzero()[0] if ink else points[:0]
         vertices = np.empty(2 * len(is_used), np.int32)
-        vertices[::2][points] = vertices[1::2][points] = np.arange(len(points), dtype=np.int32)
+        # Both keys of a point are set at once.
+        vertices.view(np.int64)[points] = np.arange(len(points), dtype=np.int64) * (2**32 + 1)
         vertices[2 * contacts + 1] = np.arange(len(points), len(points) + len(contacts))
 
         places = np.concatenate([points, contacts])
@@ -76,18 +77,19 @@ class Plan:
         # The copies move across their voxel's diagonal, which keeps the volume.
         xy[0, len(points) :] += np.where(ne[contacts], self._nudge, -self._nudge)
         xy[1, len(points) :] -= self._nudge
-        return Cover(xy, vertices[keys].astype(int), regions, vertices)
+        return Cover(xy, vertices.take(keys).astype(int), regions, vertices)
 
     def rim(self) -> Rim:
         _, se, nw, ne = self._around(self._pixels)
+        _, *is_across, is_ink = self._around(self._pixels > 0)
         parts = []
         for axis, (step, across) in enumerate(((1, se), (self._width, nw))):
-            lows = ((ne > 0) != (across > 0)).nonzero()[0]
+            lows = (is_ink != is_across[axis]).nonzero()[0]
             highs = lows + step
             if self._merged:  # the nth low end and the nth high end must make one edge
                 lows, highs = (ends[self._is_corner[ends]] for ends in (lows, highs))
                 lows, highs = (ends[(ends % step).argsort(kind="stable")] for ends in (lows, highs))
-            is_north_east = ne[lows] > 0
+            is_north_east = is_ink[lows]
             regions = np.maximum(ne[lows], across[lows])
             if axis:
                 starts, ends, is_reversed = 2 * lows + 1, 2 * highs, is_north_east
