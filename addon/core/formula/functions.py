@@ -53,7 +53,8 @@ def _power(base: Floats, exponent: Floats) -> Floats:
 
 def _sine_of_turns(turns: Floats) -> Floats:
     """float32, within 3.4e-7. On Arm, numpy's own float32 sine takes twice as long."""
-    x = (turns - np.rint(turns)).astype(np.float32)
+    whole = np.rint(turns)
+    x = np.subtract(turns, whole, out=whole).astype(np.float32)
     square = x * x
     sine = square * _SINE[0]
     for coefficient in _SINE[1:-1]:
@@ -61,7 +62,7 @@ def _sine_of_turns(turns: Floats) -> Floats:
         sine *= square
     sine += _SINE[-1]
     sine *= x
-    sine *= 0.25 - square
+    sine *= np.subtract(0.25, square, out=square)
     return np.asarray(sine)
 
 

@@ -1,7 +1,5 @@
 """Evaluates a program on a lattice, doing as little of the work as it can."""
 
-import math
-
 import numpy as np
 
 from ..arrays import Floats, row_blocks
@@ -89,7 +87,7 @@ class _Evaluator:
         self, feeders: dict[int, Floats], inputs: Scalars, changing: set[str]
     ) -> dict[int, Floats]:
         program, changed = self.program, _changed(self._last, inputs)
-        self._last = dict(inputs)
+        self._last, (rows, columns) = dict(inputs), self._shape
         kept = {
             index: term
             for index, term in self._kept.items()
@@ -100,7 +98,7 @@ class _Evaluator:
             i: np.empty(self._shape, np.float32) for i in program.outputs if i in self._wide
         }
         order = program.leading_to(results, {*feeders, *kept})
-        room = max(_KEPT_BYTES // (8 * math.prod(self._shape)) - len(kept), 0)
+        room = max(_KEPT_BYTES // (8 * rows * columns) - len(kept), 0)
         keeping: dict[int, list[Floats]] = {
             i: [] for i in self._worth_keeping(order, changing)[:room]
         }
@@ -108,12 +106,15 @@ class _Evaluator:
         # A number or a single row is the same for every band.
         shared = {i: term for i, term in feeders.items() if not term.ndim or len(term) == 1}
         by_row = feeders.keys() - shared.keys()
+        last_needed = self._last_needed(order, {*results, *keeping, *sizes})
 
-        for place, band in enumerate(row_blocks(*self._shape)):
+        for place, band in enumerate(row_blocks(rows, columns)):
             values = shared | {index: feeders[index][band] for index in by_row}
             values |= {index: term[place] for index, term in kept.items()}
             for index in order:
                 values[index] = program.take(index, values, inputs)
+                for spent in last_needed[index]:  # its memory is still in the cache, for the next
+                    del values[spent]
             for index, term in keeping.items():
                 term.append(values[index])
             for index, array in results.items():
@@ -121,6 +122,14 @@ class _Evaluator:
             sizes = {index: _widened(size, values[index]) for index, size in sizes.items()}
         self._kept, self.sizes = kept | keeping, self.sizes | sizes
         return results
+
+    def _last_needed(self, order: list[int], wanted: set[int]) -> dict[int, list[int]]:
+        """For each step, the arguments that no later one needs, unless they are `wanted`."""
+        users = {each: index for index in order for each in self.program.steps[index].arguments}
+        found: dict[int, list[int]] = {index: [] for index in order}
+        for argument in users.keys() - wanted:
+            found[users[argument]].append(argument)
+        return found
 
     def _worth_keeping(self, order: list[int], changed: set[str]) -> list[int]:
         """The steps that have not changed and are the last to have not."""

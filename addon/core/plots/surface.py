@@ -18,6 +18,7 @@ from .bounds import Bounds, BoundsEstimator
 from .crossings import Crossings, changing_edges, find_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
+from .graph_points import GraphPoints
 from .poles import poles_among, zeros_of
 from .sampler import Sampler
 from .seams import Welds, find_welds
@@ -59,13 +60,13 @@ class Plot:
         self._sampler = Sampler(formula.program, formula.coordinates, domain.u, domain.v)
         self._divisors, self._has_divisors = divisor_switches(formula, domain)
         self._walls = Walls(formula, domain, self._divisors)
-        self._rim = Crossings()
+        self._rim, self._points = Crossings(), GraphPoints()
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
 
     @property
     def nbytes(self) -> int:
-        arrays = self._sampler, self._stitched, self.domain.u, self.domain.v, *self._rim
-        return sum(part.nbytes for part in arrays)
+        kept = self._sampler, self._stitched, self._points
+        return sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
 
     def surface(
         self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
@@ -78,7 +79,8 @@ class Plot:
         with np.errstate(all="ignore"):
             zeros = zeros_of(self._divisors, inputs, self.formula.program, domain)
         x, y, z = values = self._sampler.sample(inputs)
-        points = lattice_positions(x, y, np.broadcast_to(z, domain.shape))
+        place = self._points.of if domain.is_graph else lattice_positions
+        points = place(x, y, np.broadcast_to(z, domain.shape))
         now = inputs.get(TIME, 0)
         first, last = times or (now, now)
         bounds, poles = Bounds(box_of(z_range)), Crossings()
@@ -156,7 +158,9 @@ class Plot:
         scale = usual[-1 - len(usual) // 20] - usual[len(usual) // 20]  # poles aside
 
         gaps = find_gaps(domain, defined, at, scale)
-        points[gaps.filled] = gaps.limits
+        if len(gaps.filled):
+            points[gaps.filled] = gaps.limits
+            self._points.forget()
         kept = within(values, box) if np.isfinite(box).any() else defined
         kept.put(gaps.filled, within(points[gaps.filled].T, box))
         if not kept.any():

@@ -94,6 +94,17 @@ def test_heights_stay_right_as_sliders_and_time_change_by_turns(count):
         assert np.abs(z - wanted).max() < 1e-5
 
 
+@pytest.mark.parametrize("hold", [lambda p: p, lambda p: p[1:].T[2], lambda p: p.view(np.int32)])
+def test_a_later_frame_leaves_alone_the_positions_that_are_still_held(hold):
+    plot = graph(parse(HEIGHT, "x + 2y + t"), (-1, 1), (-1, 1), (5, 4))
+    held = hold(plot.surface({"t": 0}).mesh.positions)
+    before = held.copy()
+    for t in (1, 2, 3):
+        x, y, z = plot.surface({"t": t}).mesh.positions.astype(float).T
+        assert z == pytest.approx(x + 2 * y + t, abs=1e-6)
+    assert np.array_equal(held, before)
+
+
 def test_an_edit_frees_the_plot_before_it():
     formula = parse(HEIGHT, "sqrt(1 - r^2)")
     first = weakref.ref(graph(formula, (-1, 1), (-1, 1), (9, 9), owner=1))
