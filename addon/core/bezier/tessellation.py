@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Bools, Floats, Ints
 from .network import Network
-from .tile import Pattern, Tile, Tiler
+from .tile import PatchTile, Pattern, Tiler
 
 _NEXT, _OPPOSITE = np.array([[1, 2, 3, 0], [2, 3, 0, 1]])  # for each side of a patch
 
@@ -16,7 +16,7 @@ _NEXT, _OPPOSITE = np.array([[1, 2, 3, 0], [2, 3, 0, 1]])  # for each side of a 
 class _Batch(NamedTuple):
     """The patches that share a tile."""
 
-    tile: Tile
+    tile: PatchTile
     patches: Ints
     first_edges: Ints
 
@@ -138,7 +138,7 @@ class Tessellation:
             as_items(piece)[:, pattern.on_rim] = rims[patches].take(pattern.rim_index, axis=1)
             first = last
 
-    def _vertices(self, pattern: Callable[[Tile], Pattern], head: Ints | None = None) -> Ints:
+    def _vertices(self, pattern: Callable[[PatchTile], Pattern], head: Ints | None = None) -> Ints:
         whole, pieces = self._allocate(lambda tile: pattern(tile).inner, head)
         rims = self.side_verts.reshape(len(self._firsts), -1)
         for (tile, patches, _), piece in pieces:
@@ -146,7 +146,7 @@ class Tessellation:
         return whole
 
     def _allocate(
-        self, row_of: Callable[[Tile], Array], head: Array | None = None
+        self, row_of: Callable[[PatchTile], Array], head: Array | None = None
     ) -> tuple[Array, Iterator[tuple[_Batch, Array]]]:
         """An array of `head` and then one row a patch, and each batch with its rows to fill."""
         rows = [row_of(batch.tile) for batch in self._batches]

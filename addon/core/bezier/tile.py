@@ -32,7 +32,7 @@ class Pattern(NamedTuple):
             rows[:, self.on_rim] = rims[block].take(self.rim_index, axis=1)
 
 
-class Tile(NamedTuple):
+class PatchTile(NamedTuple):
     corner_verts: Pattern
     corner_edges: Pattern
     edge_verts: Pattern
@@ -57,7 +57,7 @@ class Tiler:
         faces = sides_of(np.arange(lattice.face_count).reshape(1, step, step))
         self._rim_corners = 4 * np.concatenate(faces) + np.arange(4)[:, None]
 
-    def tile(self, collapsed: Bools, flipped: bool) -> Tile:
+    def tile(self, collapsed: Bools, flipped: bool) -> PatchTile:
         """For a patch with (4,) `collapsed` sides."""
         # Between two collapsed sides a face has no width, and its two inner edges are one.
         pinched = np.flatnonzero(collapsed & collapsed[[3, 0, 1, 2]])
@@ -89,4 +89,4 @@ class Tiler:
             uvs, sizes = uvs[::-1].copy(), sizes[::-1]
         inner_edges = Pattern.of(self._edge_verts.compress(is_inner, axis=0).ravel())
         starts = sizes.cumsum(dtype=np.uint32) - sizes
-        return Tile(Pattern.of(verts), Pattern.of(edges), inner_edges, starts, uvs)
+        return PatchTile(Pattern.of(verts), Pattern.of(edges), inner_edges, starts, uvs)

@@ -111,7 +111,7 @@ def _regions(patch: _Patch, points: Floats) -> Iterator[Regions]:
         links = np.array([patch.owners.take(inner), patch.across.take(inner)], np.int32)
         roots = components(links.T, count)
         labels = numbered(roots == np.arange(count)).take(roots).astype(np.intp)
-        rims = _Rims.of(patch, labels)
+        rims = _Outlines.of(patch, labels)
         flawed, flaws = rims.flaws(points)
 
         means = unit(_means(labels, patch.normals))
@@ -127,7 +127,7 @@ def _regions(patch: _Patch, points: Floats) -> Iterator[Regions]:
         patch = patch._replace(across=np.where(is_apart, -1, patch.across)).joinable()
 
 
-class _Rims(NamedTuple):
+class _Outlines(NamedTuple):
     """The corners of a patch whose edges lie on the outline of a region, or of a hole in it."""
 
     places: Ints
@@ -138,7 +138,7 @@ class _Rims(NamedTuple):
     """The first of these corners in the loop of each."""
 
     @classmethod
-    def of(cls, patch: _Patch, labels: Ints) -> "_Rims":
+    def of(cls, patch: _Patch, labels: Ints) -> "_Outlines":
         places = np.flatnonzero(patch.across < 0)
         regions, ends = labels.take(patch.owners.take(places)), patch.ends.take(places, axis=1)
         leaving, arriving = edge_keys(regions, ends)

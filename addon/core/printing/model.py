@@ -48,7 +48,7 @@ class _Checked(NamedTuple):
     """How many it has, if they are all closed, and otherwise 0."""
 
 
-class Model:
+class PrintModel:
     """Lengths are in millimetres. An object that is not closed is left as it is."""
 
     def __init__(self, subjects: Sequence[Subject], width: float, wall: float) -> None:
@@ -73,7 +73,7 @@ class Model:
             self.flaws |= {name: flaws[0]} if flaws else {}
 
     @classmethod
-    def of(cls, subjects: Sequence[Subject], width: float, wall: float) -> "Model":
+    def of(cls, subjects: Sequence[Subject], width: float, wall: float) -> "PrintModel":
         """One that is still held, as by an open dialog, is not checked and joined again."""
         model = next((each for each in _held if each._is_of(subjects, width, wall)), None)
         _held.add(model := model or cls(subjects, width, wall))
@@ -182,7 +182,7 @@ class Model:
         return f"in {min(around)[1]} at ({place})" if around else f"at ({place})"
 
 
-_held: weakref.WeakSet[Model] = weakref.WeakSet()
+_held: weakref.WeakSet[PrintModel] = weakref.WeakSet()
 
 
 def describe_size(size: Floats) -> str:

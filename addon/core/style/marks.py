@@ -35,7 +35,7 @@ class Marks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MarkedPoint:
+class PointMarker:
     sample: Samples
     """Of one point."""
     surface: MeshData

@@ -54,7 +54,7 @@ class _Levels(NamedTuple):
 def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, pen: Pen) -> Curves:
     """Where the top's `heights` are `origin` plus a whole number of `step`."""
     top = mesh.topology
-    sheet = _Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
+    sheet = _Faces.of(top, top.outline.face_count if isinstance(top, Solid) else None)
     levels = _Levels(heights, origin, 1 / step)
     bands = gather(levels.bands(), sheet.vertices)
     route = sheet.level_route(bands, lambda corners: levels.at(sheet.vertices[corners]), pen)
@@ -79,7 +79,7 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
 
 def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     """Wires where planes of equal x, y and z cut it, with `count` strips on its longest side."""
-    sheet, spans = _Sheet.of(mesh.topology), np.ptp(mesh.positions, axis=0)
+    sheet, spans = _Faces.of(mesh.topology), np.ptp(mesh.positions, axis=0)
     step = float(spans.max()) / count
     curves = [
         contour_curves(mesh, values, float(values.min()) - step / 2, step, pen)
@@ -108,10 +108,10 @@ def _strips(coordinate: Floats, count: int) -> _Levels:
 
 def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
     if isinstance(solid := topology, Solid):
-        sheet = _Sheet.of(solid, solid.outline.face_count + len(solid.wall_corners))
+        sheet = _Faces.of(solid, solid.outline.face_count + len(solid.wall_corners))
         rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(solid.wall_corners[:, 2])]
     else:
-        sheet, rim, routes = _Sheet.of(topology), rim_corners(topology), []
+        sheet, rim, routes = _Faces.of(topology), rim_corners(topology), []
 
     # An odd stride meets every corner of a quad.
     some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
@@ -167,7 +167,7 @@ def _shares(level: Ints, low: Floats, high: Floats) -> Floats:
     return ((level - low) / (high - low)).clip(_CLEARANCE, 1 - _CLEARANCE)
 
 
-class _Sheet(NamedTuple):
+class _Faces(NamedTuple):
     """The faces to draw on, with their arrays made once."""
 
     vertices: Ints
@@ -175,7 +175,7 @@ class _Sheet(NamedTuple):
     uvs: Floats
 
     @classmethod
-    def of(cls, topology: Topology, face_count: int | None = None) -> "_Sheet":
+    def of(cls, topology: Topology, face_count: int | None = None) -> "_Faces":
         """The first `face_count` faces, or all."""
         starts, uvs = topology.face_starts, given(topology.uvs)
         end = None if face_count is None else starts[face_count]

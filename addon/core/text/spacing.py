@@ -46,7 +46,7 @@ class Letter:
         return np.where(pixels.any(axis=1), blanks, np.inf)
 
 
-class Step(NamedTuple):
+class Advance(NamedTuple):
     columns: int
     """From the start of one letter's ink to that of the next."""
     bridge: Ink | None = None
@@ -59,23 +59,23 @@ def is_cursive(letter_l: Outline) -> bool:
     return bool(overhangs and _reach(letter_l).sum(axis=0).max() > 0)
 
 
-def step(one: Letter, other: Letter, kerning: float, spacing: int) -> Step:
+def step(one: Letter, other: Letter, kerning: float, spacing: int) -> Advance:
     """To the letter on the right. `kerning` is in ems, and `spacing` in pixels."""
     first, second = one.glyph, other.glyph
     width = first.pixels.shape[1]
     gap = rounded(first.after + second.before + kerning * one.metrics.rows)
     if not (first.pixels.size and second.pixels.size):
-        return Step(width + gap + spacing)
+        return Advance(width + gap + spacing)
     if one.keeps_joins and other.keeps_joins and len(joins := _joins(one, other, kerning)):
         spacing = max(spacing, 0)
-        return Step(width + gap + spacing, _bridge(one, other, joins, gap, spacing))
+        return Advance(width + gap + spacing, _bridge(one, other, joins, gap, spacing))
     if gap < 1 and not (first.is_exact and second.is_exact):
         rows = np.arange(len(first.pixels))[:, None] + first.bottom + np.arange(-1, 2)
         # The least gap at which their pixels do not meet, even at a corner.
         clear = 1 - float((one.margins[1][:, None] + _margins(other, rows)[0]).min())
         if gap < clear and (one.metrics.is_cramped or not len(_joins(one, other, kerning))):
             gap = int(clear)
-    return Step(width + gap + spacing)
+    return Advance(width + gap + spacing)
 
 
 def _joins(one: Letter, other: Letter, kerning: float) -> Floats:

@@ -138,7 +138,7 @@ class PrintExport(Exporter):
 
     def model(
         self, read: Sequence[print_objects.PrintObject], *, is_colored: bool
-    ) -> tuple[models.Model, list[str]]:
+    ) -> tuple[models.PrintModel, list[str]]:
         """The print, and what is doubtful besides its own `warnings`."""
         warnings = [warning for each in read for warning in each.warnings]
         warnings += [f"{e.name} has no faces, and is left out" for e in read if not e.has_faces]
@@ -154,7 +154,7 @@ class PrintExport(Exporter):
             )
             subjects.append(_named(subject) if others else subject)
             warnings += doubts
-        model = models.Model.of(subjects, width, self.wall_mm)
+        model = models.PrintModel.of(subjects, width, self.wall_mm)
         if model.size.max() > _LARGE_BED_MM and not (width or stated or _has_bed(self)):
             warnings.append(_TOO_LARGE)
         return model, warnings

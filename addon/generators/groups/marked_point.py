@@ -77,7 +77,7 @@ class MarkedPoint(Declared):
         `gradient_of` gets the unit normal there.
         """
         stretch = [abs(scale) for scale in context.scales or (1, 1, 1)]
-        point = marks.MarkedPoint(sample, built.mesh, stretch, self.point_size)
+        point = marks.PointMarker(sample, built.mesh, stretch, self.point_size)
         if not point.position.size:
             return _warned(built, "The marked point is not on the surface")
         label = f"{self.point_name} {marks.written(point.position)}".strip()

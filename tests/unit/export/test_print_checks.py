@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from gridform.core.connectivity import components
 from gridform.core.printing import thickness
-from gridform.core.printing.model import Model, Subject
+from gridform.core.printing.model import PrintModel, Subject
 from gridform.core.printing.shapes import Shape
 from gridform.formats.stl import write_stl
 from trimesh.transformations import random_rotation_matrix
@@ -73,7 +73,9 @@ def test_leaving_faces_out_of_the_first_cast_changes_no_finding(monkeypatch):
 def test_a_model_that_is_held_stands_in_only_for_an_equal_one():
     def model(height=3, width=20, color=(1, 0, 0)):
         box = trimesh.creation.box((1, 2, height))
-        return Model.of([Subject("Box", [Shape(box.vertices, box.faces, "", color)])], width, 0)
+        return PrintModel.of(
+            [Subject("Box", [Shape(box.vertices, box.faces, "", color)])], width, 0
+        )
 
     held = model()
     assert model() is held

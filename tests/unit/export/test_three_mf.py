@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import trimesh
 from gridform.core.errors import GridformError
-from gridform.core.printing.model import Model, Subject
+from gridform.core.printing.model import PrintModel, Subject
 from gridform.core.printing.shapes import Shape
 from gridform.formats.files import replacing
 from gridform.formats.three_mf import write_3mf
@@ -21,7 +21,7 @@ def write_sign(path):
     post = trimesh.creation.box(bounds=[(2, 2, 0.4), (8, 8, 2)])
     given = (plate, "Plate", (1, 0, 0)), (post, "Post", (1, 1, 1))
     shapes = [Shape(mesh.vertices, mesh.faces, *rest) for mesh, *rest in given]
-    model = Model([Subject("Sign", shapes)], 0, 0)
+    model = PrintModel([Subject("Sign", shapes)], 0, 0)
     write_3mf(path, "Sign", model.parts(as_one=False), ["#FF0000", "#FFFFFF"], model.decimals)
     return path
 
@@ -38,7 +38,7 @@ def test_trimesh_reads_closed_parts_in_the_positive_octant(tmp_path):
 @pytest.mark.parametrize("size", [0.003, 7, 900, 25_000])
 def test_every_number_is_written_to_its_last_decimal(tmp_path, size):
     ball = trimesh.creation.icosphere(5, radius=size / 2)
-    model = Model([Subject("Ball", [Shape(ball.vertices, ball.faces)])], 0, 0)
+    model = PrintModel([Subject("Ball", [Shape(ball.vertices, ball.faces)])], 0, 0)
     write_3mf(tmp_path / "a.3mf", "Ball", model.parts(as_one=False), ["#E7E7E7"], model.decimals)
     (mesh,) = trimesh.load_scene(tmp_path / "a.3mf", process=False).geometry.values()
     assert np.array_equal(mesh.faces, ball.faces)

@@ -32,7 +32,7 @@ class Triangles:
         return gather(np.column_stack([u[self.column], v[self.row]]), self.corner_verts)
 
 
-class Network:
+class Triangulation:
     """Triangles that know their neighbours. Corner 3 t + k starts side k of triangle t."""
 
     def __init__(self, triangles: Ints, errors: Floats, shape: tuple[int, ...]) -> None:

@@ -10,7 +10,7 @@ from ...latest import Latest
 from ...mesh.mesh_data import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
-from .joining import Network, Triangles
+from .joining import Triangulation, Triangles
 from .nodes import Nodes, corners_along
 from .thinning import thin
 
@@ -96,8 +96,8 @@ class Mesher:
         for allowance in _ALLOWANCES:
             yield max(max_error, self._error_for(int(allowance * max_triangles))), max_triangles
 
-    def _thinned(self, max_error: float, enough: int) -> Network:
-        network = Network(*self._joined(max_error), self._heights.shape)
+    def _thinned(self, max_error: float, enough: int) -> Triangulation:
+        network = Triangulation(*self._joined(max_error), self._heights.shape)
         thin(network, self._heights, self._turns(network, max_error), max_error, enough)
         return network
 
@@ -107,7 +107,7 @@ class Mesher:
         triangles, errors = zip(*blocks, strict=True)
         return np.concatenate(triangles), np.concatenate(errors, dtype=self._heights.dtype)
 
-    def _turns(self, network: Network, max_error: float) -> list[Ints]:
+    def _turns(self, network: Triangulation, max_error: float) -> list[Ints]:
         """The vertices that mended little error, in groups that hold few neighbours."""
         inner = network.inner_vertices()
         row, column = self._nodes.over_samples(network.samples.take(inner))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, blocks, gather, last_places
-from .joining import Network, turned
+from .joining import Triangulation, turned
 from .scanning import triangle_errors
 
 _BLOCK = 2**14  # vertices at a time
@@ -33,7 +33,7 @@ class _Stars(NamedTuple):
 
 
 def thin(
-    network: Network, heights: Floats, turns: Iterable[Ints], max_error: float, enough: int
+    network: Triangulation, heights: Floats, turns: Iterable[Ints], max_error: float, enough: int
 ) -> None:
     """Try each of the inner vertices in `turns` once, but leave at least `enough` - 1 triangles.
 
@@ -46,7 +46,9 @@ def thin(
 
 
 class _Thinner:
-    def __init__(self, network: Network, heights: Floats, max_error: float, enough: int) -> None:
+    def __init__(
+        self, network: Triangulation, heights: Floats, max_error: float, enough: int
+    ) -> None:
         self._network, self._heights, self._max_error = network, heights, max_error
         self._quota = max(len(network.errors) - enough + 1, 0) // 2  # each takes two triangles
         count = len(network.samples)
