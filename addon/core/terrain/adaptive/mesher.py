@@ -10,7 +10,7 @@ from ...latest import Latest
 from ...mesh.mesh_data import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
-from .joining import Triangulation, Triangles
+from .joining import Triangles, Triangulation
 from .nodes import Nodes, corners_along
 from .thinning import thin
 
