@@ -8,6 +8,7 @@ from ..arrays import Bools, Floats, Ints, gather, numbered, occurring
 from ..vectors import cross, squared, unit
 from .flat_regions import FLAT_ANGLE, flat_regions
 from .mesh_data import Faces, MeshData
+from .patching import undirected_keys
 from .polygons import Polygons, remade
 from .rim import faces_at, step_corners
 
@@ -46,7 +47,7 @@ def dissolved(mesh: MeshData) -> Dissolved:
     is_edge = ~occurring(old.corner_edges[~stays.repeat(old.sizes)], len(edges))
     is_edge[sides[outline]] = True
     joined = Polygons(old.points, vertices, sides, sizes.cumsum() - sizes, sizes, edges)
-    runs = _straight_runs(joined, _between_two(joined, vertices[outline], is_edge))
+    runs = _straight_runs(joined, _between_two(joined, vertices[outline], is_edge), is_edge)
 
     # Each run becomes the lowest of its edges, which the faces on both sides agree on.
     is_edge[sides[runs.corners]] = is_edge[sides[runs.before]] = False
@@ -78,7 +79,7 @@ def _between_two(polygons: Polygons, vertices: Ints, is_edge: Bools) -> Ints:
     return np.flatnonzero(gather(chosen, polygons.vertices))
 
 
-def _straight_runs(polygons: Polygons, corners: Ints) -> _Runs:
+def _straight_runs(polygons: Polygons, corners: Ints, is_edge: Bools) -> _Runs:
     """Those of the ascending `corners` that their faces can do without."""
     starts, vertices = polygons.starts, polygons.vertices
     stays = np.zeros(polygons.points.shape[1], bool)
@@ -97,10 +98,25 @@ def _straight_runs(polygons: Polygons, corners: Ints) -> _Runs:
         before, after = (n + np.searchsorted(places, n, side="right") for n in (before, after))
         # Many slight bends add up to a curve, which keeps the vertex that is furthest out.
         offsets = _offsets(polygons, corners, before, after)
-        if not len(curved := np.flatnonzero(offsets > FLAT_ANGLE / 4)):
-            return _Runs(corners, before, after, sizes)
-        curved = curved[np.argsort(-offsets[curved], kind="stable")]
-        stays[vertices[corners[curved[np.unique(before[curved], return_index=True)[1]]]]] = True
+        if len(curved := np.flatnonzero(offsets > FLAT_ANGLE / 4)):
+            curved = curved[np.argsort(-offsets[curved], kind="stable")]
+            stays[vertices[corners[curved[np.unique(before[curved], return_index=True)[1]]]]] = True
+            continue
+        runs = _Runs(corners, before, after, sizes)
+        if not (is_doubled := _doubles_an_edge(polygons, runs, is_edge)).any():
+            return runs
+        stays[vertices[corners[is_doubled]]] = True
+
+
+def _doubles_an_edge(polygons: Polygons, runs: _Runs, is_edge: Bools) -> Bools:
+    """For each corner, whether an edge or another run joins the ends of its run too."""
+    own, first, last = (polygons.vertices[corners] for corners in runs[:3])
+    chords, chord = np.unique(undirected_keys(first, last), return_inverse=True)
+    _, run, lengths = np.unique(runs.before, return_inverse=True, return_counts=True)
+    on_chord = np.bincount(chord[np.unique(own, return_index=True)[1]], minlength=len(chords))
+    a, b = gather(occurring(np.append(first, last), polygons.points.shape[1]), polygons.edges).T
+    edges = undirected_keys(*polygons.edges[a & b & is_edge].T)
+    return (on_chord[chord] > lengths[run]) | np.isin(chords, edges)[chord]
 
 
 def _steps(polygons: Polygons, corners: Ints, before: Ints, after: Ints) -> tuple[Floats, Floats]:

@@ -34,3 +34,9 @@ def test_normals_and_layers_are_kept(option, merge_distance):
     assert np.array([*found.values()]) == pytest.approx(
         np.array([*map(wanted.get, found)]), abs=0.02
     )
+
+
+def test_two_straight_runs_between_the_same_vertices_are_not_one_edge_twice():
+    mesh = api.add_bezier(shape="RING", scale=1e6, samples=3, dissolve_flat=True).data
+    assert len(mesh.polygons) < 64
+    assert len({frozenset(edge.vertices) for edge in mesh.edges}) == len(mesh.edges)
