@@ -45,7 +45,8 @@ def _add(path: Path, **settings: object) -> None:
 def _ready(settings: api.Terrain) -> api.MeshData:
     """With every array made, so that only writing is left."""
     data = api.build(settings)
-    arrays = (getattr(data.topology, field.name) for field in dataclasses.fields(Faces))
+    names = "corner_verts", "face_starts", "uvs", "edges", "corner_edges"
+    arrays = (getattr(data.topology, name) for name in names)
     return dataclasses.replace(data, topology=Faces(*arrays))
 
 

@@ -1,5 +1,6 @@
 """The one writer: `MeshData` into a Blender mesh, an array at a time."""
 
+import mmap
 from typing import Any
 
 import bpy
@@ -15,7 +16,6 @@ UV_MAP, NORMALS = "UVMap", "custom_normal"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
 NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
 _MESH_BYTES, _BMESH_BYTES = 256, 1280  # for each vertex, with its share of the edges and faces
-_ALWAYS_FREE_BYTES = 2**24  # with less than this left, Blender cannot go on in any case
 
 
 Checksums = dict[str, int]
@@ -70,8 +70,10 @@ def flip(mesh: bpy.types.Mesh) -> None:
 def reserve_memory(data: MeshData, *, for_bmesh: bool) -> None:
     """Raises `MemoryError` while the old mesh still stands. Blender itself would crash instead."""
     size = len(data.positions) * (_BMESH_BYTES if for_bmesh else _MESH_BYTES)
-    if size > _ALWAYS_FREE_BYTES:
-        np.empty(size, np.uint8)
+    try:  # asking the allocator would make it give up the blocks that the new mesh could reuse
+        mmap.mmap(-1, size or 1).close()
+    except OSError:
+        raise MemoryError from None
 
 
 def value_layers(data: MeshData) -> dict[str, Attribute]:
