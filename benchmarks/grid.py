@@ -21,5 +21,5 @@ def run() -> Iterator[Comparison]:
 
     tree = Tree()
     group = tree.finish(tree.grid(SIDE))
-    nodes = best_time(lambda: add_with_modifier(group))
+    nodes = best_time(lambda: add_with_modifier(group), repeats=30)  # its allocator settles late
     yield Comparison(job, ours, "Geometry Nodes Grid", nodes, 1 / 1.5)
