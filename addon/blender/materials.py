@@ -143,8 +143,12 @@ def swap_materials(
 
 def remove_unused_variants(family: str) -> None:
     """Each step of a slider may leave one behind, with its image."""
-    for blocks in bpy.data.materials, bpy.data.images:
-        bpy.data.batch_remove([b for b in blocks if b.name.startswith(family) and not b.users])
+    data: Any = bpy.data
+    data.batch_remove([m for m in data.materials if m.name.startswith(family) and not m.users])
+    images = (i for i in data.images if i.name.startswith(family) and not i.use_fake_user)
+    if left := [image for image in images if image.name not in data.materials]:
+        users = data.user_map(subset=left)  # in 4.2, one that nothing uses still counts a user
+        data.batch_remove([image for image in left if not users[image]])
 
 
 def shows_colors(material: bpy.types.Material | None) -> bool:
