@@ -70,11 +70,15 @@ def render(path):
     return read_picture(path)
 
 
-def run_blender(*arguments, **options):
-    """Start another background Blender, which has the extension installed as this one does."""
+def executable():
     if not bpy.app.binary_path:
         raise unittest.SkipTest("the bpy wheel has no Blender executable")
-    command = [bpy.app.binary_path, "--background", "--python-exit-code", "1", *map(str, arguments)]
+    return bpy.app.binary_path
+
+
+def run_blender(*arguments, **options):
+    """Start another background Blender, which has the extension installed as this one does."""
+    command = [executable(), "--background", "--python-exit-code", "1", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 

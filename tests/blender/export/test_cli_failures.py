@@ -11,6 +11,7 @@ from pathlib import Path
 import bpy
 import pytest
 from bl_ext.user_default.gridform.cli import command as cli
+from support.scenes import executable
 
 resource = pytest.importorskip("resource", reason="needs POSIX limits and signals")
 
@@ -82,7 +83,7 @@ def test_a_signal_stops_the_command(number, flags, sign_of_work):
     old = dict.fromkeys(["a.mp4", "a.png", "a_99999.stl"], b"old")
     for name, data in old.items():
         Path(name).write_bytes(data)
-    command = [bpy.app.binary_path, "-c", "gridform", "height-field", "--resolution", "9"]
+    command = [executable(), "-c", "gridform", "height-field", "--resolution", "9"]
     with subprocess.Popen(
         command + flags.split(), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:

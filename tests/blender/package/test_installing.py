@@ -10,7 +10,7 @@ import bpy
 from _bpy_internal.extensions.wheel_manager import wheel_list_deduplicate_as_skip_set
 from support.paths import ROOT
 from support.releases import each_platform
-from support.scenes import run_blender
+from support.scenes import executable, run_blender
 
 from tools.build import build
 from tools.manifest import VERSION, bundled_libraries
@@ -121,6 +121,7 @@ def test_enabling_does_not_import_numpy():
 
 def test_enabling_imports_no_bundled_library():
     """Blender's own start imports some of them, so they are forgotten before it is enabled anew."""
+    executable()  # beside the bpy wheel, pip has installed some of them too
     libraries = bundled_modules()
     script = f"""
 import addon_utils, sys
