@@ -141,7 +141,8 @@ def build(settings: Generator) -> MeshData:
     _check_settings(settings)
     built = objects.build(settings, objects.context_for())
     _warn(built.warnings)
-    return built.mesh
+    # The next build may reuse them, so a script gets its own.
+    return dataclasses.replace(built.mesh, positions=built.mesh.positions.copy())
 
 
 def to_bmesh(settings: Generator) -> bmesh.types.BMesh:

@@ -85,3 +85,10 @@ def test_a_setting_without_its_keyword_is_named():
         api.add_height_field("x y")
     with pytest.raises(TypeError, match=r"^export_for_print\(\) needs a keyword for 80"):
         api.export_for_print(api.add_grid(), "a.stl", 80)
+
+
+def test_changing_built_positions_does_not_change_the_next_build():
+    settings = api.HeightField(formula="x + y", resolution=(2, 2))
+    api.build(settings).positions[:] = 7
+    corners = [[-1, -1, -2], [1, -1, 0], [-1, 1, 0], [1, 1, 2]]
+    assert api.build(settings).positions.tolist() == corners
