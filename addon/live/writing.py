@@ -77,7 +77,7 @@ def write(mesh: Any, generator: Generator, built: Built, *, discarded: LiveObjec
         _discard_deformation(discarded)
     sums = fill_mesh(mesh, generator, built.mesh, adjusted_as=mesh)
     hand_edits.record(mesh, sums)
-    stated = sums.get(".corner_vert", "") if data.is_one_shell else ""  # finishing leaves no sums
+    stated = sums.get(".corner_vert", "") if data.is_one_shell and not _finishing(generator) else ""
     storage.assign(mesh.gridform, one_shell=str(stated))
     _record(mesh, generator, built, _layout(mesh, generator, data))
 
