@@ -14,8 +14,8 @@ class Patch(NamedTuple):
     regions: Ints
     """(faces,)"""
     corner_verts: Ints
-    corner_edges: Ints
-    """(corners,)"""
+    corner_edges: Ints | None
+    """(corners,). If no patch has edges, Blender finds them."""
     uvs: Array
     """(corners,) u + vi as complex64, since numpy moves numbers far faster than rows of two."""
 
@@ -61,12 +61,13 @@ class Assembly:
             )
             first = end
         _, corner_verts, corner_edges, uvs = zip(*self._patches, strict=True)
+        has_edges = bool(self._edges)
         return Faces(
             np.concatenate(corner_verts),
             np.concatenate(starts),
             np.concatenate(uvs).view(np.float32).reshape(-1, 2),
-            np.concatenate(self._edges).reshape(-1, 2),
-            np.concatenate(corner_edges),
+            np.concatenate(self._edges).reshape(-1, 2) if has_edges else None,
+            np.concatenate(corner_edges) if has_edges else None,
             key,
         )
 

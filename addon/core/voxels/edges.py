@@ -1,4 +1,4 @@
-"""The edges of a cover. Blender would take several times as long to find them in the whole mesh."""
+"""The edges of a cover of squares. Blender would take several times as long to find them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,24 +13,10 @@ from .plan import Cover, Rim
 class Edges(NamedTuple):
     ends: Ints
     """A flat array of pairs of vertices."""
-    sides: Ints
-    """(corners, faces) the edge from each corner to the next."""
+    sides: tuple[Ints, ...]
+    """For each of the four corners, the edge of each face from that to the next."""
     along: Callable[[Rim], Ints]
     """Finds those that make a rim."""
-
-
-def triangle_edges(cover: Cover) -> Edges:
-    count = cover.points.shape[1]
-
-    def names(one: Ints, other: Ints) -> Ints:
-        return np.minimum(one, other, dtype=np.int64) * count + np.maximum(one, other)
-
-    def along(rim: Rim) -> Ints:
-        found = known.searchsorted(names(cover.vertices[rim.starts], cover.vertices[rim.ends]))
-        return found.astype(np.int32)
-
-    known, sides = np.unique(names(cover.faces, cover.faces[[1, 2, 0]]), return_inverse=True)
-    return Edges(interleaved(*np.divmod(known, count)), sides.reshape(3, -1), along)
 
 
 def square_edges(cover: Cover) -> Edges:
@@ -52,4 +38,4 @@ def square_edges(cover: Cover) -> Edges:
         ends += [interleaved(sw, ahead), interleaved(across[bare], ne[bare])]
         sides += [near, far]
     south, north, west, east = sides
-    return Edges(np.concatenate(ends), np.array([south, east, north, west]), along)
+    return Edges(np.concatenate(ends), (south, east, north, west), along)

@@ -9,12 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
-from .triangulation import triangulate
+from .triangulation import by_column, triangulate
 
 _OUTSIDE = -1
 # Where two voxels meet only along an edge, each gets its own copy of that edge. One copy is moved
 # by this much, or STL, which has positions but no indices, would join them again.
 _NUDGE = 5e-4
+
+_SW, _SE, _NW, _NE = 1, 2, 4, 8  # a bit for each pixel around a point
+_EAST, _NORTH, _WEST, _SOUTH = range(4)
+_WAYS = np.zeros(16, int)
+"""Which way the rim leaves a vertex, for each set of pixels that the vertex may touch."""
+_WAYS[[_NE, _NE | _NW, _NE | _NW | _SW]] = _EAST
+_WAYS[[_NW, _NW | _SW, _NW | _SW | _SE]] = _NORTH
+_WAYS[[_SW, _SW | _SE, _SW | _SE | _NE]] = _WEST
+_WAYS[[_SE, _SE | _NE, _SE | _NE | _NW]] = _SOUTH
 
 
 class Cover(NamedTuple):
@@ -26,6 +35,10 @@ class Cover(NamedTuple):
     """(faces,)"""
     vertices: Ints
     """The vertex for each corner key."""
+    places: Ints
+    """(vertices,) the point of each."""
+    touched: Ints
+    """(vertices,) bits for the pixels around it that have it as a corner."""
 
 
 class Rim(NamedTuple):
@@ -37,6 +50,8 @@ class Rim(NamedTuple):
     regions: Ints
     axes: Ints
     """The axis that each runs along."""
+    following: Ints
+    """The edge that starts where each ends."""
 
 
 class Plan:
@@ -50,26 +65,34 @@ class Plan:
         self._nudge = max(_NUDGE, 4 * (max(rows, columns) + 1) * 2.0**-23)  # seen in float32
         if merged:
             sw, se, nw, ne = self._around(self._pixels)
-            self._is_corner = ((sw != se) | (nw != ne)) & ((sw != nw) | (se != ne))
+            self._corners = (((sw != se) | (nw != ne)) & ((sw != nw) | (se != ne))).nonzero()[0]
 
     def cover(self, *, ink: bool) -> Cover:
         """Over the set pixels, or over the blank ones, which get no second vertex at a contact."""
-        sw, se, nw, ne = self._around(self._pixels > 0 if ink else self._pixels == 0)
-        _, _, west, east = self._around(self._pixels)
-        is_used = sw | se | nw | ne
-        if self._merged:
-            is_used &= self._is_corner
-            keys, regions = triangulate(west, east, self._is_corner, self._width, ink=ink)
-        else:
-            pixels, above = ne.nonzero()[0], 2 * self._width
-            keys, regions = 2 * pixels + [[1], [3], [above + 2], [above]], east.take(pixels)
-
-        points = is_used.nonzero()[0]
-        contacts = ((sw == ne) & (se == nw) & (sw != se)).nonzero()[0] if ink else points[:0]
-        vertices = np.empty(2 * len(is_used), np.int32)
+        is_covered = self._pixels > 0 if ink else self._pixels == 0
+        sw, se, nw, ne = self._around(is_covered.view(np.uint8))
+        bits = sw + _SE * se + _NW * nw + _NE * ne
+        points = self._corners[bits[self._corners] > 0] if self._merged else (bits > 0).nonzero()[0]
+        touched = bits.take(points)
+        contacts = points[:0]
+        if ink:
+            shared = ((touched == _SW | _NE) | (touched == _SE | _NW)).nonzero()[0]
+            contacts, upper = points[shared], touched[shared] & (_NW | _NE)
+            touched[shared] -= upper
+            touched = np.concatenate([touched, upper])
+        vertices = np.empty(2 * len(bits), np.int32)
         # Both keys of a point are set at once.
         vertices.view(np.int64)[points] = np.arange(len(points), dtype=np.int64) * (2**32 + 1)
-        vertices[2 * contacts + 1] = np.arange(len(points), len(points) + len(contacts))
+        vertices[2 * contacts + 1] = np.arange(len(points), len(touched))
+
+        _, _, west, east = self._around(self._pixels)
+        if self._merged:
+            keys, regions = triangulate(west, east, self._corners, self._width, ink=ink)
+            faces = vertices.take(keys).astype(int)
+        else:
+            pixels, above = ne.view(bool).nonzero()[0], 2 * self._width
+            regions, keys = east.take(pixels), 2 * pixels
+            faces = np.array([vertices[at:].take(keys) for at in (1, 3, above + 2, above)], int)
 
         places = np.concatenate([points, contacts])
         y = places // self._width
@@ -77,28 +100,32 @@ class Plan:
         # The copies move across their voxel's diagonal, which keeps the volume.
         xy[0, len(points) :] += np.where(ne[contacts], self._nudge, -self._nudge)
         xy[1, len(points) :] -= self._nudge
-        return Cover(xy, vertices.take(keys).astype(int), regions, vertices)
+        return Cover(xy, faces, regions, vertices, places, touched)
 
-    def rim(self) -> Rim:
-        _, se, nw, ne = self._around(self._pixels)
-        _, *is_across, is_ink = self._around(self._pixels > 0)
-        parts = []
-        for axis, (step, across) in enumerate(((1, se), (self._width, nw))):
-            lows = (is_ink != is_across[axis]).nonzero()[0]
-            highs = lows + step
-            if self._merged:  # the nth low end and the nth high end must make one edge
-                lows, highs = (ends[self._is_corner[ends]] for ends in (lows, highs))
-                lows, highs = (ends[(ends % step).argsort(kind="stable")] for ends in (lows, highs))
-            is_north_east = is_ink[lows]
-            regions = np.maximum(ne[lows], across[lows])
-            if axis:
-                starts, ends, is_reversed = 2 * lows + 1, 2 * highs, is_north_east
-            else:
-                starts, ends = 2 * lows + is_north_east, 2 * highs + is_north_east
-                is_reversed = ~is_north_east
-            starts, ends = np.where(is_reversed, ends, starts), np.where(is_reversed, starts, ends)
-            parts.append((starts, ends, regions, np.full(len(lows), axis)))
-        return Rim(*map(np.concatenate, zip(*parts, strict=True)))
+    def rim(self, ink: Cover) -> Rim:
+        """In the order of the vertices of the `ink` cover. At most one edge leaves each."""
+        leavers, width = (ink.touched != _SW | _SE | _NW | _NE).nonzero()[0], self._width
+        points, ways = ink.places.take(leavers), _WAYS.take(ink.touched.take(leavers))
+        if self._merged:
+            reached = self._next_corners(points, ways)
+        else:
+            reached = points + np.array([1, width, -1, -width]).take(ways)
+        starts = 2 * points + (ways <= _NORTH)
+        ends = 2 * reached + ((ways == _EAST) | (ways == _SOUTH))
+        regions = self._pixels.take(points + np.array([width + 1, width, 0, 1]).take(ways))
+        leaving = np.empty(len(ink.places), int)
+        leaving[leavers] = np.arange(len(leavers))
+        return Rim(starts, ends, regions, ways & 1, leaving.take(ink.vertices.take(ends)))
+
+    def _next_corners(self, points: Ints, ways: Ints) -> Ints:
+        """From each of some corners, the next one along its row or column."""
+        corners = self._corners
+        upwards = by_column(corners, self._width)
+        neighbours = np.empty((4, len(corners)), corners.dtype)
+        neighbours[_EAST, :-1], neighbours[_WEST, 1:] = corners[1:], corners[:-1]
+        neighbours[_NORTH, upwards[:-1]] = corners[upwards[1:]]
+        neighbours[_SOUTH, upwards[1:]] = corners[upwards[:-1]]
+        return neighbours[ways, corners.searchsorted(points)]
 
     def _around(self, pixels: Array) -> tuple[Array, ...]:
         """The pixels to the south-west, south-east, north-west and north-east of each point."""

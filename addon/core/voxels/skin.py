@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints
 from .assembly import Assembly, Patch, interleaved, numbers
-from .edges import Edges, square_edges, triangle_edges
+from .edges import Edges, square_edges
 from .plan import Cover, Plan, Rim
 from .stencil import Heights
 
@@ -20,17 +20,18 @@ def skin(
     """With a plate, the border of `regions` must be blank."""
     builder = _Builder(max(*regions.shape, heights.top), check_size, merged=merged)
     letters = Plan(regions, merged=merged)
+    ink = letters.cover(ink=True)
     if not heights.ground:
-        foot, head = builder.sheets(letters.cover(ink=True), {0: _DOWN, heights.ink: _UP})
-        builder.walls(letters.rim(), foot, head)
+        foot, head = builder.sheets(ink, {0: _DOWN, heights.ink: _UP})
+        builder.walls(letters.rim(ink), foot, head)
         return builder.surface
 
     # On the plate both copies of an edge end in one vertex, and the skin goes once around it.
-    (head,) = builder.sheets(letters.cover(ink=True), {heights.ink: _UP})
+    (head,) = builder.sheets(ink, {heights.ink: _UP})
     (foot,) = builder.sheets(letters.cover(ink=False), {heights.ground: _UP})
-    builder.walls(letters.rim(), foot, head)
+    builder.walls(letters.rim(ink), foot, head)
     plate = Plan(np.ones_like(regions), merged=merged)
-    back, rim = plate.cover(ink=True), plate.rim()
+    rim = plate.rim(back := plate.cover(ink=True))
     back.regions[:] = rim.regions[:] = 0
     (base,) = builder.sheets(back, {0: _DOWN})
     builder.walls(rim, base, foot)
@@ -41,7 +42,8 @@ class _Sheet(NamedTuple):
     """A cover at one level."""
 
     cover: Cover
-    edges: Edges
+    edges: Edges | None
+    """Merged faces are few, and Blender finds their edges sooner than numpy can."""
     level: int
     first_vertex: int
     first_edge: int
@@ -60,12 +62,14 @@ class _Builder:
         corners = interleaved(*cover.faces)
         uvs = interleaved(*cover.points / self._uv_unit, dtype=np.float32).view(np.complex64)
         uvs = uvs.take(corners)
-        edges = triangle_edges(cover) if self._merged else square_edges(cover)
+        edges = None if self._merged else square_edges(cover)
         sheets = []
         for first, (level, way) in zip(firsts, facings.items(), strict=True):
-            first_edge = self.surface.add_edges(edges.ends + first)
-            *others, closing = edges.sides[:, ::way]
-            sides = interleaved(*others[::way], closing) + first_edge
+            first_edge, sides = 0, None
+            if edges:
+                first_edge = self.surface.add_edges(edges.ends + first)
+                *others, closing = (side + first_edge for side in edges.sides)
+                sides = interleaved(*(side[::way] for side in (*others[::way], closing)))
             self.surface.add(Patch(cover.regions[::way], corners[::way] + first, sides, uvs[::way]))
             sheets.append(_Sheet(cover, edges, level, first, first_edge))
         return sheets
@@ -75,7 +79,7 @@ class _Builder:
         rise = head.level - foot.level
         step = rise if self._merged else rise // abs(rise)
         levels = range(foot.level, head.level + step, step)
-        rim, tops, following = _linked(rim, head.cover)
+        tops, following = head.cover.vertices.take(rim.starts), rim.following
         xy = head.cover.points.take(tops, axis=1)
 
         def rings(at_foot: Ints, first_between: int, at_head: Ints) -> Ints:
@@ -84,23 +88,24 @@ class _Builder:
             return np.concatenate([at_foot, between, at_head]).reshape(len(levels), -1)
 
         starts = rings(
-            foot.cover.vertices[rim.starts] + foot.first_vertex,
+            foot.cover.vertices.take(rim.starts) + foot.first_vertex,
             self._add_vertices(xy, levels[1:-1]),
             tops + head.first_vertex,
         )
-        ends = starts.take(following, axis=1)
-        flat = rings(
-            foot.edges.along(rim) + foot.first_edge,
-            self.surface.add_edges(interleaved(starts[1:-1], ends[1:-1])),
-            head.edges.along(rim) + head.first_edge,
-        )
-        first_upright = self.surface.add_edges(interleaved(starts[:-1], starts[1:]))
-        upright = numbers(first_upright, starts[1:].size).reshape(-1, len(tops))
-        sides = interleaved(flat[:-1], upright.take(following, axis=1), flat[1:], upright)
+        ends, sides = starts.take(following, axis=1), None
+        if foot.edges and head.edges:
+            flat = rings(
+                foot.edges.along(rim) + foot.first_edge,
+                self.surface.add_edges(interleaved(starts[1:-1], ends[1:-1])),
+                head.edges.along(rim) + head.first_edge,
+            )
+            first_upright = self.surface.add_edges(interleaved(starts[:-1], starts[1:]))
+            upright = numbers(first_upright, starts[1:].size).reshape(-1, len(tops))
+            sides = interleaved(flat[:-1], upright.take(following, axis=1), flat[1:], upright)
 
         (x, y), v = xy / self._uv_unit, _column(levels) / self._uv_unit * 1j
         u_start, u_end = np.where(rim.axes, y, x), np.where(rim.axes, y[following], x[following])
-        regions = rim.regions[None].repeat(len(upright), axis=0).ravel()
+        regions = rim.regions[None].repeat(len(levels) - 1, axis=0).ravel()
         self.surface.add(
             Patch(regions, _bands(starts, ends), sides, _bands(u_start + v, u_end + v))
         )
@@ -111,19 +116,6 @@ class _Builder:
         points = np.empty((3, len(levels), xy.shape[1]), np.float32)
         points[:2], points[2] = xy[:, None], _column(levels)
         return self.surface.add_vertices(points.reshape(3, -1))
-
-
-def _linked(rim: Rim, cover: Cover) -> tuple[Rim, Ints, Ints]:
-    """Its edges in the order of the vertices at which they start, those, and each one's next edge.
-
-    In a cover over ink, just one edge starts at each vertex of the rim.
-    """
-    vertices = cover.vertices[rim.starts]
-    order = vertices.argsort(kind="stable")
-    rim, vertices = Rim(*(values[order] for values in rim)), vertices[order]
-    leaving = np.empty(cover.points.shape[1], int)
-    leaving[vertices] = np.arange(len(vertices))
-    return rim, vertices, leaving.take(cover.vertices[rim.ends])
 
 
 def _column(levels: range) -> Floats:

@@ -102,9 +102,9 @@ def test_front_faces_lie_over_their_own_region(heights, merged):
 
 
 @each_build
-@pytest.mark.parametrize("style", ["shell", "merged", "cubes"])
+@pytest.mark.parametrize("style", ["shell", "cubes"])
 def test_each_edge_is_listed_once_and_joins_its_two_corners(heights, style):
-    build = functools.partial(skin_mesh, merged=style == "merged")
+    build = functools.partial(skin_mesh, merged=False)
     if style == "cubes":
         build = functools.partial(cubes_mesh, gap=0.1)
     for seed in range(15):
