@@ -25,8 +25,7 @@ class FontFile:
 
     def read(self) -> bytes:
         with naming(self._path):
-            data = self._tables(())
-            tags = _whole_tables(data)
+            data, tags = self._tables(())
             if lacking := [tag.decode() for tag in _NEEDED if tag not in tags]:
                 raise GridformError(f"the font is damaged: it has no {lacking[0]} table")
             if tags.isdisjoint(_OUTLINES):
@@ -35,28 +34,28 @@ class FontFile:
 
     def read_character_map(self) -> bytes:
         with naming(self._path):
-            return self._tables(("cmap", "maxp"))
+            return self._tables(("cmap", "maxp"))[0]
 
-    def _tables(self, only: Collection[str]) -> bytes:
-        with self._path.open("rb") as file:
-            signature = file.read(4)
-        if signature in _PLAIN:
-            return self._path.read_bytes()
-        if signature not in _PACKED:
-            raise GridformError("not a TrueType, OpenType, WOFF or WOFF2 font")
+    def _tables(self, only: Collection[str]) -> tuple[bytes, set[bytes]]:
+        """The font, and the tags that it has."""
         name = _digest((self.key[0], only))
         kept = self._cache / f"{name}-{_digest(self.key)}.sfnt"
         with contextlib.suppress(OSError, GridformError):
-            _whole_tables(data := kept.read_bytes())
-            return data
-        data = woff.unpack(self._path.read_bytes(), only)
-        with contextlib.suppress(OSError, GridformError):  # a read-only folder costs only time
-            self._cache.mkdir(parents=True, exist_ok=True)
-            for outdated in self._cache.glob(f"{name}-*.sfnt"):
-                outdated.unlink()
-            with replacing(kept) as draft:
-                draft.write_bytes(data)
-        return data
+            return (data := kept.read_bytes()), _whole_tables(data)
+        with self._path.open("rb") as file:
+            signature = file.read(4)
+        if signature not in _PLAIN + _PACKED:
+            raise GridformError("not a TrueType, OpenType, WOFF or WOFF2 font")
+        data = self._path.read_bytes()
+        if signature in _PACKED:
+            data = woff.unpack(data, only)
+            with contextlib.suppress(OSError, GridformError):  # a read-only folder costs only time
+                self._cache.mkdir(parents=True, exist_ok=True)
+                for outdated in self._cache.glob(f"{name}-*.sfnt"):
+                    outdated.unlink()
+                with replacing(kept) as draft:
+                    draft.write_bytes(data)
+        return data, _whole_tables(data)
 
 
 def _digest(value: object) -> str:

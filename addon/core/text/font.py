@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import uharfbuzz as hb
 
-from ..arrays import Floats, Ints, ranges
+from ..arrays import Floats, Ints
 
 _EM = 2**14  # HarfBuzz places glyphs at whole numbers
 _FLATNESS = 4e-4  # ems that a straight piece may stray from its curve
@@ -85,27 +85,32 @@ class Font:
         return glyphs, pen / _EM
 
     def contours(self, glyphs: Sequence[int]) -> list[Contours]:
-        if new := list({*glyphs} - self._contours.keys()):
-            self._contours.update(zip(new, self._trace(new), strict=True))
+        self.trace(glyphs)
         return [self._contours[glyph] for glyph in glyphs]
 
-    def _trace(self, glyphs: list[int]) -> list[Contours]:
+    def trace(self, glyphs: Sequence[int]) -> None:
+        """Keeps the contours of those that are new."""
+        if not (new := list({*glyphs} - self._contours.keys())):
+            return
         pen, ends = _Pen(), [(0, 0)]
-        for glyph in glyphs:
+        for glyph in new:
             self._font.draw_glyph(glyph, _DRAW, pen)
             ends.append((len(pen.cubics) // 4, len(pen.starts)))
-        segments, firsts = _flattened(np.array(pen.cubics, complex).reshape(-1, 4) / _EM)
+        cubics = np.fromiter(pen.cubics, complex, len(pen.cubics)).reshape(-1, 4)
+        segments, firsts = _flattened(cubics * (1 / _EM))
         (x0, x1), (y0, y1) = segments.T
         areas = np.concatenate([[0], (x0 * y1 - x1 * y0).cumsum()])[firsts].tolist()
-        offsets, traced = firsts.tolist(), []
-        for (cubic, contour), (next_cubic, next_contour) in itertools.pairwise(ends):
+        offsets = firsts.tolist()
+        backwards = segments.view(complex).ravel()[::-1].copy().view(float).reshape(-1, 2, 2)
+        for glyph, ((cubic, contour), (next_cubic, next_contour)) in zip(
+            new, itertools.pairwise(ends), strict=True
+        ):
             own = segments[offsets[cubic] : offsets[next_cubic]]
             bounds = [offsets[start] - offsets[cubic] for start in pen.starts[contour:next_contour]]
             if areas[next_cubic] < areas[cubic]:  # TrueType runs clockwise
-                own = own[::-1, ::-1]
+                own = backwards[len(segments) - offsets[next_cubic] :][: len(own)]
                 bounds = [len(own) - stop for stop in [*bounds[1:], len(own)]][::-1]
-            traced.append(Contours(own, bounds))
-        return traced
+            self._contours[glyph] = Contours(own, bounds)
 
 
 @functools.lru_cache(4096)
@@ -157,14 +162,15 @@ _DRAW.set_cubic_to_func(_cubic)
 def _flattened(cubics: Floats) -> tuple[Floats, Ints]:
     """(n, 2, 2) segments, and (cubics + 1,) where those of each start, by Wang's formula."""
     a, b, c, d = cubics.T
-    bend = np.maximum(abs(a - 2 * b + c), abs(b - 2 * c + d))
-    counts = np.ceil(np.sqrt(bend * (0.75 / _FLATNESS))).clip(1, _MOST_PIECES).astype(int)
-    curve, step = ranges(np.zeros_like(counts), counts)
-    t = step / counts[curve]
-    a1, a2, a3 = 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)
-    segments = np.empty((len(t), 2), complex)
-    segments[:, 0] = a[curve] + t * (a1[curve] + t * (a2[curve] + t * a3[curve]))
+    bend = a - 2 * b + c
+    sharpest = np.maximum(abs(bend), abs(b - 2 * c + d))
+    counts = np.ceil(np.sqrt(sharpest * (0.75 / _FLATNESS))).astype(int)
+    counts = np.minimum(np.maximum(counts, 1), _MOST_PIECES)
     firsts = np.concatenate([[0], counts.cumsum()])
+    t = (np.arange(firsts[-1]) - firsts[:-1].repeat(counts)) / counts.repeat(counts)
+    a0, a1, a2, a3 = np.array([a, 3 * (b - a), 3 * bend, d - a + 3 * (b - c)]).repeat(counts, 1)
+    segments = np.empty((len(t), 2), complex)
+    segments[:, 0] = a0 + t * (a1 + t * (a2 + t * a3))
     segments[:-1, 1] = segments[1:, 0]
     segments[firsts[1:] - 1, 1] = d
     return segments.view(float).reshape(-1, 2, 2), firsts

@@ -54,14 +54,11 @@ class Fitting(NamedTuple):
 
 def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
     upright = shapes.sheared(-metrics.slant)
-    scans = Scan(upright), Scan(upright.transposed())
-    profiles = (
-        scan.profiles(usual * _WIDEST_STEM, steepest)
-        for scan, usual, steepest in zip(scans, metrics.stems, _STEEPEST_SIDE, strict=True)
-    )
+    scan = Scan(upright)
+    profiles = scan.profiles([usual * _WIDEST_STEM for usual in metrics.stems], _STEEPEST_SIDE)
     fittings = []
     for segments, form, is_symmetric, across, up in zip(
-        upright.each(), scans[0].forms(), scans[0].symmetries(), *profiles, strict=True
+        upright.each(), scan.forms(), scan.symmetries(), *profiles, strict=True
     ):
         is_legible = metrics.rows >= LEGIBLE_ROWS and not form.is_intricate
         knots, pieces = _cut(up, metrics, 1, is_legible=is_legible)

@@ -10,7 +10,7 @@ from .font import Font
 from .font_stack import FontStack
 from .glyphs import draw
 from .metrics import measure
-from .outlines import Typeface, outlines_of
+from .outlines import HEIGHT_LETTERS, Typeface, outlines_of
 from .shapes import Shapes
 from .shaping import Cluster, Glyphs
 from .spacing import JOINED_SCRIPTS, Letter, is_cursive
@@ -52,6 +52,8 @@ def letters_for(
         groups[font, script][glyphs] = count
     letters: dict[Cluster, Letter] = {}
     for (font, script), counts in groups.items():
+        # Tracing the typeface's samples with these glyphs costs far less than tracing them apart.
+        font.trace([*map(font.glyph, HEIGHT_LETTERS), *(g for own in counts for g, _, _ in own)])
         alphabet = remember(
             ("alphabet", font.key, script, rows, boldness),
             functools.partial(_Alphabet, font, script, fonts, rows, boldness),

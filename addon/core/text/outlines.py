@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .font import Font
 from .font_stack import REGULAR, FontStack
-from .shapes import SHORTEST_STEP, Shapes, Spans
+from .shapes import SHORTEST_STEP, Shapes
 from .shaping import Glyphs
 
 STROKE_LETTERS = "Hl"
@@ -37,6 +37,7 @@ BODY_LETTERS = {
 
 _NATIVE_SIZES = np.arange(4, 65)
 _ON_GRID = 0.08  # pixels
+_FAR = 64  # ems between scan lines, of which only the first is to meet a letter
 
 
 class Outline(NamedTuple):
@@ -105,19 +106,26 @@ class Typeface:
     @functools.cached_property
     def strokes(self) -> tuple[float, tuple[float, float]]:
         """The slant and the stems, from the middle of the "l" and the bar of the "H"."""
-        cap, tall = (Shapes.of([self.outlines[letter].segments]) for letter in STROKE_LETTERS)
-        step = max(0.1 * float(tall.segments[..., 1].max()), SHORTEST_STEP)
-        stem = tall.scan(3 * step, 5, step)
-        slant = statistics.median(stem.slopes.ravel().tolist()) / step if len(stem.line) else 0.0
-        slant = slant if 0.05 < abs(slant) < 0.6 else 0.0
-        upright = cap.sheared(-slant)
-        bar = upright.transposed().scan(statistics.fmean(upright.segments[:, 0, 0].tolist()), 1)
-        return slant, (_thickness_of(stem), min(_thickness_of(bar), _thickness_of(stem)))
+        cap, tall = (self.outlines[letter].segments for letter in STROKE_LETTERS)
+        step = max(0.1 * float(tall[..., 1].max()), SHORTEST_STEP)
+
+        def measure(upright_cap: Floats) -> tuple[float, float, float]:
+            middle = statistics.fmean(upright_cap[:, 0, 0].tolist())
+            both = Shapes.of([tall, upright_cap[..., ::-1]])
+            spans = both.scan(np.array([3 * step, middle]), 5, np.array([step, _FAR]))
+            count, widths = spans.shape.tolist().count(0), (spans.stop - spans.start).tolist()
+            slant = statistics.median(spans.slopes[:, :count].ravel().tolist() or [0]) / step
+            return slant, _thickness(widths[:count]), _thickness(widths[count:])
+
+        slant, stem, bar = measure(cap)
+        if not 0.05 < abs(slant) < 0.6:
+            return 0.0, (stem, min(bar, stem))
+        _, _, bar = measure(Shapes.of([cap]).sheared(-slant).segments)
+        return slant, (stem, min(bar, stem))
 
 
-def _thickness_of(spans: Spans) -> float:
-    widths = spans.stop - spans.start
-    return min(statistics.median(widths.tolist()), 0.25) if len(widths) else 0.08
+def _thickness(widths: list[float]) -> float:
+    return min(statistics.median(widths), 0.25) if widths else 0.08
 
 
 def _letters(font: Font, letters: str) -> dict[str, Outline]:

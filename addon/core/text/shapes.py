@@ -46,6 +46,10 @@ class Shapes(NamedTuple):
         first = sum(self.counts[:index].tolist())
         return Shapes.of([self.segments[first : first + self.counts[index]]])
 
+    def followed_by(self, others: "Shapes") -> "Shapes":
+        segments = np.concatenate([self.segments, others.segments])
+        return Shapes(segments, np.concatenate([self.counts, others.counts]))
+
     def bounds(self) -> tuple[Floats, Floats]:
         """(shapes, 2) the lowest (x, y) of each, and the highest."""
         starts, firsts = self.segments[:, 0], self.counts.cumsum() - self.counts
@@ -73,25 +77,29 @@ class Shapes(NamedTuple):
 
         Ink is where the winding number is not zero, so contours that overlap fill solid.
         """
-        owner = np.arange(len(self.counts)).repeat(self.counts)
-        first, step = (v[owner] if isinstance(v, np.ndarray) else v for v in (first, step))
         xs, ys = self.segments.T.copy()
+        first, step = (
+            v.repeat(self.counts) if isinstance(v, np.ndarray) else v for v in (first, step)
+        )
         ys = (ys - first) / step
         above, other = np.minimum(np.maximum(np.ceil(ys), 0), count).astype(int)
         crossed, line = ranges(np.minimum(above, other), abs(other - above))
         (x0, x1), (y0, y1) = xs.take(crossed, axis=1), ys.take(crossed, axis=1)
-        slope = (x1 - x0) / (y1 - y0)
+        rise = y1 - y0
+        slope = (x1 - x0) / rise
         x = x0 + slope * (line - y0)
 
-        shape = owner[crossed]
-        along = x + (shape * count + line) * line_length(xs)
+        shape = np.arange(len(self.counts)).repeat(self.counts).take(crossed)
+        along = x + (shape * count + line) * line_length(x)
         order = along.argsort(kind="stable")
-        turn = np.sign(y1 - y0)[order]
+        turn = np.sign(rise).take(order)
         winding = turn.cumsum()  # back to zero at the end of each line, as contours are closed
-        enter, leave = order[winding == turn], order[winding == 0]
-        if (touches := (along[enter[1:]] <= along[leave[:-1]] + _TOUCHING).nonzero()[0]).size:
-            enter, leave = np.delete(enter, touches + 1), np.delete(leave, touches)
-        return Spans(shape[enter], line[enter], x[enter], x[leave], slope[np.array([enter, leave])])
+        ends = order.take([(winding == turn).nonzero()[0], (winding == 0).nonzero()[0]])
+        enter, leave = along.take(ends)
+        if (touches := (enter[1:] <= leave[:-1] + _TOUCHING).nonzero()[0]).size:
+            ends = np.array([np.delete(ends[0], touches + 1), np.delete(ends[1], touches)])
+        start, stop = x.take(ends)
+        return Spans(shape.take(ends[0]), line.take(ends[0]), start, stop, slope.take(ends))
 
 
 def line_length(x: Array) -> float:

@@ -1,15 +1,13 @@
 """What hinting has to know of outlines: their stems, their form and their symmetry."""
 
 import bisect
-import collections
 import itertools
-import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from .forms import Form, forms_of
 from .shapes import SHORTEST_STEP, Shapes, line_length
 
@@ -29,11 +27,11 @@ class Stem(NamedTuple):
 
 
 class _Strokes(NamedTuple):
-    """The spans of one shape, in order of their starts."""
+    """Spans in order of shape, and then of their starts."""
 
-    starts: list[float]
-    stops: list[float]
-    lines: list[int]
+    starts: Floats
+    stops: Floats
+    lines: Ints
 
 
 class Profile(NamedTuple):
@@ -43,82 +41,105 @@ class Profile(NamedTuple):
     high: float
     stems: list[Stem]
     strokes: _Strokes
+    own: tuple[int, int]
+    """The first of the `strokes` that is this shape's, and the one after its last."""
 
     def most_strokes(self, low: float, high: float) -> int:
         """How many strokes stand side by side between `low` and `high`."""
-        starts, stops, lines = self.strokes
-        within = range(bisect.bisect_left(starts, low), bisect.bisect_right(starts, high))
-        if len(inside := [lines[i] for i in within if stops[i] <= high]) < 4:
+        if high <= low:
             return 0
-        counts = collections.Counter(inside)
-        return sorted([0, 0, 0, 0, *counts.values()])[-4]  # a few lines may graze a tip or a serif
+        starts, stops, lines = self.strokes
+        first = bisect.bisect_left(starts.data, low, *self.own)
+        within = slice(first, bisect.bisect(starts.data, high, *self.own))
+        counts = np.bincount(lines[within][stops[within] <= high], minlength=4).tolist()
+        return sorted(counts)[-4]  # a few lines may graze a tip or a serif
 
 
 class Scan:
-    """Shapes as close horizontal lines find them."""
+    """Shapes as close lines find them, along x and then along y."""
 
     def __init__(self, shapes: Shapes) -> None:
-        low, high = shapes.bounds()
-        self._count, self._sides = len(low), (low[:, 0].tolist(), high[:, 0].tolist())
-        heights = high[:, 1] - low[:, 1]
-        counts = (heights / _SCAN_STEP).clip(_FEWEST_LINES, _MOST_LINES).astype(int)
+        self._count, (low, high) = len(shapes.counts), shapes.bounds()
+        self._sides = low.T.ravel().tolist(), high.T.ravel().tolist()
+        bottoms, heights = low.T[::-1].ravel(), (high - low).T[::-1].ravel()
+        counts = np.minimum(np.maximum(heights / _SCAN_STEP, _FEWEST_LINES), _MOST_LINES).astype(
+            int
+        )
         self._steps = np.maximum(heights / counts, SHORTEST_STEP)
-        self._lines_each = int(counts.max()) + 1
-        self._spans = shapes.scan(low[:, 1] + self._steps / 2, self._lines_each, self._steps)
-        self._line = self._spans.shape * self._lines_each + self._spans.line
+        self._lines_each = max(counts.tolist()) + 1
+        both_ways = shapes.followed_by(shapes.transposed())
+        self._spans = both_ways.scan(bottoms + self._steps / 2, self._lines_each, self._steps)
+        shape, line, start, stop, _ = self._spans
+        end = shape.searchsorted(self._count)
+        lines = shape[:end] * self._lines_each + line[:end]
+        self._along_x = shape[:end], lines, start[:end], stop[:end]
 
     def forms(self) -> list[Form]:
-        spans = self._spans
-        return forms_of(self._line, spans.start, spans.stop, self._count, self._lines_each)
+        return forms_of(*self._along_x[1:], self._count, self._lines_each)
 
     def symmetries(self) -> list[bool]:
         """Whether the left half of each mirrors the right, as in "A" and "o"."""
-        shape, _, start, stop, _ = self._spans
+        shape, line, start, stop = self._along_x
         left, right = np.full(self._count, np.inf), np.full(self._count, -np.inf)
         np.minimum.at(left, shape, start)
         np.maximum.at(right, shape, stop)
         # Each line's spans from the right, with the lines still in order.
-        mirrored = len(shape) - 1 - self._line[::-1].argsort(kind="stable")
-        matches = abs(start + stop[mirrored] - left[shape] - right[shape]) < _SYMMETRY
+        counts = np.bincount(line)
+        mirrored = (2 * counts.cumsum() - counts - 1).take(line) - np.arange(len(line))
+        matches = abs(start + stop.take(mirrored) - left[shape] - right[shape]) < _SYMMETRY
         matched, total = (np.bincount(shape, w, self._count) for w in (matches, None))
         return (matched > 0.97 * total).tolist()
 
-    def profiles(self, widest: float, steepest: float) -> Iterator[Profile]:
-        """Stems are narrower than `widest`, and their sides slope by less than `steepest`."""
-        shape, _, start, stop, slopes = self._spans
-        is_stem = np.maximum(*abs(slopes)) < steepest * self._steps[shape]
-        is_stem &= stop - start < widest
+    def profiles(self, widest: Sequence[float], steepest: Sequence[float]) -> list[list[Profile]]:
+        """For each axis, where stems are narrower than `widest` and slope less than `steepest`."""
+        shape, line, start, stop, slopes = self._spans
+        widths, steeps = np.array([widest, steepest]).repeat(self._count, axis=1)
+        is_stem = np.maximum(*abs(slopes)) < (steeps * self._steps).take(shape)
+        is_stem &= stop - start < widths.take(shape)
         order = (start + shape * line_length(stop)).argsort(kind="stable")
-        every = self._split(order)
-        upright = self._split(order[is_stem[order]])
-        for low, high, strokes, candidates in zip(*self._sides, every, upright, strict=True):
-            stems = sorted(_stems(candidates, widest) + _blank_bands(strokes))
-            yield Profile(low, high, stems, strokes)
-
-    def _split(self, chosen: Ints) -> list[_Strokes]:
-        shape, line, start, stop, _ = self._spans
-        starts, stops, lines = (values[chosen].tolist() for values in (start, stop, line))
-        ends = shape[chosen].searchsorted(np.arange(self._count + 1)).tolist()
-        return [_Strokes(starts[a:b], stops[a:b], lines[a:b]) for a, b in itertools.pairwise(ends)]
-
-
-def _stems(spans: _Strokes, widest: float) -> list[Stem]:
-    """Spans that start together make a stem. Of two that overlap, the longer is kept."""
-    starts, stops, lines = spans
-    found, first = [], 0
-    while first < len(starts):
-        end = bisect.bisect_left(starts, starts[first] + widest / 6, first + 1)
-        if end - first > 1:
-            found.append(slice(first, end))
-        first = end
-    kept: list[Stem] = []
-    for group in sorted(found, key=lambda group: group.start - group.stop):
-        low, high = statistics.median(starts[group]), statistics.median(stops[group])
-        if all(max(low - stem.high, stem.low - high) > _NARROWEST_GAP for stem in kept):
-            kept.append(Stem(low, high, frozenset(lines[group])))
-    return kept
+        every = _Strokes(start.take(order), stop.take(order), line.take(order))
+        chosen = is_stem.take(order).nonzero()[0]
+        ends = shape.searchsorted(np.arange(len(widths) + 1))
+        upright = _Strokes(*(values.take(chosen) for values in every))
+        stems = list(_stems(upright, chosen.searchsorted(ends).tolist(), widths.tolist()))
+        for index, band in _blank_bands(every, shape):
+            stems[index].append(band)
+        profiles = [
+            Profile(low, high, sorted(own), every, spans)
+            for low, high, own, spans in zip(
+                *self._sides, stems, itertools.pairwise(ends.tolist()), strict=True
+            )
+        ]
+        return [profiles[: self._count], profiles[self._count :]]
 
 
-def _blank_bands(spans: _Strokes) -> list[Stem]:
-    gaps = zip(sorted(spans.stops), spans.starts[1:], strict=False)
-    return [Stem(low, high, frozenset()) for low, high in gaps if high > low + _NARROWEST_GAP]
+def _stems(spans: _Strokes, ends: list[int], widests: list[float]) -> Iterator[list[Stem]]:
+    """Of each shape. Spans that start together make one. Of two that overlap, the longer stays."""
+    starts, stops, lines = (values.data for values in spans)  # whose items are plain numbers
+    for (first, last), widest in zip(itertools.pairwise(ends), widests, strict=True):
+        found = []
+        while first < last:
+            end = bisect.bisect_left(starts, starts[first] + widest / 6, first + 1, last)
+            if end - first > 1:
+                found.append(slice(first, end))
+            first = end
+        kept: list[Stem] = []
+        for group in sorted(found, key=lambda group: group.start - group.stop):
+            low, high = _middle(starts[group]), _middle(sorted(stops[group]))
+            if all(max(low - stem.high, stem.low - high) > _NARROWEST_GAP for stem in kept):
+                kept.append(Stem(low, high, frozenset(lines[group])))
+        yield kept
+
+
+def _middle(rising: Sequence[float]) -> float:
+    return (rising[(len(rising) - 1) // 2] + rising[len(rising) // 2]) / 2
+
+
+def _blank_bands(spans: _Strokes, shape: Ints) -> Iterator[tuple[int, Stem]]:
+    """Each with the number of its shape."""
+    offsets = shape * line_length(spans.stops)
+    reach = np.maximum.accumulate(spans.stops + offsets) + _NARROWEST_GAP
+    is_past_gap = ((spans.starts + offsets)[1:] > reach[:-1]) & (shape[1:] == shape[:-1])
+    for at in (is_past_gap.nonzero()[0] + 1).tolist():
+        low = spans.stops[shape.searchsorted(shape[at]) : at].max()
+        yield int(shape[at]), Stem(float(low), float(spans.starts[at]), frozenset())
