@@ -1,10 +1,11 @@
 """Names for the array types that Gridform passes around, and what numpy lacks for them."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -13,6 +14,27 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
 _CACHED = 2**15  # numbers that stay in the processor's cache, with a few intermediates
+_RUN = 512
+_MAPPED = 2**20  # bytes. Blender's allocator asks the system for each block this large
+
+
+def empty(shape: Sequence[int], dtype: DTypeLike) -> Array:
+    """As `np.empty`, in a block of a round size.
+
+    Blender's allocator reuses a large block only for the same size, and the system takes longer to
+    clear fresh pages than numpy takes to fill them. The pages past the end are never touched.
+    """
+    count, each = math.prod(shape), np.dtype(dtype).itemsize
+    if count * each < _MAPPED:
+        return np.empty(shape, dtype)
+    step = 1 << (count * each).bit_length() - 1
+    return np.empty(-(-count * each // step) * step // each, dtype)[:count].reshape(shape)
+
+
+def concatenated(parts: Sequence[Array]) -> Array:
+    """As `np.concatenate`, into `empty`."""
+    shape = sum(map(len, parts)), *parts[0].shape[1:]
+    return np.concatenate(parts, out=empty(shape, np.result_type(*parts)))
 
 
 def blocks(count: int, size: int = _CACHED) -> Iterator[slice]:
@@ -25,6 +47,24 @@ def row_blocks(count: int, row_length: int) -> Iterator[slice]:
     return blocks(count, max(_CACHED // row_length, 1))
 
 
+def outer_sum(patterns: Array, row: Array, out: Array | None = None) -> Array:
+    """(patterns, row): `row` plus each of the (patterns, k) patterns, repeated along it."""
+    sums = empty((len(patterns), len(row)), row.dtype) if out is None else out
+    usual = np.setbufsize(_RUN)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
+    try:
+        if patterns.shape[1] == 1:
+            return np.add(patterns, row, out=sums)
+        # Adding one pattern at a time would make numpy's inner loop only k numbers long.
+        runs = np.tile(patterns, min(_RUN, len(row)) // patterns.shape[1])
+        run, rest = runs.shape[1], len(row) % runs.shape[1]
+        whole = sums[:, rest:].reshape(len(sums), -1, run)
+        np.add(runs[:, None], row[rest:].reshape(-1, run), out=whole)
+        np.add(runs[:, :rest], row[:rest], out=sums[:, :rest])
+        return sums
+    finally:
+        np.setbufsize(usual)
+
+
 def by_cell(samples: Array, combine: np.ufunc) -> Array:
     """(rows - 1, columns - 1) the four samples around each cell, combined."""
     pairs = combine(samples[:-1], samples[1:])
@@ -34,7 +74,7 @@ def by_cell(samples: Array, combine: np.ufunc) -> Array:
 def gather(values: Array, indices: Ints) -> Array:
     """`values[indices]`, without the 64-bit copy of all the indices that numpy would make."""
     flat = indices.reshape(-1)
-    found = np.empty((len(flat), *values.shape[1:]), values.dtype)
+    found = empty((len(flat), *values.shape[1:]), values.dtype)
     for block in blocks(len(flat)):
         values.take(flat[block], 0, found[block], "clip")  # "raise" would copy the result too
     return found.reshape(*indices.shape, *values.shape[1:])

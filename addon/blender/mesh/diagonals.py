@@ -4,8 +4,8 @@ import bmesh
 import bpy
 import numpy as np
 
-from ...core.arrays import Bools, Ints, gather, occurring
-from ...core.mesh.rim import at_next_corner
+from ...core.arrays import Bools, Ints, gather, occurring, ranges
+from ...core.mesh.rim import at_next_corner, faces_at
 from .bmeshes import opened
 from .layers import read_field, read_layer
 
@@ -40,8 +40,16 @@ def _split(bm: bmesh.types.BMesh, cuts: dict[int, list[int]]) -> bool:
 
 def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
     """For each face with a diagonal that another face has too: the two vertices across that."""
-    corners = read_field(mesh.loop_triangles, "loops", np.uint32, 3)
-    triangles = gather(read_layer(mesh.attributes[".corner_vert"]), corners)
+    vertices = read_layer(mesh.attributes[".corner_vert"])
+    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    faces = faces_at(np.flatnonzero(gather(chosen, vertices)), starts)
+    faces = np.unique(faces[1:][faces[1:] == faces[:-1]])  # those with two such vertices
+    firsts, ends = (
+        np.append(starts, np.uint32(len(vertices))).take([faces, faces + 1]).astype(np.intp)
+    )
+    theirs = ranges(firsts - 2 * faces, ends - firsts - 2)[1]
+    corners = read_field(mesh.loop_triangles, "loops", np.uint32, 3).take(theirs, axis=0)
+    triangles = gather(vertices, corners)
     a, b, c = gather(chosen, triangles).T
     near = np.flatnonzero(a & (b | c) | b & c)
     corners, triangles = corners.take(near, axis=0), triangles.take(near, axis=0)
@@ -49,7 +57,6 @@ def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
     in_order = np.sort(sides, axis=None)
     if not len(repeated := in_order[1:][in_order[1:] == in_order[:-1]]):
         return {}
-    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
     following = at_next_corner(np.arange(len(mesh.loops)), starts)
     is_diagonal = following[corners] != np.roll(corners, -1, axis=1)
     owners = starts.searchsorted(corners[:, 0], "right") - 1

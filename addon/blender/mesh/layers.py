@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, empty
 
 
 class _Storage(NamedTuple):
@@ -48,7 +48,7 @@ def read_layer(layer: Any) -> Array:
 
 def read_field(collection: Any, field: str, dtype: type, width: int) -> Array:
     """(n,) or (n, width). With any but the stored `dtype`, Blender converts number by number."""
-    values: Array = np.empty(len(collection) * width, dtype)
+    values = empty([len(collection) * width], dtype)
     collection.foreach_get(field, values)
     return values if width == 1 else values.reshape(-1, width)
 

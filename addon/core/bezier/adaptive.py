@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ranges
 from ..mesh.mesh_data import Attribute, Faces, MeshData
-from ..mesh.rim import at_next_corner, edge_keys
+from ..mesh.rim import at_next_corner, undirected_keys
 from .network import Network
 from .patches import sides_of
 from .rational import normals_at, points_at, square_grid
@@ -172,7 +172,7 @@ def _assemble(
     """Find the edges and the creases, from the `normals` that each patch has at its corners."""
     starts = sizes.cumsum() - sizes
     following = at_next_corner(verts, starts)
-    keys = edge_keys(np.minimum(verts, following), np.maximum(verts, following))
+    keys = undirected_keys(verts, following)
     _, firsts, corner_edges = np.unique(keys, return_index=True, return_inverse=True)
     edges = np.column_stack([verts[firsts], following[firsts]])
     topology = Faces(verts, starts, uvs, edges, corner_edges)

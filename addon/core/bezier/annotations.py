@@ -115,7 +115,7 @@ def _rods(ends: Floats, radius: float, color: Color) -> list[tuple[MeshData, Col
         return []
     across = np.eye(3)[np.abs(ends[:, 1] - ends[:, 0]).argmin(axis=1)].repeat(2, axis=0)
     links = np.arange(len(across)).reshape(-1, 2).T
-    curves = Curves(ends.reshape(-1, 3).T, across.T, np.zeros((2, len(across))), links)
+    curves = Curves(ends.reshape(-1, 3).T, across.T, np.zeros(len(across), complex), links)
     return [(tubes([curves], [radius]), color)]
 
 

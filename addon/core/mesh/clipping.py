@@ -12,7 +12,8 @@ import manifold3d
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ranges
-from .patching import ExplicitTopology, Patched, patch, undirected_keys
+from .patching import ExplicitTopology, Patched, patch
+from .rim import undirected_keys
 
 # Both are shares of the surface's width.
 _SHIFT = 1e-9 * np.array([0.7548776662, 0.5698402910])  # so that no border runs through a vertex

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, gather, numbered, occurring
+from ..arrays import Bools, Floats, Ints, concatenated, gather, numbered, occurring, ranges
 from ..vectors import cross, squared, unit
 from .flat_regions import FLAT_ANGLE, flat_regions
 from .mesh_data import Faces, MeshData
-from .patching import undirected_keys
 from .polygons import Polygons, remade
-from .rim import faces_at, step_corners
+from .rim import faces_at, step_corners, undirected_keys
 
 
 class Dissolved(NamedTuple):
@@ -36,50 +35,66 @@ def dissolved(mesh: MeshData) -> Dissolved:
     old = Polygons.of(mesh)
     if not (regions := flat_regions(mesh, old)):
         return Dissolved(mesh, np.empty(0, np.int32))
-    stays = ~occurring(regions.members, len(old.starts))
-    faces = np.append(np.flatnonzero(stays), regions.faces)
-    sizes = np.append(old.sizes[stays], regions.sizes)
-    corners = np.append(np.flatnonzero(stays.repeat(old.sizes)), regions.corners)
-    vertices, sides = old.vertices.take(corners), old.corner_edges.take(corners)
+    # All but the renumbering concerns only the faces and edges that touch a region.
+    is_member = occurring(regions.members, len(old.starts))
+    inside = _corners_of(old, regions.members)
+    is_touched = occurring(old.vertices.take(inside), len(mesh.positions))
+    touching = faces_at(np.flatnonzero(gather(is_touched, old.vertices)), old.starts)
+    is_near = occurring(touching, len(old.starts))
+    beside, far = np.flatnonzero(is_near & ~is_member), np.flatnonzero(~is_near)
+    near_edges = np.flatnonzero(gather(is_touched, old.edges).view(np.uint16) != 0)
 
+    sizes = np.append(old.sizes.take(beside), regions.sizes)
+    corners = np.append(_corners_of(old, beside), regions.corners)
+    vertices, sides = old.vertices.take(corners), old.corner_edges.take(corners)
+    outline = slice(len(corners) - len(regions.corners), None)
     # Only edges that were inside a region go, so loose ones stay.
-    edges, outline = old.edges.copy(), slice(len(corners) - len(regions.corners), None)
-    is_edge = ~occurring(old.corner_edges[~stays.repeat(old.sizes)], len(edges))
+    is_edge = ~occurring(old.corner_edges.take(inside), len(old.edges))
     is_edge[sides[outline]] = True
-    joined = Polygons(old.points, vertices, sides, sizes.cumsum() - sizes, sizes, edges)
-    runs = _straight_runs(joined, _between_two(joined, vertices[outline], is_edge), is_edge)
+    near_edges = near_edges.compress(is_edge.take(near_edges))
+    near = Polygons(
+        old.points, vertices, sides, sizes.cumsum() - sizes, sizes, old.edges.take(near_edges, 0)
+    )
+    runs = _straight_runs(near, _between_two(near, vertices[outline]))
 
     # Each run becomes the lowest of its edges, which the faces on both sides agree on.
     is_edge[sides[runs.corners]] = is_edge[sides[runs.before]] = False
     np.minimum.at(sides, runs.before, sides[runs.corners])
     is_edge[sides[runs.before]] = True
-    edges[sides[runs.before]] = np.column_stack([vertices[runs.before], vertices[runs.after]])
+    is_vertex = ~is_touched | occurring(near.edges.ravel(), len(is_touched))
+    is_vertex[vertices[runs.corners]] = False
 
     kept = ~occurring(runs.corners, len(corners))
-    is_vertex = ~occurring(old.edges[~is_edge].ravel(), len(mesh.positions))
-    is_vertex |= occurring((edges := edges.compress(is_edge, axis=0)).ravel(), len(is_vertex))
-    numbers = numbered(is_vertex)
-    topology = Faces(
-        gather(numbers, vertices[kept]),
-        (runs.sizes.cumsum() - runs.sizes).astype(np.uint32),
-        edges=gather(numbers, edges),
-        corner_edges=gather(numbered(is_edge), sides[kept]),
-    )
     sources: dict[str, Ints] = {"POINT": np.flatnonzero(is_vertex), "EDGE": np.flatnonzero(is_edge)}
-    sources |= {"FACE": faces, "CORNER": corners[kept]}
+    sources["FACE"] = np.concatenate([far, beside, regions.faces])
+    sources["CORNER"] = concatenated([np.flatnonzero((~is_near).repeat(old.sizes)), corners[kept]])
+    numbers, edge_numbers = numbered(is_vertex), numbered(is_edge)
+    edges = gather(old.edges, sources["EDGE"])
+    edges[edge_numbers[sides[runs.before]]] = vertices[np.column_stack([runs.before, runs.after])]
+    corner_edges = gather(old.corner_edges, sources["CORNER"])
+    corner_edges[len(corner_edges) - np.count_nonzero(kept) :] = sides[kept]
+    sizes = np.append(old.sizes.take(far), runs.sizes)
+    topology = Faces(
+        gather(numbers, gather(old.vertices, sources["CORNER"])),
+        (sizes.cumsum() - sizes).astype(np.uint32),
+        edges=gather(numbers, edges),
+        corner_edges=gather(edge_numbers, corner_edges),
+    )
     return Dissolved(remade(mesh, topology, sources), numbers[vertices[outline][kept[outline]]])
 
 
-def _between_two(polygons: Polygons, vertices: Ints, is_edge: Bools) -> Ints:
+def _corners_of(polygons: Polygons, faces: Ints) -> Ints:
+    return ranges(polygons.starts.take(faces), polygons.sizes.take(faces))[1]
+
+
+def _between_two(polygons: Polygons, vertices: Ints) -> Ints:
     """The corners at those of `vertices` that have only two edges."""
     chosen = occurring(vertices, polygons.points.shape[1])
-    ends = polygons.edges.ravel()
-    near = np.flatnonzero(gather(chosen, ends))
-    chosen &= np.bincount(ends[near[is_edge.take(near >> 1)]], minlength=len(chosen)) == 2
+    chosen &= np.bincount(polygons.edges.ravel(), minlength=len(chosen)) == 2
     return np.flatnonzero(gather(chosen, polygons.vertices))
 
 
-def _straight_runs(polygons: Polygons, corners: Ints, is_edge: Bools) -> _Runs:
+def _straight_runs(polygons: Polygons, corners: Ints) -> _Runs:
     """Those of the ascending `corners` that their faces can do without."""
     starts, vertices = polygons.starts, polygons.vertices
     stays = np.zeros(polygons.points.shape[1], bool)
@@ -103,19 +118,19 @@ def _straight_runs(polygons: Polygons, corners: Ints, is_edge: Bools) -> _Runs:
             stays[vertices[corners[curved[np.unique(before[curved], return_index=True)[1]]]]] = True
             continue
         runs = _Runs(corners, before, after, sizes)
-        if not (is_doubled := _doubles_an_edge(polygons, runs, is_edge)).any():
+        if not (is_doubled := _doubles_an_edge(polygons, runs)).any():
             return runs
         stays[vertices[corners[is_doubled]]] = True
 
 
-def _doubles_an_edge(polygons: Polygons, runs: _Runs, is_edge: Bools) -> Bools:
+def _doubles_an_edge(polygons: Polygons, runs: _Runs) -> Bools:
     """For each corner, whether an edge or another run joins the ends of its run too."""
     own, first, last = (polygons.vertices[corners] for corners in runs[:3])
     chords, chord = np.unique(undirected_keys(first, last), return_inverse=True)
     _, run, lengths = np.unique(runs.before, return_inverse=True, return_counts=True)
     on_chord = np.bincount(chord[np.unique(own, return_index=True)[1]], minlength=len(chords))
     a, b = gather(occurring(np.append(first, last), polygons.points.shape[1]), polygons.edges).T
-    edges = undirected_keys(*polygons.edges[a & b & is_edge].T)
+    edges = undirected_keys(*polygons.edges[a & b].T)
     return (on_chord[chord] > lengths[run]) | np.isin(chords, edges)[chord]
 
 

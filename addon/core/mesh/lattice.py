@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, row_blocks
+from ..arrays import Array, Floats, Ints, empty, outer_sum, row_blocks
 
 UVBox = tuple[tuple[float, float], tuple[float, float]]
 """The lowest (u, v) and the highest."""
-
-_RUN = 512
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Lattice:
         of_column[..., 0] = np.stack([u[:-1], u[1:], u[1:], u[:-1]], axis=1)
         of_row = np.zeros((self.rows - 1, 4, 2), np.float32)
         of_row[..., 1] = np.stack([v[:-1], v[:-1], v[1:], v[1:]], axis=1)
-        return _outer_sum(of_row.reshape(-1, 8), of_column.ravel()).reshape(-1, 2)
+        return outer_sum(of_row.reshape(-1, 8), of_column.ravel()).reshape(-1, 2)
 
 
 def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
@@ -84,7 +82,7 @@ def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
     singles = (np.atleast_2d(np.asarray(values, np.float32)) for values in (x, y, z))
     parts = np.broadcast_arrays(*singles)
-    positions = np.empty((*parts[0].shape, 3), np.float32)
+    positions = empty((*parts[0].shape, 3), np.float32)
     for band in row_blocks(*parts[0].shape):
         for axis, part in enumerate(parts):
             positions[band, :, axis] = part[band]
@@ -101,22 +99,4 @@ def _ints(*values: int) -> Ints:
 
 def _repeat_rows(first_row: Array, offsets: Array) -> Array:
     """(offsets, first_row.size)"""
-    return _outer_sum(offsets[:, None], first_row.ravel())
-
-
-def _outer_sum(patterns: Array, row: Array) -> Array:
-    """(patterns, row): `row` plus each of the (patterns, k) patterns, repeated along it."""
-    sums = np.empty((len(patterns), len(row)), row.dtype)
-    usual = np.setbufsize(_RUN)  # before 2.3, numpy copies rows shorter than its buffer: 4x slower
-    try:
-        if patterns.shape[1] == 1:
-            return np.add(patterns, row, out=sums)
-        # Adding one pattern at a time would make numpy's inner loop only k numbers long.
-        runs = np.tile(patterns, min(_RUN, len(row)) // patterns.shape[1])
-        run, rest = runs.shape[1], len(row) % runs.shape[1]
-        whole = sums[:, rest:].reshape(len(sums), -1, run)
-        np.add(runs[:, None], row[rest:].reshape(-1, run), out=whole)
-        np.add(runs[:, :rest], row[:rest], out=sums[:, :rest])
-        return sums
-    finally:
-        np.setbufsize(usual)
+    return outer_sum(offsets[:, None], first_row.ravel())

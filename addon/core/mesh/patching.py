@@ -9,7 +9,7 @@ from ..arrays import Array, Bools, Floats, Ints, gather, last_places, numbered, 
 from ..cache import remember
 from ..checksum import checksum
 from .mesh_data import Topology, given
-from .rim import at_next_corner, edge_keys
+from .rim import at_next_corner, undirected_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,11 +125,6 @@ def part_of(sheet: ExplicitTopology, keep: Bools) -> Patched:
     """Only the faces to `keep`."""
     none = np.empty((0, 3), np.int32)
     return patch(sheet, keep, none, none, np.empty((0, 3)))
-
-
-def undirected_keys(first: Ints, second: Ints) -> Ints:
-    """One number for each pair of vertices, in either order."""
-    return edge_keys(np.minimum(first, second), np.maximum(first, second))
 
 
 def _with_edges_of(triangles: Ints, edges: Ints, vertex_count: int) -> tuple[Ints, Ints]:

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, blocks, gather
 from .mesh_data import Attribute, Faces, MeshData
-from .patching import undirected_keys
-from .rim import at_next_corner
+from .rim import at_next_corner, undirected_keys
 
 _CORNERS = 2**14  # at a time, so that the intermediates stay in the processor's cache
 
@@ -53,8 +52,10 @@ class Polygons:
             for block in blocks(len(alike), max(_CORNERS // size, 1)):
                 corners = self.starts.take(alike[block]) + np.arange(size)[:, None]
                 shapes = self.points.take(self.vertices.take(corners), axis=1, mode="clip")
-                shapes -= shapes[:, :1].copy()
-                shapes /= np.maximum(abs(shapes).max(axis=(0, 1)), np.float32(1e-30))
+                others = shapes[:, 1:]
+                others -= shapes[:, :1].copy()
+                others *= 1 / np.maximum(abs(others).max(axis=(0, 1)), np.float32(1e-30))
+                shapes[:, 0] = 0
                 yield alike[block], shapes
 
 

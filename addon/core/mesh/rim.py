@@ -37,6 +37,20 @@ def edge_keys(first: Ints, second: Ints) -> Ints:
     return first.astype(np.int64) << 32 | second
 
 
+def undirected_keys(first: Ints, second: Ints) -> Ints:
+    """One number for each pair of vertices, in either order."""
+    return edge_keys(np.minimum(first, second), np.maximum(first, second))
+
+
+def edge_numbers(topology: Topology) -> Ints:
+    """Its `corner_edges`, or if it has none, numbers that corners share as they would those."""
+    if (edges := topology.corner_edges) is not None:
+        return edges
+    vertices = topology.corner_verts
+    keys = undirected_keys(vertices, at_next_corner(vertices, topology.face_starts))
+    return np.unique(keys, return_inverse=True)[1]
+
+
 def rim_corners(topology: Topology) -> Ints:
     """The corners whose edge to the next corner has no face on its other side."""
     if isinstance(topology, Lattice):
@@ -44,10 +58,5 @@ def rim_corners(topology: Topology) -> Ints:
         row, column = np.arange(width), width * np.arange(height)
         sides = row, column + width - 1, row + width * (height - 1), column
         return np.concatenate([4 * faces + corner for corner, faces in enumerate(sides)])
-
-    if (edges := topology.corner_edges) is None:
-        own = topology.corner_verts
-        ahead = own[step_corners(np.arange(len(own)), topology.face_starts, len(own), 1)]
-        keys = edge_keys(np.minimum(own, ahead), np.maximum(own, ahead))
-        edges = np.unique(keys, return_inverse=True)[1]
+    edges = edge_numbers(topology)
     return np.flatnonzero(gather(np.bincount(edges) == 1, edges))

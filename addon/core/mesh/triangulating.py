@@ -9,8 +9,8 @@ from ..arrays import Floats, Ints
 from ..vectors import cross, squared
 from .lattice import Lattice
 from .mesh_data import Faces, MeshData, given
-from .patching import undirected_keys
 from .polygons import Polygons, area_normals, remade
+from .rim import undirected_keys
 
 _MOST_CORNERS = 8  # a fan in a larger face would be all slivers
 _CLEAR_GAIN = 1e-3  # rounding must not choose between equal fans

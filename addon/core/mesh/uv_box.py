@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks
+from ..arrays import Floats, Ints, blocks, empty
 from ..terrain.adaptive.joining import Triangles
 from .lattice import Lattice, UVBox
 from .mesh_data import Topology, given
@@ -56,7 +56,7 @@ class _InUVBox:
             np.tile(np.array(pair, np.float32), (_RUN, 1))
             for pair in (np.subtract(self.high, self.low), self.low)
         )
-        moved = np.empty(uvs.shape, np.float32)
+        moved = empty(uvs.shape, np.float32)
         for block in blocks(len(uvs), _RUN):
             run = moved[block]
             np.multiply(uvs[block], scale[: len(run)], out=run)

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, blocks, empty
 from .colormaps import COLORMAPS
 
 _SHADES = 2048
@@ -15,7 +15,7 @@ def tint(values: Floats, colormap: str, low: float, high: float) -> Floats:
     table = _table(colormap)
     if low == high:
         return np.tile(table[_SHADES // 2], (len(values), 1))
-    colors = np.empty((len(values), 4), np.float32)
+    colors = empty((len(values), 4), np.float32)
     scale = _SHADES / (high - low)
     # float32 is quicker, and will do where it is much finer than a shade.
     kind = np.float32 if abs(low * scale) < 2**20 and 1e-30 < abs(scale) < 1e30 else np.float64

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, numbered, occurring
+from ..arrays import Array, Floats, Ints, numbered, occurring
 from ..vectors import cross, squared
 
 
@@ -13,8 +13,8 @@ class Curves(NamedTuple):
     """(3, n)"""
     normals: Floats
     """(3, n) of the surface, of any length."""
-    uvs: Floats
-    """(2, n)"""
+    uvs: Array
+    """(n,) as u + iv, since numpy copies complex numbers whole."""
     links: Ints
     """(2, links) from one point to the next."""
     source: "tuple[Route, Ints] | None" = None
@@ -37,8 +37,8 @@ class Route(NamedTuple):
     """(n,) how far it is from the first to the second."""
     triangles: Ints
     """(3, n) the vertices of a triangle beside it."""
-    uvs: Floats
-    """(2, n)"""
+    uvs: Array
+    """(n,) as u + iv, since numpy copies complex numbers whole."""
     links: Ints
     """(2, links) from one point to the next."""
     following: Ints
@@ -48,17 +48,18 @@ class Route(NamedTuple):
 
     @classmethod
     def of(
-        cls, edges: Ints, shares: Floats, triangles: Ints, uvs: Floats, links: Ints, faces: Ints
+        cls,
+        edges: Ints,
+        shares: Floats,
+        triangles: Ints,
+        uvs: Array,
+        links: Ints,
+        following: Ints,
+        faces: Ints,
     ) -> "Route":
         """`faces` tells apart the faces that the links cross."""
-        start, end = links
-        leaving = np.empty(len(shares), int)
-        leaving[start] = np.arange(len(start))
-        for ends in links:
-            leaving[np.bincount(ends, minlength=len(leaving)) != 1] = -1
-        following = leaving[end]
-        halves = np.flatnonzero((following >= 0) & (faces[following] == faces))
-        halves = halves[~occurring(following[halves], len(start))[halves]]
+        halves = np.flatnonzero((following >= 0) & (faces.take(following) == faces))
+        halves = halves[~occurring(following.take(halves), len(faces)).take(halves)]
         return cls(edges, shares, triangles, uvs, links, following, halves)
 
     @property
@@ -81,7 +82,7 @@ class Route(NamedTuple):
         is_used = occurring(links.ravel(), len(self.shares))
         used = np.flatnonzero(is_used)
         a, b, c = map(at, self.triangles.take(used, axis=1))
-        points, uvs = chain.points.take(used, axis=1), self.uvs.take(used, axis=1)
+        points, uvs = chain.points.take(used, axis=1), self.uvs.take(used)
         return Curves(points, cross(b - a, c - a), uvs, numbered(is_used).take(links), (self, used))
 
 

@@ -7,45 +7,44 @@ from typing import cast
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, concatenated, empty, outer_sum
 from ..mesh.mesh_data import Attribute, Faces, MeshData, given
 from ..mesh.rim import at_next_corner
 from ..vectors import cross, unit
 from .curves import Curves
 
-_RING = np.arange(4, dtype=np.int32)
+_RING, _NEXT = np.array([(0, 1, 2, 3), (1, 2, 3, 0)], np.int32)
 
 
 def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
-    """A ring of four vertices for each point. Edge n joins vertex n to the next in its ring."""
-    rings = np.concatenate(list(map(_rings, curves, radii)))
-    # As complex numbers, pairs are copied whole.
-    uvs = np.hstack([each.uvs[0] + 1j * each.uvs[1] for each in curves], dtype=np.complex64)
-    links = _offset([each.links.T for each in curves], [each.uvs[0] for each in curves])
-    near, far = 4 * links.T.astype(np.int32)
-    vertices = np.arange(4 * len(rings), dtype=np.int32)
-    along = len(vertices) + np.arange(0, 4 * len(links), 4, dtype=np.int32)
+    """A ring of four vertices for each point. Faces and edges go side by side, and caps last."""
+    rings = concatenated(list(map(_rings, curves, radii)))
+    uvs = np.concatenate([each.uvs for each in curves], dtype=np.complex64)
+    links = _offset([each.links.T for each in curves], [each.uvs for each in curves])
+    count, (start, end) = len(rings), links.T.astype(np.int32)
+    ends_here = np.bincount(end, minlength=count) - np.bincount(start, minlength=count)
+    first, last = (np.flatnonzero(chosen)[:, None] for chosen in (ends_here < 0, ends_here > 0))
 
-    ends_here = np.bincount(far >> 2, minlength=len(uvs)) - np.bincount(
-        near >> 2, minlength=len(uvs)
-    )
-    first, last = (4 * np.flatnonzero(chosen)[:, None] for chosen in (ends_here < 0, ends_here > 0))
-    side = np.column_stack([near, near + 1, far + 1, far]).ravel()
-    caps = np.append(first + _RING[::-1], last + _RING)
-    quads = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
-    corner_uvs = np.concatenate([*[uvs.take(side >> 2)] * 4, uvs.take(caps >> 2)])
+    def on_each_side(row: Ints, offsets: Sequence[Ints], tail: Ints) -> Ints:
+        whole = empty([4 * row.size + tail.size], np.int32)
+        outer_sum(np.column_stack(offsets), row.ravel(), whole[: 4 * row.size].reshape(4, -1))
+        whole[4 * row.size :] = tail.ravel()
+        return whole
 
-    edges = np.empty((len(vertices) + 4 * len(links), 2), np.int32)
-    around, between = np.split(edges, [len(vertices)])
-    around[:, 0], around[:, 1] = vertices, _turned(vertices)
-    for end, starts in enumerate((near, far)):
-        between[:, end] = np.repeat(starts, 4) + np.tile(_RING, len(links))
-    side = np.column_stack([near, along + 1, far, along]).ravel()
-    caps = np.append(first + (2 - _RING) % 4, last + _RING)
-    corner_edges = np.concatenate([*_all_sides(side), caps], dtype=np.int32)
+    points = np.column_stack([start, start, end, end])
+    caps = np.append(4 * first + _RING[::-1], 4 * last + _RING)
+    quads = on_each_side(4 * points, (_RING, _NEXT, _NEXT, _RING), caps)
+    corner_uvs = concatenated([*[uvs.take(points.ravel())] * 4, uvs.take(caps >> 2)])
+
+    along = outer_sum(np.column_stack([_RING, _RING]), 4 * points[:, 1:3].ravel())
+    edges = on_each_side(4 * np.arange(count, dtype=np.int32).repeat(2), (_RING, _NEXT), along)
+    around, between = count * _RING, 4 * count + len(links) * _RING
+    points[:, 1] = points[:, 3] = np.arange(len(links))
+    caps = np.append(first + around[[2, 1, 0, 3]], last + around)
+    corner_edges = on_each_side(points, (around, between[_NEXT], around, between), caps)
 
     faces = Faces.uniform(quads.reshape(-1, 4), corner_uvs.view(np.float32))
-    topology = dataclasses.replace(faces, edges=edges, corner_edges=corner_edges)
+    topology = dataclasses.replace(faces, edges=edges.reshape(-1, 2), corner_edges=corner_edges)
     return MeshData(rings.reshape(-1, 3), topology, smooth=True)
 
 
@@ -65,16 +64,6 @@ def _rings(curves: Curves, radius: float) -> Floats:
     return rings
 
 
-def _all_sides(first_side: Ints) -> list[Ints]:
-    second_side = _turned(first_side)
-    return [first_side, second_side, first_side ^ 2, second_side ^ 2]  # two places on
-
-
-def _turned(elements: Ints) -> Ints:
-    """Vertices or edges, moved one place on around their rings of four."""
-    return elements & ~3 | (elements + 1) & 3
-
-
 def joined(parts: Sequence[MeshData]) -> MeshData:
     """Meshes as one, with the attributes of the first: zero where missing.
 
@@ -83,7 +72,7 @@ def joined(parts: Sequence[MeshData]) -> MeshData:
     positions = [part.positions for part in parts]
     vertices = [part.topology.corner_verts for part in parts]
     starts = [part.topology.face_starts for part in parts]
-    uvs = np.concatenate([given(part.topology.uvs) for part in parts])
+    uvs = concatenated([given(part.topology.uvs) for part in parts])
     topology = Faces(_offset(vertices, positions), _offset(starts, vertices), uvs)
     edges: list[Ints] = []
     if parts[0].topology.corner_edges is not None:
@@ -109,12 +98,12 @@ def joined(parts: Sequence[MeshData]) -> MeshData:
                 values.append(np.zeros((len(elements), *model.shape[1:]), model.dtype))
             else:  # a value on points will do for corners
                 values.append(layer.values if layer.domain == domain else layer.values[elements])
-        return Attribute(domain, np.concatenate(values))
+        return Attribute(domain, concatenated(values))
 
     first = parts[0]
     attributes = {n: join([part.attributes.get(n) for part in parts]) for n in first.attributes}
     normals = first.normals and join([part.normals or _vertex_normals(part) for part in parts])
-    return MeshData(np.concatenate(positions), topology, attributes, first.smooth, normals)
+    return MeshData(concatenated(positions), topology, attributes, first.smooth, normals)
 
 
 def _vertex_normals(mesh: MeshData) -> Attribute:
@@ -129,7 +118,7 @@ def _vertex_normals(mesh: MeshData) -> Attribute:
 
 def _offset(indices: Sequence[Ints], targets: Sequence[Array]) -> Ints:
     """Indices into each of `targets`, as indices into all of them end to end."""
-    joined, ends = np.concatenate(indices), np.cumsum([*map(len, indices)]).tolist()
+    joined, ends = concatenated(indices), np.cumsum([*map(len, indices)]).tolist()
     firsts = itertools.accumulate(map(len, targets))
     for (start, end), first in zip(itertools.pairwise(ends), firsts, strict=False):
         joined[start:end] += first

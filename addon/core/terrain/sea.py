@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Floats
 from ..checksum import digest
 from ..mesh.mesh_data import COLOR, Attribute, MeshData, Topology
-from ..mesh.patching import ExplicitTopology, Patched, part_of, patch, remembered, undirected_keys
+from ..mesh.patching import ExplicitTopology, Patched, part_of, patch, remembered
+from ..mesh.rim import undirected_keys
 from ..mesh.solid import Solid
 from ..style.coloring import tint
 

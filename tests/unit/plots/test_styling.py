@@ -164,7 +164,7 @@ def test_the_wires_of_a_lattice_are_those_that_tracing_finds(columns, rows, wire
     known, traced = (wire_curves(each, wires, Pen(1e-6, id)) for each in (mesh, spelt_out))
 
     def links(curves):
-        ends = np.vstack([curves.uvs, curves.points])[:, curves.links]
+        ends = np.vstack([curves.uvs.real, curves.uvs.imag, curves.points])[:, curves.links]
         middles = ends.mean(axis=1)
         return np.vstack([middles, np.ptp(ends, axis=1)])[:, np.lexsort(middles[:2].round(4))]
 

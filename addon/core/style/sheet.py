@@ -1,0 +1,121 @@
+"""Routes over faces of any size: where a value is a whole number, and along chosen edges."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints, ranges
+from ..mesh.mesh_data import Topology, given
+from ..mesh.rim import edge_numbers, faces_at, step_corners
+from .curves import Route
+
+_CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
+# By which corners of a triangle are above a level, as bits: the side that goes up through the
+# level, and the one that comes down. Side k runs from corner k to the next.
+_RISING, _FALLING = np.array([(0, 2, 0, 2, 1, 1, 0), (0, 0, 1, 1, 2, 0, 2)])
+
+
+class Sheet(NamedTuple):
+    """The faces to draw on, with their arrays made once."""
+
+    vertices: Ints
+    edges: Ints
+    uvs: Floats
+    """These three are by corner."""
+    face_starts: Ints
+
+    @classmethod
+    def of(cls, topology: Topology, face_count: int | None = None) -> "Sheet":
+        """The first `face_count` faces, or all."""
+        starts, uvs = topology.face_starts, given(topology.uvs)
+        end = None if face_count is None else starts[face_count]
+        vertices, edges = topology.corner_verts[:end], edge_numbers(topology)[:end]
+        return cls(vertices, edges, uvs[:end], starts[:face_count])
+
+    def step(self, corners: Ints, steps: int) -> Ints:
+        return step_corners(corners, self.face_starts, len(self.vertices), steps)
+
+    def edge_route(self, corners: Ints) -> Route:
+        """Along the edges that start at these corners."""
+        triangles = np.stack([corners, self.step(corners, 1), self.step(corners, -1)])
+        ends = triangles[:2].ravel()
+        _, chosen, links = np.unique(self.vertices[ends], return_index=True, return_inverse=True)
+        links, leaving = links.reshape(2, -1), np.empty(len(chosen), int)
+        leaving[links[0]] = np.arange(len(corners))
+        for points in links:
+            leaving[np.bincount(points, minlength=len(leaving)) != 1] = -1
+        edges, shares = np.tile(ends[chosen], (2, 1)), np.zeros(len(chosen))
+        beside = self.vertices[np.tile(triangles, 2)[:, chosen]]
+        places = self.vertices[edges], shares, beside, self._uvs_at(edges, shares)
+        return Route.of(*places, links, leaving[links[1]], corners)
+
+    def level_route(
+        self, bands: Ints, values: Callable[[Ints], Floats], check: Callable[[int], None]
+    ) -> Route:
+        """Where the `values` of corners are whole numbers. `bands` has them all, rounded down.
+
+        A link runs from the side of a triangle that rises through its level to the one that falls.
+        Link n starts at point n. `check` is told how many there will be.
+        """
+        triangles, sides = self._triangles_across(bands)
+        corner_bands = bands.take(triangles).astype(np.int32)
+        lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
+        check(int((highest - lowest).sum(dtype=np.int64)))
+        triangle, level = ranges(lowest + 1, highest - lowest)
+        a, b, c = (corner_bands.take(triangle, axis=1) >= level).view(np.uint8)
+        case, count = (a + 2 * b + 4 * c).astype(np.intp), len(lowest)
+        rising, falling = ((table * count).take(case) + triangle for table in (_RISING, _FALLING))
+        following = _following(sides.take(rising), sides.take(falling), level)
+
+        last = np.flatnonzero(following < 0)  # these end at points of their own
+        links = np.array([np.arange(len(level)), following])
+        links[1, last] = len(level) + np.arange(len(last))
+        crossed = np.append(rising, falling[last])
+        edges = triangles.take([crossed, crossed + count], mode="wrap")
+        shares = shares_at(np.append(level, level[last]), *values(edges))
+        beside = self.vertices.take(triangles).take(np.append(triangle, triangle[last]), axis=1)
+        places = self.vertices.take(edges), shares, beside, self._uvs_at(edges, shares)
+        return Route.of(*places, links, following, triangles[0].take(triangle))
+
+    def _uvs_at(self, edges: Ints, shares: Floats) -> Array:
+        """(n,) as u + iv, between (2, n) corners."""
+        first, second = np.ascontiguousarray(self.uvs, np.float32).view(np.complex64).take(edges)
+        return first + (second - first) * shares.astype(np.float32)
+
+    def _triangles_across(self, bands: Ints) -> tuple[Ints, Ints]:
+        """(3, n) corners of the faces that are not in one band, split as Blender splits quads.
+
+        And (3, n) a number for each side, which the triangle across it shares.
+        """
+        bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=int)
+        changes = bands[:-1] != bands[1:]
+        changes[bounds[1:-1] - 1] = False
+        faces = faces_at(np.flatnonzero(changes), bounds[:-1])
+        faces = faces.compress(np.diff(faces, prepend=-1) > 0)
+        first = bounds.take(faces)
+        face, second = ranges(first + 1, bounds.take(faces + 1) - first - 2)
+        triangles = np.stack([first.take(face), second, second + 1])
+        sides = self.edges.take(triangles).astype(np.intp)
+        diagonals = np.flatnonzero(face[1:] == face[:-1])
+        sides[2, diagonals] = sides[0, diagonals + 1] = sides.max(initial=0) + 1 + diagonals
+        return triangles, sides
+
+
+def shares_at(level: Ints, start: Floats, end: Floats) -> Floats:
+    """How far along each edge its level is."""
+    return ((level - start) / (end - start)).clip(_CLEARANCE, 1 - _CLEARANCE)
+
+
+def _following(entries: Ints, exits: Ints, level: Ints) -> Ints:
+    """For each link, the one that enters by the side that it leaves by, at its level. Or -1."""
+    links = np.arange(len(level))
+    # The links of a triangle are in order of level, so one number a side finds them all.
+    offsets = np.zeros(entries.max(initial=0) + 1, np.int32)
+    offsets[entries] = links - level
+    following = (offsets.take(exits, mode="clip") + level).clip(0, len(links) - 1)
+    following[entries.take(following) != exits] = -1
+    preceding = np.empty(len(links) + 1, np.intp)
+    preceding[following] = links
+    following[preceding.take(following) != links] = -1  # more than two faces share that side
+    return following
