@@ -6,7 +6,11 @@ from .arrays import Floats
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    return np.array([a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)])
+    product = np.empty((3, *np.broadcast(a[0], b[0]).shape), np.result_type(a, b))
+    for i in range(3):
+        part = np.multiply(a[i - 2], b[i - 1], out=product[i, ...])
+        part -= a[i - 1] * b[i - 2]
+    return product
 
 
 def squared(vectors: Floats) -> Floats:

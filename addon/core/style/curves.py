@@ -95,8 +95,10 @@ class _Chain:
 
     def straighten(self, firsts: Ints, tolerance: float) -> None:
         """Join each of these links to the next, if the bend is within `tolerance`."""
-        chord = self._steps(firsts, self._after[firsts])
-        bend = cross(self._steps(firsts, firsts), chord)
+        ends = self._start.take(firsts), self._end.take(firsts), self._end[self._after[firsts]]
+        start, middle, end = (self.points.take(each, axis=1) for each in ends)
+        chord = np.subtract(end, start, out=end)
+        bend = cross(np.subtract(middle, start, out=middle), chord)
         self._swallow(firsts.compress(squared(bend) < tolerance**2 * squared(chord)))
 
     def thin(self, spacing: float) -> None:
@@ -104,7 +106,7 @@ class _Chain:
         start, end, after, is_kept = self._start, self._end, self._after, self._is_kept
         short, ranks = np.flatnonzero(is_kept), np.zeros(len(start))
         random = np.random.default_rng(0)
-        while len(short := short[squared(self._steps(short, short)) < spacing**2]):
+        while len(short := short[squared(self._steps(short)) < spacing**2]):
             is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
             short = short[is_kept[short]]
             # Neighbours must take turns, so they draw lots.
@@ -124,6 +126,5 @@ class _Chain:
         self._end[links], self._after[links] = self._end[swallowed], self._after[swallowed]
         self._is_kept[swallowed] = False
 
-    def _steps(self, firsts: Ints, lasts: Ints) -> Floats:
-        """From the start of one link to the end of another."""
-        return self.points.take(self._end[lasts], 1) - self.points.take(self._start[firsts], 1)
+    def _steps(self, links: Ints) -> Floats:
+        return self.points.take(self._end[links], 1) - self.points.take(self._start[links], 1)

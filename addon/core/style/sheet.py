@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, ranges
+from ..mesh.lattice import Lattice, uv_axes
 from ..mesh.mesh_data import Topology, given
 from ..mesh.rim import edge_numbers, faces_at, step_corners
 from .curves import Route
@@ -16,22 +17,35 @@ _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes
 _RISING, _FALLING = np.array([(0, 2, 0, 2, 1, 1, 0), (0, 0, 1, 1, 2, 0, 2)])
 
 
+class Triangles(NamedTuple):
+    """Faces, split as Blender splits quads. Those of one face have the same first corner."""
+
+    corners: Ints
+    """(3, n)"""
+    vertices: Ints
+    """(3, n)"""
+    sides: Ints
+    """(3, n) a number for each, which the triangle across it shares."""
+    uvs: Array
+    """Of all the corners, as u + iv."""
+
+
 class Sheet(NamedTuple):
     """The faces to draw on, with their arrays made once."""
 
     vertices: Ints
     edges: Ints
-    uvs: Floats
-    """These three are by corner."""
+    uvs: Array
+    """As u + iv. These three are by corner."""
     face_starts: Ints
 
     @classmethod
     def of(cls, topology: Topology, face_count: int | None = None) -> "Sheet":
         """The first `face_count` faces, or all."""
-        starts, uvs = topology.face_starts, given(topology.uvs)
+        starts, uvs = topology.face_starts, np.ascontiguousarray(given(topology.uvs), np.float32)
         end = None if face_count is None else starts[face_count]
         vertices, edges = topology.corner_verts[:end], edge_numbers(topology)[:end]
-        return cls(vertices, edges, uvs[:end], starts[:face_count])
+        return cls(vertices, edges, uvs[:end].view(np.complex64)[:, 0], starts[:face_count])
 
     def step(self, corners: Ints, steps: int) -> Ints:
         return step_corners(corners, self.face_starts, len(self.vertices), steps)
@@ -47,47 +61,11 @@ class Sheet(NamedTuple):
             leaving[np.bincount(points, minlength=len(leaving)) != 1] = -1
         edges, shares = np.tile(ends[chosen], (2, 1)), np.zeros(len(chosen))
         beside = self.vertices[np.tile(triangles, 2)[:, chosen]]
-        places = self.vertices[edges], shares, beside, self._uvs_at(edges, shares)
+        places = self.vertices[edges], shares, beside, self.uvs.take(edges[0])
         return Route.of(*places, links, leaving[links[1]], corners)
 
-    def level_route(
-        self, bands: Ints, values: Callable[[Ints], Floats], check: Callable[[int], None]
-    ) -> Route:
-        """Where the `values` of corners are whole numbers. `bands` has them all, rounded down.
-
-        A link runs from the side of a triangle that rises through its level to the one that falls.
-        Link n starts at point n. `check` is told how many there will be.
-        """
-        triangles, sides = self._triangles_across(bands)
-        corner_bands = bands.take(triangles).astype(np.int32)
-        lowest, highest = corner_bands.min(axis=0), corner_bands.max(axis=0)
-        check(int((highest - lowest).sum(dtype=np.int64)))
-        triangle, level = ranges(lowest + 1, highest - lowest)
-        a, b, c = (corner_bands.take(triangle, axis=1) >= level).view(np.uint8)
-        case, count = (a + 2 * b + 4 * c).astype(np.intp), len(lowest)
-        rising, falling = ((table * count).take(case) + triangle for table in (_RISING, _FALLING))
-        following = _following(sides.take(rising), sides.take(falling), level)
-
-        last = np.flatnonzero(following < 0)  # these end at points of their own
-        links = np.array([np.arange(len(level)), following])
-        links[1, last] = len(level) + np.arange(len(last))
-        crossed = np.append(rising, falling[last])
-        edges = triangles.take([crossed, crossed + count], mode="wrap")
-        shares = shares_at(np.append(level, level[last]), *values(edges))
-        beside = self.vertices.take(triangles).take(np.append(triangle, triangle[last]), axis=1)
-        places = self.vertices.take(edges), shares, beside, self._uvs_at(edges, shares)
-        return Route.of(*places, links, following, triangles[0].take(triangle))
-
-    def _uvs_at(self, edges: Ints, shares: Floats) -> Array:
-        """(n,) as u + iv, between (2, n) corners."""
-        first, second = np.ascontiguousarray(self.uvs, np.float32).view(np.complex64).take(edges)
-        return first + (second - first) * shares.astype(np.float32)
-
-    def _triangles_across(self, bands: Ints) -> tuple[Ints, Ints]:
-        """(3, n) corners of the faces that are not in one band, split as Blender splits quads.
-
-        And (3, n) a number for each side, which the triangle across it shares.
-        """
+    def triangles_across(self, bands: Ints) -> Triangles:
+        """Of the faces whose corners are not all in one of these (corners,) `bands`."""
         bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=int)
         changes = bands[:-1] != bands[1:]
         changes[bounds[1:-1] - 1] = False
@@ -95,11 +73,62 @@ class Sheet(NamedTuple):
         faces = faces.compress(np.diff(faces, prepend=-1) > 0)
         first = bounds.take(faces)
         face, second = ranges(first + 1, bounds.take(faces + 1) - first - 2)
-        triangles = np.stack([first.take(face), second, second + 1])
-        sides = self.edges.take(triangles).astype(np.intp)
+        corners = np.stack([first.take(face), second, second + 1])
+        sides = self.edges.take(corners).astype(np.intp)
         diagonals = np.flatnonzero(face[1:] == face[:-1])
         sides[2, diagonals] = sides[0, diagonals + 1] = sides.max(initial=0) + 1 + diagonals
-        return triangles, sides
+        return Triangles(corners, self.vertices.take(corners), sides, self.uvs)
+
+
+def lattice_triangles_across(lattice: Lattice, bands: Ints) -> Triangles:
+    """As `Sheet.triangles_across`, with none of its arrays. Each vertex stands for its corners."""
+    width = lattice.columns
+    low, right, far, up = (bands[n : len(bands) - width - 1 + n] for n in (0, 1, width + 1, width))
+    is_crossed, is_diagonal = np.empty((len(low), 2), bool), low != far
+    is_crossed[:, 0], is_crossed[:, 1] = is_diagonal | (low != right), is_diagonal | (low != up)
+    is_crossed[width - 1 :: width] = False
+    crossed = np.flatnonzero(is_crossed)
+    first, half = crossed >> 1, crossed & 1
+    corners = np.array([(0, 0), (1, width + 1), (width + 1, width)]).take(half, axis=1) + first
+    # A vertex numbers the edge to its right, the one up from it, and the diagonal between them.
+    sides = np.array([(0, 2), (4, 3 * width), (2, 1)]).take(half, axis=1) + 3 * first
+    u, v = uv_axes(lattice.uv_box, width, lattice.rows)
+    return Triangles(corners, corners, sides, (u + 1j * v[:, None]).ravel())
+
+
+def level_route(
+    triangles: Triangles,
+    bands: Ints,
+    values: Callable[[Ints], Floats],
+    check: Callable[[int], None],
+) -> Route:
+    """Where the `values` of corners are whole numbers. `bands` has them all, rounded down.
+
+    A link runs from the side of a triangle that rises through its level to the one that falls.
+    Link n starts at point n. `check` is told how many there will be.
+    """
+    corners, vertices, sides, uvs = triangles
+    corner_bands = bands.take(corners)
+    lowest = corner_bands.min(axis=0).astype(np.intp)
+    counts = corner_bands.max(axis=0) - lowest
+    check(int(counts.sum(dtype=np.int64)))
+    triangle, level = ranges(lowest + 1, counts)
+    a, b, c = (corner_bands.take(triangle, axis=1) >= level.astype(bands.dtype)).view(np.uint8)
+    case, count = (a + 2 * b + 4 * c).astype(np.intp), len(lowest)
+    rising, falling = ((table * count).take(case) + triangle for table in (_RISING, _FALLING))
+    following = _following(sides.take(rising), sides.take(falling), level)
+
+    last = np.flatnonzero(following < 0)  # these end at points of their own
+    links = np.array([np.arange(len(level)), following])
+    links[1, last] = len(level) + np.arange(len(last))
+    crossed = np.append(rising, falling[last])
+    crossed = np.array([crossed, crossed + count])
+    ends = corners.take(crossed, mode="wrap")
+    edges = ends if vertices is corners else vertices.take(crossed, mode="wrap")
+    shares = shares_at(np.append(level, level[last]), *values(ends))
+    beside = vertices.take(np.append(triangle, triangle[last]), axis=1)
+    places = edges, shares, beside, _between(uvs, ends, shares)
+    return Route.of(*places, links, following, corners[0].take(triangle))
 
 
 def shares_at(level: Ints, start: Floats, end: Floats) -> Floats:
@@ -119,3 +148,8 @@ def _following(entries: Ints, exits: Ints, level: Ints) -> Ints:
     preceding[following] = links
     following[preceding.take(following) != links] = -1  # more than two faces share that side
     return following
+
+
+def _between(uvs: Array, ends: Ints, shares: Floats) -> Array:
+    first, second = uvs.take(ends)
+    return first + (second - first) * shares.astype(np.float32)

@@ -14,7 +14,7 @@ from ..mesh.mesh_data import MeshData, Topology
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import Curves, Route
-from .sheet import Sheet, shares_at
+from .sheet import Sheet, lattice_triangles_across, level_route, shares_at
 
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
 _KEPT_WIRES = 8  # of as many topologies
@@ -47,15 +47,20 @@ class _Levels(NamedTuple):
 
 def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, pen: Pen) -> Curves:
     """Where the top's `heights` are `origin` plus a whole number of `step`."""
-    top = mesh.topology
-    sheet = Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
-    route = _contours(sheet, _Levels(heights, origin, 1 / step), pen)
+    top, levels = mesh.topology, _Levels(heights, origin, 1 / step)
+    if isinstance(top, Lattice):
+        bands = levels.bands()
+        route = level_route(lattice_triangles_across(top, bands), bands, levels.at, pen.check)
+    else:
+        sheet = Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
+        route = _contours(sheet, levels, pen)
     return route.curves(mesh.positions, pen.radius)
 
 
 def _contours(sheet: Sheet, levels: _Levels, pen: Pen) -> Route:
     bands = gather(levels.bands(), sheet.vertices)
-    return sheet.level_route(bands, lambda at: levels.at(sheet.vertices.take(at)), pen.check)
+    triangles = sheet.triangles_across(bands)
+    return level_route(triangles, bands, lambda at: levels.at(sheet.vertices.take(at)), pen.check)
 
 
 def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
@@ -110,13 +115,15 @@ def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
 
     # An odd stride meets every corner of a quad.
     some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
+    uvs = sheet.uvs[:, None].view(np.float32)
     for coordinate, steps in zip(
-        sheet.uvs.T, np.abs(sheet.uvs[sheet.step(some, 1)] - sheet.uvs[some]).T, strict=True
+        uvs.T, np.abs(uvs[sheet.step(some, 1)] - uvs[some]).T, strict=True
     ):
         cells = round(1 / float(np.median(steps[steps > 0]))) if steps.any() else count
         levels = _strips(coordinate, min(count, cells))
-        routes.append(sheet.level_route(levels.bands(), levels.at, pen.check))
-    starts, ends = sheet.uvs[rim], sheet.uvs[sheet.step(rim, 1)]
+        bands = levels.bands()
+        routes.append(level_route(sheet.triangles_across(bands), bands, levels.at, pen.check))
+    starts, ends = uvs[rim], uvs[sheet.step(rim, 1)]
     has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
     return [*routes, sheet.edge_route(rim[~has_a_wire])]
 

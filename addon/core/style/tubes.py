@@ -1,7 +1,6 @@
 """Closed, four-sided tubes around curves, so that a solid with lines on it can still be printed."""
 
 import dataclasses
-import itertools
 from collections.abc import Sequence
 from typing import cast
 
@@ -50,14 +49,16 @@ def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
 
 def _rings(curves: Curves, radius: float) -> Floats:
     """(n, 4, 3)"""
-    points, normals, (start, end) = curves.points, curves.normals, curves.links.astype(np.intp)
-    directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
-    tangents = np.zeros_like(points)
-    for tangent, direction in zip(tangents, directions, strict=True):
-        tangent[start] = direction
-        tangent[end] += direction
-    side = radius * unit(cross(normals, tangents))
-    up = radius * unit(cross(tangents, side))
+    points, (start, end) = curves.points, curves.links.astype(np.intp)
+    # Unit vectors need no more than float32. The last direction is of no link, for the ends.
+    directions = np.zeros((3, len(start) + 1), np.float32)
+    directions[:, :-1] = unit(points.take(end, axis=1) - points.take(start, axis=1))
+    leaving, arriving = np.full((2, points.shape[1]), -1)
+    leaving[start] = arriving[end] = np.arange(len(start))
+    tangents = directions.take(leaving, axis=1) + directions.take(arriving, axis=1)
+    side = unit(cross(unit(curves.normals).astype(np.float32), tangents))
+    side, up = radius * side, radius * unit(cross(tangents, side))
+    points = points.astype(np.float32)
     rings = np.empty((points.shape[1], 4, 3), np.float32)
     for place, corner in enumerate((points + side, points + up, points - side, points - up)):
         rings[:, place, 0], rings[:, place, 1], rings[:, place, 2] = corner
@@ -118,8 +119,9 @@ def _vertex_normals(mesh: MeshData) -> Attribute:
 
 def _offset(indices: Sequence[Ints], targets: Sequence[Array]) -> Ints:
     """Indices into each of `targets`, as indices into all of them end to end."""
-    joined, ends = concatenated(indices), np.cumsum([*map(len, indices)]).tolist()
-    firsts = itertools.accumulate(map(len, targets))
-    for (start, end), first in zip(itertools.pairwise(ends), firsts, strict=False):
-        joined[start:end] += first
+    joined = empty((sum(map(len, indices)), *indices[0].shape[1:]), np.result_type(*indices))
+    start, first = 0, 0
+    for own, target in zip(indices, targets, strict=True):
+        np.add(own, joined.dtype.type(first), out=joined[start : start + len(own)])
+        start, first = start + len(own), first + len(target)
     return joined

@@ -10,7 +10,7 @@ from gridform.core.round_numbers import round_step
 from gridform.core.style.coloring import tint
 from gridform.core.style.colormaps import COLORMAPS
 from gridform.core.style.styling import Styler
-from gridform.core.style.tracing import Pen, wire_curves
+from gridform.core.style.tracing import Pen, contour_curves, wire_curves
 from gridform.core.terrain.adaptive import Mesher
 from gridform.core.terrain.relief import relief
 from support.geometry import Shape
@@ -210,3 +210,18 @@ def test_lines_on_a_fine_mesh_have_no_more_points_than_their_width_can_show():
     styling = styler(surface(lambda x, y: 0 * x, side=600), width=0.02)
     styling.add_wires(1)
     assert len(centres(lines_of(styling))) <= 4 * (2 / 0.02 + 5)
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(2, 2), (9, 30), (41, 17)])
+@pytest.mark.parametrize("step", [0.03, 0.4])
+def test_the_contours_of_a_lattice_are_those_of_the_same_faces_spelt_out(columns, rows, step):
+    heights = np.random.default_rng(0).random((rows, columns))
+    mesh = relief(np.arange(columns), np.arange(rows), heights)
+    spelt_out = MeshData(mesh.positions, Faces.uniform(mesh.topology.quads, mesh.topology.uvs))
+    ours, theirs = (
+        contour_curves(each, mesh.positions[:, 2], 0, step, Pen(1e-6, id))
+        for each in (mesh, spelt_out)
+    )
+    assert ours.links.size
+    for name in "points", "normals", "uvs", "links":
+        np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-6)
