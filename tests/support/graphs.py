@@ -3,9 +3,18 @@
 from collections import Counter
 
 import numpy as np
+from gridform.core.formula.dialects import HEIGHT
+from gridform.core.formula.parser import parse
+from gridform.core.plots import graph
 
 from support.geometry import Shape
 from support.printing import has_right_edges
+
+
+def height_field(text, side=(-1, 1), count=33, z_range=None, **inputs):
+    mesh = graph(parse(HEIGHT, text), side, side, (count, count)).surface(inputs, z_range).mesh
+    check(mesh)
+    return mesh
 
 
 def check(mesh):

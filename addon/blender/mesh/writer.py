@@ -16,6 +16,7 @@ UV_MAP, NORMALS = "UVMap", "custom_normal"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
 NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
 _MESH_BYTES, _BMESH_BYTES = 256, 1280  # for each vertex, with its share of the edges and faces
+_WORTH_RESERVING = 2**24  # bytes. A Blender that lacks less than this cannot go on anyway
 
 
 Checksums = dict[str, int]
@@ -70,8 +71,10 @@ def flip(mesh: bpy.types.Mesh) -> None:
 def reserve_memory(data: MeshData, *, for_bmesh: bool) -> None:
     """Raises `MemoryError` while the old mesh still stands. Blender itself would crash instead."""
     size = len(data.positions) * (_BMESH_BYTES if for_bmesh else _MESH_BYTES)
+    if size < _WORTH_RESERVING:
+        return
     try:  # asking the allocator would make it give up the blocks that the new mesh could reuse
-        mmap.mmap(-1, size or 1).close()
+        mmap.mmap(-1, size).close()
     except OSError:
         raise MemoryError from None
 

@@ -61,12 +61,19 @@ class Program:
                 wanted.update(self.steps[index].arguments)
         return sorted(wanted.difference(known))
 
-    def take(self, index: int, values: Mapping[int, Floats], inputs: Inputs) -> Floats:
+    def take(
+        self, index: int, values: Mapping[int, Floats], inputs: Inputs, out: Floats | None = None
+    ) -> Floats:
         """The float64 value of one step, given the `values` of its arguments."""
         operation, arguments, text = self.steps[index]
         if arguments:
-            return FUNCTIONS[operation].numpy(*[values[argument] for argument in arguments])
+            given = [values[argument] for argument in arguments]
+            return FUNCTIONS[operation].numpy(*given, *([] if out is None else [out]))
         return np.asarray(inputs[text] if operation == INPUT else float(text), np.float64)
+
+    def can_fill(self, index: int) -> bool:
+        """Whether `take` can put this step straight into an array, `out`."""
+        return self.steps[index].operation in ("+", "-", "*", "/")
 
     def trace(self, inputs: Inputs) -> dict[int, Floats]:
         """The value of every step, for inputs that broadcast together."""

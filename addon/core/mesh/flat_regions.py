@@ -96,7 +96,9 @@ def _plane_faces(polygons: Polygons) -> tuple[Ints, Floats]:
     faces, found = [], []
     for alike, shapes in polygons.by_size():
         normals = unit(area_normals(shapes))
-        sides = np.roll(shapes, -1, axis=1) - shapes
+        sides = np.empty_like(shapes)
+        np.subtract(shapes[:, 1:], shapes[:, :-1], out=sides[:, 1:])
+        sides[:, 0] = shapes[:, -1]  # to the first corner, which is zero
         rises = np.einsum("ijk,ik->jk", sides, normals)
         is_level = rises * rises <= FLAT_ANGLE**2 * np.einsum("ijk,ijk->jk", sides, sides)
         is_plane = is_level.all(axis=0) & normals.any(axis=0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints, blocks, gather
+from ..vectors import cross
 from .mesh_data import Attribute, Faces, MeshData
 from .rim import at_next_corner, undirected_keys
 
@@ -50,8 +51,12 @@ class Polygons:
         for size in np.flatnonzero(np.bincount(self.sizes)).tolist():
             alike = np.flatnonzero(self.sizes == size)
             for block in blocks(len(alike), max(_CORNERS // size, 1)):
-                corners = self.starts.take(alike[block]) + np.arange(size)[:, None]
-                shapes = self.points.take(self.vertices.take(corners), axis=1, mode="clip")
+                if len(alike) == len(self.sizes):
+                    vertices = self.vertices.reshape(-1, size)[block].T
+                else:
+                    corners = self.starts.take(alike[block]) + np.arange(size)[:, None]
+                    vertices = self.vertices.take(corners)
+                shapes = self.points.take(vertices, axis=1, mode="clip")
                 others = shapes[:, 1:]
                 others -= shapes[:, :1].copy()
                 others *= 1 / np.maximum(abs(others).max(axis=(0, 1)), np.float32(1e-30))
@@ -61,10 +66,9 @@ class Polygons:
 
 def area_normals(shapes: Floats) -> Floats:
     """(3, n) from (3, size, n) shapes, twice as long as their areas."""
-    near, far = shapes[:, 1:-1], shapes[:, 2:]
-    return np.array(
-        [(near[i - 2] * far[i - 1] - near[i - 1] * far[i - 2]).sum(axis=0) for i in range(3)]
-    )
+    if shapes.shape[1] == 4:  # the product of the diagonals is the same, for half the work
+        return cross(shapes[:, 2], shapes[:, 3] - shapes[:, 1])
+    return cross(shapes[:, 1:-1], shapes[:, 2:]).sum(axis=1)
 
 
 def remade(mesh: MeshData, topology: Faces, sources: Mapping[str, Ints]) -> MeshData:

@@ -7,6 +7,7 @@ of p is needed.
 
 import math
 from collections.abc import Collection, Mapping, Set
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ _ERROR = 5e-7  # of one quick sine, and of rounding a few of its multiples
 _FLOAT32_SPAN = 1e30  # past this scale, a multiple could overflow or vanish
 _TOLERANCE = 5e-6  # of the range of an output
 _SELDOM_NEAR_ZERO = "+", "exp", "cosh"  # others are poor divisors: sin(r)/r would be done twice
+
+
+class _Wave(NamedTuple):
+    """The sum or difference of two products, each of a step that is kept and one that changes."""
+
+    sign: str
+    still: list[int]
+    moving: list[int]
 
 
 def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) -> Program | None:
@@ -45,6 +54,7 @@ def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) 
 
     builder, new = Builder(), dict[int, int]()
     singles = dict[int, int]()  # quick sines and their multiples, which stay in float32
+    waves = dict[int, _Wave]()
 
     def single(index: int) -> int:
         # `call` would fold the cast of a number back into a float64 number.
@@ -69,22 +79,41 @@ def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) 
             turns = builder.call("+", turns, builder.number(0.25))
         return builder.call("sine of turns", turns)
 
-    def wave_of(operation: str, angle: int) -> int:
+    def travelling(operation: str, angle: int) -> _Wave | None:
         sign, parts, _ = steps[angle]
         kinds = sorted((part in wide, bool(needs[part] & changing)) for part in parts)
         if sign not in ("+", "-") or kinds != [(False, True), (True, False)]:
-            return quick(operation, angle)
+            return None
         other = "cos" if operation == "sin" else "sin"
-        terms = (
-            builder.call("*", quick(first, parts[0]), quick(second, parts[1]))
-            for first, second in ((operation, "cos"), (other, "sin"))
-        )
-        return builder.call("+" if (operation == "sin") == (sign == "+") else "-", *terms)
+        first = [quick(operation, parts[0]), quick(other, parts[0])]
+        second = [quick("cos", parts[1]), quick("sin", parts[1])]
+        still, moving = (first, second) if parts[0] in wide else (second, first)
+        return _Wave("+" if (operation == "sin") == (sign == "+") else "-", still, moving)
+
+    def scaled_wave(operation: str, arguments: tuple[int, ...]) -> _Wave | None:
+        """A height that does not change goes into the terms that are kept."""
+        for wave, height in {"*": [arguments, arguments[::-1]], "/": [arguments]}.get(
+            operation, []
+        ):
+            if wave in waves and not needs[height] & changing:
+                still = [
+                    builder.call(operation, term, single(height)) for term in waves[wave].still
+                ]
+                return waves[wave]._replace(still=still)
+        return None
 
     for index in program.order:
         operation, arguments, _ = step = steps[index]
-        if index in chosen:
-            singles[index] = wave_of(operation, arguments[0])
+        is_sine = index in chosen
+        if (
+            wave := travelling(operation, *arguments)
+            if is_sine
+            else scaled_wave(operation, arguments)
+        ):
+            terms = (builder.call("*", *pair) for pair in zip(wave.still, wave.moving, strict=True))
+            waves[index], singles[index] = wave, builder.call(wave.sign, *terms)
+        elif is_sine:
+            singles[index] = quick(operation, *arguments)
         elif operation in ("*", "/") and not singles.keys().isdisjoint(arguments):
             singles[index] = builder.call(operation, *map(single, arguments))
         else:

@@ -107,18 +107,26 @@ class _Evaluator:
         shared = {i: term for i, term in feeders.items() if not term.ndim or len(term) == 1}
         by_row = feeders.keys() - shared.keys()
         last_needed = self._last_needed(order, {*results, *keeping, *sizes})
+        # These are rounded to float32 as they are made, which only the result may see.
+        used = {argument for index in order for argument in program.steps[index].arguments}
+        direct = {
+            i
+            for i in results.keys() & set(order) - used - {*keeping, *sizes}
+            if program.can_fill(i)
+        }
 
         for place, band in enumerate(row_blocks(rows, columns)):
             values = shared | {index: feeders[index][band] for index in by_row}
             values |= {index: term[place] for index, term in kept.items()}
             for index in order:
-                values[index] = program.take(index, values, inputs)
+                out = results[index][band] if index in direct else None
+                values[index] = program.take(index, values, inputs, out)
                 for spent in last_needed[index]:  # its memory is still in the cache, for the next
                     del values[spent]
             for index, term in keeping.items():
                 term.append(values[index])
-            for index, array in results.items():
-                array[band] = values[index]
+            for index in results.keys() - direct:
+                results[index][band] = values[index]
             sizes = {index: _widened(size, values[index]) for index, size in sizes.items()}
         self._kept, self.sizes = kept | keeping, self.sizes | sizes
         return results
