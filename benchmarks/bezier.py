@@ -7,13 +7,17 @@ from unittest import mock
 
 import bpy
 import numpy as np
+from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.blender.mesh.writer import write_mesh
 from bl_ext.user_default.gridform.core.bezier import shapes
 from bl_ext.user_default.gridform.formats.patches import Model, read_model, write_model
 
+from .inputs import ready_arrays
 from .timing import DATA, FRAME, Comparison, best_time, clear_scene
 
 TEAPOT = DATA / "bezier" / "bpt" / "teapotCGA.bpt"
 PEER = "NURBS patches to a mesh"
+FLOOR = "Only its `loadtxt` and writing ready arrays"
 
 
 def run() -> Iterator[Comparison]:
@@ -24,6 +28,7 @@ def run() -> Iterator[Comparison]:
             write_model(path, Model(shapes.vase()))
         ours, peer = _time_add(path, 64), _time_nurbs(path, 64)
         yield Comparison(f"{name}, 32 patches at 64 samples", ours, PEER, peer, 3)
+        yield Comparison(FLOOR, _time_floor(path, 64), PEER, peer)
         for job, moved, smooth in (
             ("one cage point moved", slice(20, 21), False),
             ("one cage point moved, with Keep Smooth", slice(20, 21), True),
@@ -41,6 +46,7 @@ def run() -> Iterator[Comparison]:
             write_model(path := Path(folder, "sheet.bpt"), Model(shapes.sheet(side, side)))
             ours, peer = _time_add(path, 16, repeats=3), _time_nurbs(path, 16, repeats=3)
             yield Comparison(f"A file of {side**2:,} patches at 16 samples", ours, PEER, peer, 1.5)
+            yield Comparison(FLOOR, _time_floor(path, 16), PEER, peer)
             ours = _time_edit(path, 16, slice(20, 21), False)
             yield Comparison(f"{side**2:,} patches, one cage point moved", ours, PEER, peer)
 
@@ -49,6 +55,18 @@ def _time_add(path: Path, samples: int, repeats: int = 15) -> float:
     return best_time(
         lambda: bpy.ops.gridform.add_bezier(filepath=str(path), samples=samples), repeats=repeats
     )
+
+
+def _time_floor(path: Path, samples: int) -> float:
+    """With no operator, welding, sampling or cage."""
+    ready = ready_arrays(api.Bezier(filepath=path, samples=samples))
+
+    def parse_and_write() -> None:
+        np.loadtxt([path.read_text().replace("\n", " ")])
+        write_mesh(mesh := bpy.data.meshes.new("Ready"), ready)
+        bpy.context.collection.objects.link(bpy.data.objects.new("Ready", mesh))
+
+    return best_time(parse_and_write)
 
 
 def _time_edit(path: Path, samples: int, moved: slice, smooth: bool) -> float:

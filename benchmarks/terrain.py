@@ -1,6 +1,5 @@
 """Elevation files to meshes: a height-map image, the text formats, an SRTM tile, and areas."""
 
-import dataclasses
 import re
 import tempfile
 import tracemalloc
@@ -15,13 +14,12 @@ from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.images import file_pixels
 from bl_ext.user_default.gridform.blender.mesh.layers import read_layer
 from bl_ext.user_default.gridform.blender.mesh.writer import write_mesh
-from bl_ext.user_default.gridform.core.mesh.mesh_data import Faces
 from rasterio.enums import Resampling
 from rasterio.merge import merge
 from rasterio.transform import Affine
 from rasterio.warp import reproject, transform_bounds
 
-from .inputs import mountains
+from .inputs import mountains, ready_arrays
 from .timing import Comparison, best_time, clear_scene
 
 IMAGE_SIDE, TEXT_SIDE, TILE_SIDES = 1024, 601, (1201, 2401, 3601)
@@ -40,14 +38,6 @@ def run() -> Iterator[Comparison]:
 
 def _add(path: Path, **settings: object) -> None:
     bpy.ops.gridform.add_terrain(filepath=str(path), **settings)
-
-
-def _ready(settings: api.Terrain) -> api.MeshData:
-    """With every array made, so that only writing is left."""
-    data = api.build(settings)
-    names = "corner_verts", "face_starts", "uvs", "edges", "corner_edges"
-    arrays = (getattr(data.topology, name) for name in names)
-    return dataclasses.replace(data, topology=Faces(*arrays))
 
 
 def _from_pydata(points: np.ndarray) -> None:
@@ -76,7 +66,7 @@ def _image(path: Path) -> Iterator[Comparison]:
         modifier = bpy.context.object.modifiers.new("Displace", "DISPLACE")
         modifier.texture, modifier.direction = texture, "Z"
 
-    ready = _ready(api.Terrain(filepath=path))
+    ready = ready_arrays(api.Terrain(filepath=path))
 
     def decode_and_write() -> None:
         file_pixels(path)
@@ -148,7 +138,7 @@ def _area(folder: Path) -> Iterator[Comparison]:
     for west in 6, 7:
         for north in 45, 46:
             _write_tile(folder / f"{west}_{north}.tif", west, north, 3600)
-    tiles, ready = sorted(folder.iterdir()), _ready(api.Terrain(filepath=folder, **AREA))
+    tiles, ready = sorted(folder.iterdir()), ready_arrays(api.Terrain(filepath=folder, **AREA))
     local, cell = "+proj=aeqd +lat_0=45 +lon_0=7 +datum=WGS84", 1000 * AREA_KM / (AREA_SIDE - 1)
     half = cell * AREA_SIDE / 2
 
