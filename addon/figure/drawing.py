@@ -1,13 +1,15 @@
 """What is drawn around the contents of a figure, as flat shapes in the picture that a view sees."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
-from .lettering import lettering
+from .lettering import halo, lettering
 from .view import Spot, View
 
 Color = Sequence[float]
@@ -27,7 +29,6 @@ def _slate(value: float) -> Color:
 
 
 DARK_PAPER = 0.006, 0.0065, 0.008, 1
-_HALO = 0.075 * np.exp(2j * np.pi * np.arange(8) / 8)  # shifts of its copies of a label, in ems
 ON_LIGHT = Theme(
     _slate(0.01), (1, 1, 1, 1), _slate(0.62), (_slate(0.9), _slate(0.94), _slate(0.87))
 )
@@ -41,8 +42,8 @@ class Rectangle(NamedTuple):
     high: complex
 
     @classmethod
-    def around(cls, points: Iterable[complex]) -> "Rectangle":
-        xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
+    def around(cls, points: Sequence[complex]) -> "Rectangle":
+        xs, ys = [point.real for point in points], [point.imag for point in points]
         return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
 
     @property
@@ -99,8 +100,10 @@ class Drawing:
     def line(self, start: Spot, end: Spot, width: float, color: Color) -> None:
         if length := abs(end.at - start.at):
             along = (end.at - start.at) / length * width / 2
-            ends = (start, -1 + 1j), (start, -1 - 1j), (end, 1 - 1j), (end, 1 + 1j)
-            self.fill([Spot(at + along * corner, depth) for (at, depth), corner in ends], color)
+            left, right = along * (1 + 1j), along * (1 - 1j)
+            tail = Spot(start.at - right, start.depth), Spot(start.at - left, start.depth)
+            head = Spot(end.at + right, end.depth), Spot(end.at + left, end.depth)
+            self.fill(tail + head, color)
 
     def is_clear(self, label: Label) -> bool:
         return not any(map(label.overlaps, self.labels))
@@ -116,9 +119,9 @@ class Drawing:
     def shapes_mesh(self, view: View) -> MeshData:
         if not self.quads:
             return MeshData.empty()
-        spots = np.array([corner for corners, _ in self.quads for corner in corners])
+        spots = _rows((corners for corners, _ in self.quads), complex, 2)
         positions = view.unproject(spots[:, 0], spots[:, 1].real)
-        colors = np.array([color for _, four in self.quads for color in four])
+        colors = _rows((four for _, four in self.quads), np.float32, 4)
         faces = Faces.uniform(np.arange(len(positions)).reshape(-1, 4))
         # Solid view lights even unlit materials, from the eye. With its own normal, a wall is dark.
         to_eye = view.inverse[:, 2] / np.linalg.norm(view.inverse[:, 2])
@@ -126,14 +129,9 @@ class Drawing:
         return MeshData(positions, faces, {COLOR: Attribute("POINT", colors)}, True, normals)
 
     def labels_mesh(self, view: View) -> MeshData:
-        halos = [
-            a._replace(at=a.at + a.size * shift, depth=a.depth + a.size / 10)
-            for a in self.labels
-            if a.has_halo
-            for shift in _HALO
-        ]
+        halos = [a._replace(depth=a.depth + a.size / 10) for a in self.labels if a.has_halo]
         labels = [*self.labels, *halos]
-        shapes = [lettering(label.text) for label in labels]
+        shapes = [*(lettering(a.text) for a in self.labels), *(halo(a.text) for a in halos)]
         counts = [len(shape.points) for shape in shapes]
         if not any(counts):
             return MeshData.empty()
@@ -146,3 +144,9 @@ class Drawing:
         colors = Attribute("POINT", np.repeat(np.array(inks, np.float32), counts, axis=0))
         faces = Faces.uniform(np.concatenate(triangles))
         return MeshData(view.unproject(points, depths), faces, {COLOR: colors})
+
+
+def _rows(groups: Iterable[Iterable[Iterable[complex]]], dtype: type, width: int) -> Array:
+    """(n, `width`). `np.array` is several times slower to find the shape of nested tuples."""
+    flatten = itertools.chain.from_iterable
+    return np.array([*flatten(flatten(groups))], dtype).reshape(-1, width)

@@ -20,6 +20,7 @@ from ..core.axes import ColorScale
 from ..core.errors import GridformError
 from ..generators import Generator
 from ..generators.base import Built
+from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
 from ..live import adjustments, hand_edits, objects, storage
 from ..live.schema import FIGURE_EXTENTS
@@ -67,6 +68,9 @@ def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
         affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
         count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
     done = stored["frames"] if is_known else 0
+    is_quick = count and not (done or is_thorough or is_keyed)
+    if is_quick and (estimate := _estimate(obj, generator, depsgraph)) is not None:
+        extents, done = union([extents, estimate]), count
     if count > done and (done <= _FEW_FRAMES):
         limits = objects.context_for(obj, depsgraph).limits
         for frame in frames_of(depsgraph.scene, done := count):
@@ -118,6 +122,23 @@ def step_through_frames(contents: Sequence[Any]) -> None:
 def union(all_extents: Iterable[Extents]) -> Extents:
     by_axis = zip(*filter(None, all_extents), strict=True)
     return [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in by_axis]
+
+
+def reads_mesh(obj: Any, depsgraph: Any) -> bool:
+    """Whether a plot is measured by its mesh, and not by a build with no lines and no scales."""
+    if obj.data.gridform.error:  # a rebuild may put that right
+        return True
+    with contextlib.suppress(GridformError):
+        return _is_plain(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
+    return True
+
+
+def _estimate(obj: Any, generator: Generator, depsgraph: Any) -> Extents | None:
+    """Of all its frames, if it can be had without building them."""
+    if isinstance(generator, FormulaPlot):
+        with contextlib.suppress(GridformError):
+            return generator.bare().estimate_reach(objects.context_for(obj, depsgraph))
+    return None
 
 
 def _fills_box(generator: Generator, limits: Sequence[Range], extents: Extents) -> bool:
@@ -191,11 +212,15 @@ def _bare(generator: Any) -> Any:
     return generator.bare() if hasattr(generator, "bare") else generator
 
 
-def _now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
+def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
+    if _bare(generator) != generator or not adjustments.transform_of(obj.data).is_identity:
+        return False
     context = objects.context_for(obj, depsgraph)
-    unscaled = dataclasses.replace(context, scales=())
-    is_plain = _bare(generator) == generator and adjustments.transform_of(obj.data).is_identity
-    if is_plain and generator.inputs(context) == generator.inputs(unscaled):
+    return generator.inputs(context) == generator.inputs(dataclasses.replace(context, scales=()))
+
+
+def _now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
+    if _is_plain(obj, generator, depsgraph):
         return _in_mesh(obj)
     return _reach(obj, _bare(generator), depsgraph, None)
 

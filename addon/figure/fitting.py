@@ -43,8 +43,12 @@ def refit(
         root[FIGURE_FRAME] = [row[:] for row in frame.row]
         for obj in contents if fit.box_of(root) else ():
             fit.stay_put(obj, frame)
-    for obj in filter(has_formulas, contents):
-        _set_limits(obj, figure, depsgraph)
+    newly_cut = [obj for obj in filter(has_formulas, contents) if _set_limits(obj, figure)]
+    # Any other waits for the scales of the new box, which would have it built a second time.
+    waiting = [obj for obj in newly_cut if not extents.reads_mesh(obj, depsgraph)]
+    for obj in newly_cut:
+        if obj not in waiting:
+            _refresh(obj, depsgraph)
     found = extents.union(_measure(o, depsgraph, is_thorough=is_thorough) for o in contents)
     basis = _basis(figure, contents, found)
     if root.get(FIGURE_BASIS) == schema.AS_SAVED:
@@ -52,16 +56,20 @@ def refit(
     if root.get(FIGURE_BASIS) != basis and (found or not fit.box_of(root)):
         root[FIGURE_BASIS] = basis
         _resize(root, figure, contents, found or [(-1, 1)] * 3, depsgraph)
+    for obj in waiting:
+        _refresh(obj, depsgraph)
     for obj in contents:
         fit.place(obj, frame)
 
 
-def _set_limits(obj: Any, figure: Figure, depsgraph: Any) -> None:
+def _set_limits(obj: Any, figure: Figure) -> bool:
+    """Returns whether they are new."""
     limits = [sorted(axis.limits) for axis in figure.axes]
     wanted = limits if any(low < high for low, high in limits) else []
-    if list(map(list, obj.get(schema.FIGURE_LIMITS, ()))) != wanted:
+    are_new = list(map(list, obj.get(schema.FIGURE_LIMITS, ()))) != wanted
+    if are_new:
         obj[schema.FIGURE_LIMITS] = wanted
-        _refresh(obj, depsgraph)
+    return are_new
 
 
 def _measure(obj: Any, depsgraph: Any, *, is_thorough: bool) -> extents.Extents:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from . import markup
 
 _CAPITALS = 0.73  # their height, in ems
 _WEIGHT = 450  # a render blends edges in linear light, which thins dark text
+_HALO, _HALO_TOLERANCE = 0.075, 0.015  # in ems
+_HALO_END = _HALO * np.array([-1j, 1, 1j])  # anticlockwise, or Solid view would show it black
+_HALO_TRIANGLES = np.array([(0, 1, 2), (0, 2, 3), (0, 3, 5), (3, 4, 5)])
 
 
 class TextMesh(NamedTuple):
@@ -29,6 +33,16 @@ class TextMesh(NamedTuple):
 
 @functools.lru_cache(512)
 def lettering(text: str) -> TextMesh:
+    return _set(text, _filled)
+
+
+@functools.lru_cache(512)
+def halo(text: str) -> TextMesh:
+    """A band along the outlines of its `lettering`."""
+    return _set(text, _stroked)
+
+
+def _set(text: str, draw: Callable[[text_font.Font, int], tuple[Array, Ints]]) -> TextMesh:
     fonts, pen, count = font_library.font_stack(weight=_WEIGHT), 0.0, 0
     points: list[Array] = [np.empty(0, complex)]
     triangles: list[Ints] = [np.empty((0, 3), np.int32)]
@@ -37,7 +51,7 @@ def lettering(text: str) -> TextMesh:
         for line in characters.split(run.text):
             for (font, _, glyphs), start, _ in shaping.shape(line, fonts):
                 for glyph, x, y in glyphs:
-                    corners, faces = _filled(font, glyph)
+                    corners, faces = draw(font, glyph)
                     origin = complex(pen, run.rise - _CAPITALS / 2)
                     points.append(origin + run.size * (corners + complex(start + x, y)))
                     triangles.append(faces + count)
@@ -62,3 +76,27 @@ def _filled(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
     middles = points[triangles].mean(axis=1, keepdims=True)
     turning = np.angle((ends - middles) * (starts - middles).conj()).sum(axis=1)
     return points, triangles[abs(turning) > np.pi]
+
+
+@functools.lru_cache(512)
+def _stroked(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
+    """A hexagon around each stretch of the outline that is nearly straight."""
+    ((segments, _),) = font.contours([glyph])
+    runs: list[list[complex]] = []
+    for start, end in (segments @ (1, 1j)).tolist():
+        if runs and runs[-1][-1] == start and _is_straight([*runs[-1], end]):
+            runs[-1].append(end)
+        elif start != end:
+            runs.append([start, end])
+    starts, ends = (np.array([run[n] for run in runs], complex)[:, None] for n in (0, -1))
+    around = (ends - starts) / abs(ends - starts) * _HALO_END
+    triangles = _HALO_TRIANGLES + 6 * np.arange(len(runs))[:, None, None]
+    return np.hstack([ends + around, starts - around]).ravel(), triangles.reshape(-1, 3)
+
+
+def _is_straight(points: list[complex]) -> bool:
+    first, chord = points[0], points[-1] - points[0]
+    if not chord:
+        return False
+    nearest = (first + chord * min(max(((p - first) / chord).real, 0), 1) for p in points)
+    return all(abs(a - b) < _HALO_TOLERANCE for a, b in zip(points, nearest, strict=True))

@@ -18,19 +18,19 @@ _MOST_VERTICES = 300_000  # beyond this, reading them would slow an orbit
 
 
 def still_points(root: Any, frame: Matrix, depsgraph: Any) -> Floats | None:
-    """(n, 3), or None if anything may move: the title and the camera are then to stay still."""
+    """(3, n), or None if anything may move: the title and the camera are then to stay still."""
     contents = contents_of(root)
     if is_animated(root, "location", "scale") or any(map(_may_move, contents)):
         return None
-    found: list[Floats] = [np.empty((0, 3))]
+    found: list[Floats] = [np.empty((3, 0))]
     for obj in contents:
         to_box = frame.inverted_safe() @ obj.matrix_parent_inverse @ obj.matrix_basis
         found.append(_points(obj, to_box, depsgraph))
         for role, mark in marks.marks_of(obj).items():
             if role != marks.LABEL:  # which keeps over the surface
                 found.append(_points(mark, to_box @ mark.matrix_parent_inverse, depsgraph))
-    points = np.concatenate(found)
-    return points if len(points) else None
+    points = np.concatenate(found, axis=1)
+    return points if points.size else None
 
 
 def _may_move(obj: Any) -> bool:
@@ -45,5 +45,5 @@ def _points(obj: Any, matrix: Matrix, depsgraph: Any) -> Floats:
     elif len(obj.data.vertices):
         points = read_layer(obj.data.attributes["position"])
     else:
-        return np.empty((0, 3))
-    return points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
+        return np.empty((3, 0))
+    return np.array(matrix.to_3x3()) @ points.T + np.array(matrix.translation)[:, None]

@@ -51,14 +51,8 @@ class Picture:
     def filled(self) -> Rectangle | None:
         if self.points is None or self.turns:
             return None
-        seen = self.view.project_all(self.points)
-        low, high = (complex(end(seen.real), end(seen.imag)) for end in (np.min, np.max))
-        return Rectangle(
-            *(
-                complex(np.round(corner / self.sheet.em, 2)) * self.sheet.em
-                for corner in (low, high)
-            )
-        )
+        em, corners = self.sheet.em, self.view.corners_around(self.points)
+        return Rectangle(*(complex(np.round(corner / em, 2)) * em for corner in corners))
 
     @property
     def key(self) -> tuple[object, ...]:

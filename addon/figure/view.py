@@ -69,13 +69,12 @@ class View:
         at = complex(right, up) / nearness - complex(middle_x, middle_y)
         return Spot(at, middle_z * (1 - nearness))
 
-    def project_all(self, points: Floats) -> Array:
-        """Where (n, 3) points are in the picture."""
-        right, up, near = (points @ self.linear.T + self.shift).T
-        if not self.is_perspective:
-            return right + 1j * up
-        nearness = np.maximum(near / self.shift[2], _NEAREST)
-        return (right + 1j * up) / nearness - complex(*self.shift[:2])
+    def corners_around(self, points: Floats) -> tuple[complex, complex]:
+        """The lower left and upper right of where (3, n) points are in the picture."""
+        seen, middle = self.linear @ points + self.shift[:, None], complex(*self.shift[:2])
+        if self.is_perspective:
+            seen[:2] /= np.maximum(seen[2] / self.shift[2], _NEAREST)
+        return complex(*seen[:2].min(axis=1)) - middle, complex(*seen[:2].max(axis=1)) - middle
 
     def unproject(self, points: Array, depths: Floats) -> Floats:
         """(n, 3) in the figure's space."""

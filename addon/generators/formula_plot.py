@@ -6,9 +6,9 @@ import contextlib
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from ..core import plots
+from ..core import arrays, plots
 from ..core.axes import Aspect
 from ..core.errors import NothingToDraw
 from ..core.formula import clock as clocks
@@ -70,8 +70,27 @@ class FormulaPlot(Formulas, Looks, Generator):
         """How far its mesh may stand out from what its formulas give."""
         return 0
 
-    def _draw_within_limits(self, context: BuildContext) -> Built:
-        """A range of its own is narrowed, so that colors, wires and a base suit what is left."""
+    def scattered(self, context: BuildContext) -> arrays.Floats | None:
+        """(3, n) points all over it and all through the frames. None if only builds can tell."""
+        return None
+
+    def estimate_reach(self, context: BuildContext) -> list[Range] | None:
+        """Nearly the least and greatest x, y and z of all its frames, for less than one build."""
+        try:
+            plot, cuts = self._within_limits(context)
+        except NothingToDraw:
+            return []
+        if (points := plot.scattered(context)) is None:
+            return None
+        for axis, low, high in cuts:
+            points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
+        return [(float(row.min()), float(row.max())) for row in points if len(row)]
+
+    def _within_limits(self, context: BuildContext) -> tuple[Self, list[tuple[int, float, float]]]:
+        """A range of its own is narrowed, so that colors, wires and a base suit what is left.
+
+        With it come the axis and the ends of each of the other limits, at which it is to be cut.
+        """
         narrowed: dict[str, Any] = {}
         cuts = []
         for axis, (low, high) in enumerate(context.limits):
@@ -80,11 +99,13 @@ class FormulaPlot(Formulas, Looks, Generator):
                 narrowed[name] = self.narrowed(name, low, high)
             elif low < high:
                 cuts.append((axis, low - self.overhang(), high + self.overhang()))
-        built = (dataclasses.replace(self, **narrowed) if narrowed else self).draw(context)
-        for cut in cuts:
-            if (mesh := cropping.crop(built.mesh, *cut)) is not built.mesh:
-                built = dataclasses.replace(built, mesh=mesh, parts=None)
-        return built
+        return (dataclasses.replace(self, **narrowed) if narrowed else self), cuts
+
+    def _draw_within_limits(self, context: BuildContext) -> Built:
+        plot, cuts = self._within_limits(context)
+        built = plot.draw(context)
+        mesh = cropping.crop(built.mesh, cuts) if cuts else built.mesh
+        return built if mesh is built.mesh else dataclasses.replace(built, mesh=mesh, parts=None)
 
     def narrowed(self, name: str, low: float, high: float) -> Range:
         """The part of one of its ranges that is within these limits, in the same direction."""

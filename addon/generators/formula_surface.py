@@ -7,7 +7,7 @@ import functools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..core import plots
+from ..core import arrays, plots
 from ..core.formula import clock as clocks
 from ..core.mesh import mesh_data
 from ..core.style import marks, quantities, samples
@@ -92,6 +92,12 @@ class FormulaSurface(MarkedPoint, FormulaPlot):
         if not self.uses_time:
             return None
         return plot.heights_over(clock.span, self.values(), self.clipping)
+
+    def scattered(self, context: BuildContext) -> arrays.Floats | None:
+        if self.contours:  # they may lie on a floor below it
+            return None
+        plot = self.plot(context.owner.session_uid if context.owner else None)
+        return plot.bounds_over(self.clock(plot, context).span, self.values(), self.clipping).points
 
     def clock(self, plot: plots.Plot, context: BuildContext) -> clocks.Clock:
         return self.clock_over(plot.domain.ranges, context)

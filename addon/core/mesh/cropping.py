@@ -1,69 +1,138 @@
-"""Cutting a mesh off at two values of one coordinate. The cut is left open."""
+"""Cutting a mesh off at planes of constant x, y or z. The cut is left open."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, numbered, occurring, ranges
 from ..errors import NothingToDraw
 from .mesh_data import Attribute, Faces, MeshData
+from .rim import at_next_corner, edge_keys
 
 _ON_THE_PLANE = 1e-6  # of the largest coordinate, which is as near as float32 can tell
 
 
-def crop(mesh: MeshData, axis: int, low: float, high: float) -> MeshData:
-    """Attributes of edges are dropped, unless nothing is cut."""
-    for end, inward in (low, 1), (high, -1):
-        along = mesh.positions[:, axis].astype(float)
-        depths = inward * (along - end)
-        depths[abs(depths) <= _ON_THE_PLANE * abs(along).max(initial=0)] = 0
-        if (depths < 0).any():
-            mesh = _inside(mesh, depths)
-    return mesh
+def crop(mesh: MeshData, limits: Sequence[tuple[int, float, float]]) -> MeshData:
+    """Each of `limits` is (axis, low, high). Attributes of edges are dropped if anything is cut."""
+    planes = []
+    for axis, low, high in limits:
+        slack = _ON_THE_PLANE * float(abs(mesh.positions[:, axis]).max(initial=0))
+        planes += _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack)
+    beyond = np.zeros(len(mesh.positions), np.uint8)  # a bit for each plane
+    for bit, plane in enumerate(planes):
+        beyond |= (plane.depths(mesh.positions) < 0).view(np.uint8) << np.uint8(bit)
+    if not beyond.any():
+        return mesh
 
-
-def _inside(mesh: MeshData, depths: Floats) -> MeshData:
-    """Where `depths` are not negative, by Sutherland and Hodgman's walk around each face."""
-    tails, starts = mesh.topology.corner_verts, mesh.topology.face_starts.astype(np.int64)
-    ends = np.append(starts[1:], len(tails))
-    following = np.arange(1, len(tails) + 1)
-    following[ends - 1] = starts
-    here, there = depths[tails], depths[tails[following]]
-    # Each corner gives itself if it is inside, and then the place where its edge crosses.
-    gives = np.column_stack([here >= 0, here * there < 0])
-    sizes = np.add.reduceat(gives.sum(axis=1), starts)
-    faces = np.flatnonzero(sizes > 2)
-    if not len(faces):
+    cut = _Cutter(mesh)
+    starts = mesh.topology.face_starts.astype(np.intp)
+    sizes, bits = np.diff(starts, append=len(cut.vertices)), beyond.take(cut.vertices)
+    some, every = (op.reduceat(bits, starts) for op in (np.bitwise_or, np.bitwise_and))
+    whole, crossing = np.flatnonzero(some == 0), np.flatnonzero((some != 0) & (every == 0))
+    border = _Polygons(crossing, sizes[crossing], ranges(starts[crossing], sizes[crossing])[1])
+    for bit, plane in enumerate(planes):
+        if (some[crossing] >> bit & 1).any():
+            border = cut.inside(border, plane)
+    inside = _Polygons(whole, sizes[whole], np.flatnonzero(np.repeat(some == 0, sizes)))
+    kept = _Polygons(*map(np.concatenate, zip(inside, border, strict=True)))
+    if not len(kept.faces):
         raise NothingToDraw("All of it is outside the limits")
-    first, crosses = np.nonzero(gives & np.repeat(sizes > 2, ends - starts)[:, None])
-    second = np.where(crosses, following[first], first)
-    shares = np.zeros(len(first))
-    np.divide(here[first], here[first] - there[first], out=shares, where=crosses > 0)
-
-    a, b = tails[first].astype(np.int64), tails[second].astype(np.int64)
-    keys = np.minimum(a, b) * len(depths) + np.maximum(a, b)
-    _, one, corner_verts = np.unique(keys, return_index=True, return_inverse=True)
-    sources = {"POINT": (a[one], b[one], shares[one]), "CORNER": (first, second, shares)}
-
-    def carried(layer: Attribute) -> Attribute:
-        domain, values = layer
-        new = values[faces] if domain == "FACE" else _blend(values, *sources[domain])
-        return Attribute(domain, new)
-
-    uvs = mesh.topology.uvs
-    return MeshData(
-        _blend(mesh.positions, *sources["POINT"]),
-        Faces(
-            corner_verts,
-            sizes[faces].cumsum() - sizes[faces],
-            None if uvs is None else _blend(uvs, *sources["CORNER"]),
-        ),
-        {name: carried(each) for name, each in mesh.attributes.items() if each.domain != "EDGE"},
-        mesh.smooth,
-        mesh.normals and carried(mesh.normals),
-    )
+    return cut.mesh_of(kept)
 
 
-def _blend(values: Array, first: Ints, second: Ints, shares: Floats) -> Array:
-    blended, between = values[first], np.flatnonzero(shares)
-    if values.dtype.kind == "f":
-        blended[between] += ((values[second[between]] - blended[between]).T * shares[between]).T
-    return blended
+class _Plane(NamedTuple):
+    axis: int
+    end: float
+    inward: int
+    slack: float
+
+    def depths(self, positions: Floats) -> Floats:
+        depths = self.inward * (positions[:, self.axis].astype(float) - self.end)
+        return depths * (abs(depths) > self.slack)
+
+
+class _Polygons(NamedTuple):
+    faces: Ints
+    """The face that each is a part of."""
+    sizes: Ints
+    corners: Ints
+
+
+class _Blends(NamedTuple):
+    """New elements, each a share of the way from one earlier element to another."""
+
+    first: Ints
+    second: Ints
+    shares: Floats
+
+    def appended_to(self, values: Array) -> Array:
+        new = values[self.first]
+        if values.dtype.kind == "f":
+            new += ((values[self.second] - new).T * self.shares).T
+        return np.concatenate([values, new])
+
+
+class _Cutter:
+    """The vertices and corners that it makes are numbered after those of the mesh."""
+
+    def __init__(self, mesh: MeshData) -> None:
+        self._mesh, self._positions = mesh, mesh.positions
+        self._blends: dict[str, list[_Blends]] = {"POINT": [], "CORNER": [], "FACE": []}
+        self.vertices = mesh.topology.corner_verts
+        """Of each corner."""
+
+    def inside(self, polygons: _Polygons, plane: _Plane) -> _Polygons:
+        """By Sutherland and Hodgman's walk around each."""
+        faces, sizes, corners = polygons
+        if not len(faces):
+            return polygons
+        starts = sizes.cumsum() - sizes
+        here = plane.depths(self._positions.take(self.vertices[corners], axis=0))
+        there, following = at_next_corner(here, starts), at_next_corner(corners, starts)
+        # Each corner gives itself if it is inside, and then the place where its edge crosses.
+        stays, crosses = here >= 0, here * there < 0
+        left = np.add.reduceat(stays.astype(np.intp) + crosses, starts)
+        at = np.flatnonzero(crosses)
+        new = _Blends(corners[at], following[at], here[at] / (here[at] - there[at]))
+        following[at] = len(self.vertices) + np.arange(len(at))
+        self._add_corners(new)
+        gives = np.column_stack([stays, crosses]).ravel() & np.repeat(left > 2, 2 * sizes)
+        corners = np.column_stack([corners, following]).ravel()[gives]
+        return _Polygons(faces[left > 2], left[left > 2], corners)
+
+    def mesh_of(self, polygons: _Polygons) -> MeshData:
+        mesh, (faces, sizes, corners) = self._mesh, polygons
+        vertices = self.vertices.take(corners)
+        is_used = occurring(vertices, len(self._positions))
+        kept = {"POINT": np.flatnonzero(is_used), "CORNER": corners, "FACE": faces}
+
+        def carried(layer: Attribute) -> Attribute:
+            domain, values = layer
+            for blends in self._blends[domain]:
+                values = blends.appended_to(values)
+            return Attribute(domain, values.take(kept[domain], axis=0))
+
+        uvs = mesh.topology.uvs
+        return MeshData(
+            self._positions.take(kept["POINT"], axis=0),
+            Faces(
+                numbered(is_used).take(vertices),
+                sizes.cumsum() - sizes,
+                None if uvs is None else carried(Attribute("CORNER", uvs)).values,
+            ),
+            {name: carried(a) for name, a in mesh.attributes.items() if a.domain != "EDGE"},
+            mesh.smooth,
+            mesh.normals and carried(mesh.normals),
+        )
+
+    def _add_corners(self, corners: _Blends) -> None:
+        """The faces on both sides of an edge get the same vertex."""
+        a, b = self.vertices[corners.first], self.vertices[corners.second]
+        keys = edge_keys(np.minimum(a, b), np.maximum(a, b))
+        _, one, which = np.unique(keys, return_index=True, return_inverse=True)
+        points = _Blends(a[one], b[one], corners.shares[one])
+        self.vertices = np.append(self.vertices, (len(self._positions) + which).astype(a.dtype))
+        self._positions = points.appended_to(self._positions)
+        self._blends["POINT"].append(points)
+        self._blends["CORNER"].append(corners)

@@ -29,6 +29,8 @@ class Bounds(NamedTuple):
     spread: float = 0
     """The longest side of the surface, poles aside."""
     is_cut_short: bool = False
+    points: Floats = np.empty((3, 0))
+    """(3, n) the samples that are within the box."""
 
 
 class BoundsEstimator:
@@ -41,7 +43,7 @@ class BoundsEstimator:
         places = self._domain.scatter(_SAMPLES, self._times)
         points, box = self._at(places), box_of(z_range)
         is_known = within(points.T, box_of(None))
-        places, points = places.compress(is_known, axis=0), points.compress(is_known, axis=0)
+        places, points = places.compress(is_known, axis=0), points.T.compress(is_known, axis=1).T
         spread = 0.0
         if may_have_poles and len(points):
             usual = np.quantile(points[::3], _USUAL, axis=0).T
@@ -60,7 +62,8 @@ class BoundsEstimator:
             low = min(z.min(), -self._peak(places[inside[z.argmin()]], -1, box))
             high = max(z.max(), self._peak(places[inside[z.argmax()]], 1, box))
             heights = float(low), float(high)
-        return Bounds(box, heights, spread, not np.array_equal(box, box_of(z_range)))
+        is_cut_short = not np.array_equal(box, box_of(z_range))
+        return Bounds(box, heights, spread, is_cut_short, points.T.take(inside, axis=1))
 
     def _at(self, places: Floats) -> Floats:
         return locate(self._formula, {**self._inputs, TIME: places[:, 2]}, places[:, :2])

@@ -56,8 +56,10 @@ class Domain(NamedTuple):
 
     def at(self, samples: Ints) -> Floats:
         """(n, 2) coordinates of samples, which are numbered row by row."""
-        rows, columns = np.divmod(samples, len(self.u))
-        return np.column_stack([self.u[columns], self.v[rows]])
+        rows, coordinates = samples // len(self.u), np.empty((len(samples), 2))
+        coordinates[:, 0] = self.u.take(samples - rows * len(self.u))
+        coordinates[:, 1] = self.v.take(rows)
+        return coordinates
 
     def snap(self, coordinates: Floats) -> Floats:
         """Those of the nearest samples."""
@@ -85,12 +87,12 @@ class Domain(NamedTuple):
 def locate(formula: Formula, inputs: Inputs, coordinates: Floats) -> Floats:
     """A `Locate`, given a formula and inputs. An input can be an array of up to one block."""
     flat = coordinates.reshape(-1, 2)
-    points = np.empty((len(flat), 3))
-    for block in blocks(len(points), _BLOCK):
-        where = dict(zip(formula.coordinates, flat[block].T, strict=True))
+    parts = np.empty((3, len(flat)))  # numpy is quicker on numbers that lie side by side
+    for block in blocks(len(flat), _BLOCK):
+        where = dict(zip(formula.coordinates, flat[block].T.copy(), strict=True))
         for part, values in enumerate(formula.program.evaluate({**inputs, **where})):
-            points[block, part] = values
-    return points.reshape(*coordinates.shape[:-1], 3)
+            parts[part, block] = values
+    return parts.T.reshape(*coordinates.shape[:-1], 3)
 
 
 def box_of(z_range: Range | None) -> Floats:
@@ -101,15 +103,17 @@ def box_of(z_range: Range | None) -> Floats:
 
 def within(values: Sequence[Floats] | Floats, box: Floats) -> Bools:
     """Of x, y and z, which broadcast together. NaN is within nothing."""
-    limits = box.clip(-_LARGEST, _LARGEST).tolist()
-    x, y, z = ((low <= v) & (v <= high) for v, (low, high) in zip(values, limits, strict=True))
+    x, y, z = (
+        (max(low, -_LARGEST) <= part) & (part <= min(high, _LARGEST))
+        for part, (low, high) in zip(values, box.tolist(), strict=True)
+    )
     return x & y & z
 
 
 @functools.cache
 def unit_scatter(count: int) -> Floats:
     """(count, 3) points all over the unit cube."""
-    return (np.arange(count)[:, None] * _SCATTER + 0.5) % 1
+    return ((np.arange(count) * _SCATTER[:, None] + 0.5) % 1).T
 
 
 def scatter(ranges: Sequence[Range], count: int) -> Floats:

@@ -104,6 +104,7 @@ def _errors_on_curves(domain: Domain, centres: Floats, limits: Floats, locate: L
 
 
 def _with_neighbours(mask: Bools) -> Bools:
-    padded = np.pad(mask, 1)
+    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), bool)
+    padded[1:-1, 1:-1] = mask
     columns = padded[:-2] | padded[1:-1] | padded[2:]
     return columns[:, :-2] | columns[:, 1:-1] | columns[:, 2:]

@@ -10,6 +10,7 @@ from ..errors import GridformError
 from ..formula.parser import Formula
 from ..formula.program import INPUT, TIME, Scalars, Step
 from ..latest import Latest
+from .bounds import Bounds
 from .covering import single_cover
 from .domain import Domain, Range, axis
 from .surface import Plot, Surface
@@ -83,10 +84,10 @@ class _ParametricPlot(Plot):
         note = f"The ranges cover the surface more than once. It is drawn once, with {drawn}"
         return surface._replace(notes=(note, *surface.notes))
 
-    def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
+    def bounds_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
         if plot := self._trimmed_for(inputs, times):
-            return plot.heights_over(times, inputs, z_range)
-        return super().heights_over(times, inputs, z_range)
+            return plot.bounds_over(times, inputs, z_range)
+        return super().bounds_over(times, inputs, z_range)
 
     def _trimmed_for(self, inputs: Scalars, times: Range) -> Plot | None:
         formula, domain = self.formula, self.domain

@@ -50,14 +50,16 @@ def stitch(
     rings = _rings(by_cell(kept, np.logical_or) & ~whole, kept, crossings)
     merged = _merged(count, crossings, crossings.are_apart(domain), welds)
 
-    is_wall = rings >= count + len(rim.inner)
-    is_pole = np.isin(rings, count + np.flatnonzero(kept.take(rim.outer)))
-    has_wall = is_wall.any(axis=(1, 2)) & ~is_pole.any(axis=(1, 2))
-    rings[has_wall] = _with_ends_closed(rings[has_wall])
+    triangles = np.empty((0, 3), int)
+    if len(walls.inner):
+        is_wall = rings >= count + len(rim.inner)
+        is_pole = np.isin(rings, count + np.flatnonzero(kept.take(rim.outer)))
+        has_wall = is_wall.any(axis=(1, 2)) & ~is_pole.any(axis=(1, 2))
+        rings[has_wall] = _with_ends_closed(rings[has_wall])
+        sides, side_sizes = _polygons(_walls(rings[has_wall], merged, domain), merged)
+        triangles = _triangles(sides, side_sizes, places_of(merged[sides]))
     turn = -1 if welds.is_inside_out else 1
     tops, top_sizes = _polygons(_tops(rings)[:, ::turn], merged, may_repeat=bool(welds.pairs.size))
-    sides, side_sizes = _polygons(_walls(rings[has_wall], merged, domain), merged)
-    triangles = _triangles(sides, side_sizes, places_of(merged[sides]))
     points, sizes = np.append(tops, triangles), np.append(top_sizes, np.full(len(triangles), 3))
     if not (len(sizes) or whole.any()):
         raise NothingToDraw("The formula has a value at too few points to make a face")
@@ -69,7 +71,8 @@ def stitch(
     attributes = {}
     # Smooth shading would round off a wall, and average opposite normals across a twisted seam.
     is_sharp = np.arange(len(sizes)) >= len(top_sizes)
-    is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
+    if len(welds.twisted):
+        is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
     if is_sharp.any():
         attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (cut.cell_count, 0)))
     places = places_of(cut.points[np.searchsorted(cut.points, count) :])
@@ -80,19 +83,19 @@ def _rings(cells: Bools, kept: Bools, crossings: Crossings) -> Ints:
     """(n, 4, 3) the points in the slots of these cells."""
     width, first = kept.shape[1], np.flatnonzero(cells)
     quads = (first + first // (width - 1))[:, None] + (0, 1, width + 1, width)
-    before, after = (
-        _crossing_on(quads, np.roll(quads, turn, axis=1), crossings, kept.size) for turn in (1, -1)
-    )
-    corners = np.where(kept.take(quads), quads, _ABSENT)
-    return np.stack([before, corners, after], axis=2, dtype=np.int32)
-
-
-def _crossing_on(start: Ints, end: Ints, crossings: Crossings, count: int) -> Ints:
-    """The point at which the surface ends on the way from each sample to the next, if it does."""
-    names = np.append(edge_keys(crossings.inner, crossings.outer), np.iinfo(np.int64).max)
-    wanted, order = edge_keys(start, end), np.argsort(names, kind="stable")
-    found = order[np.searchsorted(names[order], wanted)]
-    return np.where(names[found] == wanted, count + found, _ABSENT)
+    # For each sample, the point at which the surface ends on the way right, up, left and down.
+    step = crossings.outer - crossings.inner
+    way = (abs(step) != 1) + 2 * (step < 0)
+    samples = np.zeros(kept.size, np.int32)
+    samples[quads.ravel()] = np.arange(1, quads.size + 1)
+    ends = np.full((quads.size + 1, 4), _ABSENT, np.int32)
+    points = kept.size + np.arange(len(step))
+    ends.put((4 * samples[crossings.inner] + way)[::-1], points[::-1])  # the first on an edge wins
+    rings, rows = np.empty((len(quads), 4, 3), np.int32), 4 * samples.take(quads)
+    rings[..., _BEFORE] = ends.take(rows + np.array([1, 2, 3, 0]))
+    rings[..., _CORNER] = np.where(kept.take(quads), quads, _ABSENT)
+    rings[..., _AFTER] = ends.take(rows + np.arange(4))
+    return rings
 
 
 def _with_ends_closed(rings: Ints) -> Ints:
@@ -107,12 +110,19 @@ def _with_ends_closed(rings: Ints) -> Ints:
 
 def _tops(rings: Ints) -> Ints:
     """(n, 12) each run of corners from one crossing to the next, which is a face of its own."""
-    starts = np.cumsum(rings[..., _BEFORE] != _ABSENT, axis=1)
-    runs = starts % np.maximum(starts[:, -1:], 1)
+    starts = np.cumsum(
+        np.ascontiguousarray(rings[..., _BEFORE].T) != _ABSENT, axis=0, dtype=np.int8
+    )
+    is_whole = (np.ascontiguousarray(rings[..., _CORNER].T) != _ABSENT).all(axis=0)
     # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
-    runs[(starts[:, -1] == 1) & (rings[..., _CORNER] != _ABSENT).all(axis=1)] = _ABSENT
-    run, cell = np.nonzero([(runs == run).any(axis=1) for run in range(4)])
-    return np.where((runs[cell] == run[:, None])[..., None], rings[cell], _ABSENT).reshape(-1, 12)
+    is_drawn, slots = ~(is_whole & (starts[-1] == 1)), rings.reshape(-1, 12)
+    split = np.flatnonzero(starts[-1] > 1)
+    runs = np.repeat((starts[:, split] % starts[-1, split]).T, 3, axis=1)
+    tops = [slots.copy()]
+    for run in range(1, starts[-1].max(initial=0)):
+        tops.append(np.where(runs == run, slots[split], _ABSENT)[starts[-1, split] > run])
+    tops[0][split] = np.where(runs == 0, slots[split], _ABSENT)
+    return np.concatenate([tops[0].compress(is_drawn, axis=0), *tops[1:]])
 
 
 def _walls(rings: Ints, merged: Ints, domain: Domain) -> Ints:
@@ -132,14 +142,21 @@ def _walls(rings: Ints, merged: Ints, domain: Domain) -> Ints:
 
 def _polygons(slots: Ints, merged: Ints, *, may_repeat: bool = False) -> tuple[Ints, Ints]:
     """The points of the faces with three different vertices or more, and how many each has."""
-    vertices = np.ascontiguousarray(merged[slots].T)
-    for slot in range(1, len(vertices)):
-        vertices[slot, (vertices[:slot] == vertices[slot]).any(axis=0)] = _ABSENT
-    sizes = (vertices != _ABSENT).sum(axis=0)
-    real = np.flatnonzero(sizes >= 3)
+    vertices = merged.take(np.ascontiguousarray(slots.T))
+    is_new = vertices != _ABSENT
+    for slot in range(len(vertices) - 1):
+        is_new[slot + 1 :] &= vertices[slot + 1 :] != vertices[slot]
+    sizes = is_new.sum(axis=0)
+    is_real = sizes >= 3
     if may_repeat:  # a side that folds can lay one face on another
-        real = np.sort(real[np.unique(np.sort(vertices.T[real]), axis=0, return_index=True)[1]])
-    return slots.take(real, axis=0)[vertices.take(real, axis=1).T != _ABSENT], sizes[real]
+        real = np.flatnonzero(is_real)
+        sums = (vertices * is_new).sum(axis=0, dtype=np.int64)[real]
+        _, kinds, counts = np.unique(sums, return_inverse=True, return_counts=True)
+        if len(alike := real[counts[kinds] > 1]):
+            faces = np.sort(np.where(is_new[:, alike], vertices[:, alike], _ABSENT), axis=0)
+            order = np.lexsort(faces)
+            is_real[alike[order[1:][~np.diff(faces[:, order]).any(axis=0)]]] = False
+    return slots.ravel().compress((is_new & is_real).T.ravel()), sizes[is_real]
 
 
 def _triangles(points: Ints, sizes: Ints, places: Floats) -> Ints:

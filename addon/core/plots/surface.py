@@ -15,7 +15,7 @@ from ..latest import Latest
 from ..mesh.lattice import Lattice, lattice_positions
 from ..mesh.mesh_data import MeshData
 from .bounds import Bounds, BoundsEstimator
-from .crossings import Crossings, changing_edges, find_crossings, search_ends
+from .crossings import Crossings, changing_edges, find_crossings, guess_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
 from .gaps import find_gaps
 from .graph_points import GraphPoints
@@ -124,16 +124,19 @@ class Plot:
             MeshData(positions, topology, attributes, smooth=True),
             domain,
             lambda: np.vstack([domain.at(samples), places]),
-            np.flatnonzero(np.isin(samples, filled)) if len(filled) else filled,
+            _places_in(samples, filled),
             rim_key,
             walls_key,
             notes,
         )
 
-    def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
-        """The lowest and highest z in that span of t. It does not depend on `inputs`' t."""
+    def bounds_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
+        """What it reaches in that span of t. It does not depend on `inputs`' t."""
         with np.errstate(all="ignore"):
-            return self._bounds(times, inputs, z_range).heights
+            return self._bounds(times, inputs, z_range)
+
+    def heights_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Range | None:
+        return self.bounds_over(times, inputs, z_range).heights
 
     def _bounds(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
         estimator = BoundsEstimator(self.formula, self.domain, inputs, times)
@@ -175,14 +178,40 @@ class Plot:
         reach = _OVERSHOOT * np.abs(np.concatenate([usual, points[inner]])).max()
         rim_box = np.nan_to_num(box, posinf=reach, neginf=-reach)
 
-        def is_inside(coordinates: Floats) -> Bools:
-            return within(at(coordinates).T, rim_box)
-
-        last = self._rim
-        is_same = np.array_equal(last.inner, inner) and np.array_equal(last.outer, outer)
-        if not (is_same and last.still_hold(is_inside)):
-            self._rim = find_crossings(domain, inner, outer, ends, is_inside)
+        spans = Crossings(inner, outer, domain.at(inner), ends)
+        self._rim = self._find_rim(spans, points[:, 2], at, rim_box)
         return _Cut(kept, self._rim, gaps.filled)
+
+    def _find_rim(self, spans: Crossings, heights: Floats, at: Locate, box: Floats) -> Crossings:
+        """It is searched for only where it is not as it was, nor where interpolation puts it."""
+
+        def is_inside(coordinates: Floats) -> Bools:
+            return within(at(coordinates).T, box).T
+
+        at_ends = heights[[spans.inner, spans.outer]].astype(float)
+        levels = at_ends[1].clip(*box[2])
+        is_level = np.isfinite(at_ends[1]) & (levels != at_ends[1])
+        rim, is_known = spans.taken_from(self._rim)
+        # A cut at a height has seldom stayed in place on some edges while it has left others.
+        is_found = rim.hold(is_inside, is_known if is_known.all() else is_known & ~is_level)
+        if (is_guessed := is_level & ~is_found).any():
+            levels = levels[is_guessed]
+            guesses = guess_crossings(
+                self.domain,
+                spans.where(is_guessed),
+                lambda coordinates: at(coordinates)[:, 2] - levels,
+                at_ends[:, is_guessed] - levels,
+            )
+            rim = rim.replaced(is_guessed, guesses)
+            is_found |= rim.hold(is_inside, is_guessed)
+        searched = find_crossings(self.domain, spans.where(~is_found), is_inside)
+        return rim.replaced(~is_found, searched)
+
+
+def _places_in(ascending: Ints, wanted: Ints) -> Ints:
+    """Of those that are there."""
+    places = ascending.searchsorted(wanted)
+    return places[np.append(ascending, -1)[places] == wanted] if len(wanted) else wanted
 
 
 def _notes(filled: int, *, is_cut_short: bool) -> tuple[str, ...]:

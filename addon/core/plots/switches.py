@@ -44,14 +44,17 @@ class Switch:
             return Crossings()
 
         def value_at(coordinates: Floats) -> Floats:
-            places = dict(zip(self._coordinates, coordinates.T, strict=True))
+            places = dict(
+                zip(self._coordinates, (coordinates[..., 0], coordinates[..., 1]), strict=True)
+            )
             return self._term.evaluate({**inputs, **places})[0]
 
         def is_unchanged(coordinates: Floats) -> Bools:
             return value_at(coordinates) == first
 
-        first = value_at(domain.at(inner))
-        return find_crossings(domain, inner, outer, domain.at(outer), is_unchanged)
+        spans = Crossings(inner, outer, domain.at(inner), domain.at(outer))
+        first = value_at(spans.near)
+        return find_crossings(domain, spans, is_unchanged)
 
 
 def all_changes(switches: Iterable[Switch], inputs: Scalars) -> Crossings:
