@@ -74,11 +74,12 @@ def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) ->
         if abs(tip.at - tail.at) < 3 * em:  # seen from its end
             continue
         heading = _unit(tip.at - tail.at)
+        dash = _DASH * em * heading
         corners = [tip.at + em * heading * corner for corner in _ARROW_HEAD]
         drawing.line(tail, tip._replace(at=corners[2]), 1.3 * LINE_WIDTH * em, theme.ink)
         for step in range(int(abs(corners[2] - tail.at) / (2 * _DASH * em))):
-            start, end = (Spot(tail.at + (2 * step + n) * _DASH * em * heading, 0) for n in (0, 1))
-            front.line(start, end, LINE_WIDTH * em, theme.ink)
+            start = tail.at + 2 * step * dash
+            front.line(Spot(start, 0), Spot(start + dash, 0), LINE_WIDTH * em, theme.ink)
         front.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
         side = min(heading * 1j, heading * -1j, key=lambda n: n.real if index == 2 else n.imag)
         apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
@@ -87,9 +88,9 @@ def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) ->
     for name, tip, heading in tips:
         _draw_name(front, name, tip, heading, GAP * em)
     depth = min(corner.depth for corner in box_corners(scales, view)) - em / 5
-    for spots, colors in front.quads:
-        drawing.quads.append(([Spot(at, depth) for at, _ in spots], colors))
-    drawing.labels = [a._replace(depth=depth - em / 5, has_halo=True) for a in front.labels]
+    front.depths = [depth] * len(front.depths)
+    front.labels = [a._replace(depth=depth - em / 5, has_halo=True) for a in front.labels]
+    drawing.include(front)
     return drawing
 
 

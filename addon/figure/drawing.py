@@ -1,13 +1,11 @@
 """What is drawn around the contents of a figure, as flat shapes in the picture that a view sees."""
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from .lettering import halo, lettering
 from .view import Spot, View
@@ -90,38 +88,49 @@ class Label(NamedTuple):
 @dataclass
 class Drawing:
     theme: Theme
-    quads: list[tuple[Sequence[Spot], Sequence[Color]]] = field(default_factory=list)
-    """Four corners, and the color of each."""
+    corners: list[complex] = field(default_factory=list)
+    """Four for each shape."""
+    depths: list[float] = field(default_factory=list)
+    """One for each corner."""
+    colors: list[float] = field(default_factory=list)
+    """Four numbers for each corner. numpy is several times slower to read nested lists."""
     labels: list[Label] = field(default_factory=list)
 
     def fill(self, corners: Sequence[Spot], color: Color) -> None:
-        self.quads.append((corners, [color] * 4))
+        self.corners += [corner.at for corner in corners]
+        self.depths += [corner.depth for corner in corners]
+        self.colors += [*color] * 4
 
     def line(self, start: Spot, end: Spot, width: float, color: Color) -> None:
         if length := abs(end.at - start.at):
             along = (end.at - start.at) / length * width / 2
             left, right = along * (1 + 1j), along * (1 - 1j)
-            tail = Spot(start.at - right, start.depth), Spot(start.at - left, start.depth)
-            head = Spot(end.at + right, end.depth), Spot(end.at + left, end.depth)
-            self.fill(tail + head, color)
+            self.corners += start.at - right, start.at - left, end.at + right, end.at + left
+            self.depths += start.depth, start.depth, end.depth, end.depth
+            self.colors += [*color] * 4
+
+    def include(self, other: "Drawing") -> None:
+        self.corners += other.corners
+        self.depths += other.depths
+        self.colors += other.colors
+        self.labels += other.labels
 
     def is_clear(self, label: Label) -> bool:
         return not any(map(label.overlaps, self.labels))
 
     @property
     def bounds(self) -> Rectangle:
-        points = [corner.at for corners, _ in self.quads for corner in corners]
+        points = self.corners.copy()
         for label in self.labels:
             half = complex(label.reach(1), label.reach(1j))
             points += label.at - half, label.at + half
         return Rectangle.around(points or [0j])
 
     def shapes_mesh(self, view: View) -> MeshData:
-        if not self.quads:
+        if not self.corners:
             return MeshData.empty()
-        spots = _rows((corners for corners, _ in self.quads), complex, 2)
-        positions = view.unproject(spots[:, 0], spots[:, 1].real)
-        colors = _rows((four for _, four in self.quads), np.float32, 4)
+        positions = view.unproject(np.array(self.corners), np.array(self.depths))
+        colors = np.array(self.colors, np.float32).reshape(-1, 4)
         faces = Faces.uniform(np.arange(len(positions)).reshape(-1, 4))
         # Solid view lights even unlit materials, from the eye. With its own normal, a wall is dark.
         to_eye = view.inverse[:, 2] / np.linalg.norm(view.inverse[:, 2])
@@ -144,9 +153,3 @@ class Drawing:
         colors = Attribute("POINT", np.repeat(np.array(inks, np.float32), counts, axis=0))
         faces = Faces.uniform(np.concatenate(triangles))
         return MeshData(view.unproject(points, depths), faces, {COLOR: colors})
-
-
-def _rows(groups: Iterable[Iterable[Iterable[complex]]], dtype: type, width: int) -> Array:
-    """(n, `width`). `np.array` is several times slower to find the shape of nested tuples."""
-    flatten = itertools.chain.from_iterable
-    return np.array([*flatten(flatten(groups))], dtype).reshape(-1, width)

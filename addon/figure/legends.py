@@ -2,10 +2,10 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.axes import ColorScale
 from ..core.style.coloring import tint
 from ..core.terrain import sea
@@ -17,6 +17,7 @@ from .view import Spot
 _TITLE_SIZE, _BAR_WIDTH, _LEAST_BAR_HEIGHT, _SPACE = 1.4, 1.1, 9, 1.5  # in ems
 _BAR_HEIGHT = 0.62  # of the axes
 _BANDS = 64
+_BAND_SIDES, _BAND_ENDS = np.array([0, 1, 1, 0]), np.arange(_BANDS)[:, None] + (0, 0, 1, 1)
 
 
 def draw_title(drawing: Drawing, text: str, below: Rectangle, em: float) -> Rectangle:
@@ -36,12 +37,14 @@ def draw_color_bar(
     width, height = _BAR_WIDTH * em, max(_BAR_HEIGHT * beside.size.imag, _LEAST_BAR_HEIGHT * em)
     foot = complex(beside.high.real + _SPACE * em, beside.middle.imag - height / 2)
 
-    def spot(across: float, up: float, depth: float = 0) -> Spot:
-        return Spot(foot + complex(across * width, up * height), depth)
+    def spot(across: float, up: float) -> Spot:
+        return Spot(foot + complex(across * width, up * height), 0)
 
-    for (bottom, under), (top, over) in _bands(scale):
-        corners = [spot(x, y, em / 10) for x, y in ((0, bottom), (1, bottom), (1, top), (0, top))]
-        bar.quads.append((corners, (under, under, over, over)))
+    for shares, colors in _gradients(scale):
+        corners = foot + _BAND_SIDES * width + 1j * height * shares[_BAND_ENDS]
+        bar.corners += corners.ravel().tolist()
+        bar.depths += [em / 10] * corners.size
+        bar.colors += colors[_BAND_ENDS].ravel().tolist()
     for corner, following in itertools.pairwise([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]):
         bar.line(spot(*corner), spot(*following), LINE_WIDTH * em, bar.theme.ink)
 
@@ -56,8 +59,7 @@ def draw_color_bar(
     label = name_along(name, 1j, em)
     right = bar.bounds.high.real + 2 * GAP * em + label.reach(1)
     bar.labels.append(label._replace(at=complex(right, beside.middle.imag)))
-    drawing.quads += bar.quads
-    drawing.labels += bar.labels
+    drawing.include(bar)
     return Rectangle.around([*beside, *bar.bounds])
 
 
@@ -68,15 +70,13 @@ def _ends(scale: ColorScale) -> tuple[float, float]:
     return low, high
 
 
-def _bands(scale: ColorScale) -> Iterator[tuple[Any, Any]]:
-    """The foot and the top of each, as a share of the bar and a color. The coast is sharp."""
+def _gradients(scale: ColorScale) -> Iterator[tuple[Floats, Floats]]:
+    """Shares of the bar and their colors. The sea has its own, so that the coast is sharp."""
     (low, high), coast = _ends(scale), 0.0
     if scale.sea_floor < scale.sea_level:
         coast = (scale.sea_level - low) / (high - low)
         shares = np.linspace(0, coast, _BANDS + 1)
-        colors = sea.blues(shares, 0, coast)
-        yield from itertools.pairwise(zip(shares, colors.tolist(), strict=True))
+        yield shares, sea.blues(shares, 0, coast)
     if coast < 1:
         shares = np.linspace(coast, 1, _BANDS + 1)
-        colors = tint(low + shares * (high - low), scale.colormap, scale.first, scale.last)
-        yield from itertools.pairwise(zip(shares, colors.tolist(), strict=True))
+        yield shares, tint(low + shares * (high - low), scale.colormap, scale.first, scale.last)

@@ -31,6 +31,7 @@ class View:
         if not self.is_perspective:
             self.shift[:] = 0
         self._rows = np.column_stack([self.linear, self.shift]).tolist()
+        self._across = list(map(complex, *self._rows[:2]))
 
     @cached_property
     def key(self) -> tuple[float, ...]:
@@ -61,13 +62,14 @@ class View:
 
     def project(self, point: Sequence[float]) -> Spot:
         x, y, z = point
-        right, up, near = (a * x + b * y + c * z + d for a, b, c, d in self._rows)
+        by_x, by_y, by_z, middle = self._across
+        near_x, near_y, near_z, middle_z = self._rows[2]
+        at = by_x * x + by_y * y + by_z * z + middle
+        near = near_x * x + near_y * y + near_z * z + middle_z
         if not self.is_perspective:
-            return Spot(complex(right, up), -near)
-        (*_, middle_x), (*_, middle_y), (*_, middle_z) = self._rows
+            return Spot(at, -near)
         nearness = max(near / middle_z, _NEAREST)
-        at = complex(right, up) / nearness - complex(middle_x, middle_y)
-        return Spot(at, middle_z * (1 - nearness))
+        return Spot(at / nearness - middle, middle_z * (1 - nearness))
 
     def corners_around(self, points: Floats) -> tuple[complex, complex]:
         """The lower left and upper right of where (3, n) points are in the picture."""

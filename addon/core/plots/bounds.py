@@ -39,18 +39,32 @@ class BoundsEstimator:
     def __init__(self, formula: Formula, domain: Domain, inputs: Scalars, times: Range) -> None:
         self._formula, self._domain, self._inputs, self._times = formula, domain, inputs, times
 
-    def estimate(self, z_range: Range | None, *, may_have_poles: bool) -> Bounds:
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in self._samples)
+
+    @functools.cached_property
+    def _samples(self) -> tuple[Floats, Floats]:
+        """The places at which it is defined, and its (n, 3) points there."""
         places = self._domain.scatter(_SAMPLES, self._times)
-        points, box = self._at(places), box_of(z_range)
+        points = self._at(places)
         is_known = within(points.T, box_of(None))
-        places, points = places.compress(is_known, axis=0), points.T.compress(is_known, axis=1).T
-        spread = 0.0
+        return places.T.compress(is_known, axis=1).T, points.T.compress(is_known, axis=1).T
+
+    @functools.cached_property
+    def _usual(self) -> Floats:
+        """(3, 2) the quantiles of x, y and z."""
+        ordered = np.sort(self._samples[1].T[:, ::3])  # np.quantile takes three times as long
+        ranks = np.arange(ordered.shape[1])
+        return np.array([np.interp(np.multiply(_USUAL, ranks[-1]), ranks, row) for row in ordered])
+
+    def estimate(self, z_range: Range | None, *, may_have_poles: bool) -> Bounds:
+        (places, points), box, spread = self._samples, box_of(z_range), 0.0
         if may_have_poles and len(points):
-            usual = np.quantile(points[::3], _USUAL, axis=0).T
-            spread = float(np.ptp(usual, axis=1).max())
+            spread = float(np.ptp(self._usual, axis=1).max())
             for part, end in np.argwhere(np.isinf(box)):
                 side = 2 * end - 1
-                fence = usual[part, end] + side * _HEADROOM * spread
+                fence = self._usual[part, end] + side * _HEADROOM * spread
                 farthest = np.argmax(side * points[:, part])
                 is_beyond = side * (points[farthest, part] - fence) > 0
                 if is_beyond and self._leads_to_pole(places[farthest], part, side, spread):
@@ -95,7 +109,7 @@ def _climb(
     """The place near `best` at which `rise` is greatest, and its value there."""
     low, high = bounds
     for zoom in range(zooms):
-        places = (best + _window(len(best)) * (high - low) / _ZOOM**zoom).clip(low, high)
+        places = (best + _window(len(best)) * ((high - low) / _ZOOM**zoom)).clip(low, high)
         values = np.fmax(rise(places), -np.inf)
         best = places[values.argmax()]
     return best, float(values.max())
@@ -104,4 +118,4 @@ def _climb(
 @functools.cache
 def _window(dimensions: int) -> Floats:
     steps = itertools.product(range(-_ZOOM, _ZOOM + 1), repeat=dimensions)
-    return np.array(list(steps)) * _FIRST_STEP
+    return np.asfortranarray(list(steps)) * _FIRST_STEP

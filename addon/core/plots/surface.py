@@ -62,10 +62,11 @@ class Plot:
         self._walls = Walls(formula, domain, self._divisors)
         self._rim, self._points = Crossings(), GraphPoints()
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
+        self._estimator = Latest[BoundsEstimator]()
 
     @property
     def nbytes(self) -> int:
-        kept = self._sampler, self._stitched, self._points
+        kept = self._sampler, self._stitched, self._points, self._estimator
         return sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
 
     def surface(
@@ -139,9 +140,12 @@ class Plot:
         return self.bounds_over(times, inputs, z_range).heights
 
     def _bounds(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
-        estimator = BoundsEstimator(self.formula, self.domain, inputs, times)
+        key = times, {**inputs, TIME: None}
+        estimator = self._estimator.get(
+            key, lambda: BoundsEstimator(self.formula, self.domain, inputs, times)
+        )
         return self._known_bounds.get(
-            (times, z_range, {**inputs, TIME: None}),
+            (key, z_range),
             lambda: estimator.estimate(z_range, may_have_poles=self._has_divisors),
         )
 

@@ -140,8 +140,10 @@ class Looks(Coloring):
 
     def bare(self) -> Self:
         """The settings for its surface alone, and any floor under it: no base, no other lines."""
-        extras: dict[str, Any] = {n: False for n in ("solid", "show_point") if n in self.settings()}
+        extras: dict[str, Any] = {n: False for n in ("solid", "show_point") if getattr(self, n, 0)}
         has_floor = self.contours and self.floor_contours and self.floor_drop > 0
+        if self.look == "SURFACE" and self.contours == has_floor and not extras:
+            return self
         return replace(self, look="SURFACE", contours=has_floor, **extras)
 
     def with_scales(self, inputs: object, context: BuildContext) -> object:
