@@ -78,6 +78,17 @@ def rest_of(obj: Any) -> Matrix:
     return Matrix(obj[FIGURE_REST])
 
 
+def to_figure(obj: Any, depsgraph: Any) -> Matrix:
+    """From its mesh to the coordinates of its `Meaning`.
+
+    A plot's own moves do not count: they take it off its ticks.
+    """
+    if is_plot(obj):
+        return adjustments.transform_of(obj.data).inverted_safe()
+    shown = obj.evaluated_get(depsgraph) if obj.animation_data else obj
+    return rest_of(obj).inverted_safe() @ own_matrix(shown)
+
+
 def set_rest(obj: Any, matrix: Matrix) -> None:
     obj[FIGURE_REST] = [row[:] for row in matrix.row]
 

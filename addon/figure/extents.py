@@ -24,8 +24,9 @@ from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
 from ..live import adjustments, hand_edits, objects, storage
 from ..live.schema import FIGURE_EXTENTS
+from . import limits
 from .box import Range
-from .contents import Meaning, has_formulas, is_plot, own_matrix, rest_of
+from .contents import Meaning, has_formulas, is_plot, to_figure
 
 Extents = list[Range]
 """Lowest and highest x, y and z. Empty if there is nothing to measure."""
@@ -33,13 +34,15 @@ Extents = list[Range]
 _UNDERSIDE = "solid", "floor_contours", "base", "base_thickness", "contours", "floor_drop"
 _FEW_FRAMES, _MOST_FRAMES = 8, 1000
 _ROUNDING = 1e-4
+_DRAFT = "draft"  # in place of a key
 _MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
 
 
-def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
+def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool, may_wait: bool = False) -> Extents:
     """Without the lines and the base of a plot, which are sized to suit the box.
 
-    Unless it `is_thorough`, only a few frames are looked at after an edit.
+    Unless it `is_thorough`, only a few frames are looked at after an edit. If it `may_wait`,
+    none is built, and what they reached before the edit stands in for them.
     """
     if not is_plot(obj):
         return _kept(obj, _keyframes(obj) if _is_keyed(obj) else None, _shown(obj, depsgraph))
@@ -58,29 +61,52 @@ def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool) -> Extents:
     extents, colors = (stored["extents"], stored["colors"]) if is_known else ([], [])
     if not is_known or is_keyed:  # drivers can be seen only as they happen
         extents = union([extents, _now(obj, generator, depsgraph)])
+    count, done = 0, stored["frames"] if is_known else 0
+    if generator.uses_time or is_keyed:
+        affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
+        count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
+    is_quick = count and not (done or is_thorough)
+    if is_quick and not is_keyed and (estimate := _estimate(obj, generator, depsgraph)) is not None:
+        extents, done = union([extents, estimate]), count
+    elif is_quick and may_wait:
+        _store(obj, _DRAFT, stored["extents"], count, stored["colors"])
+        return union([extents, stored["extents"]])
     holds_colors = is_keyed and has_formulas(obj)
     if holds_colors and is_known:
         colors = union([colors, _span(Meaning(obj).colors)])
     elif holds_colors and (fresh := _build(obj, generator, depsgraph, None)):
         colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
-    count = 0
-    if generator.uses_time or is_keyed:
-        affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
-        count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
-    done = stored["frames"] if is_known else 0
-    is_quick = count and not (done or is_thorough or is_keyed)
-    if is_quick and (estimate := _estimate(obj, generator, depsgraph)) is not None:
-        extents, done = union([extents, estimate]), count
     if count > done and (done <= _FEW_FRAMES):
-        limits = objects.context_for(obj, depsgraph).limits
+        ends = objects.context_for(obj, depsgraph).limits
         for frame in frames_of(depsgraph.scene, done := count):
-            if not is_keyed and _fills_box(generator, limits, extents):
+            if not is_keyed and _fills_box(generator, ends, extents):
                 break
             if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
                 extents = union([extents, _true(obj, built.mesh.positions)])
                 colors = union([colors, _span(built.color_scale)])
     _store(obj, key, extents, done, colors if holds_colors else [])
-    return union([extents, _shown(obj, depsgraph)]) if obj.modifiers else extents
+    return extents if is_uncut(obj) else union([extents, _shown(obj, depsgraph)])
+
+
+def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
+    """What a modifier leaves of the `whole` of a plot. One that moves is taken whole."""
+    if not (whole and is_plot(obj)) or _stored(obj)["frames"]:
+        return whole
+    return [
+        (min(max(first, low), high), max(min(last, high), low))
+        for (low, high), (first, last) in zip(whole, _shown(obj, depsgraph), strict=False)
+    ]
+
+
+def is_uncut(obj: Any) -> bool:
+    """Whether `extents_of` gives all of it, even while a modifier cuts it."""
+    is_modified = len(obj.modifiers) > bool(limits.modifier_of(obj))
+    return is_plot(obj) and not (is_modified or hand_edits.is_known_edited(obj))
+
+
+def is_draft(obj: Any) -> bool:
+    """Whether its other frames have yet to be measured."""
+    return bool(_stored(obj)["key"] == _DRAFT)
 
 
 def color_span(obj: Any) -> tuple[float, ...]:
@@ -141,14 +167,14 @@ def _estimate(obj: Any, generator: Generator, depsgraph: Any) -> Extents | None:
     return None
 
 
-def _fills_box(generator: Generator, limits: Sequence[Range], extents: Extents) -> bool:
+def _fills_box(generator: Generator, ends: Sequence[Range], extents: Extents) -> bool:
     """Whether no frame can widen it: each axis has limits, or a range that is already reached."""
-    if not (limits and extents):
+    if not (ends and extents):
         return False
     ranges = [generator.x_range, generator.y_range] if isinstance(generator, HeightField) else []
     return all(
         low < high or (own and np.ptp(reached) >= (1 - _ROUNDING) * np.ptp(own))
-        for (low, high), reached, own in itertools.zip_longest(limits, extents, ranges)
+        for (low, high), reached, own in itertools.zip_longest(ends, extents, ranges)
     )
 
 
@@ -257,15 +283,14 @@ def _in_mesh(obj: Any) -> Extents:
 
 
 def _shown(obj: Any, depsgraph: Any) -> Extents:
-    """As Blender has evaluated it. A plot's own moves do not count: they take it off its ticks."""
+    """As Blender has evaluated it."""
     shown = obj.evaluated_get(depsgraph)
     if shown.type == "MESH" and not len(shown.data.vertices) and not obj.modifiers:
         return []
-    if is_plot(obj):
-        matrix = adjustments.transform_of(obj.data).inverted_safe()
-    else:
-        matrix = rest_of(obj).inverted_safe() @ own_matrix(shown)
-    return _true(obj, np.array(shown.bound_box), matrix)
+    corners = np.array(shown.bound_box)
+    if not corners.any() and limits.modifier_of(obj):  # none of it is left
+        return []
+    return _true(obj, corners, to_figure(obj, depsgraph))
 
 
 def _true(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents:

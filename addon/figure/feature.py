@@ -4,6 +4,7 @@ import contextlib
 from typing import Any
 
 import bpy
+from bpy.app import timers
 
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
@@ -11,10 +12,11 @@ from ..generators.base import BuildContext, Built
 from ..live import schema, storage
 from ..live.features import Feature, PendingBuild
 from ..live.state import state
-from . import contents, fit, lettering, making, migration, updating
+from . import contents, extents, fit, lettering, making, migration, updating
 from .settings import Figure
 
 _SEEN_BY_ALL = "SCENE", "COLLECTION", "CAMERA", "WORLD"
+_PAUSE_SECONDS = 0.3  # in a drag
 
 
 class Figures(Feature):
@@ -62,12 +64,18 @@ class Figures(Feature):
         # Measuring every frame after each step of a drag would stall the playback.
         screen = bpy.context.screen if depsgraph.mode != "RENDER" else None
         is_thorough = is_new_frame and not (screen and screen.is_animation_playing)
+        is_draft = not (is_new_frame or depsgraph.mode == "RENDER" or bpy.app.background)
         for root in due:
             if _can_upgrade(root):  # appended. Other handlers may read its parts, so none is freed
                 migration.upgrade(root)
             if is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
-                updating.update(root, depsgraph, is_thorough=is_thorough, viewport=viewport)
+                updating.update(
+                    root, depsgraph, is_thorough=is_thorough, is_draft=is_draft, viewport=viewport
+                )
+                if is_draft and any(map(extents.is_draft, contents.contents_of(root))):
+                    cancel_timer()
+                    timers.register(_finish_drafts, first_interval=_PAUSE_SECONDS)
         self._due, self._all_are_due = set(), False
 
     def migrate(self) -> None:
@@ -106,6 +114,18 @@ def redraw(viewport: Any) -> None:
     for root in list(figures().values()):
         if is_shown(root, depsgraph):
             updating.update(root, depsgraph, viewport=viewport)
+
+
+def cancel_timer() -> None:
+    if timers.is_registered(_finish_drafts):
+        timers.unregister(_finish_drafts)
+
+
+def _finish_drafts() -> float | None:
+    if bpy.app.is_job_running("RENDER"):
+        return _PAUSE_SECONDS
+    redraw(state.viewport)
+    return None
 
 
 def is_shown(root: Any, depsgraph: Any) -> bool:

@@ -13,6 +13,7 @@ from ..generators.base import BuildContext
 from ..live import schema, storage
 from ..live.duplicates import users_of_mesh
 from ..live.schema import DISPLAY_SCALES, FIGURE_BOX, FIGURE_LENGTHS
+from . import limits
 from .box import Box, PlotAxis
 from .contents import Meaning, rest_of, root_of, set_rest
 
@@ -47,7 +48,7 @@ def release_saved_box(root: Any) -> None:
 
 
 def displayed(obj: Any, context: BuildContext) -> BuildContext:
-    """Linked duplicates have one mesh, so they have the same scales and are not cut."""
+    """Linked duplicates have one mesh, so it is built with shared scales and no limits."""
     if obj.data.users > 1:
         return dataclasses.replace(context, scales=_shared_scales(obj) or _box_scales(obj))
     if not root_of(obj):
@@ -76,6 +77,7 @@ def has_left(obj: Any) -> bool:
 def forget(obj: Any) -> None:
     for key in _RECORDS:
         obj.pop(key, None)
+    limits.uncut(obj)
     if storage.is_live(obj):
         adapt_mesh(obj)
 

@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ..core.errors import GridformError
 from ..live import objects, schema, storage
 from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
-from . import extents, fit
+from . import extents, fit, limits
 from .box import box_around
 from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
 from .settings import Figure
@@ -36,20 +36,32 @@ def refit(
     depsgraph: Any,
     *,
     is_thorough: bool,
+    is_draft: bool,
 ) -> None:
-    """`frame` is from the box to the space of `root`."""
+    """`frame` is from the box to the space of `root`.
+
+    A draft builds no other frames to find out what new limits leave of them.
+    """
     enrol(contents)
     if frame != Matrix(root.get(FIGURE_FRAME, Matrix())):  # its transform was applied
         root[FIGURE_FRAME] = [row[:] for row in frame.row]
         for obj in contents if fit.box_of(root) else ():
             fit.stay_put(obj, frame)
-    newly_cut = [obj for obj in filter(has_formulas, contents) if _set_limits(obj, figure)]
+    ends = limits.of(figure)
+    newly_cut = [obj for obj in filter(has_formulas, contents) if limits.give_to_formula(obj, ends)]
     # Any other waits for the scales of the new box, which would have it built a second time.
     waiting = [obj for obj in newly_cut if not extents.reads_mesh(obj, depsgraph)]
     for obj in newly_cut:
         if obj not in waiting:
             _refresh(obj, depsgraph)
-    found = extents.union(_measure(o, depsgraph, is_thorough=is_thorough) for o in contents)
+    found: extents.Extents = []
+    for obj in contents:
+        may_wait = is_draft and obj in newly_cut
+        whole = extents.extents_of(obj, depsgraph, is_thorough=is_thorough, may_wait=may_wait)
+        _hold_colors(obj, depsgraph)
+        if _cut(obj, ends, whole, depsgraph):
+            whole = extents.left_of(obj, whole, depsgraph)
+        found = extents.union([found, whole])
     basis = _basis(figure, contents, found)
     if root.get(FIGURE_BASIS) == schema.AS_SAVED:
         root[FIGURE_BASIS] = basis
@@ -62,24 +74,36 @@ def refit(
         fit.place(obj, frame)
 
 
-def _set_limits(obj: Any, figure: Figure) -> bool:
-    """Returns whether they are new."""
-    limits = [sorted(axis.limits) for axis in figure.axes]
-    wanted = limits if any(low < high for low, high in limits) else []
-    are_new = list(map(list, obj.get(schema.FIGURE_LIMITS, ()))) != wanted
-    if are_new:
-        obj[schema.FIGURE_LIMITS] = wanted
-    return are_new
+def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
+    """Before the depsgraph runs, so that the update after it finds what the limits leave."""
+    ends = limits.of(figure)
+    for obj in filter(storage.is_own, contents):
+        is_affected = limits.modifier_of(obj) or (ends and limits.need_modifier(obj))
+        if is_affected and FIGURE_REST in obj:
+            whole = extents.extents_of(obj, depsgraph, is_thorough=False)
+            _cut(obj, ends, whole, depsgraph)
 
 
-def _measure(obj: Any, depsgraph: Any, *, is_thorough: bool) -> extents.Extents:
-    """Its colors then suit all the frames that were measured."""
-    found = extents.extents_of(obj, depsgraph, is_thorough=is_thorough)
+def _cut(obj: Any, ends: list[list[float]], reach: extents.Extents, depsgraph: Any) -> bool:
+    """Returns whether a modifier does. What is within the limits has none, and prints as before."""
+    # An object that is measured as it is shown does not tell whether it still needs to be cut.
+    may_pass = (limits.modifier_of(obj) or obj.animation_data) and not extents.is_uncut(obj)
+    is_cut = bool(
+        ends and limits.need_modifier(obj) and (may_pass or limits.are_passed(ends, reach))
+    )
+    if is_cut:
+        limits.cut(obj, ends, depsgraph)
+    else:
+        limits.uncut(obj)
+    return is_cut
+
+
+def _hold_colors(obj: Any, depsgraph: Any) -> None:
+    """They then suit all the frames that were measured."""
     span = extents.color_span(obj)
     if tuple(obj.get(schema.FIGURE_COLORS, ())) != span:
         obj[schema.FIGURE_COLORS] = span
         _refresh(obj, depsgraph)
-    return found
 
 
 def _refresh(obj: Any, depsgraph: Any) -> None:

@@ -61,6 +61,7 @@ def apply_settings(root: Any, *, afresh: bool = False) -> None:
     figure, scene = updating.load(root), next(iter(root.users_scene), bpy.context.scene)
     parts.add_missing(root)
     fit.release_saved_box(root)
+    fitting.cut_ahead(figure, contents_of(root), bpy.context.view_layer.depsgraph)
     set_turntable(root, scene, is_on=figure.turntable)
     camera.set_up(root, figure, scene, afresh=afresh)
     # A stretch magnifies the rounding of normals, and a render redraws the labels.
@@ -75,8 +76,10 @@ def settle(root: Any) -> None:
     fitting.enrol(contents)
     extents.step_through_frames(contents)
     # Lines that modifiers repeat count towards the box, and are thin only once there is one.
-    for _ in range(1 + any(obj.modifiers for obj in contents)):
+    for _ in range(2):
         updating.update(root, bpy.context.evaluated_depsgraph_get(), is_thorough=True)
+        if not any(obj.modifiers for obj in contents):
+            break
     bpy.context.view_layer.update()
 
 

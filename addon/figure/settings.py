@@ -23,7 +23,9 @@ def _name(letter: str) -> Text:
 
 
 def _limits(letter: str) -> Number:
-    about = f"Ends of the {letter} axis, where formulas are cut. If equal, it follows the contents"
+    about = (
+        f"Ends of the {letter} axis, where the contents are cut. If equal, it follows the contents"
+    )
     return Number("Limits", about, (0.0, 0.0), parts=("Min", "Max"), section=f"{letter} Axis")
 
 

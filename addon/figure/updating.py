@@ -80,7 +80,12 @@ def store(root: Any, figure: Figure) -> None:
 
 
 def update(
-    root: Any, depsgraph: Any, *, is_thorough: bool = False, viewport: Viewer | None = None
+    root: Any,
+    depsgraph: Any,
+    *,
+    is_thorough: bool = False,
+    is_draft: bool = False,
+    viewport: Viewer | None = None,
 ) -> None:
     """It is drawn for the `viewport`, or else for the camera. Errors go to the panel."""
     error = ""
@@ -89,7 +94,9 @@ def update(
         own = parts.parts_of(root)
         contents = [obj for obj in contents_of(root) if storage.is_own(obj)]
         frame = parts.frame_of(own)
-        fitting.refit(root, figure, contents, frame, depsgraph, is_thorough=is_thorough)
+        fitting.refit(
+            root, figure, contents, frame, depsgraph, is_thorough=is_thorough, is_draft=is_draft
+        )
         picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
         _draw(root, own, replace(picture, viewer=viewport, turns=False) if viewport else picture)
         for obj in contents:

@@ -68,6 +68,7 @@ FIGURE_MEANING = "gridform_figure_meaning"  # the axes, aspect and color scale o
 FIGURE_EXTENTS = "gridform_figure_extents"  # the true values that it reaches, in JSON
 FIGURE_COLORS = "gridform_figure_colors"  # the span of its colors, if its settings are animated
 FIGURE_LIMITS = "gridform_figure_limits"  # the ends of each axis, if the figure has any limits
+FIGURE_CUT = "gridform_figure_cut"  # on the node group that cuts one: a digest of what it blends
 
 # Custom properties of a figure's parts, camera and sun.
 FIGURE_PART = "gridform_figure_part"  # "Axes" or "Labels"

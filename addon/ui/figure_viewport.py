@@ -19,6 +19,7 @@ def unregister() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
     if timers.is_registered(_turn):
         timers.unregister(_turn)
+    feature.cancel_timer()
 
 
 def _on_draw() -> None:

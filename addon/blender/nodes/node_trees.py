@@ -34,6 +34,10 @@ class NodeTree:
             setattr(entry, key, setting)
         return self._inputs.outputs[name]
 
+    def vector_input(self, name: str) -> Socket:
+        self.group.interface.new_socket(name, socket_type="NodeSocketVector")
+        return self._inputs.outputs[name]
+
     def node(
         self, kind: str, inputs: Mapping[Any, Socket] | None = None, **properties: object
     ) -> Any:
@@ -84,7 +88,14 @@ def input_path(modifier: Any, name: str) -> str:
     return modifier.path_from_id() + path if holder is modifier else holder.path_from_id(path)
 
 
-def set_input(modifier: Any, name: str, value: float) -> None:
+def get_input(modifier: Any, name: str) -> Any:
+    """A number, or a tuple for a vector."""
+    holder, path = input_property(modifier, name)
+    value = holder.path_resolve(path)
+    return value if isinstance(value, int | float) else tuple(value)
+
+
+def set_input(modifier: Any, name: str, value: float | tuple[float, ...]) -> None:
     holder, path = input_property(modifier, name)
     if holder is modifier:
         modifier[path.strip('["]')] = value
