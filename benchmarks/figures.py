@@ -15,6 +15,11 @@ EDITS = {
     "z_limits": lambda n: (-1, 1 + n),
     "size": lambda n: 2 + n / 10,
 }
+CUTS = (
+    ("z_limits", "", lambda n: (-1, 0.05 + n / 2e3)),
+    ("z_limits", " at both ends", lambda n: (-0.04 - n / 1e4, 0.04 + n / 1e4)),
+    ("x_limits", " at both ends", lambda n: (-0.5 - n / 1e3, 0.6 + n / 1e3)),
+)
 
 
 def run() -> Iterator[Comparison]:
@@ -34,11 +39,17 @@ def run() -> Iterator[Comparison]:
         lambda: setattr(settings, "label_size", 1 + next(counter) / 100), before=lambda: None
     )
     yield Comparison("Figure: a new `label_size` on a turntable", seconds, *FRAME)
-    for job, formula in ("the ripple", {}), ("a saddle", {"formula": "x^2 - y^2"}):
-        clear_scene()
-        root = api.make_figure(api.add_height_field(**formula), studio=True, style="ARROWS")
-        seconds = best_time(
-            lambda s=root.gridform.figure: setattr(s, "z_limits", (-1, 0.05 + next(counter) / 2e3)),
-            before=lambda: None,
-        )
-        yield Comparison(f"Figure with arrows: `z_limits` that cut {job}", seconds, *FRAME)
+    for subject, formula in ("the ripple", {}), ("a saddle", {"formula": "x^2 - y^2"}):
+        for name, where, value in CUTS:
+            clear_scene()
+            root = api.make_figure(api.add_height_field(**formula), studio=True, style="ARROWS")
+            seconds = best_time(
+                lambda s=root.gridform.figure, n=name, v=value: setattr(s, n, v(next(counter))),
+                before=lambda: None,
+            )
+            job = f"`{name}` that cut {subject}{where}"
+            yield Comparison(f"Figure with arrows: {job}", seconds, *FRAME)
+    clear_scene()
+    api.make_figure(api.add_height_field(), studio=True, style="ARROWS", z_limits=(-0.05, 0.05))
+    seconds = best_time(lambda: scene.frame_set(next(counter)), before=lambda: None)
+    yield Comparison("Figure with arrows: a frame of the ripple, cut at both ends", seconds, *FRAME)

@@ -13,6 +13,7 @@ from .view import Spot, View
 # In ems of a tick's label.
 GRID_WIDTH, LINE_WIDTH, TICK_LENGTH, GAP, NAME_SIZE = 0.055, 0.075, 0.32, 0.36, 1.15
 _UPRIGHT_NAME = 1.3  # half the width of the longest name that is not turned along its axis
+_NUDGES = [step / 8 for step in range(1, 7)]  # how far a label may stand from its tick
 _ARROW_PAST, _DASH = 2.2, 0.3
 _ARROW_HEAD = 0.85, 0.24j, 0.17, -0.24j  # anticlockwise, or Solid view would show it black
 
@@ -181,7 +182,13 @@ def _draw_ticks(drawing: Drawing, ruler: _Ruler, em: float, ticks: Sequence[Tick
         distance = (TICK_LENGTH + GAP) * em + thickness
         labels.append(label._replace(at=foot.at + distance / _dot(toward, ruler.outward) * toward))
         reach = max(reach, distance + thickness)
-    drawing.labels += list(filter(drawing.is_clear, spaced_out(labels, ticks)))
+    labels, middle = [*spaced_out(labels, ticks)], ruler.spot(0).at
+    crowded = [label for label in labels if not drawing.is_clear(label)]
+    drawing.labels += [label for label in labels if label not in crowded]
+    for label in crowded:  # at a corner. To leave it out would make it blink on a turntable
+        along = ruler.outward * math.copysign(1, _dot(middle - label.at, ruler.outward * 1j)) * 1j
+        moved = (label._replace(at=label.at + share * em * along) for share in _NUDGES)
+        drawing.labels += itertools.islice(filter(drawing.is_clear, moved), 1)
     return reach
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # it needs Blender
 
 Range = tuple[float, float]
 
-_PADDING = 0.03  # keeps the contents off the walls, where the two would flicker
+PADDING = 0.03  # keeps the contents off the walls, where the two would flicker
 _SHARES: dict[Aspect, tuple[float, float, float]] = {
     "GRAPH": (0.5, 0.15, 0.65),
     "RELIEF": (0.1, 0.2, 0.2),
@@ -43,7 +43,7 @@ class PlotAxis(NamedTuple):
 
     def down_to(self, value: float) -> PlotAxis:
         """Lengthened to hold `value`, at the same scale."""
-        low = min(self.low, value - _PADDING * (self.high - self.low))
+        low = min(self.low, value - PADDING * (self.high - self.low))
         return self._replace(low=low, length=self.scale * (self.high - low))
 
 
@@ -78,7 +78,7 @@ def box_around(
     if figure.height and not figure.equal_scale:
         shares[2] = max(figure.height, 0.05)
     return tuple(
-        PlotAxis(low - (pad := _PADDING * (high - low)), high + pad, figure.size * share)
+        PlotAxis(low - (pad := PADDING * (high - low)), high + pad, figure.size * share)
         for (low, high), share in zip(ranges, shares, strict=True)
     )
 

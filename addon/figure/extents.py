@@ -25,8 +25,9 @@ from ..generators.height_field import HeightField
 from ..live import adjustments, hand_edits, objects, storage
 from ..live.schema import FIGURE_EXTENTS
 from . import limits
-from .box import Range
+from .box import PADDING, Range
 from .contents import Meaning, has_formulas, is_plot, to_figure
+from .effort import Effort
 
 Extents = list[Range]
 """Lowest and highest x, y and z. Empty if there is nothing to measure."""
@@ -38,54 +39,58 @@ _DRAFT = "draft"  # in place of a key
 _MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
 
 
-def extents_of(obj: Any, depsgraph: Any, *, is_thorough: bool, may_wait: bool = False) -> Extents:
-    """Without the lines and the base of a plot, which are sized to suit the box.
-
-    Unless it `is_thorough`, only a few frames are looked at after an edit. If it `may_wait`,
-    none is built, and what they reached before the edit stands in for them.
-    """
+def extents_of(obj: Any, depsgraph: Any, effort: Effort) -> Extents:
+    """Without the lines and the base of a plot, which are sized to suit the box."""
     if not is_plot(obj):
         return _kept(obj, _keyframes(obj) if _is_keyed(obj) else None, _shown(obj, depsgraph))
     try:
         generator = storage.load(obj.evaluated_get(depsgraph))
     except GridformError:
         return _shown(obj, depsgraph)
-    is_keyed = storage.has_animated_settings(obj)
     if obj.data.gridform.error or objects.is_busy(obj):
         return _stored(obj)["extents"] or _shown(obj, depsgraph)
     if hand_edits.is_known_edited(obj):
         return _shown(obj, depsgraph)
 
+    extents = _over_frames(obj, generator, depsgraph, effort)
+    return extents if is_uncut(obj) else union([extents, _shown(obj, depsgraph)])
+
+
+def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort) -> Extents:
     stored, key = _stored(obj), _key(obj, generator, depsgraph)
-    is_known = stored["key"] == key
+    is_known, is_keyed = stored["key"] == key, storage.has_animated_settings(obj)
     extents, colors = (stored["extents"], stored["colors"]) if is_known else ([], [])
     if not is_known or is_keyed:  # drivers can be seen only as they happen
         extents = union([extents, _now(obj, generator, depsgraph)])
     count, done = 0, stored["frames"] if is_known else 0
     if generator.uses_time or is_keyed:
         affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
-        count = min(affordable, _MOST_FRAMES) if is_thorough else _FEW_FRAMES
-    is_quick = count and not (done or is_thorough)
-    if is_quick and not is_keyed and (estimate := _estimate(obj, generator, depsgraph)) is not None:
-        extents, done = union([extents, estimate]), count
-    elif is_quick and may_wait:
-        _store(obj, _DRAFT, stored["extents"], count, stored["colors"])
-        return union([extents, stored["extents"]])
+        count = min(affordable, _MOST_FRAMES) if effort >= Effort.SCRUB else _FEW_FRAMES
+    is_open = count > done and done <= _FEW_FRAMES
+    ends = objects.context_for(obj, depsgraph).limits if is_open else ()
+    may_estimate = effort <= Effort.QUICK or (effort == Effort.SCRUB and ends)
+    if is_open and may_estimate:
+        estimate = None if is_keyed else _estimate(obj, generator, depsgraph)
+        if estimate is not None and not done:
+            extents, done, is_open = union([extents, estimate]), _FEW_FRAMES, False
+        elif estimate is not None:
+            is_open = not _bears_out(_now(obj, generator, depsgraph), extents, ends)
+        elif effort == Effort.DRAFT:
+            _store(obj, _DRAFT, stored["extents"], count, stored["colors"])
+            return union([extents, stored["extents"]])
     holds_colors = is_keyed and has_formulas(obj)
     if holds_colors and is_known:
         colors = union([colors, _span(Meaning(obj).colors)])
     elif holds_colors and (fresh := _build(obj, generator, depsgraph, None)):
         colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
-    if count > done and (done <= _FEW_FRAMES):
-        ends = objects.context_for(obj, depsgraph).limits
-        for frame in frames_of(depsgraph.scene, done := count):
-            if not is_keyed and _fills_box(generator, ends, extents):
-                break
-            if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
-                extents = union([extents, _true(obj, built.mesh.positions)])
-                colors = union([colors, _span(built.color_scale)])
+    for frame in frames_of(depsgraph.scene, done := count) if is_open else ():
+        if not is_keyed and _fills_box(generator, ends, extents):
+            break
+        if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
+            extents = union([extents, _true(obj, built.mesh.positions)])
+            colors = union([colors, _span(built.color_scale)])
     _store(obj, key, extents, done, colors if holds_colors else [])
-    return extents if is_uncut(obj) else union([extents, _shown(obj, depsgraph)])
+    return extents
 
 
 def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
@@ -142,7 +147,7 @@ def step_through_frames(contents: Sequence[Any]) -> None:
         for frame in counted(frames_of(scene, _MOST_FRAMES)):
             scene.frame_set(frame)
             for obj in driven:
-                extents_of(obj, bpy.context.evaluated_depsgraph_get(), is_thorough=False)
+                extents_of(obj, bpy.context.evaluated_depsgraph_get(), Effort.QUICK)
 
 
 def union(all_extents: Iterable[Extents]) -> Extents:
@@ -165,6 +170,16 @@ def _estimate(obj: Any, generator: Generator, depsgraph: Any) -> Extents | None:
         with contextlib.suppress(GridformError):
             return generator.bare().estimate_reach(objects.context_for(obj, depsgraph))
     return None
+
+
+def _bears_out(now: Extents, estimate: Extents, ends: Sequence[Range]) -> bool:
+    """Whether one frame is within the estimate, or the margin of its box, on the free axes."""
+    if not estimate:
+        return not now
+    return all(
+        limit[0] < limit[1] or max(low - first, last - high) <= PADDING / 2 * (high - low)
+        for (first, last), (low, high), limit in zip(now, estimate, ends, strict=False)
+    )
 
 
 def _fills_box(generator: Generator, ends: Sequence[Range], extents: Extents) -> bool:

@@ -13,6 +13,7 @@ from ..live import schema, storage
 from ..live.features import Feature, PendingBuild
 from ..live.state import state
 from . import contents, extents, fit, lettering, making, migration, updating
+from .effort import Effort
 from .settings import Figure
 
 _SEEN_BY_ALL = "SCENE", "COLLECTION", "CAMERA", "WORLD"
@@ -61,19 +62,15 @@ class Figures(Feature):
             is_new_frame or self._all_are_due or any(map(depsgraph.id_type_updated, _SEEN_BY_ALL))
         )
         due = [root for key, root in figures().items() if every or key in self._due]
-        # Measuring every frame after each step of a drag would stall the playback.
-        screen = bpy.context.screen if depsgraph.mode != "RENDER" else None
-        is_thorough = is_new_frame and not (screen and screen.is_animation_playing)
-        is_draft = not (is_new_frame or depsgraph.mode == "RENDER" or bpy.app.background)
+        effort = _effort(depsgraph, is_new_frame=is_new_frame)
         for root in due:
             if _can_upgrade(root):  # appended. Other handlers may read its parts, so none is freed
                 migration.upgrade(root)
             if is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
-                updating.update(
-                    root, depsgraph, is_thorough=is_thorough, is_draft=is_draft, viewport=viewport
-                )
-                if is_draft and any(map(extents.is_draft, contents.contents_of(root))):
+                updating.update(root, depsgraph, effort, viewport=viewport)
+                held = contents.contents_of(root) if effort == Effort.DRAFT else ()
+                if any(map(extents.is_draft, held)):
                     cancel_timer()
                     timers.register(_finish_drafts, first_interval=_PAUSE_SECONDS)
         self._due, self._all_are_due = set(), False
@@ -131,6 +128,16 @@ def _finish_drafts() -> float | None:
 def is_shown(root: Any, depsgraph: Any) -> bool:
     is_ours = contents.is_figure(root) and storage.is_own(root)
     return is_ours and root.evaluated_get(depsgraph).is_evaluated
+
+
+def _effort(depsgraph: Any, *, is_new_frame: bool) -> Effort:
+    if depsgraph.mode == "RENDER":
+        return Effort.THOROUGH if is_new_frame else Effort.QUICK
+    if not is_new_frame:  # with no interface, no timer would finish a draft
+        return Effort.QUICK if bpy.app.background else Effort.DRAFT
+    # Measuring every frame after each step of a drag would stall the playback.
+    screen = bpy.context.screen
+    return Effort.QUICK if screen and screen.is_animation_playing else Effort.SCRUB
 
 
 def _is_root(obj: Any) -> bool:

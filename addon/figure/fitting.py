@@ -13,6 +13,7 @@ from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
 from . import extents, fit, limits
 from .box import box_around
 from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
+from .effort import Effort
 from .settings import Figure
 
 
@@ -34,14 +35,9 @@ def refit(
     contents: list[Any],
     frame: Matrix,
     depsgraph: Any,
-    *,
-    is_thorough: bool,
-    is_draft: bool,
+    effort: Effort,
 ) -> None:
-    """`frame` is from the box to the space of `root`.
-
-    A draft builds no other frames to find out what new limits leave of them.
-    """
+    """`frame` is from the box to the space of `root`."""
     enrol(contents)
     if frame != Matrix(root.get(FIGURE_FRAME, Matrix())):  # its transform was applied
         root[FIGURE_FRAME] = [row[:] for row in frame.row]
@@ -56,8 +52,8 @@ def refit(
             _refresh(obj, depsgraph)
     found: extents.Extents = []
     for obj in contents:
-        may_wait = is_draft and obj in newly_cut
-        whole = extents.extents_of(obj, depsgraph, is_thorough=is_thorough, may_wait=may_wait)
+        own_effort = effort if obj in newly_cut else max(effort, Effort.QUICK)
+        whole = extents.extents_of(obj, depsgraph, own_effort)
         _hold_colors(obj, depsgraph)
         if _cut(obj, ends, whole, depsgraph):
             whole = extents.left_of(obj, whole, depsgraph)
@@ -80,7 +76,7 @@ def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
     for obj in filter(storage.is_own, contents):
         is_affected = limits.modifier_of(obj) or (ends and limits.need_modifier(obj))
         if is_affected and FIGURE_REST in obj:
-            whole = extents.extents_of(obj, depsgraph, is_thorough=False)
+            whole = extents.extents_of(obj, depsgraph, Effort.QUICK)
             _cut(obj, ends, whole, depsgraph)
 
 

@@ -20,6 +20,7 @@ from .contents import (
     root_of,
     set_rest,
 )
+from .effort import Effort
 from .settings import Figure
 from .turntable import set_turntable
 
@@ -77,7 +78,7 @@ def settle(root: Any) -> None:
     extents.step_through_frames(contents)
     # Lines that modifiers repeat count towards the box, and are thin only once there is one.
     for _ in range(2):
-        updating.update(root, bpy.context.evaluated_depsgraph_get(), is_thorough=True)
+        updating.update(root, bpy.context.evaluated_depsgraph_get(), Effort.THOROUGH)
         if not any(obj.modifiers for obj in contents):
             break
     bpy.context.view_layer.update()

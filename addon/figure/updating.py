@@ -17,6 +17,7 @@ from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERS
 from . import camera, fit, fitting, layout, marks, outline, parts
 from .contents import Meaning, contents_of
 from .drawing import Drawing, Rectangle
+from .effort import Effort
 from .settings import Figure
 from .turntable import is_animated
 from .view import View
@@ -82,9 +83,8 @@ def store(root: Any, figure: Figure) -> None:
 def update(
     root: Any,
     depsgraph: Any,
+    effort: Effort = Effort.QUICK,
     *,
-    is_thorough: bool = False,
-    is_draft: bool = False,
     viewport: Viewer | None = None,
 ) -> None:
     """It is drawn for the `viewport`, or else for the camera. Errors go to the panel."""
@@ -94,9 +94,7 @@ def update(
         own = parts.parts_of(root)
         contents = [obj for obj in contents_of(root) if storage.is_own(obj)]
         frame = parts.frame_of(own)
-        fitting.refit(
-            root, figure, contents, frame, depsgraph, is_thorough=is_thorough, is_draft=is_draft
-        )
+        fitting.refit(root, figure, contents, frame, depsgraph, effort)
         picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
         _draw(root, own, replace(picture, viewer=viewport, turns=False) if viewport else picture)
         for obj in contents:

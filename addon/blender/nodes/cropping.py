@@ -45,7 +45,7 @@ def blended_layers(mesh: Any) -> list[Layer]:
 
 def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     tree = NodeTree(name, "Cut away what is beyond the limits of a figure")
-    planes = []
+    planes: list[tuple[Socket, Socket]] = []
     for direction_name, low_name, high_name in AXIS_INPUTS:
         direction = tree.vector_input(direction_name)
         low, high = tree.number_input(low_name, -1), tree.number_input(high_name, 1)
@@ -58,9 +58,8 @@ def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     most = functools.reduce(functools.partial(tree.math, "MAXIMUM"), shares)
     is_crossing = tree.math("COMPARE", most, 0.5, 0.5 - 1e-5)  # neither none nor all
     is_near = tree.math("GREATER_THAN", _on_domain(tree, "FACE", is_crossing), 0)
-    whole, is_near = _capture(
-        tree, tree.node("GeometryNodeRealizeInstances", {0: tree.geometry})[0], is_near
-    )
+    whole = tree.node("GeometryNodeRealizeInstances", {0: tree.geometry})[0]
+    whole, is_near = _capture(tree, whole, is_near, "BOOLEAN")
 
     inner = tree.node("GeometryNodeDeleteGeometry", {0: whole, "Selection": is_outside})[0]
     mesh = tree.node("GeometryNodeSeparateComponents", {0: whole})["Mesh"]
@@ -71,9 +70,8 @@ def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     border, cutter = tree.node("GeometryNodeTriangulate", {0: border})[0], _plane_tree(name, layers)
     border = tree.node("GeometryNodeSplitEdges", {0: border})[0]
     for plane in planes:
-        border = tree.node(
-            "GeometryNodeGroup", dict(enumerate((border, *plane))), node_tree=cutter
-        )[0]
+        inputs = dict(enumerate((border, *plane)))
+        border = tree.node("GeometryNodeGroup", inputs, node_tree=cutter)[0]
 
     welding = {0: _joined(tree, inner, border), "Selection": is_near, "Distance": distance}
     return tree.finish(tree.node("GeometryNodeMergeByDistance", welding)[0])
@@ -91,11 +89,10 @@ def _plane_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
         _faces(tree, tree.geometry, selection)
         for selection in (math("LESS_THAN", share_out, 0.9), math("COMPARE", share_out, 1 / 3, 0.1))
     )
-    doubled, is_copy = _capture(tree, doubled, math("ADD", 1, 0))
+    doubled, is_copy = _capture(tree, doubled, math("ADD", 1, 0), "BOOLEAN")
     mesh = _joined(tree, kept, doubled)
 
-    vertex = _on_domain(tree, "POINT", tree.node("GeometryNodeInputIndex")[0])
-    corner = tree.node("GeometryNodeCornersOfVertex", {0: vertex})[0]
+    corner = tree.node("GeometryNodeCornersOfVertex")[0]
     ahead, behind = (
         tree.node("GeometryNodeVertexOfCorner", {0: other})[0]
         for other in (
@@ -110,8 +107,10 @@ def _plane_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
         math("MAXIMUM", is_copy, math("MULTIPLY", is_out, is_out_ahead)),
     )
     towards = math("MULTIPLY_ADD", goes_ahead, math("SUBTRACT", ahead, behind), behind)
+    mesh, towards = _capture(tree, mesh, towards, "INT")
     share = math("DIVIDE", depth, math("SUBTRACT", depth, _at(tree, towards, depth)))
     share = math("MULTIPLY", share, math("MAXIMUM", goes_ahead, goes_back))
+    mesh, share = _capture(tree, mesh, share, "FLOAT")
 
     def blended(value: Socket, data_type: str) -> Socket:
         socket_type, mix_type, nth = _MIXED_AS[data_type]
@@ -125,7 +124,10 @@ def _plane_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
             "GeometryNodeStoreNamedAttribute", inputs, data_type=data_type, domain=domain
         )[0]
     position = blended(tree.node("GeometryNodeInputPosition")[0], "FLOAT_VECTOR")
-    return tree.finish(tree.node("GeometryNodeSetPosition", {0: mesh, "Position": position})[0])
+    mesh = tree.node("GeometryNodeSetPosition", {0: mesh, "Position": position})[0]
+    is_cut = tree.node("GeometryNodeAttributeStatistic", {0: tree.geometry, "Attribute": is_out})
+    choice = {0: is_cut["Max"], "False": tree.geometry, "True": mesh}  # most planes cut nothing
+    return tree.finish(tree.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")[0])
 
 
 def _vector(tree: NodeTree, operation: str, inputs: dict[Any, Socket]) -> Any:
@@ -158,9 +160,9 @@ def _joined(tree: NodeTree, first: Socket, second: Socket) -> Socket:
     return joined
 
 
-def _capture(tree: NodeTree, geometry: Socket, flag: Socket) -> tuple[Socket, Socket]:
-    """On its points. It is false on those of any geometry that is joined to it."""
+def _capture(tree: NodeTree, geometry: Socket, value: Socket, kind: str) -> tuple[Socket, Socket]:
+    """On its points. It is zero on those of any geometry that is joined to it."""
     node = tree.node("GeometryNodeCaptureAttribute", {0: geometry})[0].node
-    node.capture_items.new("BOOLEAN", "Flag")
-    tree.group.links.new(flag, node.inputs["Flag"])
-    return node.outputs[0], node.outputs["Flag"]
+    node.capture_items.new(kind, "Captured")
+    tree.group.links.new(value, node.inputs["Captured"])
+    return node.outputs[0], node.outputs["Captured"]

@@ -15,7 +15,7 @@ _ON_THE_PLANE = 1e-6  # of the largest coordinate, which is as near as float32 c
 
 def crop(mesh: MeshData, limits: Sequence[tuple[int, float, float]]) -> MeshData:
     """Each of `limits` is (axis, low, high). Attributes of edges are dropped if anything is cut."""
-    planes = []
+    planes: list[_Plane] = []
     for axis, low, high in limits:
         slack = _ON_THE_PLANE * float(abs(mesh.positions[:, axis]).max(initial=0))
         planes += _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack)

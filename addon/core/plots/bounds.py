@@ -30,7 +30,7 @@ class Bounds(NamedTuple):
     """The longest side of the surface, poles aside."""
     is_cut_short: bool = False
     points: Floats = np.empty((3, 0))
-    """(3, n) the samples that are within the box."""
+    """(3, n) the samples that are within the box, and the peaks that `heights` come from."""
 
 
 class BoundsEstimator:
@@ -71,13 +71,13 @@ class BoundsEstimator:
                     box[part, end] = fence
 
         heights, inside = None, np.flatnonzero(within(points.T, box))
+        found = points.T.take(inside, axis=1)
         if len(inside) and TIME in self._formula.program.inputs:
-            z = points[inside, 2]
-            low = min(z.min(), -self._peak(places[inside[z.argmin()]], -1, box))
-            high = max(z.max(), self._peak(places[inside[z.argmax()]], 1, box))
-            heights = float(low), float(high)
-        is_cut_short = not np.array_equal(box, box_of(z_range))
-        return Bounds(box, heights, spread, is_cut_short, points.T.take(inside, axis=1))
+            starts = inside[[found[2].argmin(), found[2].argmax()]]
+            peaks = np.array([*map(self._peak, places[starts], (-1, 1), (box, box))]).T
+            found = np.hstack([found, peaks[:, within(peaks, box)]])
+            heights = float(found[2].min()), float(found[2].max())
+        return Bounds(box, heights, spread, not np.array_equal(box, box_of(z_range)), found)
 
     def _at(self, places: Floats) -> Floats:
         return locate(self._formula, {**self._inputs, TIME: places[:, 2]}, places[:, :2])
@@ -89,30 +89,30 @@ class BoundsEstimator:
             return side * locate(self._formula, {**self._inputs, TIME: start[2]}, coordinates)
 
         bounds = self._domain.bounds
-        top, _ = _climb(lambda places: rise(places)[:, part], start[:2], bounds, _ZOOMS_TO_POLE)
+        top = _climb(lambda places: rise(places)[:, part], start[:2], bounds, _ZOOMS_TO_POLE)
         return bool(rises_without_bound(self._domain, top, rise, spread)[part])
 
-    def _peak(self, start: Floats, side: int, box: Floats) -> float:
-        """The greatest `side` times z of a sample of the lattice near `start`."""
+    def _peak(self, start: Floats, side: int, box: Floats) -> Floats:
+        """(3,) the sample of the lattice near `start` that has the greatest `side` times z."""
+
+        def sample(places: Floats) -> Floats:
+            return self._at(np.column_stack([self._domain.snap(places[:, :2]), places[:, 2]]))
 
         def rise(places: Floats) -> Floats:
-            points = self._at(np.column_stack([self._domain.snap(places[:, :2]), places[:, 2]]))
+            points = sample(places)
             return np.where(within(points.T, box), side * points[:, 2], np.nan)
 
         bounds = np.column_stack([self._domain.bounds, self._times])
-        return _climb(rise, start, bounds, _ZOOMS_TO_PEAK)[1]
+        return sample(_climb(rise, start, bounds, _ZOOMS_TO_PEAK)[None])[0]
 
 
-def _climb(
-    rise: Callable[[Floats], Floats], best: Floats, bounds: Floats, zooms: int
-) -> tuple[Floats, float]:
-    """The place near `best` at which `rise` is greatest, and its value there."""
+def _climb(rise: Callable[[Floats], Floats], best: Floats, bounds: Floats, zooms: int) -> Floats:
+    """The place near `best` at which `rise` is greatest."""
     low, high = bounds
     for zoom in range(zooms):
         places = (best + _window(len(best)) * ((high - low) / _ZOOM**zoom)).clip(low, high)
-        values = np.fmax(rise(places), -np.inf)
-        best = places[values.argmax()]
-    return best, float(values.max())
+        best = places[np.fmax(rise(places), -np.inf).argmax()]
+    return best
 
 
 @functools.cache

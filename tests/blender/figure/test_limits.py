@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from support.figures import assert_in_box, on_screen, part, picture, world_points
+from bl_ext.user_default.gridform.figure import extents, fit, updating
+from bl_ext.user_default.gridform.figure.effort import Effort
+from support.figures import assert_in_box, on_screen, part, picture, texts, world_points
 from support.scenes import positions
 
 
@@ -113,3 +115,49 @@ def test_with_limits_on_one_axis_the_others_still_hold_every_frame():
     root = api.make_figure(bowl, z_limits=(0, 1))
     assert positions(bowl)[:, 0].max() < 0.4
     assert 1 < picture(root).sheet.scales[0].axis.high / (0.1 + 2 / 3) ** 0.5 < 1.1
+
+
+@pytest.mark.parametrize("look", ["SURFACE", "GRID"])
+def test_new_limits_on_an_animation_suit_its_frames_at_once(look):
+    bpy.context.scene.frame_end = 48
+    wave = api.add_height_field(formula="10 x sin(pi t) + 0.3y", look=look, resolution=(33, 33))
+    root = api.make_figure(wave)
+    root.gridform.figure.x_limits = 0, 0.2
+    bpy.context.view_layer.update()
+    z = picture(root).sheet.scales[2].axis
+    assert 2.3 < min(-z.low, z.high) <= max(-z.low, z.high) < 2.7
+    assert_in_box(wave)
+
+
+def test_a_frame_that_an_estimate_has_missed_is_still_in_the_box():
+    scene = bpy.context.scene
+    scene.frame_end = 48
+    spike = api.add_height_field(formula="y + 9exp(-2000r^2 - 9000(t - 1)^2)", resolution=(9, 9))
+    root = api.make_figure(spike)
+    api.update(root, x_limits=(-0.5, 0.5))
+    for frame, top in (2, 1), (24, 9), (25, 9):
+        scene.frame_set(frame)
+        assert fit.box_of(root)[2].high == pytest.approx(top, rel=0.2)
+        assert_in_box(spike)
+
+
+def test_a_draft_keeps_the_old_reach_of_an_animation_until_the_next_update():
+    bpy.context.scene.frame_end = 48
+    line = api.add_curve(x_formula="u", y_formula="0", z_formula="u t", u_range=(0, 4))
+    root = api.make_figure(line)
+    depsgraph, tops = bpy.context.evaluated_depsgraph_get(), []
+    root.gridform.figure.x_limits = 0, 1
+    for effort in Effort.DRAFT, Effort.QUICK:
+        updating.update(root, depsgraph, effort)
+        assert extents.is_draft(line) == (effort == Effort.DRAFT)
+        assert positions(line)[:, 0].max() < 1.1
+        tops.append(fit.box_of(root)[2].high)
+    assert tops == pytest.approx([8, 2], rel=0.15)
+
+
+def test_no_tick_loses_its_label_as_a_figure_turns():
+    root = api.make_figure(api.add_height_field(formula="x^3 - 3x y^2", resolution=(5, 5)))
+    for degrees in range(15, 360, 30):
+        api.update(root, azimuth=np.radians(degrees))
+        sheet = picture(root).sheet
+        assert len(texts(root)) == sum(len(scale.ticks) + 1 for scale in sheet.scales)

@@ -270,3 +270,21 @@ def test_holes_leave_a_surface_that_can_be_made_solid(text):
 def test_no_surface_is_an_error(text, options, message):
     with pytest.raises(GridformError, match=message):
         height_field(text, **options)
+
+
+@pytest.mark.parametrize("count", [9, 33, 200])
+@pytest.mark.parametrize(
+    "text", ["sin(7x + t) cos(5y)", "abs(x - 0.13) - y^3 + t/9", "cbrt(x y + t/9) if r < 0.9"]
+)
+def test_a_cut_at_two_heights_is_on_them_whatever_was_cut_before(text, count):
+    def plot(owner):
+        return graph(parse(HEIGHT, text), (-1, 1), (-1, 1), (count, count), owner)
+
+    for t, top in (0, 0.4), (0, 0.41), (0.01, 0.41), (2, 0.3):
+        mesh, fresh = (plot(o).surface({"t": t}, (-0.35, top)).mesh for o in ("kept", (t, top)))
+        assert np.allclose(mesh.positions, fresh.positions, atol=1e-5)
+        x, y, z = mesh.positions.T
+        is_new = ~(np.isin(x, plot("kept").domain.u) & np.isin(y, plot("kept").domain.v))
+        is_level = np.minimum(abs(z + 0.35), abs(z - top)) < 1e-5
+        assert is_new.any()
+        assert (is_level | (abs(np.hypot(x, y) - 0.9) < 1e-6))[is_new].all()

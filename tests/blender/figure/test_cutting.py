@@ -1,0 +1,143 @@
+"""What is not drawn from a formula is cut at a figure's limits too, and stays whole underneath."""
+
+import bmesh
+import bpy
+import numpy as np
+import pytest
+from bl_ext.user_default.gridform import api
+from support.figures import assert_in_box, picture, read_off
+from support.scenes import positions, reopen, save
+
+
+def shown(obj):
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def area(mesh):
+    return sum(face.area for face in mesh.polygons)
+
+
+def add(primitive, **options):
+    getattr(bpy.ops.mesh, f"primitive_{primitive}_add")(**options)
+    return bpy.context.object
+
+
+def ramp(tmp_path, **settings):
+    """In map coordinates, and rising by 1 m in 10 to the east."""
+    x, y = np.meshgrid(np.arange(0, 1001, 100), np.arange(0, 801, 100))
+    np.savetxt(tmp_path / "ramp.xyz", np.c_[x.ravel() + 5e5, y.ravel() + 4e6, x.ravel() / 10])
+    return api.add_terrain(filepath=str(tmp_path / "ramp.xyz"), **settings)
+
+
+@pytest.mark.parametrize("primitive", ["cube", "uv_sphere", "cylinder", "torus", "monkey"])
+def test_a_mesh_is_cut_as_bisect_would_cut_it(primitive):
+    obj = add(primitive, location=(0.3, 0.1, -0.1), rotation=(0.5, 0.6, 0.2))
+    obj.scale = 1, 1.2, 0.9
+    if primitive == "monkey":  # its quads are not flat
+        obj.modifiers.new("Triangulate", "TRIANGULATE")
+    expected, before = bmesh.new(), positions(obj)
+    expected.from_mesh(shown(obj))
+    expected.transform(obj.matrix_world)
+    limits = (-0.45, 1.01), (-0.77, 0.83), (-0.63, 0.41)
+    for axis, ends in zip(np.eye(3), limits, strict=True):
+        for end, outward in zip(ends, (-axis, axis), strict=True):
+            everything = [*expected.verts, *expected.edges, *expected.faces]
+            bmesh.ops.bisect_plane(
+                expected, geom=everything, plane_co=end * axis, plane_no=outward, clear_outer=True
+            )
+    api.make_figure(obj, **dict(zip(("x_limits", "y_limits", "z_limits"), limits, strict=True)))
+    found = bmesh.new()
+    found.from_mesh(shown(obj))
+    found.transform(obj.matrix_basis)
+
+    def measures(mesh):
+        mesh.normal_update()
+        rim = sum(edge.calc_length() for edge in mesh.edges if edge.is_boundary)
+        facing = np.sum([face.normal * face.calc_area() for face in mesh.faces], axis=0)
+        return sum(face.calc_area() for face in mesh.faces), rim, *facing
+
+    assert measures(found) == pytest.approx(measures(expected), abs=2e-3)
+    assert np.array_equal(positions(obj), before)
+    assert_in_box(obj)
+
+
+def test_uvs_colors_and_materials_stay_where_they_were():
+    plane = add("plane")
+    plane.data.materials.append(None)
+    plane.data.materials.append(bpy.data.materials.new("Own"))
+    plane.data.polygons[0].material_index = 1
+    colors = plane.data.color_attributes.new("Paint", "FLOAT_COLOR", "POINT")
+    colors.data.foreach_set("color", np.c_[positions(plane) / 2 + 0.5, np.ones(4)].ravel())
+    api.make_figure(plane, x_limits=(-0.3, 0.6), y_limits=(-2, 0.2))
+    mesh, places = shown(plane), positions(plane, evaluated=True) / 2 + 0.5
+    assert area(mesh) == pytest.approx(0.9 * 1.2, rel=1e-4)
+    assert np.allclose([each.color[:3] for each in mesh.attributes["Paint"].data], places)
+    uvs = [each.vector[:] for each in mesh.attributes["UVMap"].data]
+    assert np.allclose(uvs, places[[loop.vertex_index for loop in mesh.loops], :2])
+    assert {mesh.materials[face.material_index].name for face in mesh.polygons} == {"Own"}
+
+
+def test_terrain_is_cut_in_map_coordinates_and_the_other_axes_fit_what_is_left(tmp_path):
+    terrain = ramp(tmp_path)
+    root = api.make_figure(terrain, z_limits=(-50, 200))
+    assert not terrain.modifiers  # or it would not print in colors
+
+    root.gridform.figure.z_limits = 0, 0
+    for east in 500_450, 500_720:
+        root.gridform.figure.x_limits = 500_130, east
+        bpy.context.view_layer.update()
+        values, top = read_off(terrain), east / 10 - 50_000
+        assert values.min(axis=0) == pytest.approx((500_130, 4e6, 13), abs=0.05)
+        assert values.max(axis=0) == pytest.approx((east, 4_000_800, top), abs=0.05)
+        assert top < picture(root).sheet.scales[2].axis.high < top + 10
+    assert not api.is_edited(terrain)
+
+    api.update(root, x_limits=(0, 1e6))
+    assert not terrain.modifiers
+
+
+@pytest.mark.parametrize("way_out", ["no limits", "no parent"])
+def test_patches_are_cut_after_opening_and_come_back_whole(way_out, tmp_path):
+    ball = api.add_bezier(shape="EXACT_SPHERE", samples=24)
+    radius, name = positions(ball).max(), ball.name
+    api.make_figure(ball, y_limits=(-0.2 * radius, 0.7 * radius))
+    save(tmp_path / "cut.blend")
+    reopen(tmp_path / "cut.blend")
+    ball = bpy.data.objects[name]
+    assert area(shown(ball)) == pytest.approx(2 * np.pi * 0.9 * radius**2, rel=0.01)
+    if way_out == "no limits":
+        ball.parent.gridform.figure.y_limits = 0, 0
+    else:
+        ball.parent = None
+    bpy.context.view_layer.update()
+    assert not ball.modifiers
+    assert area(shown(ball)) == pytest.approx(4 * np.pi * radius**2, rel=0.01)
+
+
+def test_a_linked_duplicate_is_cut_and_its_twin_is_not():
+    obj = api.add_height_field(formula="0", resolution=(4, 4))
+    twin = obj.copy()
+    bpy.context.collection.objects.link(twin)
+    api.make_figure(obj, x_limits=(0.1, 0.6))
+    assert (area(shown(obj)), area(shown(twin))) == pytest.approx((1, 4), rel=1e-4)
+
+
+def test_what_lies_on_a_limit_stays_and_what_is_beyond_it_leaves_the_box_alone():
+    floor, far = add("plane", location=(5, 0, 0)), add("cube", location=(50, 0, 9))
+    root = api.make_figure([floor, far], z_limits=(0, 1), y_limits=(0, 1))
+    assert (area(shown(floor)), area(shown(far))) == pytest.approx((2, 0), abs=1e-4)
+    x = picture(root).sheet.scales[0].axis
+    assert (x.low, x.high) == pytest.approx((4, 6), abs=0.1)
+
+
+def test_the_cut_comes_after_other_modifiers_and_follows_keyframes():
+    plane, scene = add("plane"), bpy.context.scene
+    scene.frame_end = 2
+    for frame, x in (2, 1.5), (1, 0):
+        plane.location.x = x
+        plane.keyframe_insert("location", frame=frame)
+    api.make_figure(plane, x_limits=(-1, 2), y_limits=(-1, 1))
+    plane.modifiers.new("Array", "ARRAY")
+    for frame, width in (1, 3), (2, 1.5):
+        scene.frame_set(frame)
+        assert area(shown(plane)) == pytest.approx(2 * width, rel=1e-4)
