@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.figure import fit
 from bl_ext.user_default.gridform.ui.viewing import is_out_of_sight
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from driver import active, inside, region, viewport, window
@@ -198,3 +199,15 @@ def colors_show_after_an_example(user, folder):
     yield from user.search("Parametric Surface")
     assert active().gridform.kind == "parametric"
     assert shading.color_type == "MATERIAL"
+
+
+def dragging_a_limit_over_an_animation(user, folder):
+    window().scene.frame_end = 48
+    with inside("WINDOW"):
+        line = api.add_curve(x_formula="u", y_formula="0", z_formula="u t", u_range=(0, 4))
+        root = api.make_figure(line)
+    root.gridform.figure.x_limits = 0, 1
+    window().view_layer.update()
+    assert positions(line)[:, 0].max() < 1.1
+    assert fit.box_of(root)[2].high > 7
+    yield from user.wait(lambda: fit.box_of(root)[2].high < 2.3)
