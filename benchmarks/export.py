@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import bmesh
 import bpy
 import trimesh
 from bl_ext.user_default.gridform.blender.mesh.evaluated import evaluate
@@ -91,9 +92,17 @@ def _solid_prints() -> Iterator[Comparison]:
         size, their_size = (f"{path.stat().st_size / 1e6:.1f} MB" for path in (own, other))
     yield Comparison(f"3MF, a million triangles, {size}", ours, f"trimesh, {their_size}", theirs, 3)
 
-    # These have their edges and shells checked too, which a build no longer vouches for.
-    bpy.context.object.data.vertices[0].co.z += 0.01
-    yield _closed_stl("that solid, edited by hand")
+    # The build still vouches for its edges and shells, but no longer for the way that it faces.
+    solid = bpy.context.object.data
+    solid.vertices[0].co.z += 0.01
+    yield _closed_stl("that solid, with a vertex moved by hand")
+    # From here on everything is checked.
+    edited = bmesh.new()
+    edited.from_mesh(solid)
+    bmesh.ops.poke(edited, faces=[next(iter(edited.faces))])
+    edited.to_mesh(solid)
+    edited.free()
+    yield _closed_stl("that solid, with a face split by hand")
     clear_scene()
     bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=8)
     yield _closed_stl("Blender's ico sphere of 327,680 triangles")

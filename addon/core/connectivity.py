@@ -16,6 +16,8 @@ def components(links: Ints, count: int) -> Ints:
             for ends, lowest in zip(pending, lows, strict=True):
                 roots[pick(ends).astype(np.intp)] = lowest
         _flatten(roots)
+        if not roots.any():  # all are one already
+            break
         found = (roots.take(ends, mode="clip") for ends in pending)
         apart = (ends.compress((ends[1:] != ends[0]).any(axis=0), axis=1) for ends in found)
         pending = [ends for ends in apart if ends.size]
@@ -34,5 +36,6 @@ def _middle(ends: Ints) -> Ints:
 def _flatten(parents: Ints) -> None:
     """Point each at its root. None points higher, so the blocks before it are flat already."""
     for block in blocks(len(parents), 16384):
-        while not np.array_equal(above := parents.take(parents[block]), parents[block]):
-            parents[block] = above
+        own = parents[block]
+        while not np.array_equal(above := parents.take(own, mode="clip"), own):
+            own[:] = above

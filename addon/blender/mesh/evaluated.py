@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.arrays import Array, Floats, Ints, gather
+from ...core.arrays import Array, Floats, Ints, row_blocks
 from ...core.buffers.packing import Drawable
 from ...core.buffers.vertex_layout import VertexAttribute
 from ...core.errors import GridformError
@@ -87,6 +87,10 @@ class Evaluated:
     def corner_verts(self) -> Ints:
         return self._layer(".corner_vert") if self.has_faces else np.empty(0, np.int32)
 
+    @cached_property
+    def corner_edges(self) -> Ints:
+        return self._layer(".corner_edge") if self.has_faces else np.empty(0, np.int32)
+
     @property
     def triangles(self) -> Ints:
         """(triangles, 3) corners, as Blender itself splits the faces."""
@@ -95,14 +99,21 @@ class Evaluated:
     @property
     def triangle_verts(self) -> Ints:
         """(triangles, 3) vertices."""
-        if len(self.corner_verts) == 3 * len(self.mesh.polygons):  # there is nothing to split
+        if self.is_triangulated:
             return self.corner_verts.reshape(-1, 3)
-        return gather(self.corner_verts, self.triangles)
+        found = self.triangles.view(np.int32)
+        for rows in row_blocks(len(found), 3):  # in place, as fresh memory is slow to touch
+            self.corner_verts.take(found[rows], out=found[rows], mode="clip")
+        return found
+
+    @property
+    def is_triangulated(self) -> bool:
+        return len(self.mesh.loops) == 3 * len(self.mesh.polygons)
 
     @cached_property
     def faces_at_edges(self) -> Ints:
         """(edges,) how many faces meet at each."""
-        return np.bincount(self._corner_edges, minlength=len(self.mesh.edges))
+        return np.bincount(self.corner_edges, minlength=len(self.mesh.edges))
 
     @property
     def has_faces(self) -> bool:
@@ -143,10 +154,6 @@ class Evaluated:
             base_color=base_color(self.obj.active_material),
         )
 
-    @cached_property
-    def _corner_edges(self) -> Ints:
-        return self._layer(".corner_edge") if self.has_faces else np.empty(0, np.int32)
-
     def _layer(self, name: str) -> Array:
         return read_layer(self.mesh.attributes[name])
 
@@ -155,7 +162,7 @@ class Evaluated:
         corners = np.arange(len(self.mesh.loops))
         following = at_next_corner(corners, starts)
         first = np.zeros(len(self.mesh.edges), np.intp)
-        first[self._corner_edges] = corners
+        first[self.corner_edges] = corners
         drawn = self.faces_at_edges > 0
         marks = self.mesh.attributes.get(DIAGONAL)
         if marks and (marks.domain, marks.data_type) == ("EDGE", "BOOLEAN"):

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, blocks, empty
 from ..errors import GridformError
 from .shapes import Shape, bounds, decimals_for
 from .walls import thickened
@@ -68,7 +68,7 @@ def piece_counts(size: Floats, bed: Sequence[float], *, keys: bool) -> tuple[int
 
 def _placed(points: Floats, offset: Floats, scale: float, decimals: int) -> Floats:
     """(n, 3) moved, then scaled, then rounded."""
-    axes, steps = np.empty((3, len(points))), 10.0**decimals
+    axes, steps = empty((3, len(points)), float), 10.0**decimals
     for given, move, placed in zip(points.T, offset.tolist(), axes, strict=True):
         for block in blocks(len(given)):
             values = np.add(given[block], move, out=placed[block], dtype=float)

@@ -17,7 +17,7 @@ from . import joining, pieces
 from .bed import piece_counts, place_on_bed, to_centre
 from .shapes import Shape, bounds, joined
 from .shells import count_shells, label_shells
-from .soundness import Flaw, flaw_of, proper, welded
+from .soundness import Flaw, Known, flaw_of, proper, welded
 from .thickness import find_thin_wall
 
 THINNEST_WALL = 0.4
@@ -36,8 +36,8 @@ class Subject(NamedTuple):
 
     name: str
     shapes: Sequence[Shape]
-    is_one_shell: bool = False
-    """Known from how it was built: it is one shape, and one closed shell that faces outwards."""
+    known: Known = Known.NOTHING
+    """Of each of its shapes, from how that was built or is stored."""
 
 
 class _Checked(NamedTuple):
@@ -63,8 +63,8 @@ class PrintModel:
         self.flaws: dict[str, Flaw] = {}
 
         remaining = iter(placed)
-        for name, given, is_one_shell in subjects:
-            own = [_check(next(remaining), is_one_shell=is_one_shell and not wall) for _ in given]
+        for name, given, known in subjects:
+            own = [_check(next(remaining), Known.NOTHING if wall else known) for _ in given]
             subject = Subject(name, [each.shape for each in own])
             is_closed = all(each.shells for each in own)
             (self._closed if is_closed else self._as_given).append(subject)
@@ -100,6 +100,7 @@ class PrintModel:
     def parts(self, *, as_one: bool) -> list[Shape]:
         """Of the whole print, where they stand."""
         if self._is_one_shell:
+            self._closed[0].shapes[0].facets.keep()  # for the thin walls
             return list(self._closed[0].shapes)
         found = self._joined.parts(as_one=as_one) if self._closed else []
         found += [s for each in self._as_given for s in each.shapes if not s.is_inlay]
@@ -189,21 +190,21 @@ def describe_size(size: Floats) -> str:
     return " x ".join(f"{round(length, 2):g}" for length in size.tolist()) + " mm"
 
 
-def _check(shape: Shape, *, is_one_shell: bool) -> _Checked:
+def _check(shape: Shape, known: Known) -> _Checked:
     """It is closed if its own vertices say so, or else if their places do."""
     merged = welded(shape.points, shape.triangles)
-    if is_one_shell and merged is shape.triangles:
-        return _Checked(shape, None, 1)
-    flaw = flaw_of(merged)
-    if merged is not shape.triangles and flaw_of(shape.triangles):
-        if not len(merged := proper(merged)):
-            return _Checked(shape, flaw, 0)
-        shape = replace(shape, triangles=merged).compact()
-        if flaw := flaw and flaw_of(merged):
-            return _Checked(shape, flaw, 0)
-    elif merged is shape.triangles and flaw:
+    flaw = None if known else flaw_of(shape.triangles)
+    if merged is not shape.triangles:
+        is_closed, flaw = not flaw, flaw_of(merged)
+        if not is_closed:
+            if not len(merged := proper(merged)):
+                return _Checked(shape, flaw, 0)
+            shape = replace(shape, triangles=merged).compact()
+            if flaw := flaw and flaw_of(merged):
+                return _Checked(shape, flaw, 0)
+    elif flaw:
         return _Checked(shape, flaw, 0)
-    shells = count_shells(shape.triangles, len(shape.points))
-    if shells == 1 and shape.facets.volume() < 0:
+    shells = 1 if known >= Known.ONE_SHELL else count_shells(shape.triangles, len(shape.points))
+    if shells == 1 and known < Known.FACING_OUTWARDS and shape.facets.volume() < 0:
         shape = shape.inside_out()
     return _Checked(shape, flaw, shells)

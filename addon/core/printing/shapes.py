@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather, numbered
+from ..arrays import Floats, Ints, blocks, empty, gather, numbered
 from ..errors import GridformError
 from ..vectors import cross
 from .facets import Facets
@@ -55,7 +55,7 @@ class Shape:
 
     def transformed(self, matrix: Floats) -> "Shape":
         """By a (4, 4) map. One that mirrors leaves it facing outwards."""
-        linear, axes = matrix[:3, :3], np.empty((3, len(self.points)))
+        linear, axes = matrix[:3, :3], empty((3, len(self.points)), float)
         with np.errstate(invalid="ignore"):  # `box` refuses what is not finite
             for block in blocks(len(self.points)):
                 given = np.ascontiguousarray(self.points[block].T)

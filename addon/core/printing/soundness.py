@@ -4,7 +4,7 @@ import enum
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather, last_places
+from ..arrays import Floats, Ints, blocks, empty, gather, last_places, occurring
 
 
 class Flaw(enum.Enum):
@@ -14,6 +14,29 @@ class Flaw(enum.Enum):
     """More of them run along an edge one way than the other."""
     TOUCHING = enum.auto()
     """More than two meet at an edge, or one has two corners in one place."""
+
+
+class Known(enum.IntEnum):
+    """What need not be looked for in some triangles. Each includes those before it."""
+
+    NOTHING = 0
+    CLOSED = 1
+    """They have no `Flaw`, unless two points are in one place."""
+    ONE_SHELL = 2
+    FACING_OUTWARDS = 3
+
+
+def pairs_sides(triangles: Ints, edges: Ints, edge_count: int) -> bool:
+    """Whether there is no `Flaw`, given the (corners,) edge from each corner to the next.
+
+    Then each edge is run along once each way, which needs no sort to see.
+    """
+    if triangles.size != 2 * edge_count:
+        return False
+    corners, falls = triangles.ravel(), np.empty(triangles.size, bool)
+    np.greater(corners[:-1], corners[1:], out=falls[:-1])
+    np.greater(corners[2::3], corners[::3], out=falls[2::3])
+    return bool(occurring(2 * edges + falls, len(edges)).all())
 
 
 def flaw_of(triangles: Ints) -> Flaw | None:
@@ -73,8 +96,12 @@ def _repeats(points: Floats) -> tuple[Ints, Ints]:
 
     The last point in each slot of a table settles those that equal it. The rest try again.
     """
-    indices = np.arange(len(points), dtype=np.int32)
-    axes = np.add(points.T, 0, dtype=np.float32, order="C")  # adding turns -0 into 0
+    if (indices := _out_of_rows(points)) is None:
+        indices = np.arange(len(points), dtype=np.int32)
+    else:
+        points = points[indices]
+    axes = empty(points.T.shape, np.float32)
+    np.add(points.T, 0, out=axes, dtype=np.float32)  # adding turns -0 into 0
     bits, found, attempt = axes.view(np.uint32), [np.empty((2, 0), np.int32)], 0
     while len(indices):
         slots, count = _hashes(bits, attempt) if attempt else _cells(axes)
@@ -85,6 +112,26 @@ def _repeats(points: Floats) -> tuple[Ints, Ints]:
         bits, indices = bits.take(others := others[~is_equal], axis=1), indices[others]
     repeats, lasts = np.hstack(found)
     return repeats, lasts
+
+
+def _out_of_rows(points: Floats) -> Ints | None:
+    """The only points that may share a place, if most come in order of y and then of x.
+
+    Those of a height field or a terrain do, until its base. No two in that order are equal.
+    """
+    places, count = empty([len(points)], np.complex64), 0  # numpy orders these by real part first
+    for block in blocks(len(points)):
+        places.real[block], places.imag[block] = points[block, 1], points[block, 0]
+        latest = places[max(block.start - 1, 0) : block.stop]
+        count = block.stop
+        if not (rises := latest[1:] > latest[:-1]).all():
+            count -= len(rises) - int(rises.argmin())
+            break
+    if count <= 0.9 * len(points):
+        return None
+    places.real[count:], places.imag[count:] = points[count:, 1], points[count:, 0]
+    met = np.unique(places[: count - 1].searchsorted(places[count:]))
+    return np.concatenate([met, np.arange(count, len(points))], dtype=np.int32)
 
 
 def _displaced(slots: Ints, count: int) -> tuple[Ints, Ints]:
@@ -98,17 +145,18 @@ def _displaced(slots: Ints, count: int) -> tuple[Ints, Ints]:
 
 def _cells(axes: Floats) -> tuple[Ints, int]:
     """As `_hashes`, by a grid over the two longest sides, which keeps neighbours in the cache."""
-    lows, cells = axes.min(axis=1), np.zeros(axes.shape[1], np.int32)
+    lows, cells = axes.min(axis=1), np.empty(axes.shape[1], np.int32)
     sizes = np.maximum(axes.max(axis=1) - lows.astype(float), 1e-30)
     across, along = sorted(np.argsort(sizes, kind="stable")[1:].tolist())
     count = 1.2 * len(cells)
     columns = int(np.clip(np.sqrt(count * sizes[across] / sizes[along]), 1, count))
     rows = int(count / columns)
     for block in blocks(len(cells)):
-        for axis, steps in (along, rows), (across, columns):
-            cells[block] *= steps + 1
-            places = (axes[axis, block] - lows[axis]) * np.float32(steps / sizes[axis])
-            cells[block] += places.astype(np.int32)
+        row, column = (
+            ((axes[axis, block] - lows[axis]) * np.float32(steps / sizes[axis])).astype(np.int32)
+            for axis, steps in ((along, rows), (across, columns))
+        )
+        np.add(row * (columns + 1), column, out=cells[block])
     return cells, int(cells.max()) + 1
 
 

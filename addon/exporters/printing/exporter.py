@@ -195,6 +195,6 @@ def stated_width(obj: storage.LiveObject) -> float:
 
 def _named(subject: models.Subject) -> models.Subject:
     """So that its parts can be told from those of other objects."""
-    name, shapes, is_one_shell = subject
+    name, shapes, known = subject
     named = [replace(s, name=f"{name} {s.name}" if len(shapes) > 1 else name) for s in shapes]
-    return models.Subject(name, named, is_one_shell)
+    return models.Subject(name, named, known)

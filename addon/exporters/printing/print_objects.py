@@ -15,12 +15,14 @@ from ...core.arrays import Floats
 from ...core.checksum import checksum
 from ...core.errors import GridformError
 from ...core.mesh.affine import maps
+from ...core.mesh.mesh_data import MeshData
 from ...core.printing import solids
 from ...core.printing.bed import scale_for
 from ...core.printing.colors import banded
 from ...core.printing.model import Subject
 from ...core.printing.parts import PLAIN, Part
 from ...core.printing.shapes import Shape
+from ...core.printing.soundness import Known, pairs_sides
 from ...generators.base import Built, Generator
 from ...live import adjustments, hand_edits, objects, storage
 
@@ -37,9 +39,10 @@ class PrintObject:
             if not self.has_faces:
                 return
             self._positions = shown.positions
-            self._is_one_shell = _is_as_stated(obj, shown, self._positions)
+            self._known = _as_stated(obj, shown, self._positions) or _from_edges(shown)
             mesh = Shape(self._positions, shown.triangle_verts, obj.name)
-            mesh = mesh if self._is_one_shell else mesh.compact(shown.corner_verts)
+            if self._known < Known.ONE_SHELL:
+                mesh = mesh.compact(shown.corner_verts)
             self._matrix = (
                 np.diag([*[millimetres_per_unit(bpy.context.scene)] * 3, 1]) @ shown.matrix
             )
@@ -53,7 +56,7 @@ class PrintObject:
         """
         is_resized = bool(width) and "print_width" in self._settings()
         if not (colors or is_resized):
-            return Subject(self.name, [self.shape], self._is_one_shell), []
+            return Subject(self.name, [self.shape], self._known), []
         built, hindrance = self._built()
         if built and is_resized and not hindrance:
             built = self._resized(built, width)
@@ -68,17 +71,18 @@ class PrintObject:
             every = map(solids.shape_of, parts or [Part(self.name, PLAIN, built.mesh)])
             matrix = self._matrix @ self._applied
             shapes = [shape.transformed(matrix) for shape in every if len(shape.triangles)]
-            is_one_shell = built.mesh.is_one_shell and (not parts or parts[0].solid is built.mesh)
+            is_whole = not parts or parts[0].solid is built.mesh
+            known = _from_build(built.mesh) if is_whole else Known.NOTHING
         else:
             shapes = [replace(self.shape, color=parts[0].color if parts else PLAIN)]
-            is_one_shell = self._is_one_shell
+            known = self._known
         if len(shapes) == 1 and hides_colors(material := self.obj.active_material):
             shapes = [replace(shapes[0], color=base_color(material))]
         if colors and bands > 1:
             scale = built.color_scale if built else None
             reverse = bool(scale and scale.first > scale.last)
             shapes = banded(shapes, bands, scale.colormap if scale else "VIRIDIS", reverse=reverse)
-        return Subject(self.name, shapes, is_one_shell and len(shapes) == 1), warnings
+        return Subject(self.name, shapes, known if len(shapes) == 1 else Known.NOTHING), warnings
 
     def _leave_out_annotations(self) -> None:
         if not storage.is_live(self.obj):
@@ -93,7 +97,7 @@ class PrintObject:
         if built and not hindrance:
             shape = solids.shape_of(Part(self.name, PLAIN, built.mesh))
             self.shape = shape.transformed(self._matrix @ self._applied)
-            self._is_one_shell = built.mesh.is_one_shell
+            self._known = _from_build(built.mesh)
         else:
             warning = f"{self.name} {hindrance}, so its annotations print too. Turn them off"
             self.warnings = [*self.warnings, warning]
@@ -142,14 +146,28 @@ class PrintObject:
         return objects.build(resized, objects.context_for(self.obj))
 
 
-def _is_as_stated(obj: Any, shown: Evaluated, positions: Floats) -> bool:
-    """Whether what it shows is still a build that `is_one_shell`, and was not mirrored."""
+def _from_build(mesh: MeshData) -> Known:
+    return Known.FACING_OUTWARDS if mesh.is_one_shell else Known.NOTHING
+
+
+def _as_stated(obj: Any, shown: Evaluated, positions: Floats) -> Known:
+    """What still holds of a build that `is_one_shell`. Moved points may turn it inside out."""
     if obj.type != "MESH" or not (record := obj.data.gridform).one_shell:
-        return False
+        return Known.NOTHING
     built = json.loads(record.checksums or "{}")
-    return (
-        (built.get("#vertices"), built.get("#faces")) == (len(positions), len(shown.mesh.polygons))
-        and adjustments.transform_of(obj.data).determinant() > 0
-        and built.get("position") == checksum(positions)
-        and record.one_shell == str(checksum(shown.corner_verts))
+    counts = len(positions), len(shown.mesh.polygons)
+    if counts != (built.get("#vertices"), built.get("#faces")):
+        return Known.NOTHING
+    if record.one_shell != str(checksum(shown.corner_verts)):
+        return Known.NOTHING
+    is_mirrored = adjustments.transform_of(obj.data).determinant() <= 0
+    is_moved = is_mirrored or built.get("position") != checksum(positions)
+    return Known.ONE_SHELL if is_moved else Known.FACING_OUTWARDS
+
+
+def _from_edges(shown: Evaluated) -> Known:
+    """Blender's edges say nothing of diagonals, which two faces may share."""
+    is_closed = shown.is_triangulated and pairs_sides(
+        shown.triangle_verts, shown.corner_edges, len(shown.mesh.edges)
     )
+    return Known.CLOSED if is_closed else Known.NOTHING

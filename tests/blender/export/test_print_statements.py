@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import trimesh
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.core.printing.soundness import Known
 from bl_ext.user_default.gridform.exporters.printing.print_objects import PrintObject
 from mathutils import Matrix
 from support.samples import write_hill
@@ -21,8 +22,17 @@ FORMULAS = (
 )
 
 
+def known(obj):
+    return PrintObject(obj).subject(0, 0, 1)[0].known
+
+
 def is_stated(obj):
-    return PrintObject(obj).subject(0, 0, 1)[0].is_one_shell
+    return known(obj) is Known.FACING_OUTWARDS
+
+
+def as_trimesh(obj):
+    shape = PrintObject(obj).shape
+    return trimesh.Trimesh(shape.points, shape.triangles, process=False)
 
 
 def height_field(random, folder):
@@ -70,11 +80,17 @@ def test_what_is_stated_holds(tmp_path, add):
     for _ in range(60):
         obj = add(random, tmp_path)
         if is_stated(obj):
-            shape, stated = PrintObject(obj).shape, stated + 1
-            mesh = trimesh.Trimesh(shape.points, shape.triangles, process=False)
+            mesh, stated = as_trimesh(obj), stated + 1
             assert mesh.is_volume
             assert mesh.referenced_vertices.all()
             assert len(trimesh.graph.connected_components(mesh.face_adjacency)) == 1
+            # Blender now splits the faces in other ways.
+            shaken = np.random.default_rng(stated).random(3 * len(obj.data.vertices))
+            obj.data.vertices.foreach_set("co", shaken)
+            obj.data.update()
+            assert known(obj) is Known.ONE_SHELL
+            assert (mesh := as_trimesh(obj)).is_watertight
+            assert mesh.is_winding_consistent
         bpy.data.objects.remove(obj)
     assert stated >= 15
 
@@ -101,7 +117,26 @@ def test_a_change_ends_the_statement(change):
     assert is_stated(obj)
     CHANGES[change](obj)
     obj.data.update()
-    assert not is_stated(obj)
+    keeps_faces = change in ("a moved vertex", "a mirrored mesh")
+    assert known(obj) is (Known.ONE_SHELL if keeps_faces else Known.NOTHING)
+
+
+def test_a_solid_that_is_pushed_through_itself_prints_facing_outwards(tmp_path):
+    obj = api.add_height_field(formula="x y", resolution=(9, 9), solid=True)
+    for vertex in obj.data.vertices:
+        vertex.co.z *= -1
+    api.export_for_print(obj, tmp_path / "a.stl", width_mm=50)
+    assert trimesh.load_mesh(tmp_path / "a.stl").is_volume
+
+
+def test_the_edges_of_a_mesh_of_triangles_say_whether_it_is_closed(tmp_path):
+    bpy.ops.mesh.primitive_ico_sphere_add()
+    ball = bpy.context.object
+    assert known(ball) is Known.CLOSED
+    ball.data.polygons[7].flip()
+    ball.data.update()
+    with pytest.warns(match="point inwards"):
+        api.export_for_print(ball, tmp_path / "a.stl", width_mm=50)
 
 
 @pytest.mark.parametrize("is_applied", [False, True])
