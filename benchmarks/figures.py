@@ -39,6 +39,9 @@ def run() -> Iterator[Comparison]:
         lambda: setattr(settings, "label_size", 1 + next(counter) / 100), before=lambda: None
     )
     yield Comparison("Figure: a new `label_size` on a turntable", seconds, *FRAME)
+    name, _, value = CUTS[1]
+    seconds = best_time(lambda: setattr(settings, name, value(next(counter))), before=lambda: None)
+    yield Comparison(f"Figure: `{name}` that cut both ends, on a turntable", seconds, *FRAME)
     for subject, formula in ("the ripple", {}), ("a saddle", {"formula": "x^2 - y^2"}):
         for name, where, value in CUTS:
             clear_scene()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .box import PlotAxis
 from .drawing import Drawing, Label, Theme
+from .lettering import lettering
 from .ticks import Tick
 from .view import Spot, View
 
@@ -38,13 +39,14 @@ class _Ruler(NamedTuple):
 
 
 def draw_box(
-    scales: Sequence[Scale], view: View, em: float, theme: Theme, *, with_walls: bool = True
+    scales: Sequence[Scale], view: View, em: float, theme: Theme, *, is_rough: bool = False
 ) -> Drawing:
+    """One that `is_rough` has only what decides its bounds, and is alike after half a turn."""
     drawing, half = Drawing(theme), [scale.axis.length / 2 for scale in scales]
     walls = [
         (a, s * half[a]) for a in range(3) for s in (-1, 1) if view.sees_inside(a, s * half[a])
     ]
-    for wall in walls if with_walls else ():
+    for wall in () if is_rough else walls:
         _draw_wall(drawing, scales, view, wall, em)
     # z comes first, since the label at its foot matters more than that of its neighbour.
     rulers = [r for axis in (2, 0, 1) if (r := _outer_edge(scales, view, walls, axis, em))]
@@ -52,7 +54,11 @@ def draw_box(
     for ruler in rulers:
         half_length = ruler.scale.axis.length / 2
         drawing.line(ruler.spot(-half_length), ruler.spot(half_length), LINE_WIDTH * em, theme.ink)
-        reaches.append(_draw_ticks(drawing, ruler, em, ruler.scale.ticks))
+        axis, _, ticks = ruler.scale
+        if is_rough and ticks:
+            mirrored = [Tick(2 * axis.middle - value, text) for value, text in ticks]
+            ticks = tuple(_outermost(sorted([*ticks, *mirrored])))
+        reaches.append(_draw_ticks(drawing, ruler, em, ticks))
     for ruler, reach in zip(rulers, reaches, strict=True):
         ends = [ruler.spot(side * ruler.scale.axis.length / 2).at for side in (-1, 1)]
         middle = Spot(sum(ends) / 2, ruler.spot(0).depth)
@@ -61,7 +67,9 @@ def draw_box(
     return drawing
 
 
-def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) -> Drawing:
+def draw_arrows(
+    scales: Sequence[Scale], view: View, em: float, theme: Theme, *, is_rough: bool = False
+) -> Drawing:
     """They cross at the origin, or as near to it as the box reaches.
 
     Heads, ticks, labels and a dashed copy of each line are drawn in front of the contents.
@@ -78,13 +86,15 @@ def draw_arrows(scales: Sequence[Scale], view: View, em: float, theme: Theme) ->
         dash = _DASH * em * heading
         corners = [tip.at + em * heading * corner for corner in _ARROW_HEAD]
         drawing.line(tail, tip._replace(at=corners[2]), 1.3 * LINE_WIDTH * em, theme.ink)
-        for step in range(int(abs(corners[2] - tail.at) / (2 * _DASH * em))):
+        for step in range(0 if is_rough else int(abs(corners[2] - tail.at) / (2 * _DASH * em))):
             start = tail.at + 2 * step * dash
             front.line(Spot(start, 0), Spot(start + dash, 0), LINE_WIDTH * em, theme.ink)
         front.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
         side = min(heading * 1j, heading * -1j, key=lambda n: n.real if index == 2 else n.imag)
         apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
-        _draw_ticks(front, _Ruler(scale, spot, side, side), em, apart)
+        _draw_ticks(
+            front, _Ruler(scale, spot, side, side), em, _outermost(apart) if is_rough else apart
+        )
         tips.append((Label(scale.name, NAME_SIZE * em), tip._replace(at=corners[0]), heading))
     for name, tip, heading in tips:
         _draw_name(front, name, tip, heading, GAP * em)
@@ -168,6 +178,14 @@ def _outer_edge(
             rank = 0, (middle.real + middle.imag / 100 if axis == 2 else middle.imag)
         found.append((rank, _Ruler(scales[axis], spot, outward, toward)))
     return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _outermost(ticks: Sequence[Tick]) -> Sequence[Tick]:
+    """The first and the last. With the widest label, they take up the room of all."""
+    if len(ticks) < 3:
+        return ticks
+    widest = max((tick.label for tick in ticks), key=lambda text: lettering(text).half.real)
+    return Tick(ticks[0].value, widest), Tick(ticks[-1].value, widest)
 
 
 def _draw_ticks(drawing: Drawing, ruler: _Ruler, em: float, ticks: Sequence[Tick]) -> float:

@@ -75,7 +75,8 @@ class Label(NamedTuple):
     def overlaps(self, other: "Label") -> bool:
         """Or nearly so. Words side by side need more room than lines do."""
         between = other.at - self.at
-        if abs(between) > sum(a.size * (abs(lettering(a.text).half) + 0.5) for a in (self, other)):
+        own, theirs = abs(lettering(self.text).half), abs(lettering(other.text).half)
+        if abs(between) > self.size * (own + 0.5) + other.size * (theirs + 0.5):
             return False
         for label in self, other:
             for direction, gap in (label.heading, 0.55), (label.heading * 1j, 0.3):

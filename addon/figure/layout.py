@@ -71,11 +71,11 @@ def lay_out(
     return drawing, bounds.grown(sheet.em / 2)
 
 
-def _draw_axes(sheet: Sheet, view: View, *, with_walls: bool = True) -> Drawing:
+def _draw_axes(sheet: Sheet, view: View, *, is_rough: bool = False) -> Drawing:
     theme = ON_DARK if sheet.is_dark else ON_LIGHT
     if sheet.style == "ARROWS":
-        return axes.draw_arrows(sheet.scales, view, sheet.em, theme)
-    return axes.draw_box(sheet.scales, view, sheet.em, theme, with_walls=with_walls)
+        return axes.draw_arrows(sheet.scales, view, sheet.em, theme, is_rough=is_rough)
+    return axes.draw_box(sheet.scales, view, sheet.em, theme, is_rough=is_rough)
 
 
 def _corners(sheet: Sheet, view: View) -> list[complex]:
@@ -84,7 +84,7 @@ def _corners(sheet: Sheet, view: View) -> list[complex]:
 
 def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:
     points: list[complex] = []
-    for step in range(_TURNS_TRIED):
+    for step in range(_TURNS_TRIED if sheet.style == "ARROWS" else _TURNS_TRIED // 2):
         turned = view.turned_to(math.tau * (step + 0.5) / _TURNS_TRIED)
-        points += *_draw_axes(sheet, turned, with_walls=False).bounds, *_corners(sheet, turned)
+        points += *_draw_axes(sheet, turned, is_rough=True).bounds, *_corners(sheet, turned)
     return Rectangle.around(points).grown(sheet.em)  # for the angles in between
