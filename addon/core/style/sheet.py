@@ -105,7 +105,7 @@ def level_route(
     """Where the `values` of corners are whole numbers. `bands` has them all, rounded down.
 
     A link runs from the side of a triangle that rises through its level to the one that falls.
-    Link n starts at point n. `check` is told how many there will be.
+    Link n ends at point n. `check` is told how many there will be.
     """
     corners, vertices, sides, uvs = triangles
     corner_bands = bands.take(corners)
@@ -116,17 +116,17 @@ def level_route(
     a, b, c = (corner_bands.take(triangle, axis=1) >= level.astype(bands.dtype)).view(np.uint8)
     case, count = (a + 2 * b + 4 * c).astype(np.intp), len(lowest)
     rising, falling = ((table * count).take(case) + triangle for table in (_RISING, _FALLING))
-    following = _following(sides.take(rising), sides.take(falling), level)
+    preceding, following = _neighbours(sides.take(rising), sides.take(falling), level)
 
-    last = np.flatnonzero(following < 0)  # these end at points of their own
-    links = np.array([np.arange(len(level)), following])
-    links[1, last] = len(level) + np.arange(len(last))
-    crossed = np.append(rising, falling[last])
+    first = np.flatnonzero(preceding < 0)  # these start at points of their own
+    links = np.array([preceding, np.arange(len(level))])
+    links[0, first] = len(level) + np.arange(len(first))
+    crossed = np.append(falling, rising[first])
     crossed = np.array([crossed, crossed + count])
     ends = corners.take(crossed, mode="wrap")
     edges = ends if vertices is corners else vertices.take(crossed, mode="wrap")
-    shares = shares_at(np.append(level, level[last]), *values(ends))
-    beside = vertices.take(np.append(triangle, triangle[last]), axis=1)
+    shares = shares_at(np.append(level, level[first]), *values(ends))
+    beside = vertices.take(np.append(triangle, triangle[first]), axis=1)
     places = edges, shares, beside, _between(uvs, ends, shares)
     return Route.of(*places, links, following, corners[0].take(triangle))
 
@@ -136,18 +136,18 @@ def shares_at(level: Ints, start: Floats, end: Floats) -> Floats:
     return ((level - start) / (end - start)).clip(_CLEARANCE, 1 - _CLEARANCE)
 
 
-def _following(entries: Ints, exits: Ints, level: Ints) -> Ints:
-    """For each link, the one that enters by the side that it leaves by, at its level. Or -1."""
+def _neighbours(entries: Ints, exits: Ints, level: Ints) -> tuple[Ints, Ints]:
+    """For each link, those at its level across its two sides: before it and after it. Or -1."""
     links = np.arange(len(level))
     # The links of a triangle are in order of level, so one number a side finds them all.
     offsets = np.zeros(entries.max(initial=0) + 1, np.int32)
     offsets[entries] = links - level
     following = (offsets.take(exits, mode="clip") + level).clip(0, len(links) - 1)
     following[entries.take(following) != exits] = -1
-    preceding = np.empty(len(links) + 1, np.intp)
+    preceding = np.full(len(links) + 1, -1, np.intp)
     preceding[following] = links
     following[preceding.take(following) != links] = -1  # more than two faces share that side
-    return following
+    return preceding[:-1], following
 
 
 def _between(uvs: Array, ends: Ints, shares: Floats) -> Array:

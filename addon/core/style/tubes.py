@@ -55,7 +55,7 @@ def _rings(curves: Curves, radius: float) -> Floats:
     directions[:, :-1] = unit(points.take(end, axis=1) - points.take(start, axis=1))
     leaving, arriving = np.full((2, points.shape[1]), -1)
     leaving[start] = arriving[end] = np.arange(len(start))
-    tangents = directions.take(leaving, axis=1) + directions.take(arriving, axis=1)
+    tangents = np.add(directions.take(leaving, axis=1), directions.take(arriving, axis=1))
     side = unit(cross(unit(curves.normals).astype(np.float32), tangents))
     side, up = radius * side, radius * unit(cross(tangents, side))
     points = points.astype(np.float32)

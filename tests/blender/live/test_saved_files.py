@@ -50,6 +50,13 @@ def landmarks(obj):
     return np.array([*positions(obj), *(face.center for face in obj.data.polygons)])
 
 
+def distance_between(points, others):
+    """In any order: that of a base's or a line's vertices is no promise."""
+    assert len(points) == len(others)
+    gaps = np.abs(points[:, None] - others).max(axis=2)
+    return max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
+
+
 def is_in_bfont(obj):
     """Up to 0.8.0 that was the default font, and now Inter is."""
     settings = api.settings_of(obj)
@@ -86,10 +93,7 @@ def test_the_same_settings_give_the_same_mesh(saved):
         if not (record["edited"] or is_in_bfont(obj) or is_adaptive(obj)):
             stored = landmarks(obj)
             api.update(obj)
-            # In any order: that of a base's or a wire's vertices is no promise.
-            gaps = np.abs(landmarks(obj)[:, None] - stored).max(axis=2)
-            assert gaps.shape == (len(stored), len(stored)), obj.name
-            assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-4, obj.name
+            assert distance_between(landmarks(obj), stored) < 1e-4, obj.name
 
 
 def test_keyframes_still_play(saved):
@@ -113,7 +117,7 @@ def test_every_object_of_a_file_with_features_is_live_and_rebuilds_as_it_was(fea
         assert not api.is_edited(obj), obj.name
         api.update(obj)
         if not is_in_bfont(obj):
-            np.testing.assert_allclose(world_points(obj), before, atol=1e-5, err_msg=obj.name)
+            assert distance_between(world_points(obj), before) < 1e-5, obj.name
 
 
 def test_a_saved_figure_keeps_its_ticks_and_its_edited_label(features):
