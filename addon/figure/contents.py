@@ -111,7 +111,9 @@ class Meaning:
     """What the coordinates and colors of an object stand for, as of its latest build."""
 
     def __init__(self, obj: Any) -> None:
-        stored = json.loads(obj.get(FIGURE_MEANING, "{}")) if is_plot(obj) else {}
+        stored = json.loads(obj.get(FIGURE_MEANING, "{}"))
+        if not (is_plot(obj) or stored.get("is_kept")):
+            stored = {}
         self.axes = [Axis(*axis) for axis in stored.get("axes", PLAIN_AXES)]
         self.aspect: Aspect = stored.get("aspect", "EQUAL")
         self.colors = ColorScale(*stored["colors"]) if stored.get("colors") else None
@@ -122,3 +124,9 @@ def note_meaning(obj: Any, built: Built) -> None:
     colors = built.color_scale if len(built.mesh.positions) else Meaning(obj).colors
     meaning = {"axes": built.axes, "aspect": built.aspect, "colors": colors}
     obj[FIGURE_MEANING] = json.dumps(meaning, default=float)
+
+
+def keep_meaning(obj: Any) -> None:
+    """Past Detach, if its mesh is not in true values: a terrain would leave its limits."""
+    if any((axis.scale, axis.offset) != (1, 0) for axis in Meaning(obj).axes):
+        obj[FIGURE_MEANING] = json.dumps(json.loads(obj[FIGURE_MEANING]) | {"is_kept": True})

@@ -22,9 +22,9 @@ from ..generators import Generator
 from ..generators.base import Built
 from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
-from ..live import adjustments, hand_edits, objects, storage
+from ..live import adjustments, hand_edits, objects, storage, watching
 from ..live.schema import FIGURE_EXTENTS
-from . import limits
+from . import limits, outline
 from .box import PADDING, Range
 from .contents import Meaning, has_formulas, is_plot, to_figure
 from .effort import Effort
@@ -42,7 +42,8 @@ _MOST_VERTICES = 20_000_000  # of all the frames that are built to be measured
 def extents_of(obj: Any, depsgraph: Any, effort: Effort) -> Extents:
     """Without the lines and the base of a plot, which are sized to suit the box."""
     if not is_plot(obj):
-        return _kept(obj, _keyframes(obj) if _is_keyed(obj) else None, _shown(obj, depsgraph))
+        animation = [each for mover in _movers(obj) for each in _keyframes(mover)]
+        return _kept(obj, animation, _shown(obj, depsgraph))
     try:
         generator = storage.load(obj.evaluated_get(depsgraph))
     except GridformError:
@@ -94,8 +95,10 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
 
 
 def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
-    """What a modifier leaves of the `whole` of a plot. One that moves is taken whole."""
-    if not (whole and is_plot(obj)) or _stored(obj)["frames"]:
+    """What a modifier leaves of the `whole` of a plot. If either may move, it is taken whole."""
+    if not (whole and is_plot(obj)) or limits.are_animated(obj.parent):
+        return whole
+    if (watch := watching.watch_of(obj)) and watch.moves:
         return whole
     return [
         (min(max(first, low), high), max(min(last, high), low))
@@ -109,9 +112,9 @@ def is_uncut(obj: Any) -> bool:
     return is_plot(obj) and not (is_modified or hand_edits.is_known_edited(obj))
 
 
-def is_draft(obj: Any) -> bool:
-    """Whether its other frames have yet to be measured."""
-    return bool(_stored(obj)["key"] == _DRAFT)
+def is_provisional(obj: Any) -> bool:
+    """Whether its other frames have yet to be measured, or its cut may be from before an edit."""
+    return bool(_stored(obj)["key"] == _DRAFT or limits.modifier_of(obj))
 
 
 def color_span(obj: Any) -> tuple[float, ...]:
@@ -193,13 +196,15 @@ def _fills_box(generator: Generator, ends: Sequence[Range], extents: Extents) ->
     )
 
 
-def _is_keyed(obj: Any) -> bool:
-    return bool(obj.animation_data)
+def _movers(obj: Any) -> list[Any]:
+    """Whose animation changes what is shown of a plain object: its own, and its figure's."""
+    cutters = [obj.parent] if limits.are_animated(obj.parent) else []
+    return [each for each in (obj, *cutters) if each.animation_data]
 
 
 def _needs_depsgraph(obj: Any) -> bool:
     if not is_plot(obj):
-        return _is_keyed(obj)
+        return bool(_movers(obj))
     is_driven = any(curve.driver for curve in storage.settings_curves(obj))
     return is_driven or storage.strips_animate_settings(obj)
 
@@ -302,7 +307,7 @@ def _shown(obj: Any, depsgraph: Any) -> Extents:
     shown = obj.evaluated_get(depsgraph)
     if shown.type == "MESH" and not len(shown.data.vertices) and not obj.modifiers:
         return []
-    corners = np.array(shown.bound_box)
+    corners = outline.corners_of(shown)
     if not corners.any() and limits.modifier_of(obj):  # none of it is left
         return []
     return _true(obj, corners, to_figure(obj, depsgraph))

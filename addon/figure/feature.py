@@ -63,16 +63,16 @@ class Figures(Feature):
         )
         due = [root for key, root in figures().items() if every or key in self._due]
         effort = _effort(depsgraph, is_new_frame=is_new_frame)
+        is_edit = not is_new_frame and depsgraph.mode != "RENDER"
         for root in due:
             if _can_upgrade(root):  # appended. Other handlers may read its parts, so none is freed
                 migration.upgrade(root)
             if is_shown(root, depsgraph):
                 viewport = state.viewport if depsgraph.mode != "RENDER" else None
                 updating.update(root, depsgraph, effort, viewport=viewport)
-                held = contents.contents_of(root) if effort == Effort.DRAFT else ()
-                if any(map(extents.is_draft, held)):
+                if is_edit and any(map(extents.is_provisional, contents.contents_of(root))):
                     cancel_timer()
-                    timers.register(_finish_drafts, first_interval=_PAUSE_SECONDS)
+                    timers.register(_measure_again, first_interval=_PAUSE_SECONDS)
         self._due, self._all_are_due = set(), False
 
     def migrate(self) -> None:
@@ -86,6 +86,9 @@ class Figures(Feature):
             root.pop(schema.FIGURE_DRAWN, None)
             for obj in root, *root.children_recursive:
                 obj.update_tag(refresh={"OBJECT", "DATA"} if obj.data else {"OBJECT"})
+
+    def release(self, obj: Any) -> None:
+        contents.keep_meaning(obj)
 
     def before_saving(self) -> None:
         """As the camera sees it, for a render that has no add-on to redraw it."""
@@ -114,11 +117,11 @@ def redraw(viewport: Any) -> None:
 
 
 def cancel_timer() -> None:
-    if timers.is_registered(_finish_drafts):
-        timers.unregister(_finish_drafts)
+    if timers.is_registered(_measure_again):
+        timers.unregister(_measure_again)
 
 
-def _finish_drafts() -> float | None:
+def _measure_again() -> float | None:
     if bpy.app.is_job_running("RENDER"):
         return _PAUSE_SECONDS
     redraw(state.viewport)

@@ -82,16 +82,19 @@ def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
 
 def _cut(obj: Any, ends: list[list[float]], reach: extents.Extents, depsgraph: Any) -> bool:
     """Returns whether a modifier does. What is within the limits has none, and prints as before."""
-    # An object that is measured as it is shown does not tell whether it still needs to be cut.
-    may_pass = (limits.modifier_of(obj) or obj.animation_data) and not extents.is_uncut(obj)
-    is_cut = bool(
-        ends and limits.need_modifier(obj) and (may_pass or limits.are_passed(ends, reach))
-    )
+    is_cut = bool(ends) and limits.need_modifier(obj) and _may_pass(obj, ends, reach)
     if is_cut:
         limits.cut(obj, ends, depsgraph)
     else:
         limits.uncut(obj)
     return is_cut
+
+
+def _may_pass(obj: Any, ends: list[list[float]], reach: extents.Extents) -> bool:
+    if limits.are_passed(ends, reach) or limits.are_animated(obj.parent):
+        return True
+    # An object that is measured as it is shown does not tell whether it still needs to be cut.
+    return bool(limits.modifier_of(obj) or obj.animation_data) and not extents.is_uncut(obj)
 
 
 def _hold_colors(obj: Any, depsgraph: Any) -> None:

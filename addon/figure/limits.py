@@ -16,9 +16,10 @@ from ..live import hand_edits, objects, schema
 from .box import Range
 from .contents import Meaning, has_formulas, to_figure
 from .settings import Figure
+from .turntable import is_animated
 
 _NAME = "Figure Limits"
-_TAKES_MODIFIERS = "MESH", "CURVE", "SURFACE", "FONT", "CURVES", "POINTCLOUD"
+_TAKES_NODES = "MESH", "CURVE", "FONT", "CURVES", "POINTCLOUD"
 _ROUNDING = 2e-6  # so that a face which lies on a limit stays
 
 
@@ -26,6 +27,10 @@ def of(figure: Figure) -> list[list[float]]:
     """The ends of each axis, which are equal if it is free. Empty if all are."""
     limits = [sorted(axis.limits) for axis in figure.axes]
     return limits if any(low < high for low, high in limits) else []
+
+
+def are_animated(root: Any) -> bool:
+    return is_animated(root, "_limits")
 
 
 def give_to_formula(obj: Any, limits: list[list[float]]) -> bool:
@@ -40,7 +45,7 @@ def need_modifier(obj: Any) -> bool:
     """Linked duplicates have one mesh, and one with hand edits is not built again."""
     if has_formulas(obj):
         return obj.data.users > 1 or hand_edits.is_known_edited(obj)
-    return obj.type in _TAKES_MODIFIERS
+    return obj.type in _TAKES_NODES
 
 
 def are_passed(limits: list[list[float]], extents: list[Range]) -> bool:

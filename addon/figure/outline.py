@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,18 @@ def still_points(root: Any, frame: Matrix, depsgraph: Any) -> Floats | None:
     return points if points.size else None
 
 
+def corners_of(shown: Any) -> Floats:
+    """(8, 3) of the box around an evaluated object, in its own space."""
+    if shown.type not in ("CURVE", "SURFACE"):
+        return np.array(shown.bound_box)
+    # In a render, Blender's own box is that of the control points, grown by their radii.
+    mesh, points = shown.to_mesh(), np.zeros((1, 3))
+    if mesh and len(mesh.vertices):
+        points = read_layer(mesh.attributes["position"]).astype(float)
+    shown.to_mesh_clear()
+    return np.array([*itertools.product(*zip(points.min(axis=0), points.max(axis=0), strict=True))])
+
+
 def _may_move(obj: Any) -> bool:
     if obj.animation_data or obj.modifiers or obj.constraints:
         return True
@@ -41,7 +54,7 @@ def _may_move(obj: Any) -> bool:
 
 def _points(obj: Any, matrix: Matrix, depsgraph: Any) -> Floats:
     if obj.type != "MESH" or obj.data.is_editmode or len(obj.data.vertices) > _MOST_VERTICES:
-        points = np.array(obj.evaluated_get(depsgraph).bound_box)
+        points = corners_of(obj.evaluated_get(depsgraph))
     elif len(obj.data.vertices):
         points = read_layer(obj.data.attributes["position"])
     else:

@@ -22,6 +22,7 @@ from .groups.looks import Looks
 
 # Of the frame range. Steps of the golden ratio keep out of time with any rhythm.
 _SHARES_TRIED = 0, 1, *(n * 0.618034 % 1 for n in range(1, 15))
+_FEWEST_POINTS = 1000  # fewer fall short of the rim by more than the margin of a box
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +76,10 @@ class FormulaPlot(Formulas, Looks, Generator):
         return None
 
     def estimate_reach(self, context: BuildContext) -> list[Range] | None:
-        """Nearly the least and greatest x, y and z of all its frames, for less than one build."""
+        """Nearly the least and greatest x, y and z of all its frames, for less than one build.
+
+        None if only builds can tell, as when the limits leave little of it.
+        """
         try:
             plot, cuts = self._within_limits(context)
         except NothingToDraw:
@@ -84,7 +88,9 @@ class FormulaPlot(Formulas, Looks, Generator):
             return None
         for axis, low, high in cuts:
             points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
-        return [(float(row.min()), float(row.max())) for row in points if len(row)]
+        if points.shape[1] < _FEWEST_POINTS:
+            return None
+        return [(float(row.min()), float(row.max())) for row in points]
 
     def _within_limits(self, context: BuildContext) -> tuple[Self, list[tuple[int, float, float]]]:
         """A range of its own is narrowed, so that colors, wires and a base suit what is left.

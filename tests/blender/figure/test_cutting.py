@@ -5,8 +5,9 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
+from bl_ext.user_default.gridform.figure import feature, fit
 from support.figures import assert_in_box, picture, read_off
-from support.scenes import positions, reopen, save
+from support.scenes import positions, render, reopen, save
 
 
 def shown(obj):
@@ -141,3 +142,66 @@ def test_the_cut_comes_after_other_modifiers_and_follows_keyframes():
     for frame, width in (1, 3), (2, 1.5):
         scene.frame_set(frame)
         assert area(shown(plane)) == pytest.approx(2 * width, rel=1e-4)
+
+
+def test_the_box_fits_what_is_left_once_a_move_has_paused():
+    ball = add("uv_sphere")
+    root = api.make_figure(ball, z_limits=(0.8, 1))
+    feature.cancel_timer()
+    ball.location.z = 0.9
+    bpy.context.view_layer.update()
+    assert bpy.app.timers.is_registered(feature._measure_again)
+    feature._measure_again()
+    assert fit.box_of(root)[0].high == pytest.approx(1.06, abs=0.01)
+    assert_in_box(ball)
+
+
+@pytest.mark.parametrize("kind", ["mesh", "patches"])
+def test_the_box_holds_still_and_holds_all_as_keyframed_limits_reveal_it(kind, tmp_path):
+    scene = bpy.context.scene
+    scene.frame_end = 3
+    ball = add("uv_sphere") if kind == "mesh" else api.add_bezier(shape="EXACT_SPHERE")
+    root = api.make_figure(ball)
+    for frame, top in (3, 2), (1, -0.8):
+        root.gridform.figure.z_limits = -1, top
+        root.keyframe_insert("gridform.figure.z_limits", frame=frame)
+    api.save_figure(root, tmp_path / "first.png", width_mm=10, dpi=50)
+    for frame, top in (1, -0.8), (3, 1), (2, 0.6), (1, -0.8):
+        scene.frame_set(frame)
+        assert positions(ball, evaluated=True)[:, 2].max() == pytest.approx(top, abs=0.01)
+        assert fit.box_of(root)[0].high == pytest.approx(1.06, abs=0.01)
+
+
+def test_a_detached_terrain_keeps_its_map_coordinates(tmp_path):
+    terrain = ramp(tmp_path)
+    root = api.make_figure(terrain, x_limits=(500_130, 500_450))
+    before = read_off(terrain)
+    api.detach(terrain)
+    api.update(root, title="Detached")
+    assert read_off(terrain) == pytest.approx(before, abs=0.05)
+
+
+def test_a_nurbs_surface_is_left_whole_since_it_takes_no_nodes():
+    bpy.ops.surface.primitive_nurbs_surface_sphere_add()
+    surface, plane = bpy.context.object, add("plane")
+    api.make_figure([surface, plane], x_limits=(0, 0.5))
+    assert not surface.modifiers
+    assert area(shown(plane)) == pytest.approx(1, rel=1e-4)
+
+
+@pytest.mark.parametrize(("x_limits", "reach"), [((0, 0), 1.1), ((0.8, 1.2), 0.57**0.5)])
+def test_a_curve_has_the_same_box_in_a_render(x_limits, reach, tmp_path):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    ring, scene = bpy.context.object, bpy.context.scene
+    ring.data.bevel_depth = 0.1
+    root = api.make_figure(ring, x_limits=x_limits, studio=True)
+    scene.render.engine, scene.render.resolution_percentage = "CYCLES", 1
+    scene.cycles.samples, scene.cycles.use_denoising = 1, False
+    boxes = [fit.box_of(root)]
+    bpy.app.handlers.frame_change_post.append(note := lambda *_: boxes.append(fit.box_of(root)))
+    try:
+        render(tmp_path / "ring.png")
+    finally:
+        bpy.app.handlers.frame_change_post.remove(note)
+    assert len(boxes) > 1
+    assert [box[1].high for box in boxes] == pytest.approx([1.06 * reach] * len(boxes), abs=0.01)

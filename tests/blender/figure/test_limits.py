@@ -129,6 +129,19 @@ def test_new_limits_on_an_animation_suit_its_frames_at_once(look):
     assert_in_box(wave)
 
 
+def test_the_little_that_limits_leave_of_an_animation_is_in_a_box_that_holds_still():
+    scene = bpy.context.scene
+    scene.frame_end = 24
+    bump = api.add_height_field(formula="exp(-9r^2) t", x_range=(-5, 5), y_range=(-5, 5))
+    root = api.make_figure(bump)
+    api.update(root, z_limits=(0.2, 1))
+    box = fit.box_of(root)
+    for frame in 10, 24:
+        scene.frame_set(frame)
+        assert fit.box_of(root) == box
+        assert_in_box(bump)
+
+
 def test_a_frame_that_an_estimate_has_missed_is_still_in_the_box():
     scene = bpy.context.scene
     scene.frame_end = 48
@@ -149,7 +162,7 @@ def test_a_draft_keeps_the_old_reach_of_an_animation_until_the_next_update():
     root.gridform.figure.x_limits = 0, 1
     for effort in Effort.DRAFT, Effort.QUICK:
         updating.update(root, depsgraph, effort)
-        assert extents.is_draft(line) == (effort == Effort.DRAFT)
+        assert extents.is_provisional(line) == (effort == Effort.DRAFT)
         assert positions(line)[:, 0].max() < 1.1
         tops.append(fit.box_of(root)[2].high)
     assert tops == pytest.approx([8, 2], rel=0.15)
