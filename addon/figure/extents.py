@@ -54,7 +54,7 @@ def extents_of(obj: Any, depsgraph: Any, effort: Effort) -> Extents:
         return _shown(obj, depsgraph)
 
     extents = _over_frames(obj, generator, depsgraph, effort)
-    return extents if is_uncut(obj) else union([extents, _shown(obj, depsgraph)])
+    return extents if is_measured_whole(obj) else union([extents, _shown(obj, depsgraph)])
 
 
 def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort) -> Extents:
@@ -63,19 +63,17 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
     extents, colors = (stored["extents"], stored["colors"]) if is_known else ([], [])
     if not is_known or is_keyed:  # drivers can be seen only as they happen
         extents = union([extents, _now(obj, generator, depsgraph)])
-    count, done = 0, stored["frames"] if is_known else 0
-    if generator.uses_time or is_keyed:
-        affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
-        count = min(affordable, _MOST_FRAMES) if effort >= Effort.SCRUB else _FEW_FRAMES
-    is_open = count > done and done <= _FEW_FRAMES
-    ends = objects.context_for(obj, depsgraph).limits if is_open else ()
+    count = _frames_to_build(obj, effort) if generator.uses_time or is_keyed else 0
+    done = stored["frames"] if is_known else 0  # an estimate counts as a few
+    needs_builds = count > done and done <= _FEW_FRAMES
+    ends = objects.context_for(obj, depsgraph).limits if needs_builds else ()
     may_estimate = effort <= Effort.QUICK or (effort == Effort.SCRUB and ends)
-    if is_open and may_estimate:
+    if needs_builds and may_estimate:
         estimate = None if is_keyed else _estimate(obj, generator, depsgraph)
         if estimate is not None and not done:
-            extents, done, is_open = union([extents, estimate]), _FEW_FRAMES, False
+            extents, done, needs_builds = union([extents, estimate]), _FEW_FRAMES, False
         elif estimate is not None:
-            is_open = not _bears_out(_now(obj, generator, depsgraph), extents, ends)
+            needs_builds = not _bears_out(_now(obj, generator, depsgraph), extents, ends)
         elif effort == Effort.DRAFT:
             _store(obj, _DRAFT, stored["extents"], count, stored["colors"])
             return union([extents, stored["extents"]])
@@ -84,14 +82,19 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
         colors = union([colors, _span(Meaning(obj).colors)])
     elif holds_colors and (fresh := _build(obj, generator, depsgraph, None)):
         colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
-    for frame in frames_of(depsgraph.scene, done := count) if is_open else ():
+    for frame in frames_of(depsgraph.scene, count) if needs_builds else ():
         if not is_keyed and _fills_box(generator, ends, extents):
             break
         if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
             extents = union([extents, _true(obj, built.mesh.positions)])
             colors = union([colors, _span(built.color_scale)])
-    _store(obj, key, extents, done, colors if holds_colors else [])
+    _store(obj, key, extents, count if needs_builds else done, colors if holds_colors else [])
     return extents
+
+
+def _frames_to_build(obj: Any, effort: Effort) -> int:
+    affordable = max(_MOST_VERTICES // (len(obj.data.vertices) or 1), _FEW_FRAMES)
+    return min(affordable, _MOST_FRAMES) if effort >= Effort.SCRUB else _FEW_FRAMES
 
 
 def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
@@ -106,7 +109,7 @@ def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
     ]
 
 
-def is_uncut(obj: Any) -> bool:
+def is_measured_whole(obj: Any) -> bool:
     """Whether `extents_of` gives all of it, even while a modifier cuts it."""
     is_modified = len(obj.modifiers) > bool(limits.modifier_of(obj))
     return is_plot(obj) and not (is_modified or hand_edits.is_known_edited(obj))

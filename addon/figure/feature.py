@@ -12,7 +12,7 @@ from ..generators.base import BuildContext, Built
 from ..live import schema, storage
 from ..live.features import Feature, PendingBuild
 from ..live.state import state
-from . import contents, extents, fit, lettering, making, migration, updating
+from . import contents, extents, fit, fitting, lettering, limits, making, migration, updating
 from .effort import Effort
 from .settings import Figure
 
@@ -79,6 +79,10 @@ class Figures(Feature):
         if old := [*filter(_can_upgrade, bpy.data.objects)]:
             remove_with_data([part for root in old for part in migration.upgrade(root)])
             redraw(None)
+        # Version 1.0 cut only formulas. Left to a render, its first frame would have another box.
+        for root in filter(_may_lack_a_cut, list(figures().values())):
+            if is_shown(root, depsgraph := bpy.context.evaluated_depsgraph_get()):
+                fitting.cut_ahead(updating.load(root), contents.contents_of(root), depsgraph)
 
     def undone(self) -> None:
         """A figure follows an edit after its undo step is stored, so Blender misses what it did."""
@@ -141,6 +145,15 @@ def _effort(depsgraph: Any, *, is_new_frame: bool) -> Effort:
     # Measuring every frame after each step of a drag would stall the playback.
     screen = bpy.context.screen
     return Effort.QUICK if screen and screen.is_animation_playing else Effort.SCRUB
+
+
+def _may_lack_a_cut(root: Any) -> bool:
+    try:
+        has_limits = contents.is_figure(root) and limits.of(updating.load(root))
+    except GridformError:  # its panel reports it
+        return False
+    held = contents.contents_of(root) if has_limits else ()
+    return any(limits.need_modifier(obj) and not limits.modifier_of(obj) for obj in held)
 
 
 def _is_root(obj: Any) -> bool:

@@ -94,7 +94,9 @@ def _may_pass(obj: Any, ends: list[list[float]], reach: extents.Extents) -> bool
     if limits.are_passed(ends, reach) or limits.are_animated(obj.parent):
         return True
     # An object that is measured as it is shown does not tell whether it still needs to be cut.
-    return bool(limits.modifier_of(obj) or obj.animation_data) and not extents.is_uncut(obj)
+    return bool(limits.modifier_of(obj) or obj.animation_data) and not extents.is_measured_whole(
+        obj
+    )
 
 
 def _hold_colors(obj: Any, depsgraph: Any) -> None:

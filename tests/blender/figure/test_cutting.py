@@ -205,3 +205,12 @@ def test_a_curve_has_the_same_box_in_a_render(x_limits, reach, tmp_path):
         bpy.app.handlers.frame_change_post.remove(note)
     assert len(boxes) > 1
     assert [box[1].high for box in boxes] == pytest.approx([1.06 * reach] * len(boxes), abs=0.01)
+
+
+def test_a_file_with_limits_and_no_modifier_is_cut_as_it_opens(tmp_path):
+    plane = add("plane")
+    api.make_figure(plane, x_limits=(0, 0.5))
+    name = plane.name
+    plane.modifiers.clear()  # as version 1.0 saved it
+    reopen(tmp_path / "old.blend")
+    assert area(shown(bpy.data.objects[name])) == pytest.approx(1, rel=1e-4)
