@@ -211,3 +211,12 @@ def dragging_a_limit_over_an_animation(user, folder):
     assert positions(line)[:, 0].max() < 1.1
     assert fit.box_of(root)[2].high > 7
     yield from user.wait(lambda: fit.box_of(root)[2].high < 2.3)
+
+
+def moving_an_object_through_a_limit(user, folder):
+    with inside("WINDOW"):
+        bpy.ops.mesh.primitive_uv_sphere_add()
+        root = api.make_figure(ball := active(), z_limits=(0.8, 1))
+    assert fit.box_of(root)[0].high < 0.7
+    ball.location.z = 0.9
+    yield from user.wait(lambda: fit.box_of(root)[0].high > 1)
