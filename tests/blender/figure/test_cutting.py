@@ -5,7 +5,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.figure import feature, fit
+from bl_ext.user_default.gridform.figure import feature, fit, limits
 from support.figures import assert_in_box, picture, read_off
 from support.scenes import positions, render, reopen, save
 
@@ -39,14 +39,14 @@ def test_a_mesh_is_cut_as_bisect_would_cut_it(primitive):
     expected, before = bmesh.new(), positions(obj)
     expected.from_mesh(shown(obj))
     expected.transform(obj.matrix_world)
-    limits = (-0.45, 1.01), (-0.77, 0.83), (-0.63, 0.41)
-    for axis, ends in zip(np.eye(3), limits, strict=True):
+    box = (-0.45, 1.01), (-0.77, 0.83), (-0.63, 0.41)
+    for axis, ends in zip(np.eye(3), box, strict=True):
         for end, outward in zip(ends, (-axis, axis), strict=True):
             everything = [*expected.verts, *expected.edges, *expected.faces]
             bmesh.ops.bisect_plane(
                 expected, geom=everything, plane_co=end * axis, plane_no=outward, clear_outer=True
             )
-    api.make_figure(obj, **dict(zip(("x_limits", "y_limits", "z_limits"), limits, strict=True)))
+    api.make_figure(obj, **dict(zip(("x_limits", "y_limits", "z_limits"), box, strict=True)))
     found = bmesh.new()
     found.from_mesh(shown(obj))
     found.transform(obj.matrix_basis)
@@ -207,10 +207,14 @@ def test_a_curve_has_the_same_box_in_a_render(x_limits, reach, tmp_path):
     assert [box[1].high for box in boxes] == pytest.approx([1.06 * reach] * len(boxes), abs=0.01)
 
 
-def test_a_file_with_limits_and_no_modifier_is_cut_as_it_opens(tmp_path):
+def test_a_file_with_limits_and_no_modifier_is_cut_as_it_opens(tmp_path, monkeypatch):
     plane = add("plane")
     api.make_figure(plane, x_limits=(0, 0.5))
     name = plane.name
-    plane.modifiers.clear()  # as version 1.0 saved it
-    reopen(tmp_path / "old.blend")
+    with monkeypatch.context() as version_1:
+        version_1.setattr(limits, "need_modifier", lambda _: False)
+        api.update(plane.parent, title="Old")
+        save(tmp_path / "old.blend")
+    assert not plane.modifiers
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "old.blend"))
     assert area(shown(bpy.data.objects[name])) == pytest.approx(1, rel=1e-4)
