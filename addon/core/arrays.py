@@ -15,17 +15,17 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 _CACHED = 2**15  # numbers that stay in the processor's cache, with a few intermediates
 _RUN = 512
-_MAPPED = 2**20  # bytes. Blender's allocator asks the system for each block this large
+_EXACTLY_BINNED = range(2**20, 2**23)  # bytes
 
 
 def empty(shape: Sequence[int], dtype: DTypeLike) -> Array:
     """As `np.empty`, in a block of a round size.
 
-    Blender's allocator reuses a large block only for the same size, and the system takes longer to
-    clear fresh pages than numpy takes to fill them. The pages past the end are never touched.
+    Blender's allocator reuses a block of a few megabytes only for the same size, and the system
+    takes longer to clear fresh pages than numpy takes to fill them.
     """
-    count, each = math.prod(shape), np.dtype(dtype).itemsize
-    if count * each < _MAPPED:
+    count, each = int(math.prod(shape)), np.dtype(dtype).itemsize
+    if count * each not in _EXACTLY_BINNED:
         return np.empty(shape, dtype)
     step = 1 << (count * each).bit_length() - 1
     return np.empty(-(-count * each // step) * step // each, dtype)[:count].reshape(shape)

@@ -151,7 +151,7 @@ def refresh(
         return False
     if final is not generator and storage.is_editable(obj):
         storage.store_changes(obj, generator, final)
-    _settle(obj, result, context)
+    _settle(obj, result, context, wanted)
     return True
 
 
@@ -202,8 +202,8 @@ def _run(job: PendingBuild) -> _Result:
     return _Result(job, built, prepared)
 
 
-def _settle(obj: LiveObject, result: _Result, context: BuildContext) -> None:
-    """Finish a build whose mesh has been written."""
+def _settle(obj: LiveObject, result: _Result, context: BuildContext, wanted: str = "") -> None:
+    """Finish a build whose mesh has been written. `wanted` is its signature before the build."""
     generator = result.job.generator
     if storage.is_editable(obj):
         for name, value in result.built.properties.items():
@@ -213,4 +213,6 @@ def _settle(obj: LiveObject, result: _Result, context: BuildContext) -> None:
                 feature.settle(obj, result.built, prepared)
     state.transforms.setdefault(obj.session_uid, obj.matrix_basis.copy())
     remember_home(obj, generator)
-    storage.assign(obj.data.gridform, signature=signature(generator, context))
+    if not wanted or any(result.prepared):  # a feature may have changed what it is built from
+        wanted = signature(generator, context)
+    storage.assign(obj.data.gridform, signature=wanted)

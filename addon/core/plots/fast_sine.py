@@ -169,5 +169,5 @@ def _uncast(program: Program, index: int) -> int:
 
 def _spread(values: Floats) -> float:
     """No more than the true range, since it is of some samples only."""
-    some = values.ravel()[::61]
+    some = values.ravel()[:: 61 if values.size < 2**18 else 251]
     return float(np.fmax.reduce(some) - np.fmin.reduce(some))

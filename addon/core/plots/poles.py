@@ -22,6 +22,8 @@ def zeros_of(
     divisors: list[Switch], inputs: Scalars, program: Program, domain: Domain
 ) -> Crossings:
     """Where they cross lattice edges. It refuses as soon as there are too many to follow."""
+    if not divisors:
+        return Crossings()
     work = max(_MOST_WORK_A_VERTEX * len(domain.u) * len(domain.v), _WORK_ALWAYS_ALLOWED)
     operations = sum(bool(program.steps[index].arguments) for index in program.order)
     found, count = [Crossings()], 0

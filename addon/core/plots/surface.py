@@ -61,12 +61,13 @@ class Plot:
         self._divisors, self._has_divisors = divisor_switches(formula, domain)
         self._walls = Walls(formula, domain, self._divisors)
         self._rim, self._points = Crossings(), GraphPoints()
+        self._whole = _Cut(np.ones(domain.shape, bool))
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
         self._estimator = Latest[BoundsEstimator]()
 
     @property
     def nbytes(self) -> int:
-        kept = self._sampler, self._stitched, self._points, self._estimator
+        kept = self._sampler, self._stitched, self._points, self._estimator, self._whole.kept
         return sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
 
     def surface(
@@ -80,6 +81,7 @@ class Plot:
         with np.errstate(all="ignore"):
             zeros = zeros_of(self._divisors, inputs, self.formula.program, domain)
         x, y, z = values = self._sampler.sample(inputs)
+        extremes = np.array([(part.min(), part.max()) for part in values])
         place = self._points.of if domain.is_graph else lattice_positions
         points = place(x, y, np.broadcast_to(z, domain.shape))
         now = inputs.get(TIME, 0)
@@ -90,12 +92,9 @@ class Plot:
             if self._has_divisors:
                 bounds = self._bounds((min(first, now), max(last, now)), inputs, z_range)
                 poles = poles_among(zeros, domain, at, bounds.spread)
-            extremes = [np.array([part.min(), part.max()]) for part in values]
             is_whole = within(extremes, bounds.box).all() and not len(poles.inner)
             kept, rim, filled = (
-                _Cut(np.ones(domain.shape, bool))
-                if is_whole
-                else self._cut(points, values, at, bounds, poles)
+                self._whole if is_whole else self._cut(points, values, at, bounds, poles)
             )
             walls = self._walls.standing(inputs, (first, last), kept, bounds.box, poles)
         rim_key = digest(np.packbits(kept), rim.near) if len(rim.inner) else ""
