@@ -9,6 +9,7 @@ from .fast_sine import is_accurate, quicken, scalings
 
 _KEPT_BYTES = 256 * 2**20
 _LARGE = 2**16
+_FEW_STEPS = 4  # of arithmetic, which fit the cache in wider bands and so need fewer calls
 _NO_SIZES = np.inf, 0.0
 
 
@@ -62,14 +63,14 @@ class _Evaluator:
         self._axes = dict(zip(coordinates, (u[None, :], v[:, None]), strict=True))
         self._wide = {i for i in program.order if program.needs[i].issuperset(coordinates)}
         self._feeders = {a for i in self._wide for a in program.steps[i].arguments} - self._wide
-        self._kept: dict[int, list[Floats]] = {}  # band by band
+        self._kept: dict[int, Floats] = {}
         self._last: Scalars = {}
         self.sizes = dict.fromkeys(scalings(program), _NO_SIZES)
         """The least and greatest magnitude of each step that scales a quick sine."""
 
     @property
     def nbytes(self) -> int:
-        return sum(band.nbytes for term in self._kept.values() for band in term)
+        return sum(term.nbytes for term in self._kept.values())
 
     def run(self, inputs: Scalars, changing: set[str]) -> list[Floats]:
         program = self.program
@@ -115,9 +116,10 @@ class _Evaluator:
             if program.can_fill(i)
         }
 
-        for place, band in enumerate(row_blocks(rows, columns)):
+        is_light = len(order) <= _FEW_STEPS and all(map(program.can_fill, order))
+        for band in row_blocks(rows, max(columns // 4, 1) if is_light else columns):
             values = shared | {index: feeders[index][band] for index in by_row}
-            values |= {index: term[place] for index, term in kept.items()}
+            values |= {index: term[band] for index, term in kept.items()}
             for index in order:
                 out = results[index][band] if index in direct else None
                 values[index] = program.take(index, values, inputs, out)
@@ -128,7 +130,8 @@ class _Evaluator:
             for index in results.keys() - direct:
                 results[index][band] = values[index]
             sizes = {index: _widened(size, values[index]) for index, size in sizes.items()}
-        self._kept, self.sizes = kept | keeping, self.sizes | sizes
+        self._kept = kept | {index: np.concatenate(keeping.pop(index)) for index in [*keeping]}
+        self.sizes |= sizes
         return results
 
     def _last_needed(self, order: list[int], wanted: set[int]) -> dict[int, list[int]]:
