@@ -23,6 +23,7 @@ from ...core.printing.model import Subject
 from ...core.printing.parts import PLAIN, Part
 from ...core.printing.shapes import Shape
 from ...core.printing.soundness import Known, pairs_sides
+from ...figure import limits
 from ...generators.base import Built, Generator
 from ...live import adjustments, hand_edits, objects, storage
 
@@ -49,6 +50,9 @@ class PrintObject:
         self.shape = mesh.transformed(self._matrix)
         """In the world, in millimetres."""
         self._leave_out_annotations()
+        if (cut := limits.modifier_of(obj)) and cut.show_viewport:
+            advice = f"To print all of it, turn off its {cut.name} modifier"
+            self.warnings = [*self.warnings, f"{obj.name} is cut open by its figure. {advice}"]
 
     def subject(self, width: float, colors: int, bands: int) -> tuple[Subject, list[str]]:
         """With warnings. It is built again for a `width` of its own, unless that is 0, and with

@@ -4,6 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
+import trimesh
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.figure import feature, fit, limits
 from support.figures import assert_in_box, picture, read_off
@@ -218,3 +219,16 @@ def test_a_file_with_limits_and_no_modifier_is_cut_as_it_opens(tmp_path, monkeyp
     assert not plane.modifiers
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "old.blend"))
     assert area(shown(bpy.data.objects[name])) == pytest.approx(1, rel=1e-4)
+
+
+def test_a_print_of_a_cut_solid_says_how_to_get_all_of_it(tmp_path):
+    terrain = ramp(tmp_path, solid=True)
+    api.make_figure(terrain, z_limits=(20, 60))
+    with (
+        pytest.warns(UserWarning, match="not a closed solid"),
+        pytest.warns(UserWarning, match="turn off its Figure Limits"),
+    ):
+        api.export_for_print(terrain, tmp_path / "cut.stl", width_mm=100)
+    terrain.modifiers["Figure Limits"].show_viewport = False
+    api.export_for_print(terrain, tmp_path / "whole.stl", width_mm=100)
+    assert trimesh.load(tmp_path / "whole.stl").is_watertight
