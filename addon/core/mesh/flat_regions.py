@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, gather, numbered, occurring, ranges
 from ..connectivity import components
 from ..vectors import squared, unit
+from .lattice import Lattice
 from .mesh_data import COLOR, MeshData
 from .polygons import Polygons, area_normals
 from .rim import at_next_corner, edge_keys
@@ -58,8 +59,9 @@ class _Patch(NamedTuple):
         edges, places = polygons.corner_edges.take(corners), np.arange(len(corners))
         latest = np.empty(len(polygons.edges), np.intp)
         latest[edges] = places
-        has_two_faces = (np.bincount(polygons.corner_edges) == 2).take(edges)
-        one = np.flatnonzero(has_two_faces & (latest.take(edges) != places))
+        one = np.flatnonzero(latest.take(edges) != places)
+        if not isinstance(mesh.topology, Lattice):  # which has no more than two faces on an edge
+            one = one.compress(np.bincount(polygons.corner_edges).take(edges.take(one)) == 2)
         other = latest.take(edges.take(one))
 
         near, far = owners.take(one), owners.take(other)
