@@ -49,16 +49,14 @@ def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
 
 def _rings(curves: Curves, radius: float) -> Floats:
     """(n, 4, 3)"""
-    points, (start, end) = curves.points, curves.links.astype(np.intp)
-    # Unit vectors need no more than float32. The last direction is of no link, for the ends.
-    directions = np.zeros((3, len(start) + 1), np.float32)
-    directions[:, :-1] = unit(points.take(end, axis=1) - points.take(start, axis=1))
-    leaving, arriving = np.full((2, points.shape[1]), -1)
-    leaving[start] = arriving[end] = np.arange(len(start))
-    tangents = np.add(directions.take(leaving, axis=1), directions.take(arriving, axis=1))
-    side = unit(cross(unit(curves.normals).astype(np.float32), tangents))
-    side, up = radius * side, radius * unit(cross(tangents, side))
-    points = points.astype(np.float32)
+    points, normals, (start, end) = curves.points, curves.normals, curves.links.astype(np.intp)
+    directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
+    tangents = np.zeros_like(points)
+    for tangent, direction in zip(tangents, directions, strict=True):
+        tangent[start] = direction
+        tangent[end] += direction
+    side = radius * unit(cross(normals, tangents))
+    up = radius * unit(cross(tangents, side))
     rings = np.empty((points.shape[1], 4, 3), np.float32)
     for place, corner in enumerate((points + side, points + up, points - side, points - up)):
         rings[:, place, 0], rings[:, place, 1], rings[:, place, 2] = corner
