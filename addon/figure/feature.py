@@ -79,7 +79,7 @@ class Figures(Feature):
         if old := [*filter(_can_upgrade, bpy.data.objects)]:
             remove_with_data([part for root in old for part in migration.upgrade(root)])
             redraw(None)
-        # Version 1.0 cut only formulas. Left to a render, its first frame would have another box.
+        # A file may have limits but no modifier, and a render would add it a frame too late.
         for root in filter(_may_lack_a_cut, list(figures().values())):
             if is_shown(root, depsgraph := bpy.context.evaluated_depsgraph_get()):
                 fitting.cut_ahead(updating.load(root), contents.contents_of(root), depsgraph)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints, numbered, occurring, ranges
 from ..errors import NothingToDraw
 from .mesh_data import Attribute, Faces, MeshData
-from .rim import at_next_corner, edge_keys
+from .rim import at_next_corner, undirected_keys
 
 _ON_THE_PLANE = 1e-6  # of the largest coordinate, which is as near as float32 can tell
 
@@ -129,7 +129,7 @@ class _Cutter:
     def _add_corners(self, corners: _Blends) -> None:
         """The faces on both sides of an edge get the same vertex."""
         a, b = self.vertices[corners.first], self.vertices[corners.second]
-        keys = edge_keys(np.minimum(a, b), np.maximum(a, b))
+        keys = undirected_keys(a, b)
         _, one, which = np.unique(keys, return_index=True, return_inverse=True)
         points = _Blends(a[one], b[one], corners.shares[one])
         self.vertices = np.append(self.vertices, (len(self._positions) + which).astype(a.dtype))

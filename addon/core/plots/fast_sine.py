@@ -92,9 +92,8 @@ def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) 
 
     def scaled_wave(operation: str, arguments: tuple[int, ...]) -> _Wave | None:
         """A height that does not change goes into the terms that are kept."""
-        for wave, height in {"*": [arguments, arguments[::-1]], "/": [arguments]}.get(
-            operation, []
-        ):
+        pairs = {"*": [arguments, arguments[::-1]], "/": [arguments]}
+        for wave, height in pairs.get(operation, []):
             if wave in waves and not needs[height] & changing:
                 still = [
                     builder.call(operation, term, single(height)) for term in waves[wave].still
@@ -105,11 +104,8 @@ def quicken(program: Program, coordinates: Collection[str], changing: Set[str]) 
     for index in program.order:
         operation, arguments, _ = step = steps[index]
         is_sine = index in chosen
-        if (
-            wave := travelling(operation, *arguments)
-            if is_sine
-            else scaled_wave(operation, arguments)
-        ):
+        wave = travelling(operation, *arguments) if is_sine else scaled_wave(operation, arguments)
+        if wave:
             terms = (builder.call("*", *pair) for pair in zip(wave.still, wave.moving, strict=True))
             waves[index], singles[index] = wave, builder.call(wave.sign, *terms)
         elif is_sine:

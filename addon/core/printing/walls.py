@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, numbered
 from ..connectivity import components
-from ..mesh.rim import edge_keys
+from ..mesh.rim import undirected_keys
 from ..vectors import unit
 from .shapes import Shape, joined, normals
 from .shells import label_shells
@@ -77,7 +77,7 @@ def _neighbours(triangles: Ints) -> tuple[Ints, Bools, Bools]:
     not exactly one, and whether that runs the same way.
     """
     starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
-    keys = edge_keys(np.minimum(starts, ends), np.maximum(starts, ends))
+    keys = undirected_keys(starts, ends)
     order = np.argsort(keys, kind="stable")
     is_same = np.pad(np.diff(keys[order]) == 0, 1)
     pairs = np.flatnonzero(is_same[1:-1] & ~is_same[:-2] & ~is_same[2:])
