@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints, numbered, occurring, ranges
 from ..errors import NothingToDraw
 from .mesh_data import Attribute, Faces, MeshData
+from .polygons import remade
 from .rim import at_next_corner, undirected_keys
 
 _ON_THE_PLANE = 1e-6  # of the largest coordinate, which is as near as float32 can tell
@@ -30,12 +31,12 @@ def crop(mesh: MeshData, limits: Sequence[tuple[int, float, float]]) -> MeshData
     sizes, bits = np.diff(starts, append=len(cut.vertices)), beyond.take(cut.vertices)
     some, every = (op.reduceat(bits, starts) for op in (np.bitwise_or, np.bitwise_and))
     whole, crossing = np.flatnonzero(some == 0), np.flatnonzero((some != 0) & (every == 0))
-    border = _Polygons(crossing, sizes[crossing], ranges(starts[crossing], sizes[crossing])[1])
+    border = _Pieces(crossing, sizes[crossing], ranges(starts[crossing], sizes[crossing])[1])
     for bit, plane in enumerate(planes):
         if (some[crossing] >> bit & 1).any():
             border = cut.inside(border, plane)
-    inside = _Polygons(whole, sizes[whole], np.flatnonzero(np.repeat(some == 0, sizes)))
-    kept = _Polygons(*map(np.concatenate, zip(inside, border, strict=True)))
+    inside = _Pieces(whole, sizes[whole], np.flatnonzero(np.repeat(some == 0, sizes)))
+    kept = _Pieces(*map(np.concatenate, zip(inside, border, strict=True)))
     if not len(kept.faces):
         raise NothingToDraw("All of it is outside the limits")
     return cut.mesh_of(kept)
@@ -52,7 +53,9 @@ class _Plane(NamedTuple):
         return depths * (abs(depths) > self.slack)
 
 
-class _Polygons(NamedTuple):
+class _Pieces(NamedTuple):
+    """What is left of some faces, as runs of the corners of the mesh and of new ones."""
+
     faces: Ints
     """The face that each is a part of."""
     sizes: Ints
@@ -82,11 +85,11 @@ class _Cutter:
         self.vertices = mesh.topology.corner_verts
         """Of each corner."""
 
-    def inside(self, polygons: _Polygons, plane: _Plane) -> _Polygons:
+    def inside(self, pieces: _Pieces, plane: _Plane) -> _Pieces:
         """By Sutherland and Hodgman's walk around each."""
-        faces, sizes, corners = polygons
+        faces, sizes, corners = pieces
         if not len(faces):
-            return polygons
+            return pieces
         starts = sizes.cumsum() - sizes
         here = plane.depths(self._positions.take(self.vertices[corners], axis=0))
         there, following = at_next_corner(here, starts), at_next_corner(corners, starts)
@@ -99,31 +102,33 @@ class _Cutter:
         self._add_corners(new)
         gives = np.column_stack([stays, crosses]).ravel() & np.repeat(left > 2, 2 * sizes)
         corners = np.column_stack([corners, following]).ravel()[gives]
-        return _Polygons(faces[left > 2], left[left > 2], corners)
+        return _Pieces(faces[left > 2], left[left > 2], corners)
 
-    def mesh_of(self, polygons: _Polygons) -> MeshData:
-        mesh, (faces, sizes, corners) = self._mesh, polygons
+    def mesh_of(self, pieces: _Pieces) -> MeshData:
+        faces, sizes, corners = pieces
         vertices = self.vertices.take(corners)
         is_used = occurring(vertices, len(self._positions))
-        kept = {"POINT": np.flatnonzero(is_used), "CORNER": corners, "FACE": faces}
+        topology = Faces(numbered(is_used).take(vertices), sizes.cumsum() - sizes)
+        sources = {"POINT": np.flatnonzero(is_used), "CORNER": corners, "FACE": faces}
+        return remade(self._extended(), topology, sources)
 
-        def carried(layer: Attribute) -> Attribute:
+    def _extended(self) -> MeshData:
+        """The mesh with the new vertices and corners, which are in no face yet."""
+
+        def extended(layer: Attribute) -> Attribute:
             domain, values = layer
             for blends in self._blends[domain]:
                 values = blends.appended_to(values)
-            return Attribute(domain, values.take(kept[domain], axis=0))
+            return Attribute(domain, values)
 
-        uvs = mesh.topology.uvs
+        mesh, uvs = self._mesh, self._mesh.topology.uvs
+        uvs = None if uvs is None else extended(Attribute("CORNER", uvs)).values
         return MeshData(
-            self._positions.take(kept["POINT"], axis=0),
-            Faces(
-                numbered(is_used).take(vertices),
-                sizes.cumsum() - sizes,
-                None if uvs is None else carried(Attribute("CORNER", uvs)).values,
-            ),
-            {name: carried(a) for name, a in mesh.attributes.items() if a.domain != "EDGE"},
+            self._positions,
+            Faces(self.vertices, mesh.topology.face_starts, uvs),
+            {name: extended(a) for name, a in mesh.attributes.items() if a.domain != "EDGE"},
             mesh.smooth,
-            mesh.normals and carried(mesh.normals),
+            mesh.normals and extended(mesh.normals),
         )
 
     def _add_corners(self, corners: _Blends) -> None:
