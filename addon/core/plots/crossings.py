@@ -36,7 +36,7 @@ class Crossings(NamedTuple):
         return self._take(np.unique(edge_keys(self.inner, self.outer), return_index=True)[1])
 
     def from_both_ends(self) -> "Crossings":
-        return concatenated(self, Crossings(self.outer, self.inner, self.far, self.near))
+        return combined(self, Crossings(self.outer, self.inner, self.far, self.near))
 
     def are_apart(self, domain: Domain) -> Bools:
         """Whether `near` is far enough from `inner` to be a vertex of its own."""
@@ -72,7 +72,7 @@ class Crossings(NamedTuple):
         return Crossings._make(part.take(indices, axis=0) for part in self)
 
 
-def concatenated(*parts: Crossings) -> Crossings:
+def combined(*parts: Crossings) -> Crossings:
     return Crossings(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import GridformError
 from ..formula.program import Program, Scalars
-from .crossings import Crossings, concatenated
+from .crossings import Crossings, combined
 from .domain import Domain, Locate
 from .switches import Switch
 
@@ -35,7 +35,7 @@ def zeros_of(
                 f"The formula has too many poles to draw: they cross more than "
                 f"{work // operations:,} edges. Use fewer terms with poles, or narrower ranges"
             )
-    return concatenated(*found)
+    return combined(*found)
 
 
 def poles_among(zeros: Crossings, domain: Domain, locate: Locate, spread: float) -> Crossings:

@@ -13,7 +13,7 @@ from ..errors import NothingToDraw
 from ..mesh.cut_lattice import CutLattice
 from ..mesh.mesh_data import Attribute, Faces
 from ..mesh.rim import edge_keys
-from .crossings import Crossings, concatenated
+from .crossings import Crossings, combined
 from .domain import Domain
 from .seams import Welds
 
@@ -35,7 +35,7 @@ class Stitched(NamedTuple):
 def stitch(
     domain: Domain, kept: Bools, rim: Crossings, walls: Crossings, welds: Welds, key: str
 ) -> Stitched:
-    count, crossings = kept.size, concatenated(rim, walls)
+    count, crossings = kept.size, combined(rim, walls)
 
     def places_of(points: Ints) -> Floats:
         is_sample = points < count

@@ -9,7 +9,7 @@ from ..formula.parser import Formula
 from ..formula.program import NUMBER, TIME, Builder, Program, Scalars
 from ..formula.terms import Term
 from ..latest import Latest
-from .crossings import Crossings, changing_edges, concatenated, find_crossings
+from .crossings import Crossings, changing_edges, combined, find_crossings
 from .domain import Domain
 from .sampler import Sampler
 
@@ -58,7 +58,7 @@ class Switch:
 
 
 def all_changes(switches: Iterable[Switch], inputs: Scalars) -> Crossings:
-    return concatenated(Crossings(), *(switch.changes(inputs) for switch in switches))
+    return combined(Crossings(), *(switch.changes(inputs) for switch in switches))
 
 
 def divisor_switches(formula: Formula, domain: Domain) -> tuple[list[Switch], bool]:
