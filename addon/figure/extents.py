@@ -3,34 +3,27 @@
 import contextlib
 import dataclasses
 import itertools
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
-from ..blender.mesh.layers import read_layer
 from ..blender.progress import counted
 from ..blender.scene.animation import action_curves, frames_of, strip_curves
 from ..blender.scene.frame_stepping import leaving_the_frame
-from ..core.arrays import Floats
 from ..core.axes import ColorScale
 from ..core.errors import GridformError
 from ..generators import Generator
-from ..generators.base import Built
 from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
-from ..live import adjustments, hand_edits, objects, storage, watching
-from ..live.schema import FIGURE_EXTENTS
-from . import limits, outline
+from ..live import hand_edits, objects, storage, watching
+from . import limits, measuring
 from .box import PADDING, Range
-from .contents import Meaning, has_formulas, is_plot, to_figure
+from .contents import Meaning, has_formulas, is_plot
 from .effort import Effort
-
-Extents = list[Range]
-"""Lowest and highest x, y and z. Empty if there is nothing to measure."""
+from .extents_record import Record
+from .measuring import Extents, union
 
 _UNDERSIDE = "solid", "floor_contours", "base", "base_thickness", "contours", "floor_drop"
 _FEW_FRAMES, _MOST_FRAMES = 8, 1000
@@ -43,28 +36,31 @@ def extents_of(obj: Any, depsgraph: Any, effort: Effort) -> Extents:
     """Without the lines and the base of a plot, which are sized to suit the box."""
     if not is_plot(obj):
         animation = [each for mover in _movers(obj) for each in _keyframes(mover)]
-        return _kept(obj, animation, _shown(obj, depsgraph))
+        shown = measuring.as_shown(obj, depsgraph)
+        return _widened(obj, objects.digest(animation), shown) if animation else shown
     try:
         generator = storage.load(obj.evaluated_get(depsgraph))
     except GridformError:
-        return _shown(obj, depsgraph)
+        return measuring.as_shown(obj, depsgraph)
     if obj.data.gridform.error or objects.is_busy(obj):
-        return _stored(obj)["extents"] or _shown(obj, depsgraph)
+        return Record.of(obj).extents or measuring.as_shown(obj, depsgraph)
     if hand_edits.is_known_edited(obj):
-        return _shown(obj, depsgraph)
+        return measuring.as_shown(obj, depsgraph)
 
     extents = _over_frames(obj, generator, depsgraph, effort)
-    return extents if is_measured_whole(obj) else union([extents, _shown(obj, depsgraph)])
+    return (
+        extents if is_measured_whole(obj) else union([extents, measuring.as_shown(obj, depsgraph)])
+    )
 
 
 def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort) -> Extents:
-    stored, key = _stored(obj), _key(obj, generator, depsgraph)
-    is_known, is_keyed = stored["key"] == key, storage.has_animated_settings(obj)
-    extents, colors = (stored["extents"], stored["colors"]) if is_known else ([], [])
+    stored, key = Record.of(obj), _key(obj, generator, depsgraph)
+    is_known, is_keyed = stored.key == key, storage.has_animated_settings(obj)
+    extents, colors = (stored.extents, stored.colors) if is_known else ([], [])
     if not is_known or is_keyed:  # drivers can be seen only as they happen
-        extents = union([extents, _now(obj, generator, depsgraph)])
+        extents = union([extents, measuring.now(obj, generator, depsgraph)])
     count = _frames_to_build(obj, effort) if generator.uses_time or is_keyed else 0
-    done = stored["frames"] if is_known else 0  # an estimate counts as a few
+    done = stored.frames if is_known else 0  # an estimate counts as a few
     needs_builds = count > done and done <= _FEW_FRAMES
     ends = objects.context_for(obj, depsgraph).limits if needs_builds else ()
     may_estimate = effort <= Effort.QUICK or (effort == Effort.SCRUB and ends)
@@ -73,22 +69,24 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
         if estimate is not None and not done:
             extents, done, needs_builds = union([extents, estimate]), _FEW_FRAMES, False
         elif estimate is not None:
-            needs_builds = not _bears_out(_now(obj, generator, depsgraph), extents, ends)
+            needs_builds = not _bears_out(measuring.now(obj, generator, depsgraph), extents, ends)
         elif effort == Effort.DRAFT:
-            _store(obj, _DRAFT, stored["extents"], count, stored["colors"])
-            return union([extents, stored["extents"]])
+            Record(_DRAFT, stored.extents, count, stored.colors).store(obj)
+            return union([extents, stored.extents])
     holds_colors = is_keyed and has_formulas(obj)
     if holds_colors and is_known:
         colors = union([colors, _span(Meaning(obj).colors)])
-    elif holds_colors and (fresh := _build(obj, generator, depsgraph, None)):
+    elif holds_colors and (fresh := measuring.build(obj, generator, depsgraph, None)):
         colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
     for frame in frames_of(depsgraph.scene, count) if needs_builds else ():
         if not is_keyed and _fills_box(generator, ends, extents):
             break
-        if built := _build(obj, _bare(_at(obj, generator, frame)), depsgraph, frame):
-            extents = union([extents, _true(obj, built.mesh.positions)])
+        if built := measuring.build(
+            obj, measuring.bare(_at(obj, generator, frame)), depsgraph, frame
+        ):
+            extents = union([extents, measuring.of_points(obj, built.mesh.positions)])
             colors = union([colors, _span(built.color_scale)])
-    _store(obj, key, extents, count if needs_builds else done, colors if holds_colors else [])
+    Record(key, extents, count if needs_builds else done, colors if holds_colors else []).store(obj)
     return extents
 
 
@@ -105,7 +103,9 @@ def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
         return whole
     return [
         (min(max(first, low), high), max(min(last, high), low))
-        for (low, high), (first, last) in zip(whole, _shown(obj, depsgraph), strict=False)
+        for (low, high), (first, last) in zip(
+            whole, measuring.as_shown(obj, depsgraph), strict=False
+        )
     ]
 
 
@@ -117,24 +117,27 @@ def is_measured_whole(obj: Any) -> bool:
 
 def is_provisional(obj: Any) -> bool:
     """Whether its other frames have yet to be measured, or its cut may be from before an edit."""
-    return bool(_stored(obj)["key"] == _DRAFT or limits.modifier_of(obj))
+    return bool(Record.of(obj).key == _DRAFT or limits.modifier_of(obj))
 
 
 def color_span(obj: Any) -> tuple[float, ...]:
     """The values that its colors reach as its settings are animated, as of `extents_of`."""
-    return next(iter(_stored(obj)["colors"]), ())
+    return next(iter(Record.of(obj).colors), ())
 
 
 def bottom_of(obj: Any, depsgraph: Any) -> float | None:
     """The lowest true z of a plot with a base or contours on the floor, at its present scales."""
     if not (is_plot(obj) and underside(obj)):
         return None
-    found = [_in_mesh(obj)]
+    found = [measuring.of_mesh(obj)]
     with contextlib.suppress(GridformError):
         generator = storage.load(obj)
         if not found[0] or storage.has_animated_settings(obj):  # time alone moves no base
             scales, frames = objects.context_for(obj).scales, frames_of(depsgraph.scene, 4)
-            found = [_reach(obj, _at(obj, generator, f), depsgraph, f, scales) for f in frames]
+            found = [
+                measuring.of_build(obj, _at(obj, generator, f), depsgraph, f, scales)
+                for f in frames
+            ]
     return min((extents[2][0] for extents in found if extents), default=None)
 
 
@@ -154,20 +157,6 @@ def step_through_frames(contents: Sequence[Any]) -> None:
             scene.frame_set(frame)
             for obj in driven:
                 extents_of(obj, bpy.context.evaluated_depsgraph_get(), Effort.QUICK)
-
-
-def union(all_extents: Iterable[Extents]) -> Extents:
-    by_axis = zip(*filter(None, all_extents), strict=True)
-    return [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in by_axis]
-
-
-def reads_mesh(obj: Any, depsgraph: Any) -> bool:
-    """Whether a plot is measured by its mesh, and not by a build with no lines and no scales."""
-    if obj.data.gridform.error:  # a rebuild may put that right
-        return True
-    with contextlib.suppress(GridformError):
-        return _is_plain(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
-    return True
 
 
 def _estimate(obj: Any, generator: Generator, depsgraph: Any) -> Extents | None:
@@ -228,8 +217,8 @@ def _key(obj: Any, generator: Generator, depsgraph: Any) -> str:
     context = objects.context_for(obj, depsgraph)
     context = dataclasses.replace(context, scales=(), color_span=(), frame=0)
     if not storage.has_animated_settings(obj):
-        return objects.signature(_bare(generator), context)
-    at_start = _bare(_at(obj, generator, 0, driven=0))
+        return objects.signature(measuring.bare(generator), context)
+    at_start = measuring.bare(_at(obj, generator, 0, driven=0))
     return objects.signature(at_start, context) + objects.digest(_keyframes(obj))
 
 
@@ -257,91 +246,15 @@ def _at(obj: Any, generator: Any, frame: int, driven: int | None = None) -> Any:
     return generator
 
 
-def _bare(generator: Any) -> Any:
-    return generator.bare() if hasattr(generator, "bare") else generator
-
-
-def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
-    if _bare(generator) != generator or not adjustments.transform_of(obj.data).is_identity:
-        return False
-    context = objects.context_for(obj, depsgraph)
-    return generator.inputs(context) == generator.inputs(dataclasses.replace(context, scales=()))
-
-
-def _now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
-    if _is_plain(obj, generator, depsgraph):
-        return _in_mesh(obj)
-    return _reach(obj, _bare(generator), depsgraph, None)
-
-
-def _reach(
-    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
-) -> Extents:
-    built = _build(obj, generator, depsgraph, frame, scales)
-    return _true(obj, built.mesh.positions) if built else []
-
-
-def _build(
-    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
-) -> Built | None:
-    context = dataclasses.replace(objects.context_for(obj, depsgraph), color_span=())
-    context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
-    try:
-        return objects.build(generator, context)
-    except GridformError:
-        return None
-
-
 def _span(colors: ColorScale | None) -> list[Range]:
     if not colors:
         return []
     return [(float(min(colors.first, colors.last)), float(max(colors.first, colors.last)))]
 
 
-def _in_mesh(obj: Any) -> Extents:
-    if not len(obj.data.vertices) or obj.data.is_editmode:
-        return []
-    to_build = adjustments.transform_of(obj.data).inverted_safe()
-    return _true(obj, read_layer(obj.data.attributes["position"]), to_build)
-
-
-def _shown(obj: Any, depsgraph: Any) -> Extents:
-    """As Blender has evaluated it."""
-    shown = obj.evaluated_get(depsgraph)
-    if shown.type == "MESH" and not len(shown.data.vertices) and not obj.modifiers:
-        return []
-    corners = outline.corners_of(shown)
-    if not corners.any() and limits.modifier_of(obj):  # none of it is left
-        return []
-    return _true(obj, corners, to_figure(obj, depsgraph))
-
-
-def _true(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents:
-    if not len(points):
-        return []
-    if matrix and not matrix.is_identity:
-        points = points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
-    found = []
-    for row, (_, scale, offset) in zip(points.T, Meaning(obj).axes, strict=True):
-        low, high = sorted(offset + scale * float(end) for end in (row.min(), row.max()))
-        found.append((low, high))
-    return found
-
-
-def _kept(obj: Any, animation: object, extents: Extents) -> Extents:
-    """With all that it has reached since its `animation` last changed."""
-    if animation:
-        stored, key = _stored(obj), objects.digest(animation)
-        extents = union([extents, stored["extents"] if stored["key"] == key else []])
-        _store(obj, key, extents, 0, [])
+def _widened(obj: Any, key: str, extents: Extents) -> Extents:
+    """With all that it has reached since the `key` of its animation last changed."""
+    stored = Record.of(obj)
+    extents = union([extents, stored.extents if stored.key == key else []])
+    Record(key, extents, 0, []).store(obj)
     return extents
-
-
-def _stored(obj: Any) -> Any:
-    stored = json.loads(obj.get(FIGURE_EXTENTS, '{"key": "", "extents": [], "frames": 0}'))
-    return stored | {name: list(map(tuple, stored.get(name, ()))) for name in ("extents", "colors")}
-
-
-def _store(obj: Any, key: str, extents: Extents, frames: int, colors: list[Range]) -> None:
-    stored = {"key": key, "extents": extents, "frames": frames, "colors": colors}
-    obj[FIGURE_EXTENTS] = json.dumps(stored)

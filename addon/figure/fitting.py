@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ..core.errors import GridformError
 from ..live import objects, schema, storage
 from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
-from . import extents, fit, limits
+from . import extents, fit, limits, measuring
 from .box import box_around
 from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
 from .effort import Effort
@@ -46,18 +46,18 @@ def refit(
     ends = limits.of(figure)
     newly_cut = [obj for obj in filter(has_formulas, contents) if limits.give_to_formula(obj, ends)]
     # Any other waits for the scales of the new box, which would have it built a second time.
-    waiting = [obj for obj in newly_cut if not extents.reads_mesh(obj, depsgraph)]
+    waiting = [obj for obj in newly_cut if not measuring.reads_mesh(obj, depsgraph)]
     for obj in newly_cut:
         if obj not in waiting:
             _refresh(obj, depsgraph)
-    found: extents.Extents = []
+    found: measuring.Extents = []
     for obj in contents:
         own_effort = effort if obj in newly_cut else max(effort, Effort.QUICK)
         whole = extents.extents_of(obj, depsgraph, own_effort)
         _hold_colors(obj, depsgraph)
         if _cut(obj, ends, whole, depsgraph):
             whole = extents.left_of(obj, whole, depsgraph)
-        found = extents.union([found, whole])
+        found = measuring.union([found, whole])
     basis = _basis(figure, contents, found)
     if root.get(FIGURE_BASIS) == schema.AS_SAVED:
         root[FIGURE_BASIS] = basis
@@ -80,7 +80,7 @@ def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
             _cut(obj, ends, whole, depsgraph)
 
 
-def _cut(obj: Any, ends: list[list[float]], reach: extents.Extents, depsgraph: Any) -> bool:
+def _cut(obj: Any, ends: list[list[float]], reach: measuring.Extents, depsgraph: Any) -> bool:
     """Returns whether a modifier does. What is within the limits has none, and prints as before."""
     is_cut = bool(ends) and limits.need_modifier(obj) and _may_pass(obj, ends, reach)
     if is_cut:
@@ -90,7 +90,7 @@ def _cut(obj: Any, ends: list[list[float]], reach: extents.Extents, depsgraph: A
     return is_cut
 
 
-def _may_pass(obj: Any, ends: list[list[float]], reach: extents.Extents) -> bool:
+def _may_pass(obj: Any, ends: list[list[float]], reach: measuring.Extents) -> bool:
     if limits.are_passed(ends, reach) or limits.are_animated(obj.parent):
         return True
     # An object that is measured as it is shown does not tell whether it still needs to be cut.
@@ -113,7 +113,7 @@ def _refresh(obj: Any, depsgraph: Any) -> None:
             objects.refresh(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
 
 
-def _basis(figure: Figure, contents: list[Any], found: extents.Extents) -> str:
+def _basis(figure: Figure, contents: list[Any], found: measuring.Extents) -> str:
     """Changes with all that the box depends on. Extents are rounded, as a terrain's waver."""
     sizes = figure.size, figure.height, figure.ticks, figure.equal_scale
     spans = [(round(low / (high - low or 1), 4), f"{high - low:.4g}") for low, high in found]
@@ -125,7 +125,7 @@ def _basis(figure: Figure, contents: list[Any], found: extents.Extents) -> str:
 
 
 def _resize(
-    root: Any, figure: Figure, contents: list[Any], found: extents.Extents, depsgraph: Any
+    root: Any, figure: Figure, contents: list[Any], found: measuring.Extents, depsgraph: Any
 ) -> None:
     lead = Meaning(contents[0] if contents else root)
     box = box_around(found, [abs(axis.scale) or 1 for axis in lead.axes], lead.aspect, figure)

@@ -1,0 +1,101 @@
+"""The true values that an object of a figure reaches at one frame."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ..blender.mesh.layers import read_layer
+from ..core.arrays import Floats
+from ..core.errors import GridformError
+from ..generators import Generator
+from ..generators.base import Built
+from ..live import adjustments, objects, storage
+from . import limits, outline
+from .box import Range
+from .contents import Meaning, to_figure
+
+Extents = list[Range]
+"""Lowest and highest x, y and z. Empty if there is nothing to measure."""
+
+
+def union(all_extents: Iterable[Extents]) -> Extents:
+    by_axis = zip(*filter(None, all_extents), strict=True)
+    return [(min(low for low, _ in axis), max(high for _, high in axis)) for axis in by_axis]
+
+
+def now(obj: Any, generator: Generator, depsgraph: Any) -> Extents:
+    if _is_plain(obj, generator, depsgraph):
+        return of_mesh(obj)
+    return of_build(obj, bare(generator), depsgraph, None)
+
+
+def of_build(
+    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
+) -> Extents:
+    built = build(obj, generator, depsgraph, frame, scales)
+    return of_points(obj, built.mesh.positions) if built else []
+
+
+def build(
+    obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
+) -> Built | None:
+    context = dataclasses.replace(objects.context_for(obj, depsgraph), color_span=())
+    context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
+    try:
+        return objects.build(generator, context)
+    except GridformError:
+        return None
+
+
+def of_mesh(obj: Any) -> Extents:
+    if not len(obj.data.vertices) or obj.data.is_editmode:
+        return []
+    to_build = adjustments.transform_of(obj.data).inverted_safe()
+    return of_points(obj, read_layer(obj.data.attributes["position"]), to_build)
+
+
+def as_shown(obj: Any, depsgraph: Any) -> Extents:
+    """As Blender has evaluated it."""
+    shown = obj.evaluated_get(depsgraph)
+    if shown.type == "MESH" and not len(shown.data.vertices) and not obj.modifiers:
+        return []
+    corners = outline.corners_of(shown)
+    if not corners.any() and limits.modifier_of(obj):  # none of it is left
+        return []
+    return of_points(obj, corners, to_figure(obj, depsgraph))
+
+
+def reads_mesh(obj: Any, depsgraph: Any) -> bool:
+    """Whether a plot is measured by its mesh, and not by a build with no lines and no scales."""
+    if obj.data.gridform.error:  # a rebuild may put that right
+        return True
+    with contextlib.suppress(GridformError):
+        return _is_plain(obj, storage.load(obj.evaluated_get(depsgraph)), depsgraph)
+    return True
+
+
+def bare(generator: Any) -> Any:
+    return generator.bare() if hasattr(generator, "bare") else generator
+
+
+def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
+    if bare(generator) != generator or not adjustments.transform_of(obj.data).is_identity:
+        return False
+    context = objects.context_for(obj, depsgraph)
+    return generator.inputs(context) == generator.inputs(dataclasses.replace(context, scales=()))
+
+
+def of_points(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents:
+    if not len(points):
+        return []
+    if matrix and not matrix.is_identity:
+        points = points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
+    found = []
+    for row, (_, scale, offset) in zip(points.T, Meaning(obj).axes, strict=True):
+        low, high = sorted(offset + scale * float(end) for end in (row.min(), row.max()))
+        found.append((low, high))
+    return found
