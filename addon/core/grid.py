@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Floats, Ints
 from .errors import GridformError
 from .mesh.lattice import Lattice, lattice_positions
-from .mesh.mesh_data import COLOR, Attribute, Faces, MeshData, Topology, given
+from .mesh.mesh_data import COLOR, Attribute, Faces, MeshData, Topology
+from .mesh.polygons import Polygons
+from .mesh.triangulating import fans
 
 DIAGONAL = "diagonal"
 """Name of the edge attribute that marks the edges which a wireframe of quads leaves out."""
@@ -18,7 +20,6 @@ CELL, MINOR, MAJOR, X_AXIS, Y_AXIS, Z_AXIS = range(6)
 
 _AXIS_COLORS = [(0.85, 0.05, 0.06), (0.16, 0.6, 0.03), (0.03, 0.2, 0.9)]
 _STRONG_WIDTH = 1.8
-_HALVES = 0, 1, 2, 0, 2, 3  # the corners of a quad's two triangles
 
 
 def _palette(cell: float, minor: float, major: float) -> Floats:
@@ -101,11 +102,10 @@ class GridPlan:
         colors = self._point_colors(u, v[:, None], None)
         shown = slice(None) if filled else roles != CELL
         if self.palette is not None:
-            corners = np.repeat(roles[shown], 6 if triangles else 4)
+            corners = np.repeat(roles[shown], 4)
             colors = {COLOR: Attribute("CORNER", self.palette.take(corners, axis=0))}
         elif filled and self.uv_colors:
-            corners = Lattice(len(u), len(v)).quads.take(_HALVES if triangles else range(4), axis=1)
-            ruled = colors[COLOR].values.take(corners, axis=0)
+            ruled = colors[COLOR].values.take(Lattice(len(u), len(v)).quads, axis=0)
             ruled[roles != CELL, :, 2] = 1
             colors = {COLOR: Attribute("CORNER", ruled.reshape(-1, 4))}
         if filled:
@@ -123,10 +123,8 @@ class GridPlan:
             corners = lattice.corner_verts
             uvs = _unit_square(u, v[:, None]).take(corners, axis=0)
             topology = Faces(corners, lattice.face_starts, uvs, lattice.edges, lattice.corner_edges)
-        if triangles:
-            topology, is_diagonal = _split_quads(topology)
-            attributes = {**attributes, DIAGONAL: Attribute("EDGE", is_diagonal)}
-        return MeshData(self._place(u, v[:, None]), topology, attributes)
+        mesh = MeshData(self._place(u, v[:, None]), topology, attributes)
+        return _in_triangles(mesh) if triangles else mesh
 
     def _place(self, u: Floats, v: Floats) -> Floats:
         coordinates = {self.axes[0]: u, self.axes[1]: v}
@@ -166,19 +164,10 @@ def _unit_square(u: Floats, v: Floats) -> Floats:
     return np.stack(np.broadcast_arrays(u, v), axis=-1).reshape(-1, 2)
 
 
-def _split_quads(quads: Topology) -> tuple[Faces, Bools]:
-    """Two triangles a quad, and which edges are the diagonals. `quads` must list its edges."""
-    edges, corner_edges, uvs = map(given, (quads.edges, quads.corner_edges, quads.uvs))
-    corners = quads.corner_verts.reshape(-1, 4)
-    diagonals = np.arange(len(edges), len(edges) + len(corners), dtype=np.int32)
-    sides = np.column_stack([corner_edges.reshape(-1, 4), diagonals])
-    triangles = Faces.uniform(
-        corners.take(_HALVES, axis=1).reshape(-1, 3), uvs.reshape(-1, 4, 2).take(_HALVES, axis=1)
-    )
-    triangles = replace(
-        triangles,
-        edges=np.concatenate([edges, corners[:, ::2]]),
-        corner_edges=sides.take([0, 1, 4, 4, 2, 3], axis=1).ravel(),
-        key=quads.key and f"{quads.key} in triangles",
-    )
-    return triangles, np.repeat([False, True], [len(edges), len(corners)])
+def _in_triangles(quads: MeshData) -> MeshData:
+    """Each quad is split from its first corner."""
+    polygons, key = Polygons.of(quads), quads.topology.key
+    faces = np.arange(len(polygons.starts))
+    mesh = fans(quads, polygons, [(faces, np.zeros_like(faces))], key and f"{key} in triangles")
+    is_diagonal = np.repeat([False, True], [len(polygons.edges), len(faces)])
+    return replace(mesh, attributes={**mesh.attributes, DIAGONAL: Attribute("EDGE", is_diagonal)})

@@ -34,7 +34,9 @@ def triangulated(mesh: MeshData) -> MeshData:
     return split if is_safe or not _has_doubles(given(split.topology.edges)) else mesh
 
 
-def fans(mesh: MeshData, polygons: Polygons, groups: Iterable[tuple[Ints, Ints]]) -> MeshData:
+def fans(
+    mesh: MeshData, polygons: Polygons, groups: Iterable[tuple[Ints, Ints]], key: str = ""
+) -> MeshData:
     """From groups of faces of one size, and which corner of each is the apex of its fan.
 
     The diagonals follow the old edges.
@@ -57,7 +59,10 @@ def fans(mesh: MeshData, polygons: Polygons, groups: Iterable[tuple[Ints, Ints]]
             sides[:, side - 1] = sides[:, side] = np.arange(edge_count, edge_count + len(faces))
             edges.append(np.column_stack([ends[:, side], ends[:, side + 1]]))
     topology = replace(
-        Faces.uniform(vertices), edges=np.concatenate(edges), corner_edges=corner_edges.ravel()
+        Faces.uniform(vertices),
+        edges=np.concatenate(edges),
+        corner_edges=corner_edges.ravel(),
+        key=key,
     )
     return remade(mesh, topology, {"CORNER": corners.ravel(), "FACE": owners})
 
