@@ -65,7 +65,7 @@ def _set(text: str, draw: Callable[[text_font.Font, int], tuple[Array, Ints]]) -
 @functools.lru_cache(512)
 def _filled(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
     """The strokes of a glyph may overlap, so ink is where the winding number is not zero."""
-    ((segments, _),) = font.contours([glyph])
+    segments = font.contours([glyph])[0].segments
     if not len(segments):
         return np.empty(0, complex), np.empty((0, 3), np.int32)
     edges = np.arange(2 * len(segments)).reshape(-1, 2).tolist()
@@ -81,7 +81,7 @@ def _filled(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
 @functools.lru_cache(512)
 def _stroked(font: text_font.Font, glyph: int) -> tuple[Array, Ints]:
     """A hexagon around each stretch of the outline that is nearly straight."""
-    ((segments, _),) = font.contours([glyph])
+    segments = font.contours([glyph])[0].segments
     runs: list[list[complex]] = []
     for start, end in (segments @ (1, 1j)).tolist():
         if runs and runs[-1][-1] == start and _is_straight([*runs[-1], end]):

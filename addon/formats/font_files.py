@@ -1,10 +1,12 @@
-"""TrueType, OpenType, collections, WOFF and WOFF2, as the bytes that HarfBuzz reads."""
+"""TrueType, OpenType, collections, WOFF and WOFF2, as HarfBuzz reads them."""
 
 import contextlib
 import hashlib
 import struct
 from collections.abc import Collection
 from pathlib import Path
+
+import uharfbuzz as hb
 
 from ..core.errors import GridformError
 from . import woff
@@ -14,6 +16,7 @@ _PLAIN = b"\0\1\0\0", b"OTTO", b"true", b"ttcf"
 _PACKED = b"wOFF", b"wOF2"
 _NEEDED = b"cmap", b"head", b"hhea", b"hmtx", b"maxp"
 _OUTLINES = b"glyf", b"CFF ", b"CFF2"
+_DIRECTORY_BYTES = 4096  # enough to list 255 tables
 
 
 class FontFile:
@@ -23,7 +26,7 @@ class FontFile:
         self._path, self._cache = path, cache
         self.key = str(path), stamp(path)
 
-    def read(self) -> bytes:
+    def read(self) -> hb.Blob:
         with naming(self._path):
             data, tags = self._tables(())
             if lacking := [tag.decode() for tag in _NEEDED if tag not in tags]:
@@ -32,18 +35,22 @@ class FontFile:
                 raise GridformError("the font has no outlines")
         return data
 
-    def read_character_map(self) -> bytes:
+    def read_character_map(self) -> hb.Blob:
         with naming(self._path):
             return self._tables(("cmap", "maxp"))[0]
 
-    def _tables(self, only: Collection[str]) -> tuple[bytes, set[bytes]]:
+    def _tables(self, only: Collection[str]) -> tuple[hb.Blob, set[bytes]]:
         """The font, and the tags that it has."""
         name = _digest((self.key[0], only))
         kept = self._cache / f"{name}-{_digest(self.key)}.sfnt"
-        with contextlib.suppress(OSError, GridformError):
-            return (data := kept.read_bytes()), _whole_tables(data)
-        with self._path.open("rb") as file:
-            signature = file.read(4)
+        with contextlib.suppress(OSError, GridformError, hb.HarfBuzzError):
+            with kept.open("rb", buffering=0) as file:
+                directory = file.read(_DIRECTORY_BYTES)
+            # Mapping is safe for the copy alone, which unlike a user's file never changes in place.
+            mapped = hb.Blob.from_file_path(kept)
+            return mapped, _whole_tables(directory, len(mapped))
+        with self._path.open("rb") as source:
+            signature = source.read(4)
         if signature not in _PLAIN + _PACKED:
             raise GridformError("not a TrueType, OpenType, WOFF or WOFF2 font")
         data = self._path.read_bytes()
@@ -55,20 +62,23 @@ class FontFile:
                     outdated.unlink()
                 with replacing(kept) as draft:
                     draft.write_bytes(data)
-        return data, _whole_tables(data)
+        return hb.Blob(data), _whole_tables(data, len(data))
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def _whole_tables(data: bytes) -> set[bytes]:
-    """The tags of the first font. HarfBuzz would take a table that is cut off as an empty one."""
+def _whole_tables(data: bytes, length: int) -> set[bytes]:
+    """The tags of the first font, from the start of a file of that `length`.
+
+    HarfBuzz would take a table that is cut off as an empty one.
+    """
     expect_bytes(16, len(data))
     (start,) = struct.unpack_from(">I", data, 12) if data.startswith(b"ttcf") else (0,)
     expect_bytes(start + 12, len(data))
     end = start + 12 + 16 * struct.unpack_from(">H", data, start + 4)[0]
     expect_bytes(end, len(data))
     tables = list(struct.iter_unpack(">4s4xII", data[start + 12 : end]))
-    expect_bytes(max((offset + size for _, offset, size in tables), default=0), len(data))
+    expect_bytes(max((offset + size for _, offset, size in tables), default=0), length)
     return {tag for tag, _, size in tables if size}

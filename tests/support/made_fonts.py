@@ -3,6 +3,7 @@
 import io
 from typing import NamedTuple
 
+import uharfbuzz as hb
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
@@ -42,6 +43,6 @@ class MadeFont(NamedTuple):
     key: bytes
 
     def read(self):
-        return self.key
+        return hb.Blob(self.key)
 
     read_character_map = read

@@ -20,6 +20,13 @@ _MOST_PIECES = 32  # of one curve
 _CONTEXT = 5  # code points that HarfBuzz reads on each side of a run
 
 
+class Box(NamedTuple):
+    left: float = 0.0
+    bottom: float = 0.0
+    right: float = 0.0
+    top: float = 0.0
+
+
 class Contours(NamedTuple):
     """In ems. Ink is where the winding number is not zero, and outer contours run anticlockwise."""
 
@@ -27,6 +34,10 @@ class Contours(NamedTuple):
     """(n, 2, 2) start and end of each straight piece."""
     starts: list[int]
     """The first segment of each contour."""
+    box: Box
+
+
+_BLANK = Contours(np.empty((0, 2, 2)), [], Box())
 
 
 class PlacedGlyph(NamedTuple):
@@ -40,15 +51,17 @@ class PlacedGlyph(NamedTuple):
 
 
 class Font:
-    def __init__(self, data: bytes, key: Hashable, weight: int) -> None:
+    def __init__(self, data: hb.Blob, key: Hashable, weight: int) -> None:
         """`data` is TrueType or OpenType. Of a collection, the first font is taken."""
         self.key, self.nbytes = (key, weight), len(data)
-        face = hb.Face(data)
-        self.has_weights = any(axis.tag == "wght" for axis in face.axis_infos)
-        self._font = hb.Font(face)
+        self._font = hb.Font(hb.Face(data))
         self._font.scale = _EM, _EM
         self._font.set_variations({"wght": weight})
         self._contours: dict[int, Contours] = {}
+
+    @functools.cached_property
+    def has_weights(self) -> bool:
+        return any(axis.tag == "wght" for axis in self._font.face.axis_infos)
 
     def glyph(self, code: str) -> int:
         """The glyph for a code point before shaping, or 0."""
@@ -90,27 +103,33 @@ class Font:
 
     def trace(self, glyphs: Sequence[int]) -> None:
         """Keeps the contours of those that are new."""
-        if not (new := list({*glyphs} - self._contours.keys())):
-            return
-        pen, ends = _Pen(), [(0, 0)]
-        for glyph in new:
+        pen, drawn = _Pen(), {}
+        for glyph in {*glyphs} - self._contours.keys():
+            start = len(pen.cubics) // 4, len(pen.starts)
             self._font.draw_glyph(glyph, _DRAW, pen)
-            ends.append((len(pen.cubics) // 4, len(pen.starts)))
-        cubics = np.fromiter(pen.cubics, complex, len(pen.cubics)).reshape(-1, 4)
-        segments, firsts = _flattened(cubics * (1 / _EM))
-        (x0, x1), (y0, y1) = segments.T
-        areas = np.concatenate([[0], (x0 * y1 - x1 * y0).cumsum()])[firsts].tolist()
-        offsets = firsts.tolist()
-        backwards = segments.view(complex).ravel()[::-1].copy().view(float).reshape(-1, 2, 2)
-        for glyph, ((cubic, contour), (next_cubic, next_contour)) in zip(
-            new, itertools.pairwise(ends), strict=True
+            if len(pen.cubics) // 4 > start[0]:
+                drawn[glyph] = start
+            else:
+                self._contours[glyph] = _BLANK
+        if not drawn:
+            return
+        cubics = np.fromiter(pen.cubics, complex, len(pen.cubics)).view(float).reshape(-1, 4, 2)
+        ends, firsts = _flattened(np.multiply(cubics.transpose(1, 2, 0), 1 / _EM, order="C"))
+        (x0, y0), (x1, y1) = ends
+        bounds = firsts.take([cubic for cubic, _ in drawn.values()])
+        areas = np.add.reduceat(x0 * y1 - x1 * y0, bounds).tolist()
+        low, high = (f.reduceat(ends[0], bounds, axis=1).tolist() for f in (np.minimum, np.maximum))
+        offsets, segments = firsts.tolist(), ends.transpose(2, 0, 1)
+        spans = itertools.pairwise([*drawn.values(), (len(cubics), len(pen.starts))])
+        for glyph, ((cubic, contour), (next_cubic, next_contour)), area, box in zip(
+            drawn, spans, areas, map(Box, *low, *high), strict=True
         ):
             own = segments[offsets[cubic] : offsets[next_cubic]]
-            bounds = [offsets[start] - offsets[cubic] for start in pen.starts[contour:next_contour]]
-            if areas[next_cubic] < areas[cubic]:  # TrueType runs clockwise
-                own = backwards[len(segments) - offsets[next_cubic] :][: len(own)]
-                bounds = [len(own) - stop for stop in [*bounds[1:], len(own)]][::-1]
-            self._contours[glyph] = Contours(own, bounds)
+            starts = [offsets[start] - offsets[cubic] for start in pen.starts[contour:next_contour]]
+            if area < 0:  # TrueType runs clockwise
+                own = own[::-1, ::-1]
+                starts = [len(own) - stop for stop in [*starts[1:], len(own)]][::-1]
+            self._contours[glyph] = Contours(own, starts, box)
 
 
 @functools.lru_cache(4096)
@@ -160,17 +179,20 @@ _DRAW.set_cubic_to_func(_cubic)
 
 
 def _flattened(cubics: Floats) -> tuple[Floats, Ints]:
-    """(n, 2, 2) segments, and (cubics + 1,) where those of each start, by Wang's formula."""
-    a, b, c, d = cubics.T
+    """Straight pieces of (4, 2, cubics) curves, as many as Wang's formula asks for.
+
+    Returns their (2, 2, n) starts and ends, and (cubics + 1,) where those of each curve start.
+    """
+    a, b, c, d = cubics
     bend = a - 2 * b + c
-    sharpest = np.maximum(abs(bend), abs(b - 2 * c + d))
-    counts = np.ceil(np.sqrt(sharpest * (0.75 / _FLATNESS))).astype(int)
-    counts = np.minimum(np.maximum(counts, 1), _MOST_PIECES)
+    sharpest = np.maximum(np.hypot(*bend), np.hypot(*(b - 2 * c + d)))
+    counts = np.ceil(np.sqrt(sharpest * (0.75 / _FLATNESS)))
+    counts = np.minimum(np.maximum(counts, 1), _MOST_PIECES).astype(int)
     firsts = np.concatenate([[0], counts.cumsum()])
     t = (np.arange(firsts[-1]) - firsts[:-1].repeat(counts)) / counts.repeat(counts)
-    a0, a1, a2, a3 = np.array([a, 3 * (b - a), 3 * bend, d - a + 3 * (b - c)]).repeat(counts, 1)
-    segments = np.empty((len(t), 2), complex)
-    segments[:, 0] = a0 + t * (a1 + t * (a2 + t * a3))
-    segments[:-1, 1] = segments[1:, 0]
-    segments[firsts[1:] - 1, 1] = d
-    return segments.view(float).reshape(-1, 2, 2), firsts
+    a0, a1, a2, a3 = np.array([a, 3 * (b - a), 3 * bend, d - a + 3 * (b - c)]).repeat(counts, 2)
+    ends = np.empty((2, 2, len(t)))
+    ends[0] = a0 + t * (a1 + t * (a2 + t * a3))
+    ends[1, :, :-1] = ends[0, :, 1:]
+    ends[1][:, firsts[1:] - 1] = d
+    return ends, firsts

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol
 
+import uharfbuzz as hb
+
 from ..cache import remember
 from ..errors import GridformError
 from .characters import is_invisible
@@ -17,10 +19,10 @@ class FontSource(Protocol):
     def key(self) -> Hashable:
         """Equal only for the same contents."""
 
-    def read(self) -> bytes:
+    def read(self) -> hb.Blob:
         """As TrueType or OpenType."""
 
-    def read_character_map(self) -> bytes:
+    def read_character_map(self) -> hb.Blob:
         """A font that need have no more than that table."""
 
 

@@ -45,7 +45,7 @@ def draw(outlines: Sequence[Outline], metrics: Metrics) -> list[Glyph]:
     glyphs: dict[int, Glyph] = {}
     usual = _hinted if metrics.zones else _plain
     jobs: dict[_Painter, list[int]] = {_exact: [], usual: []}
-    for index, (segments, advance) in enumerate(outlines):
+    for index, (segments, advance, _) in enumerate(outlines):
         if len(segments):
             is_exact = metrics.is_native and is_on_grid(segments, metrics.native_rows)
             jobs[_exact if is_exact else usual].append(index)
@@ -69,11 +69,11 @@ def _space(ems: float, metrics: Metrics) -> Glyph:
 
 def _glyphs(outlines: list[Outline], paint: _Painter, metrics: Metrics) -> Iterator[Glyph]:
     shapes = Shapes.of([outline.segments for outline in outlines])
-    sides = ((corner[:, 0] * metrics.rows).tolist() for corner in shapes.bounds())
-    for outline, ink, left, right in zip(outlines, paint(shapes, metrics), *sides, strict=True):
+    for outline, ink in zip(outlines, paint(shapes, metrics), strict=True):
         # Fitting changes the width of the ink. The space on each side of it stays.
         advance = outline.advance * metrics.rows
-        before, after, slack = left, advance - right, round(advance) - ink.pixels.shape[1]
+        before, after = outline.box.left * metrics.rows, advance - outline.box.right * metrics.rows
+        slack = round(advance) - ink.pixels.shape[1]
         if paint is _exact or metrics.is_monospaced:
             before = ink.left if paint is _exact else round((slack + before - after) / 2)
             after = slack - before

@@ -5,6 +5,7 @@ Each axis is stretched piece by piece until the sides of a glyph's stems lie bet
 
 import bisect
 import itertools
+import math
 import operator
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from .stems import Profile, Scan, Stem
 _SHORTEST_ARM = 0.06  # ems
 _WIDEST_STEM = 1.7  # times the font's usual stem
 _STEEPEST_SIDE = 0.25, 0.45  # slope of a stem's sides, for each axis: the spine of an "s" is one
-_SHIFTS = range(-2, 3)  # the levels that a knot may take, around the one that it wants
+_MOST_SHIFT = 2  # levels that a knot may move from the one that it wants
 
 
 class _Piece(NamedTuple):
@@ -115,29 +116,32 @@ def _cut(
 
 def _levels(knots: list[float], pieces: list[_Piece], metrics: Metrics) -> list[int]:
     """The best compromise between the font's zones and the pieces, by dynamic programming."""
-    targets = [_target(knot, metrics) for knot in knots]
+    heights = list(metrics.zones)
+    targets = [_target(knot, heights, metrics) for knot in knots]
     nearest = [rounded(target) for target, _ in targets]
     # A level that strains its knot by more than the nearest ones misfit cannot be on the best path.
     slack = sum(map(_misfit, pieces, map(operator.sub, nearest[1:], nearest)))
     choices = []
     for near, (target, weight) in zip(nearest, targets, strict=True):
-        most = weight * (near - target) ** 2 + slack
-        strains = [(near + shift, weight * (near + shift - target) ** 2) for shift in _SHIFTS]
-        choices.append([(level, strain) for level, strain in strains if strain <= most])
+        reach = math.sqrt((near - target) ** 2 + slack / weight) + 1e-9
+        first, last = math.ceil(target - reach), math.floor(target + reach)
+        levels = range(max(first, near - _MOST_SHIFT), min(last, near + _MOST_SHIFT) + 1)
+        choices.append([(level, weight * (level - target) ** 2) for level in levels])
+    if sum(map(len, choices)) == len(knots):
+        return nearest
     best = [(strain, [level]) for level, strain in choices[0]]  # the paths that end at each level
-    for piece, levels in zip(pieces, choices[1:], strict=True):
+    for piece, strains in zip(pieces, choices[1:], strict=True):
         paths, best = best, []
-        for level, strain in levels:
+        for level, strain in strains:
             cost, path = min([(c + _misfit(piece, level - p[-1]), p) for c, p in paths])
             best.append((cost + strain, [*path, level]))
     return min(best)[1]
 
 
-def _target(knot: float, metrics: Metrics) -> tuple[float, float]:
-    """The level that a knot wants, and how much."""
-    heights = list(zones := metrics.zones)
-    after = bisect.bisect(heights, knot)
-    below, above = heights[max(after - 1, 0)], heights[min(after, len(heights) - 1)]
+def _target(knot: float, heights: list[float], metrics: Metrics) -> tuple[float, float]:
+    """The level that a knot wants, and how much. `heights` are those of the zones."""
+    zones, after = metrics.zones, bisect.bisect(heights, knot)
+    below, above = heights[after - (after > 0)], heights[after - (after == len(heights))]
     zone = below if knot - below <= above - knot else above
     if abs(zone - knot) < OVERSHOOT:
         return zones[zone], 30 if zone == 0 else 8

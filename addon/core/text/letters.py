@@ -11,7 +11,6 @@ from .font_stack import FontStack
 from .glyphs import draw
 from .metrics import measure
 from .outlines import HEIGHT_LETTERS, Typeface, outlines_of
-from .shapes import Shapes
 from .shaping import Cluster, Glyphs
 from .spacing import JOINED_SCRIPTS, Letter, is_cursive
 
@@ -35,10 +34,14 @@ class _Alphabet:
         if not (new := [glyphs for glyphs in counts if glyphs not in self.letters]):
             return
         outlines, metrics = outlines_of(font, new), self._metrics
-        if inked := [i for i, outline in enumerate(outlines) if len(outline.segments)]:
-            low, high = Shapes.of([outlines[i].segments for i in inked]).bounds()
-            widths, heights = ((high - low) * metrics.rows + metrics.boldness).T
-            check_area(widths * heights @ [counts[new[i]] for i in inked])
+        rows, (across, up) = metrics.rows, metrics.boldness
+        check_area(
+            sum(
+                counts[glyphs] * ((right - left) * rows + across) * ((top - bottom) * rows + up)
+                for glyphs, (ink, _, (left, bottom, right, top)) in zip(new, outlines, strict=True)
+                if len(ink)
+            )
+        )
         for glyphs, outline, glyph in zip(new, outlines, draw(outlines, metrics), strict=True):
             self.letters[glyphs] = letter = Letter(outline, glyph, metrics, self._keeps_joins)
             self.nbytes += letter.nbytes

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from .outlines import HEIGHT_LETTERS, Typeface
-from .shapes import Shapes
 
 OVERSHOOT = 0.025
 """Round letters pass the baseline and the other zones by up to this many ems."""
@@ -80,8 +79,8 @@ def _zones(typeface: Typeface, rows: int) -> tuple[dict[float, int], float]:
     if (body := typeface.body_height) > OVERSHOOT:
         level = max(rounded(body * rows + 0.1), 5 * (rows >= LEGIBLE_ROWS), 1)
         return {0.0: 0, body: level}, level / (body * rows)
-    low, high = Shapes.of([typeface.outlines[c].segments for c in HEIGHT_LETTERS]).bounds()
-    descender, (cap_height, ascender, x_height, _) = float(low[-1, 1]), high[:, 1].tolist()
+    *tall, p = (typeface.outlines[letter].box for letter in HEIGHT_LETTERS)
+    descender, (cap_height, ascender, x_height) = p.bottom, (box.top for box in tall)
     is_legible, zones = rows >= LEGIBLE_ROWS, {0.0: 0}
     if descender < -2 * OVERSHOOT:
         zones = {descender: min(rounded(descender * rows), -2 * is_legible)} | zones

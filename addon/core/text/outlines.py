@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .font import Font
+from .font import Box, Contours, Font
 from .font_stack import REGULAR, FontStack
 from .shapes import SHORTEST_STEP, Shapes
 from .shaping import Glyphs
@@ -47,6 +47,7 @@ class Outline(NamedTuple):
     """(n, 2, 2) start and end of each straight piece of the closed contours. A space has none."""
     advance: float
     """Before kerning."""
+    box: Box
 
     @property
     def nbytes(self) -> int:
@@ -57,13 +58,21 @@ def outlines_of(font: Font, clusters: Sequence[Glyphs]) -> list[Outline]:
     traced = iter(font.contours([glyph for glyphs in clusters for glyph, _, _ in glyphs]))
     outlines = []
     for glyphs in clusters:
-        parts = [
-            np.add(next(traced).segments, (x, y)) if x or y else next(traced).segments
-            for _, x, y in glyphs
-        ]
-        advance = sum(font.advance(glyph) for glyph, _, _ in glyphs)
-        outlines.append(Outline(np.concatenate(parts) if parts[1:] else parts[0], advance))
+        parts = [_moved(next(traced), x, y) for _, x, y in glyphs]
+        segments, box = parts[0]
+        if len(parts) > 1:
+            segments = np.concatenate([own for own, _ in parts])
+            sides = list(zip(*([b for own, b in parts if len(own)] or [box]), strict=True))
+            box = Box(*map(min, sides[:2]), *map(max, sides[2:]))
+        outlines.append(Outline(segments, sum(font.advance(g) for g, _, _ in glyphs), box))
     return outlines
+
+
+def _moved(contours: Contours, x: float, y: float) -> tuple[Floats, Box]:
+    segments, _, box = contours
+    if not (x or y):
+        return segments, box
+    return np.add(segments, (x, y)), Box(box.left + x, box.bottom + y, box.right + x, box.top + y)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +92,7 @@ class Typeface:
             latin = fonts.fallback_for(HEIGHT_LETTERS, None if font.has_weights else REGULAR)
         height = 0.0
         if (body := BODY_LETTERS.get(script)) and font.draws(body):
-            height = float(_letters(font, body)[body].segments[..., 1].max(initial=0))
+            height = max(_letters(font, body)[body].box.top, 0)
         return cls(_letters(latin, HEIGHT_LETTERS), height)
 
     @property
@@ -107,7 +116,7 @@ class Typeface:
     def strokes(self) -> tuple[float, tuple[float, float]]:
         """The slant and the stems, from the middle of the "l" and the bar of the "H"."""
         cap, tall = (self.outlines[letter].segments for letter in STROKE_LETTERS)
-        step = max(0.1 * float(tall[..., 1].max()), SHORTEST_STEP)
+        step = max(0.1 * self.outlines["l"].box.top, SHORTEST_STEP)
 
         def measure(upright_cap: Floats) -> tuple[float, float, float]:
             middle = statistics.fmean(upright_cap[:, 0, 0].tolist())

@@ -55,7 +55,7 @@ def line_polygons(text: str, fonts: FontStack) -> list[Floats]:
     for line in split(" ".join(text.splitlines())):
         for (font, _, glyphs), start, _ in shape(line, fonts):
             traced = font.contours([glyph for glyph, _, _ in glyphs])
-            for (_, x, y), (segments, starts) in zip(glyphs, traced, strict=True):
+            for (_, x, y), (segments, starts, _) in zip(glyphs, traced, strict=True):
                 polygons += np.split(segments[:, 0] + (start + x, y), starts[1:])
     return [polygon for polygon in polygons if len(polygon) > 2]
 

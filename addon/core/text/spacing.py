@@ -55,7 +55,7 @@ class Advance(NamedTuple):
 
 def is_cursive(letter_l: Outline) -> bool:
     """Whether a Latin font runs its letters together."""
-    overhangs = np.ptp(letter_l.segments[:, 0, 0]) > letter_l.advance
+    overhangs = letter_l.box.right - letter_l.box.left > letter_l.advance
     return bool(overhangs and _reach(letter_l).sum(axis=0).max() > 0)
 
 

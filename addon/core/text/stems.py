@@ -14,6 +14,7 @@ from .shapes import SHORTEST_STEP, Shapes, line_length
 _SCAN_STEP = 0.01  # ems
 _FEWEST_LINES, _MOST_LINES = 8, 400
 _NARROWEST_GAP = 0.01  # ems
+_FEWEST_CROSSINGS = 4  # of scan lines: fewer may only graze a tip or a serif
 _SYMMETRY = 0.025  # ems
 
 
@@ -46,13 +47,13 @@ class Profile(NamedTuple):
 
     def most_strokes(self, low: float, high: float) -> int:
         """How many strokes stand side by side between `low` and `high`."""
-        if high <= low:
-            return 0
         starts, stops, lines = self.strokes
         first = bisect.bisect_left(starts.data, low, *self.own)
         within = slice(first, bisect.bisect(starts.data, high, *self.own))
-        counts = np.bincount(lines[within][stops[within] <= high], minlength=4).tolist()
-        return sorted(counts)[-4]  # a few lines may graze a tip or a serif
+        if high <= low or within.stop - first < _FEWEST_CROSSINGS:
+            return 0
+        counts = np.bincount(lines[within][stops[within] <= high], minlength=_FEWEST_CROSSINGS)
+        return sorted(counts.tolist())[-_FEWEST_CROSSINGS]
 
 
 class Scan:
@@ -96,13 +97,14 @@ class Scan:
         widths, steeps = np.array([widest, steepest]).repeat(self._count, axis=1)
         is_stem = np.maximum(*abs(slopes)) < (steeps * self._steps).take(shape)
         is_stem &= stop - start < widths.take(shape)
-        order = (start + shape * line_length(stop)).argsort(kind="stable")
+        offsets = shape * line_length(stop)
+        order = (start + offsets).argsort(kind="stable")
         every = _Strokes(start.take(order), stop.take(order), line.take(order))
         chosen = is_stem.take(order).nonzero()[0]
         ends = shape.searchsorted(np.arange(len(widths) + 1))
         upright = _Strokes(*(values.take(chosen) for values in every))
         stems = list(_stems(upright, chosen.searchsorted(ends).tolist(), widths.tolist()))
-        for index, band in _blank_bands(every, shape):
+        for index, band in _blank_bands(every, shape, offsets):
             stems[index].append(band)
         profiles = [
             Profile(low, high, sorted(own), every, spans)
@@ -135,9 +137,8 @@ def _middle(rising: Sequence[float]) -> float:
     return (rising[(len(rising) - 1) // 2] + rising[len(rising) // 2]) / 2
 
 
-def _blank_bands(spans: _Strokes, shape: Ints) -> Iterator[tuple[int, Stem]]:
-    """Each with the number of its shape."""
-    offsets = shape * line_length(spans.stops)
+def _blank_bands(spans: _Strokes, shape: Ints, offsets: Floats) -> Iterator[tuple[int, Stem]]:
+    """Each with the number of its shape. The `offsets` of the spans lay the shapes end to end."""
     reach = np.maximum.accumulate(spans.stops + offsets) + _NARROWEST_GAP
     is_past_gap = ((spans.starts + offsets)[1:] > reach[:-1]) & (shape[1:] == shape[:-1])
     for at in (is_past_gap.nonzero()[0] + 1).tolist():

@@ -56,12 +56,12 @@ def test_a_font_that_lacks_a_table_is_refused(table, cause, tmp_path):
 
 def test_a_web_font_is_unpacked_once_and_again_when_it_or_the_copy_changes(tmp_path):
     path, cache = write(tmp_path / "a.woff2"), tmp_path / "cache"
-    unpacked = FontFile(path, cache).read()
+    unpacked = FontFile(path, cache).read().data
     (kept,) = cache.iterdir()
     kept.write_bytes(unpacked + b"kept")
-    assert FontFile(path, cache).read() == unpacked + b"kept"
+    assert FontFile(path, cache).read().data == unpacked + b"kept"
     kept.write_bytes(unpacked[:100])
-    assert FontFile(path, cache).read() == unpacked
+    assert FontFile(path, cache).read().data == unpacked
     write(path, TRIANGLE * 1.234)
     assert corners_of(path, cache).max() == pytest.approx(0.7 * 1.234, abs=1e-4)
     assert len(list(cache.iterdir())) == 1
