@@ -7,17 +7,19 @@ from unittest import mock
 
 import bpy
 import numpy as np
-from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.blender.mesh.writer import write_mesh
+from bl_ext.user_default.gridform.core.arrays import outer_sum, row_blocks
 from bl_ext.user_default.gridform.core.bezier import shapes
+from bl_ext.user_default.gridform.core.bezier.evaluation import sample_normals, sample_points
+from bl_ext.user_default.gridform.core.mesh.lattice import Lattice
+from bl_ext.user_default.gridform.core.mesh.mesh_data import Attribute, Faces, MeshData
 from bl_ext.user_default.gridform.formats.patches import Model, read_model, write_model
 
-from .inputs import ready_arrays
 from .timing import DATA, FRAME, Comparison, best_time, clear_scene
 
 TEAPOT = DATA / "bezier" / "bpt" / "teapotCGA.bpt"
 PEER = "NURBS patches to a mesh"
-FLOOR = "Only its `loadtxt` and writing ready arrays"
+FLOOR = "Only reading, sampling and writing them"
 
 
 def run() -> Iterator[Comparison]:
@@ -58,15 +60,31 @@ def _time_add(path: Path, samples: int, repeats: int = 15) -> float:
 
 
 def _time_floor(path: Path, samples: int) -> float:
-    """With no operator, welding, sampling or cage."""
-    ready = ready_arrays(api.Bezier(filepath=path, samples=samples))
+    """Of a .bpt file of bicubic patches, with no operator, checks, welds, creases or cage."""
 
-    def parse_and_write() -> None:
-        np.loadtxt([path.read_text().replace("\n", " ")])
-        write_mesh(mesh := bpy.data.meshes.new("Ready"), ready)
-        bpy.context.collection.objects.link(bpy.data.objects.new("Ready", mesh))
+    def parse_sample_and_write() -> None:
+        numbers = np.loadtxt([path.read_text().replace("\n", " ")])
+        nets = numbers[1:].reshape(-1, 50)[:, 2:].reshape(-1, 4, 4, 3)
+        points, normals = np.empty((2, len(nets), samples, samples, 3), np.float32)
+        for block in row_blocks(len(nets), 8 * samples):
+            some = nets[block]
+            points[block] = sample_points(some, samples).swapaxes(0, 1)
+            normals[block] = sample_normals(some, np.zeros(len(some), bool), samples).swapaxes(0, 1)
+        tile, each = Lattice(samples, samples), np.arange(len(nets), dtype=np.int32)[:, None]
+        corners = outer_sum(each * samples**2, tile.corner_verts).ravel()
+        faces = Faces(
+            corners,
+            np.arange(0, len(corners), 4, dtype=np.uint32),
+            np.tile(tile.uvs, (len(nets), 1)),
+            outer_sum(each * samples**2, tile.edges.ravel()).reshape(-1, 2),
+            outer_sum(each * len(tile.edges), tile.corner_edges).ravel(),
+        )
+        at_points = Attribute("POINT", normals.reshape(-1, 3))
+        mesh = bpy.data.meshes.new("Patches")
+        write_mesh(mesh, MeshData(points.reshape(-1, 3), faces, {}, True, at_points))
+        bpy.context.collection.objects.link(bpy.data.objects.new("Patches", mesh))
 
-    return best_time(parse_and_write)
+    return best_time(parse_sample_and_write)
 
 
 def _time_edit(path: Path, samples: int, moved: slice, smooth: bool) -> float:
