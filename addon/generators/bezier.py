@@ -182,7 +182,8 @@ class Bezier(PatchLooks, Generator):
         built = self.with_opacity(built)
         if self.lights and len(net.model.lights) and built.materials == (PATCH_MATERIAL,):
             built = replace(built, materials=())  # their colors are meant for a white surface
-        return replace(built, notes=net.model.summary() + built.notes, warnings=net.model.warnings)
+        notes, warnings = net.model.summary() + built.notes, net.model.warnings + built.warnings
+        return replace(built, notes=notes, warnings=warnings)
 
     def for_print(self) -> Bezier:
         return replace(self, show_net=False, show_normals=False)

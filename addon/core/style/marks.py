@@ -12,7 +12,7 @@ from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..plots.arrows import arrows
 from ..plots.sweep import across, rings, tube_faces, tube_mesh
 from ..vectors import cross, squared, unit
-from .samples import Samples
+from .samples import Points
 from .tubes import joined
 
 # As shares of the width of the surface, as it is shown.
@@ -36,7 +36,7 @@ class Marks(NamedTuple):
 
 @dataclass(frozen=True)
 class PointMarker:
-    sample: Samples
+    sample: Points
     """Of one point."""
     surface: MeshData
     stretch: Sequence[float]

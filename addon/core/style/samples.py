@@ -26,7 +26,7 @@ _NUDGE = 1e-3  # of each range
 _NEWTON_STEPS = 6
 
 
-class Samples(Protocol):
+class Points(Protocol):
     """In true coordinates. What a point does not have is NaN."""
 
     @property
@@ -36,6 +36,8 @@ class Samples(Protocol):
     def normals(self) -> Floats:
         """(3, n), of any length."""
 
+
+class Samples(Points, Protocol):
     def curvatures(self) -> Curvatures: ...
 
     def phase(self) -> Floats: ...

@@ -1,4 +1,4 @@
-"""A point marked on the surface of a formula, for teaching."""
+"""A point marked on a surface, for teaching."""
 
 from __future__ import annotations
 
@@ -23,18 +23,41 @@ def _switch(label: str, description: str, default: bool = False) -> Any:
     return declare(Flag(label, description, default, section=_SECTION, when=_is_marked))
 
 
-def point_setting(names: str, description: str, default: tuple[float, ...]) -> Number:
+def point_setting(
+    names: str, description: str, default: tuple[float, ...], **limits: Any
+) -> Number:
     """For a subclass, which declares `point` again with its own coordinates."""
-    return Number("At", description, default, parts=tuple(names), section=_SECTION, when=_is_marked)
+    return Number(
+        "At", description, default, parts=tuple(names), section=_SECTION, when=_is_marked, **limits
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class MarkedPoint(Declared):
+class _Switch(Declared):
     show_point: bool = declare(
         Flag(
             "Mark a Point", "Put a dot on the surface. Prints leave it out", False, section=_SECTION
         )
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Patch(Declared):
+    point_patch: int = declare(
+        Number(
+            "Patch",
+            "The patch that it is on, counted from 0 as in the attribute patch_index",
+            0,
+            min=0,
+            soft_max=31,
+            section=_SECTION,
+            when=_is_marked,
+        )
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Point(Declared):
     point: tuple[float, ...] = declare(point_setting("XY", "Its x and y", (0.5, -0.25)))
     show_label: bool = _switch("Label", "Write its name and its coordinates beside it", True)
     point_name: str = declare(
@@ -66,7 +89,7 @@ class MarkedPoint(Declared):
     def marked(
         self,
         built: Built,
-        sample: samples.Samples,
+        sample: samples.Points,
         gradient_of: Callable[[arrays.Floats], arrays.Floats],
         context: BuildContext,
         *,
@@ -98,6 +121,18 @@ class MarkedPoint(Declared):
             built = _warned(built, "The formula gives no tangent plane at the marked point")
         drawn = point.marks(solids, plane, label if self.show_label else "")
         return replace(built, marks=drawn, notes=(*built.notes, *notes))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarkedPoint(_Switch, _Point):
+    """The panel shows the settings in the order of these bases."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarkedPatchPoint(_Switch, _Patch, _Point):
+    point: tuple[float, float] = declare(
+        point_setting("UV", "Its u and v on that patch", (0.5, 0.5), min=0, max=1)
+    )
 
 
 def _warned(built: Built, warning: str) -> Built:

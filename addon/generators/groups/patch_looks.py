@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +10,13 @@ from ...blender.materials import PATCH_COLOR, PATCH_MATERIAL
 from ...core import arrays
 from ...core.bezier import annotations as annotating
 from ...core.bezier import network as networks
+from ...core.bezier import probing
 from ...core.mesh import mesh_data
-from ...core.style import additions
+from ...core.style import additions, marks
 from ...settings.kinds import Flag, Holder, declare
 from ..base import BuildContext, Built
 from .looks import Looks
+from .marked_point import MarkedPatchPoint
 
 
 def _is_annotated(holder: Holder) -> bool:
@@ -34,7 +37,7 @@ def _as_in_looks(name: str, **changes: Any) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatchLooks(Looks):
+class PatchLooks(MarkedPatchPoint, Looks):
     """For a generator whose `build` ends with `annotated`."""
 
     uncolored = PATCH_COLOR
@@ -83,6 +86,11 @@ class PatchLooks(Looks):
         elif _has_lines(self) or self.is_see_through:
             surface = annotating.with_color(surface, PATCH_COLOR)
         built = self.styled(surface, context=context)
+        if self.show_point:
+            patches, flipped = network.moved(points, weights), network.flipped ^ flip
+            point = probing.PatchPoint.of(patches, flipped, self.point_patch, self.point)
+            gradient = functools.partial(marks.height_gradient, is_level=False)
+            built = self.marked(built, point, gradient, context)
 
         def check_size(count: int) -> None:
             context.check_size(count, "Show less, or use fewer samples")

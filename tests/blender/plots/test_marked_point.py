@@ -17,7 +17,7 @@ def bowl(**settings):
 
 
 def part(obj, role):
-    return next(child for child in obj.children if child["gridform_mark"] == role)
+    return next(child for child in obj.children if child.get("gridform_mark") == role)
 
 
 def centre(obj):
@@ -119,3 +119,29 @@ def test_it_goes_with_its_switch_and_with_its_surface():
     bpy.data.objects.remove(obj)
     bpy.context.view_layer.update()
     assert not bpy.data.objects
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_on_rational_patches_it_has_the_normal_of_their_sphere(flip):
+    ball = api.add_bezier(shape="EXACT_SPHERE", samples=3, flip=flip, point=(0.3, 0.6), **ALL)
+    octants = set()
+    for patch in range(8):
+        api.update(ball, point_patch=patch)
+        at = centre(ball)
+        assert np.linalg.norm(at) == pytest.approx(1, abs=1e-6)
+        assert direction(arrows(ball)[0]) == pytest.approx(-at if flip else at, abs=1e-5)
+        octants.add(tuple(at > 0))
+    assert len(octants) == 8
+
+
+def test_on_a_patch_it_follows_the_cage(tmp_path):
+    (path := tmp_path / "arch.bpt").write_text("1\n1 2\n0 0 0 1 0 2 2 0 0\n0 1 0 1 1 2 2 1 0\n")
+    arch = api.add_bezier(filepath=path, point=(0.25, 0.5), **ALL)
+    assert centre(arch) == pytest.approx((0.5, 0.5, 0.75))  # z = 4 u (1 - u), and x = 2 u
+    assert direction(arrows(arch)[0]) == pytest.approx(direction((-1, 0, 1)), abs=1e-6)
+    arch.gridform.bezier.cage.data.vertices[1].co.z = 4
+    bpy.context.view_layer.update()
+    assert centre(arch) == pytest.approx((0.5, 0.5, 1.125))
+    with pytest.warns(UserWarning, match="not on the surface"):
+        api.update(arch, point_patch=1)
+    assert arch.children == (arch.gridform.bezier.cage,)
