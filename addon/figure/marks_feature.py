@@ -8,7 +8,7 @@ from mathutils import Euler
 
 from ..blender.scene.removal import remove_with_data
 from ..generators.base import Built
-from ..live import storage
+from ..live import hand_edits, storage
 from ..live.features import Feature, PendingBuild
 from ..live.schema import HAS_MARKS, MARK
 from ..live.state import state
@@ -31,7 +31,9 @@ class MarkedPoints(Feature):
     def review(self, obj: Any) -> bool:
         if state.marks is not None and MARK in obj:  # it may be new, as a copy is
             state.marks[obj.session_uid] = obj
-        return False
+        if has_lost := _has_lost_marks(obj):
+            storage.assign(obj.data.gridform, signature="")  # only a build can draw them
+        return has_lost
 
     def follow(self, depsgraph: Any, *, is_new_frame: bool) -> None:
         if not (found := _all_marks()):
@@ -53,6 +55,13 @@ class MarkedPoints(Feature):
                 del mark[MARK]
                 mark.hide_select = False
             state.marks = None
+
+
+def _has_lost_marks(obj: Any) -> bool:
+    """As a duplicate has, since they cannot be selected with it."""
+    if not (storage.is_live(obj) and HAS_MARKS in obj.gridform) or marks.marks_of(obj):
+        return False
+    return storage.is_editable(obj) and not (obj.data.gridform.error or hand_edits.is_edited(obj))
 
 
 def _all_marks() -> list[Any]:

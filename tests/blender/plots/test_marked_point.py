@@ -109,6 +109,18 @@ def test_a_print_leaves_it_out(tmp_path):
     assert (tmp_path / "a.stl").read_bytes()[80:] == (tmp_path / "b.stl").read_bytes()[80:]
 
 
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_duplicate_has_its_own(linked):
+    obj = bowl()
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.duplicate(linked=linked)
+    bpy.context.view_layer.update()
+    for each in obj, bpy.context.object:
+        assert centre(each) == pytest.approx((0.5, -0.25, 0.3125))
+    assert len(bpy.data.objects) == 8
+
+
 def test_it_goes_with_its_switch_and_with_its_surface():
     obj = bowl()
     with pytest.raises(GridformError, match="Mark a Point"):
