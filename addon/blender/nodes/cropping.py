@@ -4,7 +4,6 @@ A Boolean would want a closed mesh, and take seconds over a terrain. Here only t
 across a plane are touched: each is split into triangles, whose corners slide along their edges.
 """
 
-import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -46,22 +45,28 @@ def blended_layers(mesh: Any) -> list[Layer]:
 def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     tree = NodeTree(name, "Cut away what is beyond the limits of a figure")
     planes: list[tuple[Socket, Socket]] = []
+    region: Socket = 0  # of a point: a bit for each plane that it is beyond
     for direction_name, low_name, high_name in AXIS_INPUTS:
         direction = tree.vector_input(direction_name)
         low, high = tree.number_input(low_name, -1), tree.number_input(high_name, 1)
         backwards = _vector(tree, "SCALE", {0: direction, "Scale": -1})[0]
         planes += (direction, low), (backwards, tree.math("MULTIPLY", high, -1))
+        along = _along(tree, direction)
+        for is_beyond in tree.math("LESS_THAN", along, low), tree.math("GREATER_THAN", along, high):
+            region = tree.math("MULTIPLY_ADD", region, 2, is_beyond)
 
-    beyond = [tree.math("LESS_THAN", _depth(tree, *plane), 0) for plane in planes]
-    is_outside = functools.reduce(functools.partial(tree.math, "MAXIMUM"), beyond)
-    shares = [_on_domain(tree, "POINT", each) for each in beyond]  # of the corners of a face
-    most = functools.reduce(functools.partial(tree.math, "MAXIMUM"), shares)
-    is_crossing = tree.math("COMPARE", most, 0.5, 0.5 - 1e-5)  # neither none nor all
-    is_near = tree.math("GREATER_THAN", _on_domain(tree, "FACE", is_crossing), 0)
     whole = tree.node("GeometryNodeRealizeInstances", {0: tree.geometry})[0]
-    whole, is_near = _capture(tree, whole, is_near, "BOOLEAN")
+    whole, region = _capture(tree, whole, region, "FLOAT")
+    # Booleans change domain several times faster than numbers. A face is true if all its edges
+    # are, and a point if any of its faces is.
+    vertices = tree.node("GeometryNodeInputMeshEdgeVertices")[:2]
+    stays = tree.math("COMPARE", *(_at(tree, each, region) for each in vertices), 0.5)
+    whole, stays = _capture(tree, whole, stays, "BOOLEAN", "EDGE")
+    crosses = tree.node("FunctionNodeBooleanMath", {0: stays}, operation="NOT")[0]
+    whole, is_crossing = _capture(tree, whole, crosses, "BOOLEAN", "FACE")
+    whole, is_near = _capture(tree, whole, is_crossing, "BOOLEAN")
 
-    inner = tree.node("GeometryNodeDeleteGeometry", {0: whole, "Selection": is_outside})[0]
+    inner = tree.node("GeometryNodeDeleteGeometry", {0: whole, "Selection": region})[0]
     mesh = tree.node("GeometryNodeSeparateComponents", {0: whole})["Mesh"]
     border = _faces(tree, mesh, is_crossing)
     box = tree.node("GeometryNodeBoundBox", {0: border})
@@ -81,7 +86,9 @@ def _plane_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     """Cuts separate triangles at one plane. One with two corners inside leaves two of them."""
     tree = NodeTree(f".{name} Plane", "Cut triangles off at a plane")
     tree.group.is_modifier, math = False, tree.math
-    depth = _depth(tree, tree.vector_input("Inward"), tree.number_input("Offset", 0))
+    depth = math(
+        "SUBTRACT", _along(tree, tree.vector_input("Inward")), tree.number_input("Offset", 0)
+    )
     is_out = math("LESS_THAN", depth, 0)
     share_out = _on_domain(tree, "POINT", is_out)
     # Duplicate Elements would lose the materials.
@@ -134,10 +141,9 @@ def _vector(tree: NodeTree, operation: str, inputs: dict[Any, Socket]) -> Any:
     return tree.node("ShaderNodeVectorMath", inputs, operation=operation)
 
 
-def _depth(tree: NodeTree, inward: Socket, offset: Socket) -> Socket:
+def _along(tree: NodeTree, direction: Socket) -> Socket:
     position = tree.node("GeometryNodeInputPosition")[0]
-    along = _vector(tree, "DOT_PRODUCT", {0: position, 1: inward})["Value"]
-    return tree.math("SUBTRACT", along, offset)
+    return _vector(tree, "DOT_PRODUCT", {0: position, 1: direction})["Value"]
 
 
 def _on_domain(tree: NodeTree, domain: str, value: Socket) -> Socket:
@@ -160,9 +166,11 @@ def _joined(tree: NodeTree, first: Socket, second: Socket) -> Socket:
     return joined
 
 
-def _capture(tree: NodeTree, geometry: Socket, value: Socket, kind: str) -> tuple[Socket, Socket]:
-    """On its points. It is zero on those of any geometry that is joined to it."""
-    node = tree.node("GeometryNodeCaptureAttribute", {0: geometry})[0].node
+def _capture(
+    tree: NodeTree, geometry: Socket, value: Socket, kind: str, domain: str = "POINT"
+) -> tuple[Socket, Socket]:
+    """It is zero on any geometry that is joined to it."""
+    node = tree.node("GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)[0].node
     node.capture_items.new(kind, "Captured")
     tree.group.links.new(value, node.inputs["Captured"])
     return node.outputs[0], node.outputs["Captured"]
