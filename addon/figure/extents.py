@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ..blender.progress import counted
 from ..blender.scene.animation import action_curves, frames_of, strip_curves
@@ -17,6 +16,7 @@ from ..core.errors import GridformError
 from ..generators import Generator
 from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
+from ..generators.implicit import Implicit
 from ..live import hand_edits, objects, storage, watching
 from . import limits, measuring
 from .box import PADDING, Range
@@ -26,6 +26,10 @@ from .extents_record import Record
 from .measuring import Extents, union
 
 _UNDERSIDE = "solid", "floor_contours", "base", "base_thickness", "contours", "floor_drop"
+_BOUNDING_RANGES: dict[type, tuple[str, ...]] = {
+    HeightField: ("x_range", "y_range"),
+    Implicit: ("x_range", "y_range", "z_range"),
+}
 _FEW_FRAMES, _MOST_FRAMES = 8, 1000
 _ROUNDING = 1e-4
 _DRAFT = "draft"  # in place of a key
@@ -48,46 +52,84 @@ def extents_of(obj: Any, depsgraph: Any, effort: Effort) -> Extents:
         return measuring.as_shown(obj, depsgraph)
 
     extents = _over_frames(obj, generator, depsgraph, effort)
-    return (
-        extents if is_measured_whole(obj) else union([extents, measuring.as_shown(obj, depsgraph)])
-    )
+    if is_measured_whole(obj):
+        return extents
+    return union([extents, measuring.as_shown(obj, depsgraph)])
 
 
 def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort) -> Extents:
     stored, key = Record.of(obj), _key(obj, generator, depsgraph)
-    is_known, is_keyed = stored.key == key, storage.has_animated_settings(obj)
-    extents, colors = (stored.extents, stored.colors) if is_known else ([], [])
-    if not is_known or is_keyed:  # drivers can be seen only as they happen
-        extents = union([extents, measuring.now(obj, generator, depsgraph)])
+    record = stored if stored.key == key else Record(key, [], 0, [])
+    is_keyed, limits_move = storage.has_animated_settings(obj), limits.are_animated(obj.parent)
+    if record is not stored or is_keyed or limits_move:  # drivers can be seen only as they happen
+        record = record.including(measuring.now(obj, generator, depsgraph))
+    if is_keyed and has_formulas(obj):
+        record = record.including(
+            [], _colors_now(obj, generator, depsgraph, is_edited=stored.key != key)
+        )
+    if limits_move:  # or each frame of a render would build all the others
+        effort = min(effort, Effort.QUICK)
     count = _frames_to_build(obj, effort) if generator.uses_time or is_keyed else 0
-    done = stored.frames if is_known else 0  # an estimate counts as a few
-    needs_builds = count > done and done <= _FEW_FRAMES
-    ends = objects.context_for(obj, depsgraph).limits if needs_builds else ()
-    may_estimate = effort <= Effort.QUICK or (effort == Effort.SCRUB and ends)
-    if needs_builds and may_estimate:
-        estimate = None if is_keyed else _estimate(obj, generator, depsgraph)
-        if estimate is not None and not done:
-            extents, done, needs_builds = union([extents, estimate]), _FEW_FRAMES, False
-        elif estimate is not None:
-            needs_builds = not _bears_out(measuring.now(obj, generator, depsgraph), extents, ends)
+    if count > record.frames and record.frames <= _FEW_FRAMES:
+        ends = objects.context_for(obj, depsgraph).limits
+        may_estimate = effort <= Effort.QUICK or (effort == Effort.SCRUB and ends)
+        if may_estimate and (estimated := _estimated(obj, generator, depsgraph, record, ends)):
+            record = estimated
         elif effort == Effort.DRAFT:
             Record(_DRAFT, stored.extents, count, stored.colors).store(obj)
-            return union([extents, stored.extents])
-    holds_colors = is_keyed and has_formulas(obj)
-    if holds_colors and is_known:
-        colors = union([colors, _span(Meaning(obj).colors)])
-    elif holds_colors and (fresh := measuring.build(obj, generator, depsgraph, None)):
-        colors = _span(fresh.color_scale)  # its mesh still has the span from before the edit
-    for frame in frames_of(depsgraph.scene, count) if needs_builds else ():
-        if not is_keyed and _fills_box(generator, ends, extents):
+            return union([record.extents, stored.extents])
+        else:
+            record = _built(obj, generator, depsgraph, record._replace(frames=count), ends)
+    record.store(obj)
+    return record.extents
+
+
+def _colors_now(obj: Any, generator: Generator, depsgraph: Any, *, is_edited: bool) -> list[Range]:
+    if not is_edited:
+        return _span(Meaning(obj).colors)
+    fresh = measuring.build(obj, generator, depsgraph, None)  # its mesh has the span from before
+    return _span(fresh.color_scale) if fresh else []
+
+
+def _estimated(
+    obj: Any, generator: Generator, depsgraph: Any, record: Record, ends: Sequence[Range]
+) -> Record | None:
+    """All its frames without building them. None if that fails, or this frame proves it wrong."""
+    if record.is_estimate:
+        # Its mesh is quicker to measure, but may have more to it, such as a base.
+        holds = _bears_out(measuring.of_mesh(obj), record.extents, ends) or _bears_out(
+            measuring.now(obj, generator, depsgraph), record.extents, ends
+        )
+        return record if holds else None
+    if record.frames or storage.has_animated_settings(obj):
+        return None
+    if _fills_box(generator, ends, record.extents):
+        return record._replace(frames=_MOST_FRAMES)
+    with contextlib.suppress(GridformError):
+        context = objects.context_for(obj, depsgraph)
+        reach = (
+            generator.bare().estimate_reach(context) if isinstance(generator, FormulaPlot) else None
+        )
+        if reach is not None:
+            return record.including(reach)._replace(frames=_FEW_FRAMES, is_estimate=True)
+    return None
+
+
+def _built(
+    obj: Any, generator: Generator, depsgraph: Any, record: Record, ends: Sequence[Range]
+) -> Record:
+    """With as many frames as `record` has, spread over the range."""
+    is_keyed = storage.has_animated_settings(obj)
+    if record.is_estimate:  # it may be too wide
+        record = Record(record.key, measuring.now(obj, generator, depsgraph), record.frames, [])
+    for frame in frames_of(depsgraph.scene, record.frames):
+        if not is_keyed and _fills_box(generator, ends, record.extents):
             break
-        if built := measuring.build(
-            obj, measuring.bare(_at(obj, generator, frame)), depsgraph, frame
-        ):
-            extents = union([extents, measuring.of_points(obj, built.mesh.positions)])
-            colors = union([colors, _span(built.color_scale)])
-    Record(key, extents, count if needs_builds else done, colors if holds_colors else []).store(obj)
-    return extents
+        settings = measuring.bare(_at(obj, generator, frame))
+        if built := measuring.build(obj, settings, depsgraph, frame):
+            colors = _span(built.color_scale) if is_keyed and has_formulas(obj) else []
+            record = record.including(measuring.of_points(obj, built.mesh.positions), colors)
+    return record
 
 
 def _frames_to_build(obj: Any, effort: Effort) -> int:
@@ -101,11 +143,10 @@ def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
         return whole
     if (watch := watching.watch_of(obj)) and watch.moves:
         return whole
+    shown = measuring.as_shown(obj, depsgraph)
     return [
         (min(max(first, low), high), max(min(last, high), low))
-        for (low, high), (first, last) in zip(
-            whole, measuring.as_shown(obj, depsgraph), strict=False
-        )
+        for (low, high), (first, last) in zip(whole, shown, strict=False)
     ]
 
 
@@ -159,14 +200,6 @@ def step_through_frames(contents: Sequence[Any]) -> None:
                 extents_of(obj, bpy.context.evaluated_depsgraph_get(), Effort.QUICK)
 
 
-def _estimate(obj: Any, generator: Generator, depsgraph: Any) -> Extents | None:
-    """Of all its frames, if it can be had without building them."""
-    if isinstance(generator, FormulaPlot):
-        with contextlib.suppress(GridformError):
-            return generator.bare().estimate_reach(objects.context_for(obj, depsgraph))
-    return None
-
-
 def _bears_out(now: Extents, estimate: Extents, ends: Sequence[Range]) -> bool:
     """Whether one frame is within the estimate, or the margin of its box, on the free axes."""
     if not estimate:
@@ -179,13 +212,16 @@ def _bears_out(now: Extents, estimate: Extents, ends: Sequence[Range]) -> bool:
 
 def _fills_box(generator: Generator, ends: Sequence[Range], extents: Extents) -> bool:
     """Whether no frame can widen it: each axis has limits, or a range that is already reached."""
-    if not (ends and extents):
+    if not extents:
         return False
-    ranges = [generator.x_range, generator.y_range] if isinstance(generator, HeightField) else []
-    return all(
-        low < high or (own and np.ptp(reached) >= (1 - _ROUNDING) * np.ptp(own))
-        for (low, high), reached, own in itertools.zip_longest(ends, extents, ranges)
-    )
+    ranges = [getattr(generator, name) for name in _BOUNDING_RANGES.get(type(generator), ())]
+    axes = itertools.zip_longest(ends or [(0, 0)] * 3, extents, ranges)
+    return all(low < high or (own and _covers(reach, own)) for (low, high), reach, own in axes)
+
+
+def _covers(reach: Range, own: Range) -> bool:
+    low, high = sorted(own)
+    return max(reach[0] - low, high - reach[1]) <= _ROUNDING * (high - low)
 
 
 def _movers(obj: Any) -> list[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..core import plots
+from ..core import arrays, plots
 from ..core.axes import PLAIN_AXES
 from ..core.formula.dialects import CURVE
 from ..core.style import samples
@@ -54,6 +54,10 @@ class Curve(TubePlot):
 
     def overhang(self) -> float:
         return self.radius
+
+    def scattered(self, context: BuildContext) -> arrays.Floats | None:
+        times = self.clock_over([self.u_range], context).span
+        return plots.curve.points_over(read_formula(self), self.values(), self.u_range, times)
 
     def draw(self, context: BuildContext) -> Built:
         count, sides = self.resolution

@@ -90,7 +90,8 @@ class FormulaPlot(Formulas, Looks, Generator):
             points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
         if points.shape[1] < _FEWEST_POINTS:
             return None
-        return [(float(row.min()), float(row.max())) for row in points]
+        out = self.overhang()
+        return [(float(row.min()) - out, float(row.max()) + out) for row in points]
 
     def _within_limits(self, context: BuildContext) -> tuple[Self, list[tuple[int, float, float]]]:
         """A range of its own is narrowed, so that colors, wires and a base suit what is left.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from ..core import plots
+from ..core import arrays, plots
 from ..core.errors import GridformError
 from ..core.formula.dialects import IMPLICIT
 from ..core.style import samples
@@ -112,6 +112,14 @@ class Implicit(MarkedPoint, FormulaPlot):
         start = samples.LevelSamples.at(drawn, inputs, ranges, [[part] for part in self.point])
         point = start.projected(_STEPS_TO_SURFACE)
         return self.marked(built, point, lambda _: point.normals(), context)
+
+    def scattered(self, context: BuildContext) -> arrays.Floats | None:
+        formula, ranges = read_formula(self), (self.x_range, self.y_range, self.z_range)
+        if self.contours:  # they may lie on a floor below it
+            return None
+        times = self.clock_over(ranges, context).span
+        anywhere = samples.LevelSamples(formula, self.values(), ranges).over(times)
+        return anywhere.in_region() if formula.is_inequality else anywhere.projected().points
 
     def _check_thickness(self, spacing: float) -> None:
         if self.thickness < spacing:

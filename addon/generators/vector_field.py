@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..core import plots
+from ..core import arrays, plots
 from ..core.formula.dialects import POTENTIAL, VECTOR_FIELD, Dialect
 from ..core.style import quantities
 from ..settings.kinds import Flag, Holder, Number, Text, declare
@@ -100,23 +101,38 @@ class VectorField(TubePlot):
         return (POTENTIAL, ("formula",)) if holder.gradient else super().form(holder)
 
     def draw(self, context: BuildContext) -> Built:
-        arrows, ranges = plots.arrows, (self.x_range, self.y_range, self.z_range)
+        arrows, stretch = plots.arrows, self.stretch(context)
         context.check_size(math.prod(self.resolution) * arrows.VERTICES, "Use fewer arrows")
-        formula, clock = read_formula(self), self.clock_over(ranges, context)
-        inputs, points = self.values_now(clock, context), arrows.lattice(ranges, self.resolution)
+        formula, clock = read_formula(self), self.clock_over(self._ranges, context)
+        inputs = self.values_now(clock, context)
+        points = arrows.lattice(self._ranges, self.resolution)
         full = arrows.full_length(formula, inputs, points, clock.span if self.uses_time else None)
-        stretch = self.stretch(context)
-        spacings = [
-            abs(last - first) / (count - 1) * scale
-            for (first, last), count, scale in zip(ranges, self.resolution, stretch, strict=True)
-            if count > 1 and first != last
-        ]
-        mesh, strengths = arrows.arrows(
-            points,
-            arrows.vectors_at(formula, inputs, points),
-            0 if self.normalize else full,
-            self.length * min(spacings, default=1),
-            stretch,
-        )
+        vectors = arrows.vectors_at(formula, inputs, points)
+        mesh, strengths = arrows.arrows(points, vectors, *self._scaling(full, stretch))
         strength = quantities.Quantity("Strength", strengths, (0, full))
         return self.styled(mesh, context=context, quantity=strength)
+
+    def scattered(self, context: BuildContext) -> arrays.Floats:
+        arrows, formula = plots.arrows, read_formula(self)
+        times = self.clock_over(self._ranges, context).span
+        points = arrows.lattice(self._ranges, self.resolution)
+        full = arrows.full_length(formula, self.values(), points, times)
+        points, moments = arrows.some_over(points, times)
+        vectors = arrows.vectors_at(formula, {**self.values(), "t": moments}, points)
+        return arrows.place(points, vectors, *self._scaling(full, (1, 1, 1)))[0].T
+
+    @property
+    def _ranges(self) -> tuple[Range, ...]:
+        return self.x_range, self.y_range, self.z_range
+
+    def _scaling(
+        self, full: float, stretch: Sequence[float]
+    ) -> tuple[float, float, Sequence[float]]:
+        """The strength that is drawn longest, that length, and the stretch that it is seen with."""
+        axes = zip(self._ranges, self.resolution, stretch, strict=True)
+        spacings = [
+            abs(last - first) / (count - 1) * scale
+            for (first, last), count, scale in axes
+            if count > 1 and first != last
+        ]
+        return 0 if self.normalize else full, self.length * min(spacings, default=1), stretch

@@ -10,7 +10,7 @@ from ..formula.parser import Formula
 from ..formula.program import TIME, Inputs
 from ..mesh.mesh_data import MeshData
 from ..vectors import squared, unit
-from .domain import Range, axis
+from .domain import Range, axis, scatter
 from .sweep import across, arrow_profile, rings, tube_faces, tube_mesh
 
 _SIDES, _RADIUS, _HEAD = 8, 0.055, 0.4  # the last two as shares of an arrow's length
@@ -19,7 +19,7 @@ VERTICES = _SIDES * (len(_BACKS) + 1) + 2
 """Of each arrow."""
 _OUTLIER = 2  # times the length that nine in ten are within
 _SHORTEST = 1e-3  # of the longest
-_MOMENTS = 16
+_MOMENTS, _SCATTERED = 16, 1024
 
 
 def lattice(ranges: Sequence[Range], counts: Sequence[int]) -> Floats:
@@ -47,10 +47,16 @@ def full_length(formula: Formula, inputs: Inputs, points: Floats, times: Range |
     return float(min(lengths.max(), _OUTLIER * np.quantile(lengths[lengths > 0], 0.9)))
 
 
-def arrows(
+def some_over(points: Floats, times: Range) -> tuple[Floats, Floats]:
+    """Some of the (3, n) `points`, all over the lattice, and a time in that span for each."""
+    places, moments = scatter([(0, points.shape[1]), times], _SCATTERED).T
+    return points[:, places.astype(int)], moments
+
+
+def place(
     points: Floats, vectors: Floats, full: float, longest: float, stretch: Sequence[float]
-) -> tuple[MeshData, Floats]:
-    """Arrows centred on `points`, and the field's strength at each vertex.
+) -> tuple[Floats, Floats]:
+    """The (n, 3) vertices of arrows centred on `points`, and the field's strength at each arrow.
 
     A vector of `full` length or more is drawn `longest` long, once `stretch` has scaled x, y and z.
     If `full` is 0, all are.
@@ -69,11 +75,19 @@ def arrows(
     )
     model = np.vstack([model.reshape(-1, 3), (0, 0, -0.5), (0, 0, 0.5)])
     positions = model @ frames.transpose(2, 0, 1) + points[:, is_drawn].T[:, None]
-    corners, sizes, uvs = tube_faces(len(heights), _SIDES, is_closed=False)
+    return positions.reshape(-1, 3), strengths
+
+
+def arrows(
+    points: Floats, vectors: Floats, full: float, longest: float, stretch: Sequence[float]
+) -> tuple[MeshData, Floats]:
+    """Those that `place` gives as a mesh, and the field's strength at each vertex."""
+    positions, strengths = place(points, vectors, full, longest, stretch)
+    corners, sizes, uvs = tube_faces(len(_BACKS) + 1, _SIDES, is_closed=False)
     count = len(strengths)
     corners = (corners + VERTICES * np.arange(count)[:, None]).ravel()
     mesh = tube_mesh(
-        positions.reshape(-1, 3),
+        positions,
         corners,
         np.tile(sizes, count),
         np.tile(uvs, (count, 1)),

@@ -29,8 +29,7 @@ def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[
         raise GridformError(f"The u range is empty: both of its ends are {u_range[0]:g}")
 
     def at(u: Floats) -> Floats:
-        points = np.array(np.broadcast_arrays(*formula.program.evaluate({**inputs, "u": u})))
-        return np.where(within(points, box_of(None)), points, np.nan)
+        return _points(formula, {**inputs, "u": u})
 
     u = axis(u_range, count)
     with np.errstate(all="ignore"):
@@ -41,14 +40,26 @@ def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[
         u, points = u[is_kept], points[:, is_kept]
         is_broken, widest = _breaks(at, u, points)
         if widest:
-            low, high = np.nanquantile(points, (0.1, 0.9), axis=1)[..., None]
-            if widest > _POLE * (spread := (high - low).max()):
-                is_far = ((points < low - spread / 2) | (points > high + spread / 2)).any(axis=0)
+            is_far, spread = _outliers(points)
+            if widest > _POLE * spread:
                 is_broken |= is_far[:-1] | is_far[1:]
     pieces = [_without_halts(p) for p in np.split(points, np.flatnonzero(is_broken) + 1, axis=1)]
     if not (pieces := [piece for piece in pieces if piece.shape[1] > 1]):
         raise NothingToDraw("The curve has no length. Change the u range, or use more points")
     return pieces
+
+
+def _points(formula: Formula, inputs: Inputs) -> Floats:
+    """(3, n), and NaN where it has no value."""
+    points = np.array(np.broadcast_arrays(*formula.program.evaluate(inputs)))
+    return np.where(within(points, box_of(None)), points, np.nan)
+
+
+def _outliers(points: Floats) -> tuple[Bools, float]:
+    """Which are far from most of the others, and the size of those."""
+    low, high = np.nanquantile(points, (0.1, 0.9), axis=1)[..., None]
+    spread = (high - low).max()
+    return ((points < low - spread / 2) | (points > high + spread / 2)).any(axis=0), spread
 
 
 def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[Bools, float]:
@@ -73,6 +84,14 @@ def _breaks(at: Callable[[Floats], Floats], u: Floats, points: Floats) -> tuple[
 
 def _without_halts(points: Floats) -> Floats:
     return points[:, np.append(True, squared(np.diff(points)) > 0)] if points.size else points
+
+
+def points_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range) -> Floats | None:
+    """(3, n) all through that span of t. None if it may have a pole, which `trace` cuts short."""
+    u, t = scatter([u_range, times], 2**13).T
+    points = _points(formula, {**inputs, "u": u, TIME: t})
+    points = points.compress(np.isfinite(points[0]), axis=1)
+    return None if not points.size or _outliers(points)[0].any() else points
 
 
 def heights_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range) -> Range | None:

@@ -195,6 +195,11 @@ class LevelSamples(_FormulaSamples):
             is_inside = (low <= samples.points) & (samples.points <= high)
             return samples.only((is_inside & (abs(step) < _NUDGE * (high - low))).all(axis=0))
 
+    def in_region(self) -> Floats:
+        """(3, n) the points where the formula is negative, and others on their border."""
+        is_inside = evaluated(self.formula.program, self.inputs)[0] < 0
+        return np.hstack([self.points[:, is_inside], self.projected().points])
+
     def normals(self) -> Floats:
         formula = self.formula
         return evaluated(curvature.slopes_of(formula.program, formula.coordinates), self.inputs)

@@ -6,6 +6,7 @@ import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.figure import extents, fit, updating
 from bl_ext.user_default.gridform.figure.effort import Effort
+from bl_ext.user_default.gridform.live import objects
 from support.figures import assert_in_box, on_screen, part, picture, texts, world_points
 from support.scenes import positions
 
@@ -152,6 +153,63 @@ def test_a_frame_that_an_estimate_has_missed_is_still_in_the_box():
         scene.frame_set(frame)
         assert fit.box_of(root)[2].high == pytest.approx(top, rel=0.2)
         assert_in_box(spike)
+
+
+def count_builds(monkeypatch):
+    builds, build = [], objects.build
+    monkeypatch.setattr(objects, "build", lambda *given: builds.append(1) or build(*given))
+    return builds
+
+
+# Each is least at the first frame, where t is 0. At the last, sin(t) is 1.
+@pytest.mark.parametrize(
+    ("kind", "settings", "top"),
+    [
+        ("curve", {"z_formula": "(1 + sin(t)) sin(5u)"}, 2.04),
+        ("implicit", {"formula": "rho = 0.8 + sin(t)"}, 1.8),
+        ("implicit", {"formula": "z < sin(t) - y^2"}, 1),
+        ("vector_field", {"x_formula": "0", "y_formula": "0", "z_formula": "0.1 + sin(t)"}, 1.135),
+    ],
+)
+def test_new_limits_suit_any_animation_without_building_it(kind, settings, top, monkeypatch):
+    scene = bpy.context.scene
+    scene.frame_start, scene.frame_end = 0, 37
+    scene.frame_set(0)
+    obj = getattr(api, f"add_{kind}")(**settings)
+    root, builds = api.make_figure(obj), count_builds(monkeypatch)
+    api.update(root, x_limits=(-0.9, 0.9))
+    box = fit.box_of(root)
+    for frame in 20, 37:
+        scene.frame_set(frame)
+        assert fit.box_of(root) == box
+        assert_in_box(obj)
+    assert box[2].high - 0.03 * (box[2].high - box[2].low) / 1.06 == pytest.approx(top, abs=0.03)
+    assert len(builds) <= 1
+
+
+def test_the_pole_of_a_moving_curve_does_not_widen_its_box():
+    bpy.context.scene.frame_end = 12
+    curve = api.add_curve(x_formula="u", y_formula="t", z_formula="tan(u)")
+    root = api.make_figure(curve)
+    before = fit.box_of(root)[2].high
+    api.update(root, x_limits=(0, 6))
+    assert fit.box_of(root)[2].high == pytest.approx(before, rel=0.05)
+
+
+def test_a_render_under_keyframed_limits_does_not_build_all_frames_for_each(monkeypatch):
+    scene = bpy.context.scene
+    scene.frame_end = 48
+    wave = api.add_height_field(formula="10 x sin(pi t)", resolution=(9, 9))
+    root = api.make_figure(wave)
+    for frame, end in (1, 0.2), (48, 0.8):
+        root.gridform.figure.x_limits = 0, end
+        root.keyframe_insert("gridform.figure.x_limits", frame=frame)
+    builds = count_builds(monkeypatch)
+    for frame, top in (48, 8), (1, 2):
+        scene.frame_set(frame)
+        updating.update(root, bpy.context.evaluated_depsgraph_get(), Effort.THOROUGH)
+        assert fit.box_of(root)[2].high == pytest.approx(1.06 * top, rel=0.02)
+    assert not builds
 
 
 def test_a_draft_keeps_the_old_reach_of_an_animation_until_the_next_update():
