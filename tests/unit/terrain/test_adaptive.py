@@ -113,6 +113,15 @@ def test_a_budget_that_max_error_just_fits_changes_nothing():
     assert error <= 1.5
 
 
+def test_a_mesh_does_not_depend_on_the_errors_before_it():
+    heights, x, y = hills((70, 53), holes=True), np.arange(53), np.arange(70)
+    mesher = Mesher(heights)
+    for max_error in 3, 0.5, 1.5, 3:
+        found, afresh = mesher.mesh(x, y, max_error=max_error), meshed(heights, max_error=max_error)
+        assert np.array_equal(found.mesh.positions, afresh.mesh.positions)
+        assert np.array_equal(found.mesh.topology.corner_verts, afresh.mesh.topology.corner_verts)
+
+
 def test_coordinates_scale_and_uvs():
     heights = hills((20, 30))
     x, y = np.linspace(-3, 3, 30), np.linspace(10, 12, 20)

@@ -1,10 +1,11 @@
 """Triangles between samples as a topology, with its edges and UVs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, blocks, gather, numbered, occurring
+from ...arrays import Floats, Ints, blocks, concatenated, gather, numbered, occurring
 from ...mesh.lattice import UVBox, uv_axes
 
 
@@ -32,74 +33,43 @@ class Triangles:
         return gather(np.column_stack([u[self.column], v[self.row]]), self.corner_verts)
 
 
-class Triangulation:
-    """Triangles that know their neighbours. Corner 3 t + k starts side k of triangle t."""
-
-    def __init__(self, triangles: Ints, errors: Floats, shape: tuple[int, ...]) -> None:
-        """From (n, 3) samples, anticlockwise, and the error of each triangle."""
-        self.shape, self.errors = shape, errors
-        used = occurring(triangles.ravel(), shape[0] * shape[1])
-        self.samples = np.flatnonzero(used).astype(np.int32)
-        """Of each vertex."""
-        self.twins = _twins(triangles, shape)
-        """The corner that starts the same side in the triangle across it, or -1."""
-        self.vertices = gather(numbered(used), triangles.ravel())
-        """Of each corner."""
-        self.is_kept = np.ones(len(triangles), bool)
-
-    def inner_vertices(self) -> Ints:
-        is_inner = np.ones(len(self.samples), bool)
-        is_inner[self.vertices[self.twins < 0]] = False
-        return np.flatnonzero(is_inner)
-
-    def topology(self) -> Triangles:
-        """Of the triangles that are kept, with edges: Blender takes far longer to find them."""
-        vertices = self.vertices.reshape(-1, 3).compress(self.is_kept, axis=0).ravel()
-        used = occurring(vertices, len(self.samples))
-        vertices = gather(numbered(used), vertices)
-        row, column = np.divmod(self.samples[used], self.shape[1])
-        return Triangles(self.shape, row, column, vertices, *self._edges(vertices))
-
-    def _edges(self, vertices: Ints) -> tuple[Ints, Ints]:
-        """And the edge of each corner that is kept. The earlier corner on a side numbers it."""
-        edge_at, corner_edges = np.empty_like(self.twins), np.empty_like(vertices)
-        edges, edge_count, done = np.empty((len(vertices), 2), np.int32), 0, 0
-        for block in blocks(len(self.is_kept), 2**13):
-            kept = 3 * block.start + np.flatnonzero(self.is_kept[block].repeat(3))
-            twins = self.twins.take(kept).view(np.uint32)  # so a rim's -1 comes last
-            leading = np.flatnonzero(kept < twins)
-            new = slice(edge_count, edge_count + len(leading))
-            edge_at[kept.take(leading)] = np.arange(new.start, new.stop, dtype=np.int32)
-            edges[new, 0] = vertices.take(done + leading)
-            edges[new, 1] = vertices.take(done + turned(leading.astype(np.int32), 1))
-            corner_edges[done : done + len(kept)] = edge_at.take(np.minimum(kept, twins))
-            edge_count, done = new.stop, done + len(kept)
-        return edges[:edge_count], corner_edges
+def joined(triangles: Iterable[Ints], shape: tuple[int, ...]) -> Triangles:
+    """From blocks of (n, 3) samples, anticlockwise. Blender takes far longer to find the edges."""
+    corners = concatenated([block.ravel() for block in triangles])
+    used = occurring(corners, shape[0] * shape[1])
+    samples = np.flatnonzero(used).astype(np.int32)
+    vertices = gather(numbered(used), corners)
+    row, column = np.divmod(samples, shape[1])
+    return Triangles(shape, row, column, vertices, *_edges(corners, vertices, shape))
 
 
-def turned(corners: Ints, steps: int) -> Ints:
-    """The corners that are one or two `steps` further around their triangles."""
-    ahead = corners + steps
-    return ahead - 3 * (ahead // 3 - corners // 3)
+def _edges(samples: Ints, vertices: Ints, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+    """And the edge of each corner. Of two corners on a side, that at its lower end numbers it.
+
+    A side is known by its midpoint, which lies on a lattice twice as fine as the samples.
+    """
+    numbers = np.zeros(4 * shape[0] * shape[1], np.int32)  # counted from 1
+    midpoints, edges, count = np.empty_like(samples), np.empty((len(samples), 2), np.int32), 0
+    for block in blocks(len(samples), 3 * 2**13):
+        starts = samples[block] + samples[block] // shape[1] * shape[1]
+        np.add(starts, _following(starts), out=midpoints[block])
+        first, second = vertices[block], _following(vertices[block])
+        rising = np.flatnonzero(first < second)
+        new = slice(count, count := count + len(rising))
+        edges[new, 0], edges[new, 1] = first.take(rising), second.take(rising)
+        places = midpoints[block].take(rising).astype(np.intp)
+        numbers[places] = np.arange(new.start + 1, new.stop + 1, dtype=np.int32)
+    corner_edges = gather(numbers, midpoints)
+    corner_edges -= 1
+    rim = np.flatnonzero(corner_edges < 0)  # a side there has one corner, maybe the upper
+    new = slice(count, count + len(rim))
+    corner_edges[rim] = np.arange(new.start, new.stop)
+    edges[new, 0], edges[new, 1] = vertices[rim], vertices[rim - rim % 3 + (rim + 1) % 3]
+    return edges[: new.stop], corner_edges
 
 
-def _twins(triangles: Ints, shape: tuple[int, ...]) -> Ints:
-    """A side is known by its midpoint, which lies on a lattice twice as fine as the samples."""
-    latest = np.empty(4 * shape[0] * shape[1], np.int32)  # what is never touched takes no memory
-    twins = np.empty(triangles.size, np.int32)
-    for block in blocks(triangles.size, 3 * 2**13):
-        starts = triangles.ravel()[block]
-        starts = starts + starts // shape[1] * shape[1]  # two of these add up to their midpoint
-        midpoints = twins[block]
-        np.add(starts[:-1], starts[1:], out=midpoints[:-1])
-        np.add(starts[2::3], starts[::3], out=midpoints[2::3])
-        latest[midpoints.astype(np.intp)] = np.arange(block.start, block.stop, dtype=np.int32)
-    for block in blocks(len(twins)):
-        twins[block] = latest.take(twins[block])
-    # Of the two corners on a side, the earlier has found the later, and now tells it so.
-    for block in blocks(len(twins)):
-        found, own = twins[block], np.arange(block.start, block.stop, dtype=np.int32)
-        earlier = np.flatnonzero(found > own)
-        twins[found.take(earlier).astype(np.intp)] = own.take(earlier)
-        found[found == own] = -1
-    return twins
+def _following(values: Ints) -> Ints:
+    """Those of the next corner around each triangle."""
+    following = np.empty_like(values)
+    following[:-1], following[2::3] = values[1:], values[::3]
+    return following

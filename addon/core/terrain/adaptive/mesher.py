@@ -1,6 +1,6 @@
 """Choosing the triangles for an error or a budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +10,13 @@ from ...latest import Latest
 from ...mesh.mesh_data import MeshData
 from ..relief import complete_cells
 from .deviation import deviations
-from .joining import Triangles, Triangulation
+from .diamonds import Diamonds, diamonds
+from .joining import Triangles, joined
 from .nodes import Nodes, corners_along
-from .thinning import thin
+from .thinning import Thinner, have_area
 
-_BLOCK = 2**14  # triangles at a time, so that the intermediates stay in the processor's cache
 _USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare few triangles
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
-_TRIED = 1.6  # times the error allowed. A vertex that mended more is less likely to go
-_TURNS = 4  # vertices that are as many splits apart are seldom neighbours
 _ALLOWANCES = 1.3, 1.15, 1  # triangles before thinning, for each one of a budget
 _MOST_THINNING = 3  # triangles before it, for each one after
 _KEPT_BUDGETS = 4  # a terrain with an outline or a coast tries several
@@ -47,10 +45,11 @@ class Mesher:
         known = np.isfinite(heights)
         complete = complete_cells(known)
         self._nodes = nodes = Nodes.over(heights.shape, np.inf if for_budget else _USUAL_TILE)
-        self._complete = complete[nodes.rows[:-1]].take(nodes.columns[:-1], 1)
+        complete = complete[nodes.rows[:-1]].take(nodes.columns[:-1], 1)
+        self._complete = np.pad(complete, (0, 1))
         self._heights = np.zeros(heights.shape, np.result_type(heights, np.float32))
         np.copyto(self._heights, heights, where=known)
-        self._errors = deviations(self._heights, self._complete, nodes)
+        self._errors = deviations(self._heights, complete, nodes)
         self._needs = _needs(self._errors, nodes)
         # Most edits leave the triangles as they are.
         self._latest = Latest[_Choice](_KEPT_BUDGETS if for_budget else 1)
@@ -84,10 +83,10 @@ class Mesher:
 
     def _choose(self, max_error: float, max_triangles: int) -> _Choice:
         for error, enough in self._attempts(max_error, max_triangles):
-            network = self._thinned(min(error, _ANY_ERROR), enough)
-            if not 0 < max_triangles < np.count_nonzero(network.is_kept):
+            triangles, found = self._thinned(min(error, _ANY_ERROR), enough)
+            if not 0 < max_triangles < sum(map(len, triangles)):
                 break
-        return _Choice(network.topology(), float(network.errors[network.is_kept].max()))
+        return _Choice(joined(triangles, self._heights.shape), found)
 
     def _attempts(self, max_error: float, max_triangles: int) -> Iterator[tuple[float, int]]:
         """Ever larger errors, each with the number of triangles at which to stop thinning."""
@@ -96,71 +95,41 @@ class Mesher:
         for allowance in _ALLOWANCES:
             yield max(max_error, self._error_for(int(allowance * max_triangles))), max_triangles
 
-    def _thinned(self, max_error: float, enough: int) -> Triangulation:
-        network = Triangulation(*self._joined(max_error), self._heights.shape)
-        thin(network, self._heights, self._turns(network, max_error), max_error, enough)
-        return network
+    def _thinned(self, max_error: float, enough: int) -> tuple[list[Ints], float]:
+        """Blocks of (n, 3) samples, and their error. Thinning stops at `enough` triangles."""
+        is_vertex = self._needs > max_error
+        # A vertex takes two triangles with it.
+        quota = max(self._count(max_error) - enough + 1, 0) // 2 if enough else is_vertex.size
+        thinner = Thinner(self._heights, self._nodes, max_error, quota)
+        levels = list(diamonds(self._nodes, is_vertex, self._complete))
+        for level in levels:
+            thinner.collapse(level)
+        return thinner.thinned(self._leaves(is_vertex, levels))
 
-    def _joined(self, max_error: float) -> tuple[Ints, Floats]:
-        """(n, 3) samples, with their errors."""
-        blocks = [(b.T.astype(np.int32, order="C"), e) for b, e in self._triangles(max_error)]
-        triangles, errors = zip(*blocks, strict=True)
-        return np.concatenate(triangles), np.concatenate(errors, dtype=self._heights.dtype)
+    def _count(self, max_error: float) -> int:
+        """Of the triangles before thinning."""
+        is_vertex, samples = self._needs > max_error, self._nodes.samples()
+        leaves = self._leaves(is_vertex, diamonds(self._nodes, is_vertex, self._complete))
+        return sum(int(have_area(samples.take(nodes)).sum()) for nodes, _ in leaves)
 
-    def _turns(self, network: Triangulation, max_error: float) -> list[Ints]:
-        """The vertices that mended little error, in groups that hold few neighbours."""
-        inner = network.inner_vertices()
-        row, column = self._nodes.over_samples(network.samples.take(inner))
-        mended = self._errors.reshape(2, -1).take(row * self._nodes.shape[1] + column, 1).max(0)
-        tried = np.flatnonzero(mended / _TRIED <= max_error)
-        row, column = row.take(tried), column.take(tried)
-        either = row | column
-        half = either & -either  # of the side of the square that it splits
-        levels = 2 * (np.frexp(half)[1] - 1) + (row & column & half > 0)
-        return [inner[tried[levels % _TURNS == turn]] for turn in reversed(range(_TURNS))]
+    def _leaves(
+        self, is_vertex: Bools, levels: Iterable[Diamonds]
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """Blocks of (n, 3) nodes before thinning, anticlockwise, with their errors."""
+        yield self._whole_tiles(is_vertex)
+        yield from (level.leaves(self._errors) for level in levels)
 
-    def _triangles(self, max_error: float) -> Iterator[tuple[Ints, Floats]]:
-        """Blocks of (3, n) samples, with their errors."""
-        nodes, has_holes = self._nodes, not self._complete.all()
-        width, samples = nodes.shape[1], None
-        if nodes.shape != self._heights.shape:
-            samples = np.add.outer(
-                nodes.rows * self._heights.shape[1], nodes.columns, dtype=np.int32
-            )
-        for triangles, errors in self._leaves(max_error):
-            if has_holes:
-                row, column = (part.sum(axis=0) // 3 for part in np.divmod(triangles, width))
-                kept = self._complete[row, column]
-                triangles, errors = triangles.compress(kept, axis=1), errors[kept]
-            if samples is not None:
-                a, b, c = triangles = samples.take(triangles)
-                kept = (a != b) & (b != c) & (c != a)
-                triangles, errors = triangles.compress(kept, axis=1), errors[kept]
-            yield triangles, errors
-
-    def _leaves(self, max_error: float) -> Iterator[tuple[Ints, Floats]]:
-        """The same in nodes, holes too: anticlockwise, with the long side from first to second."""
-        is_split = self._needs.ravel() > max_error
-        pending = [(_tile_triangles(self._nodes), 2 * len(self._nodes.sizes[1:]))]
-        while pending:
-            triangles, splits_left = pending.pop()
-            if not splits_left:
-                yield triangles, np.zeros(triangles.shape[1], np.float32)
-            elif triangles.shape[1] > _BLOCK:
-                pending += [(half, splits_left) for half in np.array_split(triangles, 2, axis=1)]
-            elif triangles.size:
-                middle = (triangles[0] + triangles[1]) >> 1
-                chosen = is_split.take(middle)
-                kept, split = np.flatnonzero(~chosen), np.flatnonzero(chosen)
-                pending.append((_halves(triangles.take(split, 1), middle[split]), splits_left - 1))
-                leaves, middle = triangles.take(kept, 1), middle[kept]
-                errors = self._errors.take(middle + len(is_split) * (leaves[2] > middle))
-                yield leaves, errors
+    def _whole_tiles(self, is_vertex: Bools) -> tuple[Ints, Floats]:
+        """(n, 3) nodes of the halves of tiles that are not split, with their errors."""
+        triangles = _tile_triangles(self._nodes)
+        middles = (triangles[0] + triangles[1]) // 2
+        errors = self._errors.take(middles + is_vertex.size * (triangles[2] > middles))
+        kept = self._complete.take(middles) & ~is_vertex.take(middles)
+        return triangles.T[kept], errors[kept]
 
     def _error_for(self, max_triangles: int) -> float:
         """The least error whose mesh is within the budget. A vertex adds at most two triangles."""
-        least = sum(block.shape[1] for block, _ in self._triangles(_ANY_ERROR))
-        spare = max(max_triangles - least, 0) // 2
+        spare = max(max_triangles - self._count(_ANY_ERROR), 0) // 2
         needs = self._needs
         for axis, samples in enumerate((self._nodes.rows, self._nodes.columns)):
             needs = np.maximum.reduceat(needs, np.unique(samples, return_index=True)[1], axis)
@@ -218,12 +187,3 @@ def _tile_triangles(nodes: Nodes) -> Ints:
     is_mirrored: Bools = (on_row < outer) != (on_column < outer)
     first, second = np.where(is_mirrored, [inner, outer], [outer, inner])
     return np.hstack([[first, second, on_column], [second, first, on_row]])
-
-
-def _halves(triangles: Ints, middle: Ints) -> Ints:
-    """(3, 2n) from (3, n). Halves stay side by side, so that each block is a patch of ground."""
-    first, second, apex = triangles
-    halves = np.empty((3, len(middle), 2), middle.dtype)
-    halves[0, :, 0], halves[1, :, 0], halves[2, :, 0] = apex, first, middle
-    halves[0, :, 1], halves[1, :, 1], halves[2, :, 1] = second, apex, middle
-    return halves.reshape(3, -1)

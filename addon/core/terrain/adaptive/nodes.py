@@ -39,13 +39,10 @@ class Nodes(NamedTuple):
         """The sides of the squares at each level, from one cell up to a tile."""
         return [1 << level for level in range(self.tile.bit_length())]
 
-    def over_samples(self, samples: Ints) -> tuple[Ints, Ints]:
-        """The row and column of the first node on each of the flattened samples."""
-        row, column = np.divmod(samples, self.columns[-1] + 1)
-        rows, columns = (
-            np.unique(axis, return_index=True)[1] for axis in (self.rows, self.columns)
-        )
-        return rows.take(row), columns.take(column)
+    def samples(self) -> Ints:
+        """(nodes,) the index of the sample under each, with both flattened."""
+        width = self.columns[-1] + 1
+        return np.add.outer(self.rows * width, self.columns, dtype=np.int32).ravel()
 
 
 def corners_along(square_count: int) -> tuple[Ints, Ints]:

@@ -1,5 +1,7 @@
 """How far any triangle between samples is from the samples under it."""
 
+import functools
+
 import numpy as np
 
 from ...arrays import Floats, Ints, blocks
@@ -14,25 +16,23 @@ def triangle_errors(heights: Floats, triangles: Ints) -> Floats:
     y, offsets = rows[1:] - rows[0], triangles[1:] - triangles[0]
     x = offsets - y * heights.shape[1]
     cells = x[0] * y[1] - x[1] * y[0]
+    reach = max(int(abs(offsets).max()), int((abs(x) + abs(y)).max()) * int(cells.max()))
     z = heights.take(triangles)
-    reach = np.maximum(abs(offsets), (abs(x) + abs(y)).astype(np.float32) * cells).max(axis=0)
     parts = [cells, np.gcd(*y), z[0], x, y, offsets, z[1:] - z[0]]
+    table = np.vstack(parts, dtype=heights.dtype if reach < _EXACT else np.float64)
     # Triangles of about one size are measured together.
-    sizes = np.ceil(2 * np.log2(cells, dtype=np.float32)).astype(np.uint8)
+    sizes = np.ceil(2 * np.log2(np.maximum(table[0], 1), dtype=np.float32)).astype(np.uint8)
     errors = np.zeros(len(cells), heights.dtype)
     for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
-        alike = np.flatnonzero(sizes == size)
-        kind = heights.dtype if reach.take(alike).max() < _EXACT else np.float64
-        steps = np.arange(1, cells.take(alike).max(), dtype=kind)[:, None]
+        alike = np.flatnonzero(sizes == int(size))
+        steps = np.arange(1, cells.take(alike).max(), dtype=table.dtype)[:, None]
         for block in blocks(len(alike), max(_SAMPLES // len(steps), 1)):
             some = alike[block]
-            table = np.vstack([part.take(some, axis=-1) for part in parts], dtype=kind)
-            firsts = triangles[0].take(some)
-            found = [
-                _errors(heights, firsts, table, steps[part])
-                for part in blocks(len(steps), _SAMPLES)
-            ]
-            errors[some] = np.max(found, axis=0)
+            firsts, own = triangles[0].take(some), table.take(some, axis=1)
+            found = (
+                _errors(heights, firsts, own, steps[part]) for part in blocks(len(steps), _SAMPLES)
+            )
+            errors[some] = functools.reduce(np.maximum, found)
     return errors
 
 
