@@ -67,7 +67,8 @@ def dissolved(mesh: MeshData) -> Dissolved:
     kept = ~occurring(runs.corners, len(corners))
     sources: dict[str, Ints] = {"POINT": np.flatnonzero(is_vertex), "EDGE": np.flatnonzero(is_edge)}
     sources["FACE"] = np.concatenate([far, beside, regions.faces])
-    sources["CORNER"] = concatenated([np.flatnonzero((~is_near).repeat(old.sizes)), corners[kept]])
+    far_corners = np.flatnonzero(~occurring(np.append(inside, corners), len(old.vertices)))
+    sources["CORNER"] = concatenated([far_corners, corners[kept]])
     numbers, edge_numbers = numbered(is_vertex), numbered(is_edge)
     edges = gather(old.edges, sources["EDGE"])
     edges[edge_numbers[sides[runs.before]]] = vertices[np.column_stack([runs.before, runs.after])]

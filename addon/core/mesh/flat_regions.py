@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, gather, numbered, occurring, ranges
 from ..connectivity import components
-from ..vectors import squared, unit
+from ..vectors import cross, squared, unit
 from .lattice import Lattice
 from .mesh_data import COLOR, MeshData
 from .polygons import Polygons, area_normals
@@ -50,7 +50,12 @@ class _Patch(NamedTuple):
 
     @classmethod
     def of(cls, mesh: MeshData, polygons: Polygons) -> "_Patch":
-        faces, normals = _plane_faces(polygons)
+        if isinstance(mesh.topology, Lattice):
+            likely = _like_a_neighbour(mesh.topology, polygons.points)
+            faces, normals = _plane_faces(_only_quads(polygons, likely))
+            faces = likely.take(faces)
+        else:
+            faces, normals = _plane_faces(polygons)
         sizes = polygons.sizes.take(faces)
         owners, corners = ranges(polygons.starts.take(faces), sizes)
         following = at_next_corner(corners, sizes.cumsum() - sizes) if len(faces) else corners
@@ -93,9 +98,32 @@ class _Patch(NamedTuple):
         )
 
 
+def _like_a_neighbour(lattice: Lattice, points: Floats) -> Ints:
+    """The faces that look about the same way as one beside them. On rough ground they are few."""
+    width = lattice.columns  # a face is counted at its first vertex, so a row ends with a false one
+    rising = points[:, width + 1 :] - points[:, : -width - 1]
+    falling = points[:, width:-1] - points[:, 1:-width]
+    scale = 1 / max(abs(rising).max(), abs(falling).max(), 1e-30)  # keeps the products in range
+    normals = unit(cross(rising * scale, falling * scale))
+    is_like = np.zeros((lattice.rows - 1) * width, bool)
+    for step in 1, width:
+        is_near = squared(normals[:, step:] - normals[:, :-step]) < (2 * FLAT_ANGLE) ** 2
+        is_like[: len(is_near)] |= is_near
+        is_like[step : step + len(is_near)] |= is_near
+    return np.flatnonzero(is_like.reshape(-1, width)[:, :-1])
+
+
+def _only_quads(quads: Polygons, faces: Ints) -> Polygons:
+    vertices, edges = (
+        p.reshape(-1, 4).take(faces, 0) for p in (quads.vertices, quads.corner_edges)
+    )
+    starts, sizes = quads.starts[: len(faces)], quads.sizes[: len(faces)]
+    return Polygons(quads.points, vertices.ravel(), edges.ravel(), starts, sizes, quads.edges)
+
+
 def _plane_faces(polygons: Polygons) -> tuple[Ints, Floats]:
     """And (3, n) their normals. Twisted quads can have equal normals too."""
-    faces, found = [], []
+    faces, found = [np.empty(0, np.intp)], [np.empty((3, 0), np.float32)]
     for alike, shapes in polygons.by_size():
         normals = unit(area_normals(shapes))
         sides = np.empty_like(shapes)

@@ -121,6 +121,19 @@ def test_dissolving_keeps_the_shape_in_faces_with_one_outline(seed):
     assert shape.volume() == pytest.approx(Shape.of(plain).volume(), rel=1e-3)
 
 
+@pytest.mark.parametrize("scale", [1e-15, 1, 1e15])
+@pytest.mark.parametrize("shape", [(2, 2), (2, 30), (30, 2), (23, 31)])
+def test_a_lattice_dissolves_as_the_same_faces_spelt_out_do(shape, scale):
+    random = np.random.default_rng(0)
+    steps = random.normal(size=shape).cumsum(0).cumsum(1) // 6
+    mesh = ground(steps + random.normal(size=shape) * 3e-4)  # bends on both sides of the limit
+    top, points = mesh.topology, mesh.positions * np.float32(scale)
+    faces = Faces(top.corner_verts, top.face_starts, top.uvs, top.edges, top.corner_edges)
+    found, expected = (Shape.of(dissolved(MeshData(points, each)).mesh) for each in (top, faces))
+    assert found.faces == expected.faces
+    assert shape == (2, 2) or len(found.faces) < len(top.face_starts)
+
+
 def test_a_hole_in_a_plain_takes_two_faces():
     heights = np.zeros((40, 60))
     heights[7, 9] = np.nan
