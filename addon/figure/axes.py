@@ -110,10 +110,14 @@ def box_corners(scales: Sequence[Scale], view: View) -> list[Spot]:
     return list(map(view.project, itertools.product(*ends)))
 
 
+def is_long(name: str) -> bool:
+    return Label(name, NAME_SIZE).reach(1) >= _UPRIGHT_NAME
+
+
 def name_along(text: str, direction: complex, em: float) -> Label:
     """A long name is turned to `direction`, so that it reads rightward or upward."""
     name = Label(text, NAME_SIZE * em)
-    if name.reach(1) < _UPRIGHT_NAME * em:
+    if not is_long(text):
         return name
     return name._replace(heading=max(direction, -direction, key=lambda d: d.real + 0.2 * d.imag))
 

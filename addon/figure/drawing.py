@@ -13,6 +13,8 @@ from .view import Spot, View
 Color = Sequence[float]
 """Linear RGBA."""
 
+_SIZES_TRIED = [1 - step / 20 for step in range(19)]
+
 
 class Theme(NamedTuple):
     ink: Color
@@ -52,6 +54,11 @@ class Rectangle(NamedTuple):
     def size(self) -> complex:
         return self.high - self.low
 
+    def shift_into(self, room: "Rectangle") -> complex:
+        """The least move that does it. Zero if it is there already."""
+        up, down = room.low - self.low, room.high - self.high
+        return complex(min(max(up.real, 0), down.real), min(max(up.imag, 0), down.imag))
+
     def grown(self, margin: float) -> "Rectangle":
         return Rectangle(self.low - margin * (1 + 1j), self.high + margin * (1 + 1j))
 
@@ -71,6 +78,11 @@ class Label(NamedTuple):
         """How far it extends from its middle, in a unit `direction`."""
         half, own = lettering(self.text).half, direction / self.heading
         return self.size * (half.real * abs(own.real) + half.imag * abs(own.imag))
+
+    @property
+    def bounds(self) -> Rectangle:
+        half = complex(self.reach(1), self.reach(1j))
+        return Rectangle(self.at - half, self.at + half)
 
     def overlaps(self, other: "Label") -> bool:
         """Or nearly so. Words side by side need more room than lines do."""
@@ -119,12 +131,25 @@ class Drawing:
     def is_clear(self, label: Label) -> bool:
         return not any(map(label.overlaps, self.labels))
 
+    def keep_labels_within(self, room: Rectangle) -> None:
+        """One that stands out is moved in, and made smaller if there is no room for it there."""
+        for index, label in enumerate(self.labels):
+            if not label.bounds.shift_into(room):
+                continue
+            others = self.labels[:index] + self.labels[index + 1 :]
+            for share in _SIZES_TRIED:
+                tried = label._replace(size=share * label.size)
+                self.labels[index] = tried._replace(at=label.at + tried.bounds.shift_into(room))
+                spare = room.size - tried.bounds.size
+                fits = min(spare.real, spare.imag) >= 0
+                if fits and not any(map(self.labels[index].overlaps, others)):
+                    break
+
     @property
     def bounds(self) -> Rectangle:
         points = self.corners.copy()
         for label in self.labels:
-            half = complex(label.reach(1), label.reach(1j))
-            points += label.at - half, label.at + half
+            points += label.bounds
         return Rectangle.around(points or [0j])
 
     def shapes_mesh(self, view: View) -> MeshData:

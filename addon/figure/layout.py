@@ -59,6 +59,7 @@ def lay_out(
     if turns:
         key = sheet.scales, sheet.style, sheet.em, view.turned_to(0).key
         bounds = _swept.get(key, lambda: _swept_bounds(sheet, view))
+        drawing.keep_labels_within(bounds.grown(sheet.em / 2))  # between the angles tried
     else:
         bounds = Rectangle.around([*drawing.bounds, *(filled or _corners(sheet, view))])
     around_axes = bounds
@@ -84,7 +85,9 @@ def _corners(sheet: Sheet, view: View) -> list[complex]:
 
 def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:
     points: list[complex] = []
-    for step in range(_TURNS_TRIED if sheet.style == "ARROWS" else _TURNS_TRIED // 2):
-        turned = view.turned_to(math.tau * (step + 0.5) / _TURNS_TRIED)
+    # A long name reaches farthest when the figure is seen square on.
+    count = _TURNS_TRIED * (2 if any(axes.is_long(scale.name) for scale in sheet.scales) else 1)
+    for step in range(count if sheet.style == "ARROWS" else count // 2):
+        turned = view.turned_to(math.tau * (step / count + 0.5 / _TURNS_TRIED))
         points += *_draw_axes(sheet, turned, is_rough=True).bounds, *_corners(sheet, turned)
     return Rectangle.around(points).grown(sheet.em)  # for the angles in between

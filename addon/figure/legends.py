@@ -23,10 +23,9 @@ _BAND_SIDES, _BAND_ENDS = np.array([0, 1, 1, 0]), np.arange(_BANDS)[:, None] + (
 def draw_title(drawing: Drawing, text: str, below: Rectangle, em: float) -> Rectangle:
     """Returns a rectangle around both."""
     title = Label(text, _TITLE_SIZE * em)
-    half = complex(title.reach(1), title.reach(1j))
-    at = complex(below.middle.real, below.high.imag + 0.8 * em + half.imag)
-    drawing.labels.append(title._replace(at=at))
-    return Rectangle.around([*below, at - half, at + half])
+    at = complex(below.middle.real, below.high.imag + 0.8 * em + title.reach(1j))
+    drawing.labels.append(title := title._replace(at=at))
+    return Rectangle.around([*below, *title.bounds])
 
 
 def draw_color_bar(

@@ -75,6 +75,24 @@ def test_a_turntable_loops_with_a_still_camera_title_and_legend():
     assert not root.animation_data.drivers
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"label_size": 4, "x_name": "Distance from the source (km)", "y_name": "Time (s)"},
+        {"label_size": 2, "x_name": "Far longer than its axis " * 3, "elevation": 0.09},
+        {"y_name": "Far longer than its axis " * 3, "elevation": 0.09, "style": "ARROWS"},
+    ],
+)
+def test_long_names_stay_in_the_frame_all_round_a_turntable(settings):
+    scene = bpy.context.scene
+    scene.frame_end = 120
+    _, root = saddle(turntable=True, **settings)
+    for frame in range(1, 121):
+        scene.frame_set(frame)
+        points = on_screen(world_points(part(root, "Labels"))[::40])[:, :2]
+        assert 0 < points.min() <= points.max() < 1, frame
+
+
 def test_the_walls_follow_a_camera_of_the_users_own():
     obj = api.add_height_field(formula="x y", resolution=(5, 5))
     root = api.make_figure(obj)
