@@ -81,6 +81,11 @@ class CutLattice:
         uvs = self._at_corners((u + 1j * v[:, None]).ravel(), others)
         return uvs.view(np.float32).reshape(-1, 2)
 
+    def spelt_out(self) -> Faces:
+        """For those who would ask for its arrays more than once."""
+        arrays = self.corner_verts, self.face_starts, self.uvs, self.edges, self.corner_edges
+        return Faces(*arrays, self.key)
+
     def _at_corners(self, values: Array, others: Array) -> Array:
         corners = 0, 1, self._columns + 1, self._columns
         return _at_offsets(

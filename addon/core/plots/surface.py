@@ -64,11 +64,13 @@ class Plot:
         self._whole = _Cut(np.ones(domain.shape, bool))
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
         self._estimator = Latest[BoundsEstimator]()
+        self._last_cut: tuple[object, Surface] | None = None
 
     @property
     def nbytes(self) -> int:
         kept = self._sampler, self._stitched, self._points, self._estimator, self._whole.kept
-        return sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
+        last = self._last_cut[1].mesh.positions.nbytes if self._last_cut else 0
+        return last + sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
 
     def surface(
         self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
@@ -77,6 +79,16 @@ class Plot:
 
         With no `z_range`, poles are cut short at heights that hold still for any t in `times`.
         """
+        asked = dict(inputs), z_range, times
+        if self._last_cut and self._last_cut[0] == asked:  # as when only its look has changed
+            return self._last_cut[1]
+        self._last_cut = None
+        surface = self._surface(inputs, z_range, times)
+        if surface.rim:  # a whole one is quick, and would hold on to the array of `GraphPoints`
+            self._last_cut = asked, surface
+        return surface
+
+    def _surface(self, inputs: Scalars, z_range: Range | None, times: Range | None) -> Surface:
         domain, (rows, columns) = self.domain, self.domain.shape
         with np.errstate(all="ignore"):
             zeros = zeros_of(self._divisors, inputs, self.formula.program, domain)

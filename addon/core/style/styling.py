@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..axes import ColorScale
 from ..errors import NothingToDraw
+from ..mesh.cut_lattice import CutLattice
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..mesh.solid import Solid
 from ..printing.parts import Part
@@ -91,6 +92,7 @@ class Styler:
             self._projected.append(self._painted(flat, self._values_on(curves), self.color or _INK))
 
     def add_wires(self, count: int, *, along_uvs: bool = True) -> None:
+        self._spell_out()
         trace = wire_curves if along_uvs else section_curves
         for curves in trace(self._as_shown, count, self._pen("Use fewer wires")):
             self._add(curves)
@@ -175,8 +177,14 @@ class Styler:
         return curves.carried(self._values, is_cyclic=is_cyclic).astype(np.float32).repeat(4)
 
     def _trace(self, values: Floats, origin: float, step: float, color: Color | None) -> None:
+        self._spell_out()
         pen = self._pen("Use a larger contour interval")
         self._add(contour_curves(self._as_shown, values, origin, step, pen), color)
+
+    def _spell_out(self) -> None:
+        """Each kind of line reads the arrays of its topology, and so does `finish`."""
+        if isinstance(topology := self.surface.topology, CutLattice):
+            self.surface = dataclasses.replace(self.surface, topology=topology.spelt_out())
 
     def _add(self, curves: Curves, color: Color | None = None) -> None:
         if curves.links.size:
@@ -238,7 +246,10 @@ class Styler:
 
 
 def _scaled(mesh: MeshData, factors: Floats) -> MeshData:
-    return dataclasses.replace(mesh, positions=(mesh.positions * factors).astype(np.float32))
+    positions = np.empty(mesh.positions.shape, np.float32)
+    for axis in range(3):  # numpy is slow along rows of three
+        np.multiply(mesh.positions[:, axis], factors[axis], out=positions[:, axis], dtype=float)
+    return dataclasses.replace(mesh, positions=positions)
 
 
 def _fill(mesh: MeshData, color: Color) -> Floats:
