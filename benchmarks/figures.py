@@ -1,11 +1,16 @@
-"""A figure of the default height field, with its camera: an edit of a setting, and a frame."""
+"""Figures, mostly of the default height field: an edit of a setting, and a frame."""
 
 import itertools
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
 import bpy
+import numpy as np
 from bl_ext.user_default.gridform import api
 
+from .inputs import mountains
 from .timing import FRAME, Comparison, best_time, clear_scene
 
 # No value comes twice, so that nothing is found in a cache.
@@ -20,39 +25,98 @@ CUTS = (
     ("z_limits", " at both ends", lambda n: (-0.04 - n / 1e4, 0.04 + n / 1e4)),
     ("x_limits", " at both ends", lambda n: (-0.5 - n / 1e3, 0.6 + n / 1e3)),
 )
+MOVING = {
+    "curve": lambda: api.add_curve(x_formula="cos(3u + t)"),
+    "vector field": lambda: api.add_vector_field(z_formula="z/2 + sin(t)"),
+    "implicit surface": lambda: api.add_implicit(
+        formula="x^4 + y^4 + z^4 - 2(x^2 + y^2 + z^2) + 1.6 = 0.3 sin(t)"
+    ),
+}
+LINES = {
+    "wires": {"look": "GRID"},
+    "contours": {"contours": True},
+    "wires and contours": {"look": "GRID", "contours": True},
+}
+TERRAIN_SIDE = 256
+
+_counter = itertools.count(2)
 
 
 def run() -> Iterator[Comparison]:
-    scene, counter = bpy.context.scene, itertools.count(2)
+    yield from _surfaces()
+    yield from _terrain()
+    yield from _moving()
+    yield from _lines()
+
+
+def _figure(obj: Any, **settings: Any) -> Any:
+    return api.make_figure(obj, studio=True, **settings).gridform.figure
+
+
+def _edit(settings: Any, name: str, value: Callable[[int], object]) -> float:
+    return best_time(lambda: setattr(settings, name, value(next(_counter))), before=lambda: None)
+
+
+def _frame() -> float:
+    scene = bpy.context.scene
+    return best_time(
+        lambda: scene.frame_set(next(_counter) % scene.frame_end + 1), before=lambda: None
+    )
+
+
+def _surfaces() -> Iterator[Comparison]:
     clear_scene()
-    settings = api.make_figure(api.add_height_field(), studio=True, color_bar=True).gridform.figure
+    settings = _figure(api.add_height_field(), color_bar=True)
     for name, value in EDITS.items():
-        seconds = best_time(
-            lambda n=name, v=value: setattr(settings, n, v(next(counter))), before=lambda: None
-        )
-        yield Comparison(f"Figure: a new `{name}`", seconds, *FRAME)
+        yield Comparison(f"Figure: a new `{name}`", _edit(settings, name, value), *FRAME)
     for job, turntable in ("a frame of its contents", False), ("a frame of a turntable", True):
         settings.turntable = turntable
-        seconds = best_time(lambda: scene.frame_set(next(counter)), before=lambda: None)
-        yield Comparison(f"Figure: {job}", seconds, *FRAME)
-    seconds = best_time(
-        lambda: setattr(settings, "label_size", 1 + next(counter) / 100), before=lambda: None
-    )
+        yield Comparison(f"Figure: {job}", _frame(), *FRAME)
+    seconds = _edit(settings, "label_size", lambda n: 1 + n / 100)
     yield Comparison("Figure: a new `label_size` on a turntable", seconds, *FRAME)
     name, _, value = CUTS[1]
-    seconds = best_time(lambda: setattr(settings, name, value(next(counter))), before=lambda: None)
+    seconds = _edit(settings, name, value)
     yield Comparison(f"Figure: `{name}` that cut both ends, on a turntable", seconds, *FRAME)
     for subject, formula in ("the ripple", {}), ("a saddle", {"formula": "x^2 - y^2"}):
         for name, where, value in CUTS:
             clear_scene()
-            root = api.make_figure(api.add_height_field(**formula), studio=True, style="ARROWS")
-            seconds = best_time(
-                lambda s=root.gridform.figure, n=name, v=value: setattr(s, n, v(next(counter))),
-                before=lambda: None,
-            )
+            seconds = _edit(_figure(api.add_height_field(**formula), style="ARROWS"), name, value)
             job = f"`{name}` that cut {subject}{where}"
             yield Comparison(f"Figure with arrows: {job}", seconds, *FRAME)
     clear_scene()
-    api.make_figure(api.add_height_field(), studio=True, style="ARROWS", z_limits=(-0.05, 0.05))
-    seconds = best_time(lambda: scene.frame_set(next(counter)), before=lambda: None)
-    yield Comparison("Figure with arrows: a frame of the ripple, cut at both ends", seconds, *FRAME)
+    _figure(api.add_height_field(), style="ARROWS", z_limits=(-0.05, 0.05))
+    yield Comparison(
+        "Figure with arrows: a frame of the ripple, cut at both ends", _frame(), *FRAME
+    )
+
+
+def _terrain() -> Iterator[Comparison]:
+    heights = 1000 * mountains(TERRAIN_SIDE).reshape(TERRAIN_SIDE, -1)
+    top = np.quantile(heights, 0.9)
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(path := Path(folder, "heights.csv"), heights, delimiter=",")
+        clear_scene()
+        settings = _figure(api.add_terrain(filepath=str(path)))
+        seconds = _edit(settings, "z_limits", lambda n: (-100, top + n / 100))
+    yield Comparison(f"Figure: `z_limits` that cut a {TERRAIN_SIDE}² terrain", seconds, *FRAME)
+
+
+def _moving() -> Iterator[Comparison]:
+    name, _, value = CUTS[2]
+    for subject, add in MOVING.items():
+        clear_scene()
+        seconds = _edit(_figure(add()), name, value)
+        yield Comparison(f"Figure: `{name}` that cut a moving {subject}", seconds, *FRAME)
+        yield Comparison(f"Figure: a frame of that {subject}", _frame(), *FRAME)
+
+
+def _lines() -> Iterator[Comparison]:
+    name, _, value = CUTS[1]
+    for lines, looks in LINES.items():
+        clear_scene()
+        settings = _figure(api.add_height_field(**looks))
+        seconds = _edit(settings, "size", lambda n: 2 + n / 1e3)
+        yield Comparison(f"Figure with {lines}: a new `size`", seconds, *FRAME)
+        seconds = _edit(settings, name, value)
+        yield Comparison(f"Figure with {lines}: `{name}` that cut both ends", seconds, *FRAME)
+        yield Comparison(f"Figure with {lines}: a frame, cut at both ends", _frame(), *FRAME)
