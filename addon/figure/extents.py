@@ -63,10 +63,6 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
     is_keyed, limits_move = storage.has_animated_settings(obj), limits.are_animated(obj.parent)
     if record is not stored or is_keyed or limits_move:  # drivers can be seen only as they happen
         record = record.including(measuring.now(obj, generator, depsgraph))
-    if is_keyed and has_formulas(obj):
-        record = record.including(
-            [], _colors_now(obj, generator, depsgraph, is_edited=stored.key != key)
-        )
     if limits_move:  # or each frame of a render would build all the others
         effort = min(effort, Effort.QUICK)
     count = _frames_to_build(obj, effort) if generator.uses_time or is_keyed else 0
@@ -80,6 +76,10 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
             return union([record.extents, stored.extents])
         else:
             record = _built(obj, generator, depsgraph, record._replace(frames=count), ends)
+    if is_keyed and has_formulas(obj):
+        record = record.including(
+            [], _colors_now(obj, generator, depsgraph, is_edited=stored.key != key)
+        )
     record.store(obj)
     return record.extents
 
