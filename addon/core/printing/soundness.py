@@ -41,7 +41,9 @@ def pairs_sides(triangles: Ints, edges: Ints, edge_count: int) -> bool:
 
 def flaw_of(triangles: Ints) -> Flaw | None:
     """The worst one of (triangles, 3) indices. Only equal ones are one vertex: see `welded`."""
-    if _starts_at_rim(triangles) or _has_odd_side(triangles):
+    # By Euler's formula a closed shell has at least so many. Only fewer are likely to be open.
+    are_few = len(triangles) < 2 * (int(triangles.max(initial=0)) + 1) - 4
+    if are_few and (_starts_at_rim(triangles) or _has_odd_side(triangles)):
         return Flaw.OPEN
     sides = _sorted_sides(triangles)
     if len(sides) % 2 == 0 and ((sides[::2] ^ sides[1::2]) == 1).all():

@@ -67,3 +67,12 @@ def test_any_hole_in_a_large_ball_is_found(missing):
     faces = np.random.default_rng(missing).permutation(trimesh.creation.icosphere(6).faces)
     assert flaw_of(faces) is None
     assert flaw_of(faces[missing:]) is Flaw.OPEN
+
+
+@pytest.mark.parametrize("missing", [1, 2])
+def test_a_hole_is_found_where_handles_make_up_the_number_of_triangles(missing):
+    faces = np.array(trimesh.creation.torus(2, 1, 160, 120).faces)
+    assert flaw_of(faces) is None
+    assert flaw_of(faces[:-missing]) is Flaw.OPEN
+    faces[-missing:] = faces[-missing:, ::-1]
+    assert flaw_of(faces) is Flaw.FLIPPED
