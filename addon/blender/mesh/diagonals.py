@@ -43,7 +43,8 @@ def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
     vertices = read_layer(mesh.attributes[".corner_vert"])
     starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
     faces = faces_at(np.flatnonzero(gather(chosen, vertices)), starts)
-    faces = np.unique(faces[1:][faces[1:] == faces[:-1]])  # those with two such vertices
+    faces = faces[1:][faces[1:] == faces[:-1]]  # those with two such vertices
+    faces = faces[np.diff(faces, prepend=-1) > 0]
     firsts, ends = (
         np.append(starts, np.uint32(len(vertices))).take([faces, faces + 1]).astype(np.intp)
     )
