@@ -98,8 +98,8 @@ def occurring(indices: Ints, count: int) -> Bools:
 
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) + (starts + counts - counts.cumsum()).take(owners)
 
 
 def numbered(kept: Bools) -> Ints:

@@ -93,7 +93,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     @property
     def _has_picked_file(self) -> bool:
-        return bool(self.options.is_invoke and self.generator.file_label and self.filepath)
+        return bool(self.generator.file_label and self.options.is_invoke and self.filepath)
 
     def _link(self, context: Any, mesh: bpy.types.Mesh, name: str) -> bpy.types.Object:
         """`name` is not that of the mesh, which a deleted one may have made .001."""

@@ -71,9 +71,9 @@ def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
 
 
 def _stretched(segments: Floats, axis: int, knots: list[float], places: list[int]) -> Floats:
-    stretched = segments.copy()
-    stretched[..., axis] = np.interp(segments[..., axis], knots, places)
-    return stretched
+    planes = segments.T.copy()  # as they are scanned, with each coordinate in one piece
+    planes[axis] = np.interp(planes[axis], knots, places)
+    return planes.T
 
 
 def _cut(
