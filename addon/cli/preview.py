@@ -16,7 +16,7 @@ from ..core.mesh.mesh_data import COLOR
 from ..core.sampling import evenly
 from ..exporters import Exported, Exporter, FigureExport
 from ..exporters.rendering import is_movie, render_to
-from ..figure import studio
+from ..figure import marks, studio
 from ..live import objects, storage
 from ..live.schema import MARK
 from ..live.storage import LiveObject
@@ -60,7 +60,7 @@ class Preview(Exporter):
         for helper in obj.children:
             helper.hide_render = MARK not in helper
         azimuth, elevation = map(math.radians, self.view)
-        studio.set_up(scene, [obj], azimuth=azimuth, elevation=elevation)
+        studio.set_up(scene, _with_marks(obj), azimuth=azimuth, elevation=elevation)
         if not obj.data.materials:  # Blender's default is too pale against white
             give_materials(obj.data, [MaterialRecipe("Clay", _wire_clay)])
         if len(obj.data.edges) and not len(obj.data.polygons):
@@ -95,12 +95,18 @@ def show_frame(obj: LiveObject, frame: int) -> None:
         raise GridformError(f"Frame {frame}: {error}")
 
 
+def _with_marks(obj: LiveObject) -> list[Any]:
+    """Not the label, which goes where the camera needs it."""
+    own = (mark for role, mark in marks.marks_of(obj).items() if role != marks.LABEL)
+    return [obj, *(mark for mark in own if len(mark.data.vertices))]
+
+
 def _poses(obj: LiveObject, frames: range) -> Iterator[Floats]:
     for frame in evenly(frames, _FRAMES_LOOKED_AT):
         bpy.context.scene.frame_set(frame)
         stop_if_interrupted()
         if len(obj.data.vertices):
-            yield from studio.world_points([obj])
+            yield from studio.world_points(_with_marks(obj))
 
 
 def _thicken_edges(obj: Any) -> None:

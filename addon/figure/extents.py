@@ -61,10 +61,10 @@ def _over_frames(obj: Any, generator: Generator, depsgraph: Any, effort: Effort)
     stored, key = Record.of(obj), _key(obj, generator, depsgraph)
     record = stored if stored.key == key else Record(key, [], 0, [])
     is_keyed, limits_move = storage.has_animated_settings(obj), limits.are_animated(obj.parent)
+    if limits_move and record is not stored and not is_keyed:
+        effort = min(effort, Effort.QUICK)  # or each frame of a render would build all the others
     if record is not stored or is_keyed or limits_move:  # drivers can be seen only as they happen
         record = record.including(measuring.now(obj, generator, depsgraph))
-    if limits_move:  # or each frame of a render would build all the others
-        effort = min(effort, Effort.QUICK)
     count = _frames_to_build(obj, effort) if generator.uses_time or is_keyed else 0
     if count > record.frames and record.frames <= _FEW_FRAMES:
         ends = objects.context_for(obj, depsgraph).limits

@@ -34,11 +34,17 @@ def marks_of(obj: Any) -> dict[str, Any]:
     return {child[MARK]: child for child in children if MARK in child}
 
 
+def are_amiss(obj: Any) -> bool:
+    """A duplicate has none, as they cannot be selected. Apply Transform gives them a transform."""
+    own = marks_of(obj).values()
+    return not (own and all(child.matrix_basis.is_identity for child in own))
+
+
 def draw(obj: Any, marks: Marks | None) -> None:
     own = marks_of(obj)
     if not marks:
         # Another frame may have them again, and a render must not lose an object that it holds.
-        if storage.has_animated_settings(obj) or storage.load(obj).uses_time:
+        if own and (storage.has_animated_settings(obj) or storage.load(obj).uses_time):
             for child in own.values():
                 child.data.clear_geometry()
         else:
@@ -52,6 +58,8 @@ def draw(obj: Any, marks: Marks | None) -> None:
         if child.data.users > 1:
             child.data = child.data.copy()
         writer.write_mesh(child.data, mesh)
+        if not child.matrix_basis.is_identity:
+            child.matrix_basis = Matrix()
         if role == LABEL:
             em, reach = marks.em * applied.col[0].length, card.positions[:, 0].max(initial=0)
             child[MARK_PLACE] = *(applied @ Vector(marks.at))[:], em, float(reach)

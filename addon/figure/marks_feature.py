@@ -1,5 +1,6 @@
 """Where marked points join in: each build draws them, and their labels face the camera."""
 
+import contextlib
 import math
 from typing import Any
 
@@ -7,8 +8,9 @@ import bpy
 from mathutils import Euler
 
 from ..blender.scene.removal import remove_with_data
+from ..core.errors import GridformError
 from ..generators.base import Built
-from ..live import hand_edits, storage
+from ..live import hand_edits, objects, storage
 from ..live.features import Feature, PendingBuild
 from ..live.schema import HAS_MARKS, MARK
 from ..live.state import state
@@ -18,6 +20,9 @@ _USUAL_VIEW = math.radians(64), 0, math.radians(47)  # that of Blender's first c
 
 
 class MarkedPoints(Feature):
+    def __init__(self) -> None:
+        self._reported: list[Any] = []
+
     def prepare(self, job: PendingBuild) -> None:
         if all(getattr(job.generator, name, False) for name in ("show_point", "show_label")):
             lettering.lettering("0")  # a missing library is reported before anything is changed
@@ -31,11 +36,15 @@ class MarkedPoints(Feature):
     def review(self, obj: Any) -> bool:
         if state.marks is not None and MARK in obj:  # it may be new, as a copy is
             state.marks[obj.session_uid] = obj
-        if has_lost := _has_lost_marks(obj):
-            storage.assign(obj.data.gridform, signature="")  # only a build can draw them
-        return has_lost
+        if storage.is_live(obj) and HAS_MARKS in obj.gridform:
+            self._reported.append(obj)
+        return False
 
     def follow(self, depsgraph: Any, *, is_new_frame: bool) -> None:
+        reported, self._reported = self._reported, []
+        for obj in reported:
+            if HAS_MARKS in obj.gridform and marks.are_amiss(obj):
+                _draw_again(obj, depsgraph)
         if not (found := _all_marks()):
             return
         camera, orphans = depsgraph.scene.camera, [mark for mark in found if not mark.parent]
@@ -57,11 +66,14 @@ class MarkedPoints(Feature):
             state.marks = None
 
 
-def _has_lost_marks(obj: Any) -> bool:
-    """As a duplicate has, since they cannot be selected with it."""
-    if not (storage.is_live(obj) and HAS_MARKS in obj.gridform) or marks.marks_of(obj):
-        return False
-    return storage.is_editable(obj) and not (obj.data.gridform.error or hand_edits.is_edited(obj))
+def _draw_again(obj: Any, depsgraph: Any) -> None:
+    """Only a build can."""
+    record = obj.data.gridform
+    if storage.is_editable(obj) and not (record.error or hand_edits.is_edited(obj)):
+        with contextlib.suppress(GridformError):  # a newer Gridform made it
+            generator = storage.load(obj.evaluated_get(depsgraph))
+            storage.assign(record, signature="")
+            objects.refresh(obj, generator, depsgraph)
 
 
 def _all_marks() -> list[Any]:

@@ -48,7 +48,8 @@ class FontFile:
                 directory = file.read(_DIRECTORY_BYTES)
             # Mapping is safe for the copy alone, which unlike a user's file never changes in place.
             mapped = hb.Blob.from_file_path(kept)
-            return mapped, _whole_tables(directory, len(mapped))
+            if tags := _whole_tables(directory, len(mapped)):  # a power cut can leave it all zeros
+                return mapped, tags
         with self._path.open("rb") as source:
             signature = source.read(4)
         if signature not in _PLAIN + _PACKED:

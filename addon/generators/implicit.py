@@ -118,7 +118,7 @@ class Implicit(MarkedPoint, FormulaPlot):
         if self.contours:  # they may lie on a floor below it
             return None
         times = self.clock_over(ranges, context).span
-        anywhere = samples.LevelSamples(formula, self.values(), ranges).over(times)
+        anywhere = samples.LevelSamples(formula, self.values(), ranges).over_and_at_ends(times)
         return anywhere.in_region() if formula.is_inequality else anywhere.projected().points
 
     def _check_thickness(self, spacing: float) -> None:

@@ -111,6 +111,14 @@ class _FormulaSamples:
         )
         return replace(self, inputs={**self.inputs, **dict(places)})
 
+    def over_and_at_ends(self, times: Range) -> Self:
+        """As `over`, with many at the first and last moments, where most motions reach farthest."""
+        first, last = times
+        samples = self.over((first - (last - first) / 3, last + (last - first) / 3))
+        return replace(
+            samples, inputs={**samples.inputs, TIME: np.clip(samples.inputs[TIME], *times)}
+        )
+
     def phase(self) -> Floats:
         return evaluated(self.formula.phase, self.inputs)[0]
 

@@ -1,5 +1,6 @@
 """Flat water with a step at the coast, and the colors of what lies below sea level."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..style.coloring import tint
 
 _SHORE = 0.05, 0.8  # of an edge, from its end on land: where the top of the step may be
 _RUN = 0.1  # of an edge. The step leans a little, so that there is one height at each place
-_CLIFF = 1 / 20  # of the land's height
+_CLIFF, _DEEP_CLIFF = 1 / 20, 1024  # of the land's height
 _FADE = 4  # steps above the water, from where the land has its true height
 # Of a triangle whose first corner is alone on its side of the coast: 3 and 4 are on the edge to
 # its second corner, and 5 and 6 on that to its third, each nearest first.
@@ -26,10 +27,16 @@ def with_sea_floor(heights: Floats, level: float) -> Floats:
     return np.where(np.isnan(heights), np.float32(level), heights)
 
 
-def for_meshing(heights: Floats, level: float) -> Floats:
-    """With a flat sea below a cliff, so that an adaptive mesh keeps its detail for the coast."""
-    cliff = max(float(heights.max()) - level, 0) * _CLIFF
-    return np.where(heights > level, heights, np.float32(level - cliff))
+def for_meshing(heights: Floats, level: float, has_budget: bool) -> Floats:
+    """With a flat sea below a cliff, so that an adaptive mesh keeps its detail for the coast.
+
+    With no budget, the cliff is so deep that the coast keeps every cell, and so the error holds.
+    """
+    land = max(float(heights.max()) - level, 0)
+    # Blends of a power of two are exact, so that the sea stays flat however deep it is.
+    deep = -(2.0 ** math.frexp(_DEEP_CLIFF * (land + abs(level)))[1])
+    floor = level - land * _CLIFF if has_budget else deep
+    return np.where(heights > level, heights, np.float32(floor))
 
 
 def flood(mesh: MeshData, level: float, step: float) -> MeshData:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from dataclasses import dataclass, replace
 
@@ -58,9 +59,8 @@ class Sea(Looks):
         level = self.sea_level
         heights = seas.with_sea_floor(samples.true.of_heights(samples.heights), level)
         key = samples.key, samples.true, level
-        return ScaledHeights(
-            key, heights, placement.Line(1.0), lambda: seas.for_meshing(heights, level)
-        )
+        guide = functools.partial(seas.for_meshing, heights, level)
+        return ScaledHeights(key, heights, placement.Line(1.0), guide)
 
     def flooded(self, ground: mesh_data.MeshData, site: sites.Site) -> mesh_data.MeshData:
         """Its z is the true height, before and after."""

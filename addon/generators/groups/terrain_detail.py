@@ -14,7 +14,14 @@ from ...core.terrain import site as sites
 from ...settings.declared import Declared
 from ...settings.kinds import Number, declare
 
-_ATTEMPTS = 4  # at a budget, which a rim or a coast adds to
+_NEAR_ENOUGH, _AIM = 0.9, 0.96  # shares of a budget
+
+
+class _Attempt(NamedTuple):
+    triangles: int
+    mesh: mesh_data.MeshData
+    error: float
+    is_cut: bool
 
 
 class ScaledHeights(NamedTuple):
@@ -23,8 +30,8 @@ class ScaledHeights(NamedTuple):
     heights: arrays.Floats
     true: placement.Line
     """From `heights` to true ones."""
-    guide: Callable[[], arrays.Floats] | None = None
-    """Gives the heights that steer an adaptive mesh, if they are others."""
+    guide: Callable[[bool], arrays.Floats] | None = None
+    """Gives the heights that steer an adaptive mesh, if they are others: for a budget, or not."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +70,13 @@ class TerrainDetail(Declared):
         heights, z, scale = samples.heights, z.after(samples.true), abs(samples.true.scale)
         if not (self.max_error or self.max_triangles):
             return shape(relief.relief(x, y, z.of_heights(heights))), [], []
-        budget, guide = self.max_triangles, samples.guide
+        has_budget, guide = bool(self.max_triangles), samples.guide
         mesher = remember(
-            ("mesher", samples.key, bool(budget)),
-            lambda: adaptive.Mesher(guide() if guide else heights, for_budget=bool(budget)),
+            ("mesher", samples.key, has_budget),
+            lambda: adaptive.Mesher(guide(has_budget) if guide else heights, for_budget=has_budget),
         )
-        for _ in range(_ATTEMPTS):
+
+        def attempt(budget: int) -> _Attempt:
             plain, error = mesher.mesh(
                 x,
                 y,
@@ -81,11 +89,24 @@ class TerrainDetail(Declared):
                 chosen = cast(adaptive.Triangles, plain.topology)
                 plain.positions[:, 2] = z.of_heights(heights[chosen.row, chosen.column])
             mesh = shape(plain)
-            count = len(mesh.topology.face_starts)
-            if mesh is plain or not 0 < self.max_triangles < count:
-                break
-            budget = max(budget - (count - self.max_triangles) * 5 // 4, 1)
+            return _Attempt(len(mesh.topology.face_starts), mesh, error, mesh is not plain)
+
+        count, mesh, error, _ = _within(self.max_triangles, attempt)
         unit = " m" if site.measures.is_in_metres else ""
         note = f"{count:,} triangles, with an error of {error * scale:.4g}{unit}"
+        note += " inland" * bool(guide and has_budget)
         warning = f"The outline and holes alone need {count:,} triangles"
         return mesh, [note], [warning] if 0 < self.max_triangles < count else []
+
+
+def _within(most: int, attempt: Callable[[int], _Attempt]) -> _Attempt:
+    """A rim or a coast adds triangles to those of a budget, so smaller budgets are tried."""
+    tried = [last := attempt(budget := most)]
+    if not (last.is_cut and 0 < most < last.triangles):
+        return last
+    while not _NEAR_ENOUGH * most <= last.triangles <= most and len(tried) < adaptive.KEPT_BUDGETS:
+        # A coast grows more slowly than the budget does.
+        budget = max(int(budget * (_AIM * most / last.triangles) ** 1.5), 1)
+        tried.append(last := attempt(budget))
+    fitting = [each for each in tried if each.triangles <= most]
+    return max(fitting, key=lambda each: each.triangles) if fitting else attempt(1)

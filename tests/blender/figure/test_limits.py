@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.figure import extents, fit, updating
+from bl_ext.user_default.gridform.figure import extents, feature, fit, updating
 from bl_ext.user_default.gridform.figure.effort import Effort
 from bl_ext.user_default.gridform.live import objects
 from support.figures import assert_in_box, on_screen, part, picture, texts, world_points
@@ -205,11 +205,26 @@ def test_a_render_under_keyframed_limits_does_not_build_all_frames_for_each(monk
         root.gridform.figure.x_limits = 0, end
         root.keyframe_insert("gridform.figure.x_limits", frame=frame)
     builds = count_builds(monkeypatch)
+    monkeypatch.setattr(feature, "_effort", lambda *_, **__: Effort.THOROUGH)  # as in a render
     for frame, top in (48, 8), (1, 2):
         scene.frame_set(frame)
-        updating.update(root, bpy.context.evaluated_depsgraph_get(), Effort.THOROUGH)
         assert fit.box_of(root)[2].high == pytest.approx(1.06 * top, rel=0.02)
     assert not builds
+
+
+def test_keyframed_limits_leave_the_box_of_keyed_settings_still_in_a_render():
+    scene = bpy.context.scene
+    scene.frame_end = 60
+    wave = api.add_height_field(formula="a x", sliders={"a": 1}, resolution=(5, 5))
+    for frame, wave.gridform.height_field.sliders.a in (28, 1), (30, 3), (32, 1):
+        wave.gridform.height_field.sliders.keyframe_insert("a", frame=frame)
+    root = api.make_figure(wave)
+    for frame, root.gridform.figure.y_limits in (1, (-1, 1)), (4, (0, 1)):
+        root.keyframe_insert("gridform.figure.y_limits", frame=frame)
+    for frame in 2, 3, 10:
+        scene.frame_set(frame)
+        updating.update(root, bpy.context.evaluated_depsgraph_get(), Effort.THOROUGH)
+        assert fit.box_of(root)[2].high == pytest.approx(1.06 * 3, rel=0.02)
 
 
 def test_a_draft_keeps_the_old_reach_of_an_animation_until_the_next_update():

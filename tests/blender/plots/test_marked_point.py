@@ -121,6 +121,34 @@ def test_a_duplicate_has_its_own(linked):
     assert len(bpy.data.objects) == 8
 
 
+def test_a_duplicate_with_no_point_is_not_built_again_as_it_moves(monkeypatch):
+    obj = bowl(formula="sin(x + t)")
+    api.update(obj, show_point=False)
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.duplicate()
+    bpy.context.view_layer.update()
+    monkeypatch.setattr(api.HeightField, "build", lambda *_: builds.append(1))
+    builds, bpy.context.object.location.x = [], 3
+    bpy.context.view_layer.update()
+    assert not builds
+
+
+@pytest.mark.parametrize("kind", ["height_field", "bezier"])
+def test_apply_transform_leaves_it_on_the_surface(kind):
+    obj = getattr(api, f"add_{kind}")(**ALL, location=(1, 2, 3))
+    before = {role: in_world(part(obj, role)) for role in ("Point", "Tangent Plane")}
+    label = in_world(part(obj, "Label")).mean(axis=0)
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.object.transform_apply()
+    for _ in range(2):
+        for role, points in before.items():
+            assert in_world(part(obj, role)) == pytest.approx(points, abs=1e-4)
+        assert in_world(part(obj, "Label")).mean(axis=0) == pytest.approx(label, abs=0.2)
+        api.update(obj, point_name="Q")
+
+
 def test_it_goes_with_its_switch_and_with_its_surface():
     obj = bowl()
     with pytest.raises(GridformError, match="Mark a Point"):

@@ -9,6 +9,7 @@ import rasterio
 from bl_ext.user_default.gridform import api
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
+from mathutils.bvhtree import BVHTree
 from rasterio import warp
 from rasterio.transform import Affine
 from support.geometry import Shape
@@ -67,6 +68,38 @@ def test_every_look_goes_with_everything_on_it(add, write, look):
     obj = add(outline="CIRCLE", solid=True, sea=True, contours=True, look=look, track_path=track)
     assert Shape.of(obj.data).is_closed_manifold()
     assert len(on_track(obj))
+
+
+@pytest.fixture
+def archipelago(tmp_path):
+    """Low islands in a deep sea, with a long coast."""
+    y, x = np.indices((129, 129))
+    heights = 300 * np.sin(x / 3.1) * np.sin(y / 2.3) + 200 * np.sin(x / 17 + y / 11)
+    header = "ncols 129\nnrows 129\nxllcenter 0\nyllcenter 0\ncellsize 100"
+    heights = np.where(heights > 0, heights, 10 * heights)
+    np.savetxt(path := tmp_path / "islands.asc", heights, "%.2f", header=header, comments="")
+    return path
+
+
+@pytest.mark.parametrize("budget", [300, 3000, 20_000])
+def test_a_long_coast_leaves_most_of_a_budget_in_use(archipelago, budget):
+    obj = api.add_terrain(filepath=archipelago, sea=True, max_triangles=budget)
+    assert 0.7 * budget < len(obj.data.polygons) <= budget
+
+
+def test_the_error_holds_at_the_coast(archipelago):
+    settings = {"filepath": archipelago, "fit": False}
+    samples = positions(api.add_terrain(**settings))[:, :2].reshape(129, 129, 2)[1:-1, 1:-1]
+
+    def heights(obj):
+        points, faces = positions(obj).tolist(), [face.vertices for face in obj.data.polygons]
+        tree = BVHTree.FromPolygons(points, faces)
+        starts = np.add(samples.reshape(-1, 2), (0.01, 0.02)).tolist()  # clear of the edges
+        return np.array([tree.ray_cast((*at, 1000), (0, 0, -1))[0].z for at in starts])
+
+    full, light = (api.add_terrain(**settings, sea=True, max_error=error) for error in (0, 40))
+    assert len(light.data.vertices) < 0.8 * len(full.data.vertices)
+    assert abs(heights(light) - heights(full)).max() < 41
 
 
 def test_a_budget_counts_the_rim(add):

@@ -60,8 +60,9 @@ def test_a_web_font_is_unpacked_once_and_again_when_it_or_the_copy_changes(tmp_p
     (kept,) = cache.iterdir()
     kept.write_bytes(unpacked + b"kept")
     assert FontFile(path, cache).read().data == unpacked + b"kept"
-    kept.write_bytes(unpacked[:100])
-    assert FontFile(path, cache).read().data == unpacked
+    for damaged in unpacked[:100], bytes(len(unpacked)):
+        kept.write_bytes(damaged)
+        assert FontFile(path, cache).read().data == unpacked
     write(path, TRIANGLE * 1.234)
     assert corners_of(path, cache).max() == pytest.approx(0.7 * 1.234, abs=1e-4)
     assert len(list(cache.iterdir())) == 1

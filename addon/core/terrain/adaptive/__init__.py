@@ -8,6 +8,6 @@ of other shapes stay within it.
 """
 
 from .joining import Triangles
-from .mesher import Approximation, Mesher
+from .mesher import KEPT_BUDGETS, Approximation, Mesher
 
-__all__ = ["Approximation", "Mesher", "Triangles"]
+__all__ = ["KEPT_BUDGETS", "Approximation", "Mesher", "Triangles"]

@@ -19,7 +19,8 @@ _USUAL_TILE = 256  # each doubling takes another pass over the samples, to spare
 _ANY_ERROR = float(np.finfo(np.float32).max)  # the rims of holes, which are infinite, still count
 _ALLOWANCES = 1.3, 1.15, 1  # triangles before thinning, for each one of a budget
 _MOST_THINNING = 3  # triangles before it, for each one after
-_KEPT_BUDGETS = 4  # a terrain with an outline or a coast tries several
+KEPT_BUDGETS = 6
+"""A terrain with an outline or a coast tries several."""
 
 
 class Approximation(NamedTuple):
@@ -52,7 +53,7 @@ class Mesher:
         self._errors = deviations(self._heights, complete, nodes)
         self._needs = _needs(self._errors, nodes)
         # Most edits leave the triangles as they are.
-        self._latest = Latest[_Choice](_KEPT_BUDGETS if for_budget else 1)
+        self._latest = Latest[_Choice](KEPT_BUDGETS if for_budget else 1)
 
     @property
     def nbytes(self) -> int:
