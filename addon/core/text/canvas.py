@@ -63,6 +63,8 @@ class Canvas:
         so_far = self.pixels.cumsum(axis=1, dtype=np.int32)
         below, last = (start + 0.01).astype(int) - 1, np.ceil(stop - 0.01).astype(int) - 1
         missed = so_far[shape, last, column] == so_far[shape, below, column]
+        if not missed.any():
+            return
         missed &= np.maximum(*abs(slopes)) < steepest
         self.pixels[shape[missed], ((start + stop) / 2).astype(int)[missed], column[missed]] = True
 

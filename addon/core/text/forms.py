@@ -41,7 +41,7 @@ def forms_of(
     # Following the first of them down leads to a root. Spans that rest on more then join roots.
     roots = np.where(ends > firsts, firsts, spans)
     for _ in range(lines_each.bit_length()):
-        roots = roots[roots]
+        roots = roots.take(roots)
     pieces, counters = np.bincount(shape[roots == spans], minlength=shapes).tolist(), [0] * shapes
     joined: dict[int, int] = {}
     for span in (ends - firsts > 1).nonzero()[0].tolist():

@@ -72,16 +72,15 @@ class Shapes(NamedTuple):
         """With x and y swapped, to scan along vertical lines."""
         return Shapes(self.segments[..., ::-1], self.counts)
 
-    def scan(self, first: Floats | float, count: int, step: Floats | float = 1) -> Spans:
+    def scan(self, first: Floats | float, count: int, step: Floats | float | None = None) -> Spans:
         """The ink along `count` lines that rise from `first`. Each shape may have its own lines.
 
         Ink is where the winding number is not zero, so contours that overlap fill solid.
         """
-        xs, ys = self.segments.T.copy()
-        first, step = (
-            v.repeat(self.counts) if isinstance(v, np.ndarray) else v for v in (first, step)
-        )
-        ys = (ys - first) / step
+        xs, ys = np.ascontiguousarray(self.segments.T)
+        ys = ys - (first.repeat(self.counts) if isinstance(first, np.ndarray) else first)
+        if step is not None:
+            ys /= step.repeat(self.counts) if isinstance(step, np.ndarray) else step
         above, other = np.minimum(np.maximum(np.ceil(ys), 0), count).astype(int)
         crossed, line = ranges(np.minimum(above, other), abs(other - above))
         (x0, x1), (y0, y1) = xs.take(crossed, axis=1), ys.take(crossed, axis=1)

@@ -46,14 +46,14 @@ class Profile(NamedTuple):
     """The first of the `strokes` that is this shape's, and the one after its last."""
 
     def most_strokes(self, low: float, high: float) -> int:
-        """How many strokes stand side by side between `low` and `high`."""
+        """How many strokes stand side by side between `low` and `high`, or 1 if fewer do."""
         starts, stops, lines = self.strokes
         first = bisect.bisect_left(starts.data, low, *self.own)
         within = slice(first, bisect.bisect(starts.data, high, *self.own))
-        if high <= low or within.stop - first < _FEWEST_CROSSINGS:
-            return 0
+        if high <= low or within.stop - first < 2 * _FEWEST_CROSSINGS:
+            return 1
         counts = np.bincount(lines[within][stops[within] <= high], minlength=_FEWEST_CROSSINGS)
-        return sorted(counts.tolist())[-_FEWEST_CROSSINGS]
+        return max(sorted(counts.tolist())[-_FEWEST_CROSSINGS], 1)
 
 
 class Scan:
@@ -87,7 +87,9 @@ class Scan:
         # Each line's spans from the right, with the lines still in order.
         counts = np.bincount(line)
         mirrored = (2 * counts.cumsum() - counts - 1).take(line) - np.arange(len(line))
-        matches = abs(start + stop.take(mirrored) - left[shape] - right[shape]) < _SYMMETRY
+        matches = (
+            abs(start + stop.take(mirrored) - left.take(shape) - right.take(shape)) < _SYMMETRY
+        )
         matched, total = (np.bincount(shape, w, self._count) for w in (matches, None))
         return (matched > 0.97 * total).tolist()
 
