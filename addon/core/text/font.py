@@ -5,6 +5,7 @@ Debian's Blender makes uharfbuzz run the system's HarfBuzz, so no call here is n
 
 import functools
 import itertools
+import struct
 import unicodedata
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -105,15 +106,15 @@ class Font:
         """Keeps the contours of those that are new."""
         pen, drawn = _Pen(), {}
         for glyph in {*glyphs} - self._contours.keys():
-            start = len(pen.cubics) // 4, len(pen.starts)
+            start = len(pen.cubics), len(pen.starts)
             self._font.draw_glyph(glyph, _DRAW, pen)
-            if len(pen.cubics) // 4 > start[0]:
+            if len(pen.cubics) > start[0]:
                 drawn[glyph] = start
             else:
                 self._contours[glyph] = _BLANK
         if not drawn:
             return
-        cubics = np.fromiter(pen.cubics, complex, len(pen.cubics)).view(float).reshape(-1, 4, 2)
+        cubics = np.frombuffer(b"".join(pen.cubics)).reshape(-1, 4, 2)
         ends, firsts = _flattened(np.multiply(cubics.transpose(1, 2, 0), 1 / _EM, order="C"))
         (x0, y0), (x1, y1) = ends
         bounds = firsts.take([cubic for cubic, _ in drawn.values()])
@@ -142,33 +143,37 @@ def script_of(code: str) -> str:
 
 
 class _Pen:
-    """Keeps lines and curves alike as four control points, x + yi. HarfBuzz closes each contour."""
+    """Keeps lines and curves alike as cubics. HarfBuzz closes each contour."""
 
     def __init__(self) -> None:
-        self.cubics: list[complex] = []
+        self.cubics: list[bytes] = []
+        """Each is the x and y of four control points."""
         self.starts: list[int] = []
-        self.at = 0j
+        self.at = 0.0, 0.0
+
+
+_packed = struct.Struct("8d").pack
 
 
 def _move(x: float, y: float, pen: _Pen) -> None:
-    pen.starts.append(len(pen.cubics) // 4)
-    pen.at = complex(x, y)
+    pen.starts.append(len(pen.cubics))
+    pen.at = x, y
 
 
 def _line(x: float, y: float, pen: _Pen) -> None:
-    start, pen.at = pen.at, complex(x, y)
-    third = (pen.at - start) / 3
-    pen.cubics += start, start + third, pen.at - third, pen.at
+    (x0, y0), pen.at = pen.at, (x, y)
+    dx, dy = (x - x0) / 3, (y - y0) / 3
+    pen.cubics.append(_packed(x0, y0, x0 + dx, y0 + dy, x - dx, y - dy, x, y))
 
 
 def _quadratic(x1: float, y1: float, x: float, y: float, pen: _Pen) -> None:
-    start, pull, pen.at = pen.at, 2 * complex(x1, y1), complex(x, y)
-    pen.cubics += start, (start + pull) / 3, (pen.at + pull) / 3, pen.at
+    (x0, y0), pen.at, u, v = pen.at, (x, y), 2 * x1, 2 * y1
+    pen.cubics.append(_packed(x0, y0, (x0 + u) / 3, (y0 + v) / 3, (x + u) / 3, (y + v) / 3, x, y))
 
 
 def _cubic(x1: float, y1: float, x2: float, y2: float, x: float, y: float, pen: _Pen) -> None:
-    start, pen.at = pen.at, complex(x, y)
-    pen.cubics += start, complex(x1, y1), complex(x2, y2), pen.at
+    pen.cubics.append(_packed(*pen.at, x1, y1, x2, y2, x, y))
+    pen.at = x, y
 
 
 _DRAW = hb.DrawFuncs()

@@ -38,8 +38,9 @@ class Fitting(NamedTuple):
 
     form: Form
     is_symmetric: bool
-    half_fitted: Floats
-    """Its upright segments, with y in pixels and x still in ems."""
+    x: Floats
+    y: Floats
+    """(2, n) of the ends of its upright segments, with y in pixels and x still in ems."""
     knots: list[float]
     pieces: list[_Piece]
 
@@ -50,7 +51,8 @@ class Fitting(NamedTuple):
             rounded(max(wanted, least) + roominess * (least > 0 and not is_stem))
             for wanted, least, is_stem, _ in self.pieces
         )
-        return _stretched(self.half_fitted, 0, self.knots, [0, *itertools.accumulate(sizes)])
+        x = _stretched(self.x, self.knots, [0, *itertools.accumulate(sizes)])
+        return np.array([x, self.y]).T
 
 
 def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
@@ -63,17 +65,15 @@ def fit(shapes: Shapes, metrics: Metrics) -> list[Fitting]:
     ):
         is_legible = metrics.rows >= LEGIBLE_ROWS and not form.is_intricate
         knots, pieces = _cut(up, metrics, 1, is_legible=is_legible)
-        half_fitted = _stretched(segments, 1, knots, _levels(knots, pieces, metrics))
+        y = _stretched(segments.T[1], knots, _levels(knots, pieces, metrics))
         knots, pieces = _cut(across, metrics, 0, is_legible=is_legible)
         is_mirrored = is_symmetric and not metrics.drawn_slant
-        fittings.append(Fitting(form, is_mirrored, half_fitted, knots, pieces))
+        fittings.append(Fitting(form, is_mirrored, segments.T[0], y, knots, pieces))
     return fittings
 
 
-def _stretched(segments: Floats, axis: int, knots: list[float], places: list[int]) -> Floats:
-    planes = segments.T.copy()  # as they are scanned, with each coordinate in one piece
-    planes[axis] = np.interp(planes[axis], knots, places)
-    return planes.T
+def _stretched(values: Floats, knots: list[float], places: list[int]) -> Floats:
+    return np.interp(values, knots, np.array(places, float))
 
 
 def _cut(
