@@ -36,8 +36,13 @@ def marks_of(obj: Any) -> dict[str, Any]:
 
 def are_amiss(obj: Any) -> bool:
     """A duplicate has none, as they cannot be selected. Apply Transform gives them a transform."""
-    own = marks_of(obj).values()
-    return not (own and all(child.matrix_basis.is_identity for child in own))
+    own = marks_of(obj)
+    return not own or _were_moved(own)
+
+
+def _were_moved(own: dict[str, Any]) -> bool:
+    """The label alone may have been moved by hand."""
+    return SOLIDS in own and not own[SOLIDS].matrix_basis.is_identity
 
 
 def draw(obj: Any, marks: Marks | None) -> None:
@@ -52,13 +57,13 @@ def draw(obj: Any, marks: Marks | None) -> None:
             obj.gridform.pop(HAS_MARKS, None)
         return
     obj.gridform[HAS_MARKS], applied = True, adjustments.transform_of(obj.data)
-    card = _card(marks.label)
+    card, were_moved = _card(marks.label), _were_moved(own)
     for role, mesh in (SOLIDS, marks.solids), (PLANE, marks.plane), (LABEL, card):
         child = own.get(role) or _add(obj, role)
         if child.data.users > 1:
             child.data = child.data.copy()
         writer.write_mesh(child.data, mesh)
-        if not child.matrix_basis.is_identity:
+        if were_moved:
             child.matrix_basis = Matrix()
         if role == LABEL:
             em, reach = marks.em * applied.col[0].length, card.positions[:, 0].max(initial=0)

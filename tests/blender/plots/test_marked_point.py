@@ -149,6 +149,14 @@ def test_apply_transform_leaves_it_on_the_surface(kind):
         api.update(obj, point_name="Q")
 
 
+def test_a_label_that_was_moved_by_hand_stays_moved():
+    obj = bowl()
+    part(obj, "Label").location.y = 2
+    api.update(obj, point=(0, 0))
+    bpy.context.view_layer.update()
+    assert part(obj, "Label").location.y == 2
+
+
 def test_it_goes_with_its_switch_and_with_its_surface():
     obj = bowl()
     with pytest.raises(GridformError, match="Mark a Point"):
