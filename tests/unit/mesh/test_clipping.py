@@ -114,7 +114,9 @@ def test_the_sea_is_flat_with_a_step_along_the_true_coast(kind):
     cone = ground("fine", lambda x, y: 0.6 - np.hypot(x, y))
     if kind == "adaptive":
         heights, x = cone.positions[:, 2].reshape(33, 33), np.linspace(-1, 1, 33)
-        cone = Mesher(sea.for_meshing(heights, 0.1)).mesh(x, x, max_error=0.01).mesh
+        cone = (
+            Mesher(sea.for_meshing(heights, 0.1, has_budget=False)).mesh(x, x, max_error=0.01).mesh
+        )
         cone.positions[:, 2] = heights[cone.topology.row, cone.topology.column]
     mesh = sea.flood(cone, 0.1, 0.01)
     check_sound(mesh)
