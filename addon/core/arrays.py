@@ -96,6 +96,11 @@ def occurring(indices: Ints, count: int) -> Bools:
     return found
 
 
+def distinct(rising: Ints) -> Ints:
+    """As `np.unique`, of numbers from 0 up that are in order already."""
+    return rising.compress(np.diff(rising, prepend=-1) > 0)
+
+
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """`counts[i]` numbers up from each `starts[i]`, as (i, number)."""
     owners = np.arange(len(counts)).repeat(counts)

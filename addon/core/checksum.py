@@ -8,9 +8,7 @@ import numpy as np
 from .arrays import Array
 
 _LANES = 1021  # prime, so that the rows of a lattice do not line up in the same lanes
-_BLANK_CRC = zlib.crc32(
-    bytes(8 * _LANES)
-)  # of the lanes of an array that is too short to fill them
+_BLANK_CRC = zlib.crc32(bytes(8 * _LANES))  # of the lanes of an array too short to fill them
 
 
 def checksum(array: Array) -> int:

@@ -4,7 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 
-from ...core.arrays import Bools, Ints, gather, occurring, ranges
+from ...core.arrays import Bools, Ints, distinct, gather, occurring, ranges
 from ...core.mesh.rim import at_next_corner, faces_at
 from .bmeshes import opened
 from .layers import read_field, read_layer
@@ -43,8 +43,7 @@ def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
     vertices = read_layer(mesh.attributes[".corner_vert"])
     starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
     faces = faces_at(np.flatnonzero(gather(chosen, vertices)), starts)
-    faces = faces[1:][faces[1:] == faces[:-1]]  # those with two such vertices
-    faces = faces[np.diff(faces, prepend=-1) > 0]
+    faces = distinct(faces[1:][faces[1:] == faces[:-1]])  # those with two such vertices
     firsts, ends = (
         np.append(starts, np.uint32(len(vertices))).take([faces, faces + 1]).astype(np.intp)
     )

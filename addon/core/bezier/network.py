@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, distinct
 from .evaluation import elevated
 from .patches import Patches, sides_of
 from .rational import check_weights
@@ -52,7 +52,7 @@ class Network:
             for a, b in (net[:, :, :-1], net[:, :, 1:]), (net[:, :-1], net[:, 1:]):
                 codes.append((np.minimum(a, b) * count + np.maximum(a, b))[a != b])
         pairs = np.sort(np.concatenate(codes), kind="stable")  # quick, as they are nearly in order
-        return np.stack(np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count), axis=1)
+        return np.stack(np.divmod(distinct(pairs), count), axis=1)
 
     def slot_weights(self, weights: Floats | None) -> Floats | None:
         """(slots,) for these (points,) weights. The slots of one point keep their proportions."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, ranges
+from ..arrays import Array, Floats, Ints, distinct, ranges
 from ..mesh.lattice import Lattice, uv_axes
 from ..mesh.mesh_data import Topology, given
 from ..mesh.rim import edge_numbers, faces_at, step_corners
@@ -69,8 +69,7 @@ class Sheet(NamedTuple):
         bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=int)
         changes = bands[:-1] != bands[1:]
         changes[bounds[1:-1] - 1] = False
-        faces = faces_at(np.flatnonzero(changes), bounds[:-1])
-        faces = faces.compress(np.diff(faces, prepend=-1) > 0)
+        faces = distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
         first = bounds.take(faces)
         face, second = ranges(first + 1, bounds.take(faces + 1) - first - 2)
         corners = np.stack([first.take(face), second, second + 1])

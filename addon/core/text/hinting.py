@@ -141,7 +141,7 @@ def _levels(knots: list[float], pieces: list[_Piece], metrics: Metrics) -> list[
 def _target(knot: float, heights: list[float], metrics: Metrics) -> tuple[float, float]:
     """The level that a knot wants, and how much. `heights` are those of the zones."""
     zones, after = metrics.zones, bisect.bisect(heights, knot)
-    below, above = heights[after - (after > 0)], heights[after - (after == len(heights))]
+    below, above = heights[max(after - 1, 0)], heights[min(after, len(heights) - 1)]
     zone = below if knot - below <= above - knot else above
     if abs(zone - knot) < OVERSHOOT:
         return zones[zone], 30 if zone == 0 else 8
