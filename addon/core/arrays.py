@@ -1,7 +1,7 @@
 """Names for the array types that Gridform passes around, and what numpy lacks for them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -35,6 +35,16 @@ def concatenated(parts: Sequence[Array]) -> Array:
     """As `np.concatenate`, into `empty`."""
     shape = sum(map(len, parts)), *parts[0].shape[1:]
     return np.concatenate(parts, out=empty(shape, np.result_type(*parts)))
+
+
+def offset_indices(parts: Sequence[Ints], counts: Iterable[int]) -> Ints:
+    """Indices into arrays of these lengths, as indices into all of them end to end."""
+    joined = empty((sum(map(len, parts)), *parts[0].shape[1:]), np.result_type(*parts))
+    start, first = 0, 0
+    for own, count in zip(parts, counts, strict=True):
+        np.add(own, joined.dtype.type(first), out=joined[start : start + len(own)])
+        start, first = start + len(own), first + count
+    return joined
 
 
 def blocks(count: int, size: int = _CACHED) -> Iterator[slice]:
@@ -97,8 +107,22 @@ def occurring(indices: Ints, count: int) -> Bools:
 
 
 def distinct(rising: Ints) -> Ints:
-    """As `np.unique`, of numbers from 0 up that are in order already."""
-    return rising.compress(np.diff(rising, prepend=-1) > 0)
+    """As `np.unique`, of numbers that are in order already."""
+    return rising.compress(_are_new(rising))
+
+
+def classes(keys: Ints) -> tuple[Ints, Ints]:
+    """The index and the inverse of `np.unique`, which takes half as long again."""
+    order = keys.argsort(kind="stable")
+    is_new, inverse = _are_new(keys.take(order)), np.empty(len(keys), np.intp)
+    inverse[order] = is_new.cumsum() - 1
+    return order.compress(is_new), inverse
+
+
+def _are_new(rising: Ints) -> Bools:
+    is_new = np.ones(len(rising), bool)
+    np.not_equal(rising[1:], rising[:-1], out=is_new[1:])
+    return is_new
 
 
 def ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:

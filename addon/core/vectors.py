@@ -13,8 +13,12 @@ def cross(a: Floats, b: Floats) -> Floats:
     return product
 
 
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("ij,ij->j", a, b)
+
+
 def squared(vectors: Floats) -> Floats:
-    return np.einsum("ij,ij->j", vectors, vectors)
+    return dot(vectors, vectors)
 
 
 def unit(vectors: Floats) -> Floats:

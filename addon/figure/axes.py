@@ -140,20 +140,22 @@ def _draw_wall(
     u, v = (normal + 1) % 3, (normal + 2) % 3
     half = [scale.axis.length / 2 for scale in scales]
 
-    def spot(places: dict[int, float], behind: float) -> Spot:
+    def spot(axis: int, place: float, other_place: float, behind: float) -> Spot:
         """Set back along the line of sight, which layers the shapes without moving them."""
-        at, depth = view.project([places.get(axis, offset) for axis in range(3)])
-        return Spot(at, depth + behind * max(half))
+        point = [other_place] * 3
+        point[normal], point[axis] = offset, place
+        at, depth = view.project(point)
+        return Spot(at, depth + behind * longest)
 
-    signs = (-1, -1), (1, -1), (1, 1), (-1, 1)
-    corners = [spot({u: a * half[u], v: b * half[v]}, 0.05) for a, b in signs]
+    signs, longest = ((-1, -1), (1, -1), (1, 1), (-1, 1)), max(half)
+    corners = [spot(u, a * half[u], b * half[v], 0.05) for a, b in signs]
     if ((corners[1].at - corners[0].at).conjugate() * (corners[3].at - corners[0].at)).imag < 0:
         corners.reverse()
     drawing.fill(corners, theme.walls[normal])
     for along, across in (u, v), (v, u):
         axis, _, ticks = scales[along]
         for place in (axis.place(tick.value) for tick in ticks):
-            start, end = (spot({along: place, across: s * half[across]}, 0.015) for s in (-1, 1))
+            start, end = [spot(along, place, side * half[across], 0.015) for side in (-1, 1)]
             drawing.line(start, end, GRID_WIDTH * em, theme.grid)
 
 

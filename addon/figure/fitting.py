@@ -64,8 +64,9 @@ def refit(
     if root.get(FIGURE_BASIS) != basis and (found or not fit.box_of(root)):
         root[FIGURE_BASIS] = basis
         _resize(root, figure, contents, found or [(-1, 1)] * 3, depsgraph)
-    for obj in waiting:
-        _refresh(obj, depsgraph)
+    else:
+        for obj in waiting:
+            _refresh(obj, depsgraph)
     for obj in contents:
         fit.place(obj, frame)
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix
 
 from ..blender.materials import UNLIT_COLORS, give_materials
 from ..blender.mesh import writer
+from ..blender.mesh.layers import read_layer
 from ..core.mesh import mesh_data
 from ..live.schema import FIGURE_FRAME, FIGURE_PART
 
@@ -43,4 +45,15 @@ def write(part: Any, data: mesh_data.MeshData) -> None:
         return
     if part.data.users > 1:  # the figure has a linked duplicate
         part.data = part.data.copy()
-    writer.write_mesh(part.data, data)
+    write = writer.write_values if _has_faces_of(part.data, data) else writer.write_mesh
+    write(part.data, data)
+
+
+def _has_faces_of(mesh: Any, data: mesh_data.MeshData) -> bool:
+    """As it mostly has while a figure turns or a setting is dragged. All are of one size."""
+    if not writer.can_keep_topology(data) or not len(mesh.polygons):
+        return False
+    counts = len(data.positions), len(data.topology.face_starts)
+    return (len(mesh.vertices), len(mesh.polygons)) == counts and np.array_equal(
+        read_layer(mesh.attributes[".corner_vert"]), data.topology.corner_verts
+    )

@@ -84,10 +84,15 @@ def value_layers(data: MeshData) -> dict[str, Attribute]:
     return {"position": Attribute("POINT", data.positions), **data.attributes, **normals}
 
 
+def can_keep_topology(data: MeshData) -> bool:
+    """Whether `write_values` may write over an earlier mesh. Encoding normals marks edges sharp."""
+    return not data.normals or NORMALS_ARE_AN_ATTRIBUTE
+
+
 def layout_key(data: MeshData) -> str:
     """Equal for two meshes that differ only in what `write_values` writes. Empty if unknown."""
-    if data.normals and not NORMALS_ARE_AN_ATTRIBUTE:
-        return ""  # encoding normals also marks edges sharp
+    if not can_keep_topology(data):
+        return ""
     layers = [(name, a.domain, data_type_for(a.values)) for name, a in data.attributes.items()]
     normals = data.normals and data.normals.domain
     return data.topology.key and f"{data.topology.key} {layers} {data.smooth} {normals}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, ranges
+from ..arrays import Bools, Floats, Ints, classes, ranges
 from ..mesh.mesh_data import Attribute, Faces, MeshData
 from ..mesh.rim import at_next_corner, undirected_keys
 from .network import Network
@@ -173,7 +173,7 @@ def _assemble(
     starts = sizes.cumsum() - sizes
     following = at_next_corner(verts, starts)
     keys = undirected_keys(verts, following)
-    _, firsts, corner_edges = np.unique(keys, return_index=True, return_inverse=True)
+    firsts, corner_edges = classes(keys)
     edges = np.column_stack([verts[firsts], following[firsts]])
     topology = Faces(verts, starts, uvs, edges, corner_edges)
     attributes = {PATCH_INDEX: Attribute("FACE", patch_of)}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, distinct
+from ..arrays import Bools, Floats, Ints, classes, distinct
 from .evaluation import elevated
 from .patches import Patches, sides_of
 from .rational import check_weights
@@ -151,7 +151,7 @@ def _renumber(indices: Ints) -> tuple[Ints, Ints]:
 
 def _first_alike(labels: Ints) -> Ints:
     """For each label, the index of the first that equals it. A label of -1 equals no other."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    first, inverse = classes(labels)
     return np.where(labels < 0, np.arange(len(labels)), first[inverse])
 
 

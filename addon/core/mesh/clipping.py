@@ -11,7 +11,7 @@ from typing import NamedTuple
 import manifold3d
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, ranges
+from ..arrays import Bools, Floats, Ints, classes, ranges
 from .patching import ExplicitTopology, Patched, patch
 from .rim import undirected_keys
 
@@ -159,7 +159,7 @@ class _Cuts:
         pair, side = at = np.nonzero(crosses)
         edge = np.unique(undirected_keys(lower[at], upper[at]), return_inverse=True)[1]
         keys = edge.astype(np.int64) * count + segment[pair]
-        _, one, crossing = np.unique(keys, return_index=True, return_inverse=True)
+        one, crossing = classes(keys)
         share = from_a[at] / (from_a[at] - from_b[at])
         self._is_exit, self._crossing = starts_in[at], len(xy) + count + crossing
         self._place = triangle[pair], side + np.where(is_forward[at], share, 1 - share)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, numbered, occurring, ranges
+from ..arrays import Array, Floats, Ints, classes, numbered, occurring, ranges
 from ..errors import NothingToDraw
 from .mesh_data import Attribute, Faces, MeshData
 from .polygons import remade
@@ -135,7 +135,7 @@ class _Cutter:
         """The faces on both sides of an edge get the same vertex."""
         a, b = self.vertices[corners.first], self.vertices[corners.second]
         keys = undirected_keys(a, b)
-        _, one, which = np.unique(keys, return_index=True, return_inverse=True)
+        one, which = classes(keys)
         points = _Blends(a[one], b[one], corners.shares[one])
         self.vertices = np.append(self.vertices, (len(self._positions) + which).astype(a.dtype))
         self._positions = points.appended_to(self._positions)

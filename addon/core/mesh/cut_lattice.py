@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, blocks, numbered
+from ..arrays import Array, Bools, Floats, Ints, blocks, classes, numbered
+from .lattice import Lattice, point_uvs
 from .mesh_data import Faces
 from .rim import at_next_corner, edge_keys
 
@@ -23,10 +24,11 @@ class CutLattice:
         self.key, self._others, self.is_flipped = key, others, is_flipped
         self._rows, self._columns = rows, columns = cells.shape[0] + 1, cells.shape[1] + 1
         # A cell or an edge is known by its first point, so that its others are at fixed offsets.
-        around = np.pad(cells, 1)
+        around = np.zeros((rows + 1, columns + 1), bool)
+        around[1:-1, 1:-1] = cells
         self._cells = around[1:, 1:].ravel()
         along, up = around[:-1] | around[1:], around[1:, :-1] | around[1:, 1:]
-        self._edges = np.stack([along[:, 1:], up]).reshape(2, -1)
+        self._edges = np.array([along[:, 1:], up]).reshape(2, -1)
 
         is_used = np.zeros(max(rows * columns, others.corner_verts.max(initial=0) + 1), bool)
         is_used[: rows * columns] = (along[:, :-1] | along[:, 1:]).ravel()
@@ -75,16 +77,10 @@ class CutLattice:
 
     @property
     def uvs(self) -> Floats:
-        u, v = (np.linspace(0, 1, n, dtype=np.float32) for n in (self._columns, self._rows))
         # As complex numbers, pairs are copied whole.
         others = np.ascontiguousarray(self._others.uvs, np.float32).view(np.complex64).ravel()
-        uvs = self._at_corners((u + 1j * v[:, None]).ravel(), others)
+        uvs = self._at_corners(point_uvs(Lattice(self._columns, self._rows)), others)
         return uvs.view(np.float32).reshape(-1, 2)
-
-    def spelt_out(self) -> Faces:
-        """For those who would ask for its arrays more than once."""
-        arrays = self.corner_verts, self.face_starts, self.uvs, self.edges, self.corner_edges
-        return Faces(*arrays, self.key)
 
     def _at_corners(self, values: Array, others: Array) -> Array:
         corners = 0, 1, self._columns + 1, self._columns
@@ -101,14 +97,10 @@ class CutLattice:
         shared = low + count * is_up
         is_shared = (is_up | (high - low == 1)) & (high < count)
         is_shared &= self._edges.take(shared, mode="clip")
-        new, own = np.flatnonzero(~is_shared), np.zeros_like(low)
-        keys = edge_keys(low[new], high[new])
-        _, first, own[new] = np.unique(keys, return_index=True, return_inverse=True)
-        return (
-            np.where(is_shared, shared, -1),
-            own,
-            np.column_stack([low[new[first]], high[new[first]]]),
-        )
+        new, own = np.flatnonzero(~is_shared), np.zeros(len(low), np.intp)
+        first, own[new] = classes(edge_keys(low.take(new), high.take(new)))
+        first = new.take(first)
+        return np.where(is_shared, shared, -1), own, np.array([low[first], high[first]]).T
 
 
 def _at_offsets(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:

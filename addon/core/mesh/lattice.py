@@ -78,6 +78,14 @@ def uv_axes(box: UVBox, columns: int, rows: int) -> tuple[Floats, Floats]:
     return u, np.linspace(bottom, top, rows, dtype=np.float32)
 
 
+def point_uvs(lattice: Lattice) -> Array:
+    """(rows * columns,) as u + iv, since numpy copies complex numbers whole."""
+    u, v = uv_axes(lattice.uv_box, lattice.columns, lattice.rows)
+    uvs = np.empty((len(v), len(u)), np.complex64)
+    uvs.real, uvs.imag = u, v[:, None]
+    return uvs.ravel()
+
+
 def lattice_positions(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     """(rows * columns, 3) float32 from coordinates that broadcast to (rows, columns)."""
     singles = (np.atleast_2d(np.asarray(values, np.float32)) for values in (x, y, z))

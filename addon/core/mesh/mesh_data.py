@@ -62,6 +62,12 @@ class Faces:
     is_one_shell: bool = False
 
     @classmethod
+    def of(cls, topology: Topology) -> "Faces":
+        """For those who would ask for its arrays more than once."""
+        corners = topology.corner_verts, topology.face_starts, topology.uvs
+        return cls(*corners, topology.edges, topology.corner_edges, topology.key)
+
+    @classmethod
     def uniform(cls, faces: Ints, uvs: Floats | None = None) -> "Faces":
         """From (faces, k) vertex indices and (faces, k, 2) UVs."""
         starts = np.arange(0, faces.size, faces.shape[1], dtype=np.uint32)

@@ -24,7 +24,7 @@ def faces_at(corners: Ints, face_starts: Ints) -> Ints:
     return faces
 
 
-def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int) -> Ints:
+def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int | Ints) -> Ints:
     """The corners that come `steps` after these in their faces."""
     face = faces_at(corners.ravel(), face_starts).reshape(corners.shape)
     start, following = face_starts[face].astype(int), face_starts.take(face + 1, mode="clip")

@@ -17,6 +17,7 @@ _USUAL = 0.05, 0.95  # the quantiles between which a surface is clear of its pol
 _SAMPLES = 2**13
 _HEADROOM = 0.5  # of the usual spread: how far past those quantiles a pole is drawn
 _FIRST_STEP = 1 / 128  # of each range, in a climb
+_AT_THE_CUT = 0.01  # of the heights. With samples so near and others beyond, a surface reaches it
 _ZOOM = 4
 _ZOOMS_TO_POLE, _ZOOMS_TO_PEAK = 8, 3
 
@@ -74,7 +75,12 @@ class BoundsEstimator:
         found = points.T.take(inside, axis=1)
         if len(inside) and TIME in self._formula.program.inputs:
             starts = inside[[found[2].argmin(), found[2].argmax()]]
-            peaks = np.array([*map(self._peak, places[starts], (-1, 1), (box, box))]).T
+            peaks, near = points[starts].T, _AT_THE_CUT * np.ptp(points[starts, 2])
+            for end, (side, cut) in enumerate(zip((-1, 1), box[2], strict=True)):
+                if abs(peaks[2, end] - cut) < near and (side * points[:, 2] > side * cut).any():
+                    peaks[2, end] = cut
+                else:
+                    peaks[:, end] = self._peak(places[starts[end]], side, box)
             found = np.hstack([found, peaks[:, within(peaks, box)]])
             heights = float(found[2].min()), float(found[2].max())
         return Bounds(box, heights, spread, not np.array_equal(box, box_of(z_range)), found)

@@ -52,15 +52,17 @@ class Crossings(NamedTuple):
             holds[chosen] = near & ~far
         return holds
 
-    def taken_from(self, other: "Crossings") -> tuple["Crossings", Bools]:
-        """With the coordinates that `other` has on the same edges, and which edges those are."""
-        if not len(other.inner):
-            return self, np.zeros(len(self.inner), bool)
-        known, wanted = edge_keys(other.inner, other.outer), edge_keys(self.inner, self.outer)
-        order = np.argsort(known, kind="stable")
+    def taken_from(self, other: "Crossings", chosen: Bools) -> tuple["Crossings", Bools]:
+        """With the coordinates that `other` has on any `chosen` edges, and which those are."""
+        is_known = np.zeros(len(self.inner), bool)
+        if not (len(other.inner) and chosen.any()):
+            return self, is_known
+        known = edge_keys(other.inner, other.outer)
+        wanted = edge_keys(self.inner[chosen], self.outer[chosen])
+        order = known.argsort(kind="stable")
         found = order.take(known.searchsorted(wanted, sorter=order), mode="clip")
-        is_known = known[found] == wanted
-        return self.replaced(is_known, other._take(found[is_known])), is_known
+        is_known[chosen] = is_same = known.take(found) == wanted
+        return self.replaced(is_known, other._take(found[is_same])), is_known
 
     def replaced(self, chosen: Bools, others: "Crossings") -> "Crossings":
         near, far, indices = self.near.copy(), self.far.copy(), np.flatnonzero(chosen)
@@ -78,7 +80,7 @@ def combined(*parts: Crossings) -> Crossings:
 
 def changing_edges(values: Array) -> tuple[Ints, Ints]:
     """The samples with the greater and the lesser value, on each edge where they differ."""
-    width = values.shape[1]
+    width, flat = values.shape[1], values.ravel()
     greater, lesser = [], []
     for first, second, step in (
         (values[:, :-1], values[:, 1:], 1),
@@ -87,7 +89,7 @@ def changing_edges(values: Array) -> tuple[Ints, Ints]:
         starts = np.flatnonzero((first > second) | (first < second))  # unlike !=, false of NaN
         if step == 1:
             starts += starts // (width - 1)
-        is_rising = values.flat[starts] < values.flat[starts + step]
+        is_rising = flat.take(starts) < flat.take(starts + step)
         greater.append(starts + step * is_rising)
         lesser.append(starts + step * ~is_rising)
     return np.concatenate(greater), np.concatenate(lesser)
@@ -129,7 +131,8 @@ def guess_crossings(
 
     `at_ends` is (2, n), its values at `near` and `far`.
     """
-    start, step = spans.near, spans.far - spans.near
+    start, end = map(np.asfortranarray, (spans.near, spans.far))  # numpy is slow along rows of two
+    step = end - start
     before, share = np.zeros(len(start)), np.ones(len(start))
     last, value = at_ends
     for steps_taken in range(_SECANT_STEPS + 1):
@@ -140,10 +143,10 @@ def guess_crossings(
     margin = 2.0**-_GRAPH_HALVINGS
     if domain.is_graph:  # far enough for the two to be rounded apart
         spacing = np.spacing(np.abs(start + step * share[:, None]).astype(np.float32))
-        margin += np.add(*(spacing * (step != 0)).T) / 2 / distances(start, spans.far)
+        margin += np.add(*(spacing * (step != 0)).T) / 2 / distances(start, end)
     near, far = (
-        domain.between(start, spans.far, end.clip(0, 1)[:, None])
-        for end in (share - margin, share + margin)
+        domain.between(start, end, each.clip(0, 1)[:, None])
+        for each in (share - margin, share + margin)
     )
     return spans._replace(near=near, far=far)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, by_cell, numbered
+from ..arrays import Bools, Floats, Ints, by_cell, classes
 from ..errors import NothingToDraw
 from ..mesh.cut_lattice import CutLattice
 from ..mesh.mesh_data import Attribute, Faces
@@ -38,10 +38,11 @@ def stitch(
     count, crossings = kept.size, combined(rim, walls)
 
     def places_of(points: Ints) -> Floats:
-        is_sample = points < count
-        places = np.vstack([crossings.near, domain.at(points[is_sample])])
-        rows = np.where(is_sample, len(crossings.near) + numbered(is_sample), points - count)
-        return places.take(rows, axis=0)
+        is_crossing = points >= count
+        places, chosen = domain.at(points * ~is_crossing), np.flatnonzero(is_crossing)
+        for axis in 0, 1:  # numpy is slow along rows of two
+            places[:, axis][chosen] = crossings.near[:, axis].take(points.take(chosen) - count)
+        return places
 
     is_plain = kept.copy()
     is_plain.put(welds.pairs, False)
@@ -64,8 +65,11 @@ def stitch(
     if not (len(sizes) or whole.any()):
         raise NothingToDraw("The formula has a value at too few points to make a face")
 
-    uvs = (places_of(points) - domain.first) / (domain.last - domain.first)
-    others = Faces(merged[points], np.cumsum(sizes) - sizes, uvs)
+    uvs = np.empty((len(points), 2), np.float32)
+    for axis, values in enumerate(places_of(points).T):
+        first, last = domain.ranges[axis]
+        uvs[:, axis] = (values - first) / (last - first)
+    others = Faces(merged.take(points), sizes.cumsum() - sizes, uvs)
     cut = CutLattice(whole, others, key, is_flipped=welds.is_inside_out)
 
     attributes = {}
@@ -75,7 +79,7 @@ def stitch(
         is_sharp[np.repeat(np.arange(len(sizes)), sizes)[np.isin(points, welds.twisted)]] = True
     if is_sharp.any():
         attributes["sharp_face"] = Attribute("FACE", np.pad(is_sharp, (cut.cell_count, 0)))
-    places = places_of(cut.points[np.searchsorted(cut.points, count) :])
+    places = crossings.near.take(cut.points[cut.points.searchsorted(count) :] - count, axis=0)
     return Stitched(cut, places, attributes)
 
 
@@ -110,9 +114,9 @@ def _with_ends_closed(rings: Ints) -> Ints:
 
 def _tops(rings: Ints) -> Ints:
     """(n, 12) each run of corners from one crossing to the next, which is a face of its own."""
-    starts = np.cumsum(
-        np.ascontiguousarray(rings[..., _BEFORE].T) != _ABSENT, axis=0, dtype=np.int8
-    )
+    starts = (np.ascontiguousarray(rings[..., _BEFORE].T) != _ABSENT).view(np.int8)
+    for corner in range(1, 4):  # `cumsum` is slow along so short an axis
+        starts[corner] += starts[corner - 1]
     is_whole = (np.ascontiguousarray(rings[..., _CORNER].T) != _ABSENT).all(axis=0)
     # A pole that enters a cell and does not leave it would be bridged, so that cell is left open.
     is_drawn, slots = ~(is_whole & (starts[-1] == 1)), rings.reshape(-1, 12)
@@ -187,7 +191,7 @@ def _merged(count: int, crossings: Crossings, is_apart: Bools, welds: Welds) -> 
             np.minimum.at(merged, samples, lower)
     inner, outer = merged[crossings.inner], merged[crossings.outer]
     edges = np.where(is_apart, edge_keys(inner, outer), _ABSENT)
-    _, first, which = np.unique(edges, return_index=True, return_inverse=True)
+    first, which = classes(edges)
     merged[count:-1] = np.where(is_apart, count + first[which], inner)
     merged[-1] = _ABSENT
     return merged

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..mesh.mesh_data import MeshData
 from .bounds import Bounds, BoundsEstimator
 from .crossings import Crossings, changing_edges, find_crossings, guess_crossings, search_ends
 from .domain import Domain, Locate, Range, box_of, locate, within
-from .gaps import find_gaps
+from .gaps import Gaps, find_gaps
 from .graph_points import GraphPoints
 from .poles import poles_among, zeros_of
 from .sampler import Sampler
@@ -45,6 +46,29 @@ class Surface(NamedTuple):
     """For the user, on what was drawn otherwise than it was typed."""
 
 
+class _Holes(NamedTuple):
+    defined: Bools
+    usual_reach: float
+    """The largest coordinate of a thousand samples."""
+    gaps: Gaps
+
+
+@dataclass
+class _Sampled:
+    """What holds for one set of inputs, wherever the surface is cut."""
+
+    values: list[Floats]
+    extremes: Floats
+    zeros: Crossings
+    """Of the divisors."""
+    holes: _Holes | None = None
+
+    @property
+    def nbytes(self) -> int:
+        masks = self.holes[:1] if self.holes else ()
+        return sum(part.nbytes for part in (*self.values, *self.zeros, *masks))
+
+
 class _Cut(NamedTuple):
     kept: Bools
     rim: Crossings = Crossings()
@@ -65,12 +89,14 @@ class Plot:
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
         self._estimator = Latest[BoundsEstimator]()
         self._last_cut: tuple[object, Surface] | None = None
+        self._sampled = Latest[_Sampled]()
 
     @property
     def nbytes(self) -> int:
-        kept = self._sampler, self._stitched, self._points, self._estimator, self._whole.kept
+        kept = self._sampler, self._stitched, self._points, self._estimator, self._sampled
+        arrays = self._whole.kept, self.domain.u, self.domain.v, *self._rim
         last = self._last_cut[1].mesh.positions.nbytes if self._last_cut else 0
-        return last + sum(part.nbytes for part in (*kept, self.domain.u, self.domain.v, *self._rim))
+        return last + sum(part.nbytes for part in (*kept, *arrays))
 
     def surface(
         self, inputs: Scalars, z_range: Range | None = None, times: Range | None = None
@@ -90,10 +116,10 @@ class Plot:
 
     def _surface(self, inputs: Scalars, z_range: Range | None, times: Range | None) -> Surface:
         domain, (rows, columns) = self.domain, self.domain.shape
-        with np.errstate(all="ignore"):
-            zeros = zeros_of(self._divisors, inputs, self.formula.program, domain)
-        x, y, z = values = self._sampler.sample(inputs)
-        extremes = np.array([(part.min(), part.max()) for part in values])
+        sample = functools.partial(self._sample, inputs)
+        # A dragged cut has the same samples at each step. A whole surface is quicker without them.
+        sampled = self._sampled.get(dict(inputs), sample) if z_range else sample()
+        x, y, z = sampled.values
         place = self._points.of if domain.is_graph else lattice_positions
         points = place(x, y, np.broadcast_to(z, domain.shape))
         now = inputs.get(TIME, 0)
@@ -103,10 +129,10 @@ class Plot:
         with np.errstate(all="ignore"):
             if self._has_divisors:
                 bounds = self._bounds((min(first, now), max(last, now)), inputs, z_range)
-                poles = poles_among(zeros, domain, at, bounds.spread)
-            is_whole = within(extremes, bounds.box).all() and not len(poles.inner)
+                poles = poles_among(sampled.zeros, domain, at, bounds.spread)
+            is_whole = within(sampled.extremes, bounds.box).all() and not len(poles.inner)
             kept, rim, filled = (
-                self._whole if is_whole else self._cut(points, values, at, bounds, poles)
+                self._whole if is_whole else self._cut(points, sampled, at, bounds, poles)
             )
             walls = self._walls.standing(inputs, (first, last), kept, bounds.box, poles)
         rim_key = digest(np.packbits(kept), rim.near) if len(rim.inner) else ""
@@ -142,6 +168,12 @@ class Plot:
             notes,
         )
 
+    def _sample(self, inputs: Scalars) -> _Sampled:
+        with np.errstate(all="ignore"):
+            zeros = zeros_of(self._divisors, inputs, self.formula.program, self.domain)
+        values = self._sampler.sample(inputs)
+        return _Sampled(values, np.array([(part.min(), part.max()) for part in values]), zeros)
+
     def bounds_over(self, times: Range, inputs: Scalars, z_range: Range | None) -> Bounds:
         """What it reaches in that span of t. It does not depend on `inputs`' t."""
         with np.errstate(all="ignore"):
@@ -161,25 +193,17 @@ class Plot:
         )
 
     def _cut(
-        self, points: Floats, values: list[Floats], at: Locate, bounds: Bounds, poles: Crossings
+        self, points: Floats, sampled: _Sampled, at: Locate, bounds: Bounds, poles: Crossings
     ) -> _Cut:
         """Which samples to keep and where the rim is. Limits are filled in to `points`."""
         domain, box = self.domain, bounds.box
-        values = [*values[:2], np.broadcast_to(values[2], domain.shape)]
-        defined = within(values, box_of(None))
-        if not defined.any():
-            raise NothingToDraw(
-                "The formula has no value at any vertex. Change the ranges, or use more vertices"
-            )
-        some = np.arange(defined.argmax(), defined.size, np.count_nonzero(defined) // 1021 + 1)
-        usual = np.sort(points[some[defined.take(some)]], axis=0).astype(float)
-        scale = usual[-1 - len(usual) // 20] - usual[len(usual) // 20]  # poles aside
-
-        gaps = find_gaps(domain, defined, at, scale)
+        values = [*sampled.values[:2], np.broadcast_to(sampled.values[2], domain.shape)]
+        sampled.holes = sampled.holes or _holes(domain, values, points, at)
+        defined, usual, gaps = sampled.holes
         if len(gaps.filled):
             points[gaps.filled] = gaps.limits
             self._points.forget()
-        kept = within(values, box) if np.isfinite(box).any() else defined
+        kept = within(values, box) if np.isfinite(box).any() else defined.copy()
         kept.put(gaps.filled, within(points[gaps.filled].T, box))
         if not kept.any():
             if bounds.is_cut_short:
@@ -190,8 +214,8 @@ class Plot:
         poles = poles.where(kept.take(poles.inner) & kept.take(poles.outer)).from_both_ends()
         ends = np.vstack([search_ends(domain, inner, outer, gaps.unfilled), poles.near])
         inner, outer = np.append(inner, poles.inner), np.append(outer, poles.outer)
-        reach = _OVERSHOOT * np.abs(np.concatenate([usual, points[inner]])).max()
-        rim_box = np.nan_to_num(box, posinf=reach, neginf=-reach)
+        reach = _OVERSHOOT * float(np.abs(points.take(inner, axis=0)).max(initial=usual))
+        rim_box = np.where(np.isinf(box), np.copysign(reach, box), box)
 
         spans = Crossings(inner, outer, domain.at(inner), ends)
         self._rim = self._find_rim(spans, points[:, 2], at, rim_box)
@@ -206,9 +230,10 @@ class Plot:
         at_ends = heights[[spans.inner, spans.outer]].astype(float)
         levels = at_ends[1].clip(*box[2])
         is_level = np.isfinite(at_ends[1]) & (levels != at_ends[1])
-        rim, is_known = spans.taken_from(self._rim)
         # A cut at a height has seldom stayed in place on some edges while it has left others.
-        is_found = rim.hold(is_inside, is_known if is_known.all() else is_known & ~is_level)
+        may_stay = ~is_level | np.array_equal(spans.inner, self._rim.inner)
+        rim, is_known = spans.taken_from(self._rim, may_stay)
+        is_found = rim.hold(is_inside, is_known)
         if (is_guessed := is_level & ~is_found).any():
             levels = levels[is_guessed]
             guesses = guess_crossings(
@@ -221,6 +246,18 @@ class Plot:
             is_found |= rim.hold(is_inside, is_guessed)
         searched = find_crossings(self.domain, spans.where(~is_found), is_inside)
         return rim.replaced(~is_found, searched)
+
+
+def _holes(domain: Domain, values: list[Floats], points: Floats, at: Locate) -> _Holes:
+    defined = within(values, box_of(None))
+    if not defined.any():
+        raise NothingToDraw(
+            "The formula has no value at any vertex. Change the ranges, or use more vertices"
+        )
+    some = np.arange(defined.argmax(), defined.size, np.count_nonzero(defined) // 1021 + 1)
+    usual = np.sort(points.take(some[defined.take(some)], axis=0), axis=0).astype(float)
+    scale = usual[-1 - len(usual) // 20] - usual[len(usual) // 20]  # poles aside
+    return _Holes(defined, float(np.abs(usual).max()), find_gaps(domain, defined, at, scale))
 
 
 def _places_in(ascending: Ints, wanted: Ints) -> Ints:

@@ -9,7 +9,7 @@ from ..arrays import Array, Floats, gather
 from ..mesh.mesh_data import COLOR, Attribute, MeshData
 from ..printing.parts import PLAIN, Color
 from .colormaps import srgb_to_linear
-from .tubes import joined
+from .joining import joined
 
 MATERIAL = "material_index"
 

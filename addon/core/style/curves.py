@@ -1,11 +1,14 @@
 """Curves on a surface, as points and the links between them in any order."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, numbered, occurring
-from ..vectors import cross, squared
+from ..arrays import Array, Floats, Ints, occurring
+from ..vectors import cross, dot, squared
+
+_KEPT_LOTS = 2**13
 
 
 class Curves(NamedTuple):
@@ -36,7 +39,9 @@ class Route(NamedTuple):
     shares: Floats
     """(n,) how far it is from the first to the second."""
     triangles: Ints
-    """(3, n) the vertices of a triangle beside it."""
+    """(3, triangles) the vertices of some."""
+    beside: Ints
+    """(n,) one of those, which it is on."""
     uvs: Array
     """(n,) as u + iv, since numpy copies complex numbers whole."""
     links: Ints
@@ -46,22 +51,6 @@ class Route(NamedTuple):
     halves: Ints
     """The links that cross the same face as the one after them."""
 
-    @classmethod
-    def of(
-        cls,
-        edges: Ints,
-        shares: Floats,
-        triangles: Ints,
-        uvs: Array,
-        links: Ints,
-        following: Ints,
-        faces: Ints,
-    ) -> "Route":
-        """`faces` tells apart the faces that the links cross."""
-        halves = np.flatnonzero((following >= 0) & (faces.take(following) == faces))
-        halves = halves[~occurring(following.take(halves), len(faces)).take(halves)]
-        return cls(edges, shares, triangles, uvs, links, following, halves)
-
     @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self)
@@ -69,21 +58,32 @@ class Route(NamedTuple):
     def curves(self, positions: Floats, radius: float) -> Curves:
         """On (vertices, 3) `positions`, with no more points than a tube of `radius` can show."""
 
-        def at(vertices: Ints) -> Floats:
-            return positions.take(vertices, axis=0).T.astype(float, order="C")
-
-        first, second = map(at, self.edges)
+        first, second = _planar(positions.take(self.edges, axis=0))
         second -= first
         second *= self.shares
         chain = _Chain(np.add(first, second, out=first), self.links, self.following)
         chain.straighten(self.halves, radius / 4)
         chain.thin(radius)
         links = chain.links()
-        is_used = occurring(links.ravel(), len(self.shares))
-        used = np.flatnonzero(is_used)
-        a, b, c = map(at, self.triangles.take(used, axis=1))
+        used = np.flatnonzero(occurring(links.ravel(), len(self.shares)))
+        numbers = np.empty(len(self.shares), np.intp)
+        numbers[used] = np.arange(len(used))
+        corners = positions.take(self.triangles.take(self.beside.take(used), axis=1), axis=0)
+        normals = cross(*_planar(corners[1:] - corners[0]))
         points, uvs = chain.points.take(used, axis=1), self.uvs.take(used)
-        return Curves(points, cross(b - a, c - a), uvs, numbered(is_used).take(links), (self, used))
+        return Curves(points, normals, uvs, numbers.take(links), (self, used))
+
+
+def halves(following: Ints, faces: Ints) -> Ints:
+    """For a `Route`, from the face that each link crosses."""
+    is_half = (following >= 0) & (faces.take(following) == faces)
+    is_half[following.compress(is_half)] = False
+    return np.flatnonzero(is_half)
+
+
+def _planar(rows: Floats) -> Floats:
+    """(k, 3, n) from (k, n, 3)."""
+    return rows.transpose(0, 2, 1).astype(float, order="C")
 
 
 class _Chain:
@@ -95,22 +95,23 @@ class _Chain:
 
     def straighten(self, firsts: Ints, tolerance: float) -> None:
         """Join each of these links to the next, if the bend is within `tolerance`."""
-        ends = self._start.take(firsts), self._end.take(firsts), self._end[self._after[firsts]]
-        start, middle, end = (self.points.take(each, axis=1) for each in ends)
-        chord = np.subtract(end, start, out=end)
-        bend = cross(np.subtract(middle, start, out=middle), chord)
-        self._swallow(firsts.compress(squared(bend) < tolerance**2 * squared(chord)))
+        seconds = self._after.take(firsts)
+        ends = self._start.take(firsts), self._end.take(firsts), self._end.take(seconds)
+        start, step, chord = (self.points.take(each, axis=1) for each in ends)
+        step -= start
+        chord -= start
+        is_straight = (squared(step) - tolerance**2) * squared(chord) < dot(step, chord) ** 2
+        self._swallow(firsts.compress(is_straight))
 
     def thin(self, spacing: float) -> None:
         """Leave no link shorter than `spacing`. Curves that small are dropped."""
         start, end, after, is_kept = self._start, self._end, self._after, self._is_kept
-        short, ranks = np.flatnonzero(is_kept), np.zeros(len(start))
-        random = np.random.default_rng(0)
-        while len(short := short[squared(self._steps(short)) < spacing**2]):
+        short, ranks, drawn = np.flatnonzero(is_kept), np.zeros(len(start), float), 0
+        while len(short := short.compress(squared(self._steps(short)) < spacing**2)):
             is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
             short = short[is_kept[short]]
             # Neighbours must take turns, so they draw lots.
-            ranks[short] = 1 + random.random(len(short))
+            ranks[short], drawn = _lots(drawn, len(short)), drawn + len(short)
             eager = short[ranks[short] > ranks[after[short]]]
             ranks[after[eager]] = 0
             eager = eager[ranks[eager] > 0]
@@ -118,13 +119,31 @@ class _Chain:
             self._swallow(eager)
 
     def links(self) -> Ints:
-        turns_back = (self._after >= 0) & (self._end[self._after] == self._start)
-        return np.compress(self._is_kept & ~turns_back, [self._start, self._end], axis=1)
+        kept = np.flatnonzero(self._is_kept)
+        start, after = self._start.take(kept), self._after.take(kept)
+        links = np.array([start, self._end.take(kept)])
+        turns_back = (after >= 0) & (self._end.take(after) == start)
+        return links.compress(~turns_back, axis=1) if turns_back.any() else links
 
     def _swallow(self, links: Ints) -> None:
-        swallowed = self._after[links]
-        self._end[links], self._after[links] = self._end[swallowed], self._after[swallowed]
+        swallowed = self._after.take(links)
+        self._end[links] = self._end.take(swallowed)
+        self._after[links] = self._after.take(swallowed)
         self._is_kept[swallowed] = False
 
     def _steps(self, links: Ints) -> Floats:
-        return self.points.take(self._end[links], 1) - self.points.take(self._start[links], 1)
+        steps = self.points.take(self._end.take(links), axis=1)
+        steps -= self.points.take(self._start.take(links), axis=1)
+        return steps
+
+
+def _lots(first: int, count: int) -> Floats:
+    """Part of one endless sequence of random numbers from 1 to 2."""
+    if first + count <= _KEPT_LOTS:  # a generator takes longer to start than to give so many
+        return _first_lots()[first : first + count]
+    return 1 + np.random.Generator(np.random.PCG64(0).advance(first)).random(count)
+
+
+@functools.cache
+def _first_lots() -> Floats:
+    return 1 + np.random.default_rng(0).random(_KEPT_LOTS)

@@ -12,8 +12,8 @@ from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..plots.arrows import arrows
 from ..plots.sweep import across, rings, tube_faces, tube_mesh
 from ..vectors import cross, squared, unit
+from .joining import joined
 from .samples import Points
-from .tubes import joined
 
 # As shares of the width of the surface, as it is shown.
 _BALL, _ARROW, _LONGEST_ARROW, _PLANE, _EDGE, _EM = 0.023, 0.25, 0.3, 0.24, 0.002, 0.045

@@ -5,16 +5,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, distinct, ranges
-from ..mesh.lattice import Lattice, uv_axes
+from ..arrays import Array, Floats, Ints, blocks, classes, distinct, ranges
+from ..mesh.lattice import Lattice, point_uvs
 from ..mesh.mesh_data import Topology, given
 from ..mesh.rim import edge_numbers, faces_at, step_corners
-from .curves import Route
+from .curves import Route, halves
 
 _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
 # By which corners of a triangle are above a level, as bits: the side that goes up through the
 # level, and the one that comes down. Side k runs from corner k to the next.
 _RISING, _FALLING = np.array([(0, 2, 0, 2, 1, 1, 0), (0, 0, 1, 1, 2, 0, 2)])
+
+
+class Levels(NamedTuple):
+    """Level n is where `values` are `origin` + n / `scale`."""
+
+    values: Floats
+    origin: float
+    scale: float
+    is_by_corner: bool = False
+    """Or else there is a value for each vertex."""
+
+    def bands(self) -> Ints:
+        """The level at or below each value."""
+        bands = np.empty(len(self.values), np.int16)
+        for block in blocks(len(bands)):
+            bands[block] = np.floor(self._as_levels(self.values[block]))
+        return bands
+
+    def shares(self, level: Ints, ends: Ints) -> Floats:
+        """How far each `level` is from the first to the second of (2, n) places in `values`."""
+        start, end = self._as_levels(self.values[ends])
+        return ((level - start) / (end - start)).clip(_CLEARANCE, 1 - _CLEARANCE)
+
+    def _as_levels(self, values: Floats) -> Floats:
+        levels = values.astype(float)
+        levels -= self.origin
+        levels *= self.scale
+        return levels
 
 
 class Triangles(NamedTuple):
@@ -47,22 +75,29 @@ class Sheet(NamedTuple):
         vertices, edges = topology.corner_verts[:end], edge_numbers(topology)[:end]
         return cls(vertices, edges, uvs[:end].view(np.complex64)[:, 0], starts[:face_count])
 
-    def step(self, corners: Ints, steps: int) -> Ints:
+    def step(self, corners: Ints, steps: int | Ints) -> Ints:
         return step_corners(corners, self.face_starts, len(self.vertices), steps)
 
     def edge_route(self, corners: Ints) -> Route:
         """Along the edges that start at these corners."""
-        triangles = np.stack([corners, self.step(corners, 1), self.step(corners, -1)])
-        ends = triangles[:2].ravel()
-        _, chosen, links = np.unique(self.vertices[ends], return_index=True, return_inverse=True)
+        triangles = self.step(corners, np.array([[0], [1], [-1]]))
+        ends, each = triangles[:2].ravel(), np.arange(len(corners))
+        chosen, links = classes(self.vertices.take(ends))
         links, leaving = links.reshape(2, -1), np.empty(len(chosen), int)
-        leaving[links[0]] = np.arange(len(corners))
+        leaving[links[0]] = each
         for points in links:
             leaving[np.bincount(points, minlength=len(leaving)) != 1] = -1
-        edges, shares = np.tile(ends[chosen], (2, 1)), np.zeros(len(chosen))
-        beside = self.vertices[np.tile(triangles, 2)[:, chosen]]
-        places = self.vertices[edges], shares, beside, self.uvs.take(edges[0])
-        return Route.of(*places, links, leaving[links[1]], corners)
+        ends, beside = ends.take(chosen), each.take(chosen, mode="wrap")
+        places = self.vertices.take([ends, ends]), np.zeros(len(ends))
+        return Route(
+            *places,
+            self.vertices.take(triangles),
+            beside,
+            self.uvs.take(ends),
+            links,
+            leaving.take(links[1]),
+            each[:0],
+        )
 
     def triangles_across(self, bands: Ints) -> Triangles:
         """Of the faces whose corners are not all in one of these (corners,) `bands`."""
@@ -72,11 +107,11 @@ class Sheet(NamedTuple):
         faces = distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
         first = bounds.take(faces)
         face, second = ranges(first + 1, bounds.take(faces + 1) - first - 2)
-        corners = np.stack([first.take(face), second, second + 1])
+        corners = np.array([first.take(face), second, second + 1])
         sides = self.edges.take(corners).astype(np.intp)
         diagonals = np.flatnonzero(face[1:] == face[:-1])
         sides[2, diagonals] = sides[0, diagonals + 1] = sides.max(initial=0) + 1 + diagonals
-        return Triangles(corners, self.vertices.take(corners), sides, self.uvs)
+        return Triangles(corners, self.vertices.take(corners).astype(np.intp), sides, self.uvs)
 
 
 def lattice_triangles_across(lattice: Lattice, bands: Ints) -> Triangles:
@@ -91,17 +126,16 @@ def lattice_triangles_across(lattice: Lattice, bands: Ints) -> Triangles:
     corners = np.array([(0, 0), (1, width + 1), (width + 1, width)]).take(half, axis=1) + first
     # A vertex numbers the edge to its right, the one up from it, and the diagonal between them.
     sides = np.array([(0, 2), (4, 3 * width), (2, 1)]).take(half, axis=1) + 3 * first
-    u, v = uv_axes(lattice.uv_box, width, lattice.rows)
-    return Triangles(corners, corners, sides, (u + 1j * v[:, None]).ravel())
+    return Triangles(corners, corners, sides, point_uvs(lattice))
 
 
 def level_route(
     triangles: Triangles,
     bands: Ints,
-    values: Callable[[Ints], Floats],
+    levels: Levels,
     check: Callable[[int], None],
 ) -> Route:
-    """Where the `values` of corners are whole numbers. `bands` has them all, rounded down.
+    """Along the `levels`, whose `bands` are given for each corner.
 
     A link runs from the side of a triangle that rises through its level to the one that falls.
     Link n ends at point n. `check` is told how many there will be.
@@ -124,15 +158,10 @@ def level_route(
     crossed = np.array([crossed, crossed + count])
     ends = corners.take(crossed, mode="wrap")
     edges = ends if vertices is corners else vertices.take(crossed, mode="wrap")
-    shares = shares_at(np.append(level, level[first]), *values(ends))
-    beside = vertices.take(np.append(triangle, triangle[first]), axis=1)
-    places = edges, shares, beside, _between(uvs, ends, shares)
-    return Route.of(*places, links, following, corners[0].take(triangle))
-
-
-def shares_at(level: Ints, start: Floats, end: Floats) -> Floats:
-    """How far along each edge its level is."""
-    return ((level - start) / (end - start)).clip(_CLEARANCE, 1 - _CLEARANCE)
+    shares = levels.shares(np.append(level, level[first]), ends if levels.is_by_corner else edges)
+    places = edges, shares, vertices, np.append(triangle, triangle[first])
+    in_one_face = halves(following, corners[0].take(triangle))
+    return Route(*places, _between(uvs, ends, shares), links, following, in_one_face)
 
 
 def _neighbours(entries: Ints, exits: Ints, level: Ints) -> tuple[Ints, Ints]:
@@ -140,9 +169,10 @@ def _neighbours(entries: Ints, exits: Ints, level: Ints) -> tuple[Ints, Ints]:
     links = np.arange(len(level))
     # The links of a triangle are in order of level, so one number a side finds them all.
     offsets = np.zeros(entries.max(initial=0) + 1, np.int32)
-    offsets[entries] = links - level
-    following = (offsets.take(exits, mode="clip") + level).clip(0, len(links) - 1)
-    following[entries.take(following) != exits] = -1
+    offsets[entries] = (links - level).astype(np.int32)
+    following = offsets.take(exits, mode="clip") + level
+    is_past = following.view(np.uintp) >= len(links)
+    following[is_past | (entries.take(following, mode="clip") != exits)] = -1
     preceding = np.full(len(links) + 1, -1, np.intp)
     preceding[following] = links
     following[preceding.take(following) != links] = -1  # more than two faces share that side
@@ -151,4 +181,4 @@ def _neighbours(entries: Ints, exits: Ints, level: Ints) -> tuple[Ints, Ints]:
 
 def _between(uvs: Array, ends: Ints, shares: Floats) -> Array:
     first, second = uvs.take(ends)
-    return first + (second - first) * shares.astype(np.float32)
+    return first + (second - first) * shares.astype(np.complex64)

@@ -12,16 +12,17 @@ from ..arrays import Floats
 from ..axes import ColorScale
 from ..errors import NothingToDraw
 from ..mesh.cut_lattice import CutLattice
-from ..mesh.mesh_data import COLOR, Attribute, MeshData
+from ..mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..mesh.solid import Solid
 from ..printing.parts import Part
 from . import levels
 from .attribute_names import TRANSPARENCY, VALUE
 from .coloring import tint
 from .curves import Curves
+from .joining import joined
 from .quantities import Quantity
 from .tracing import Pen, contour_curves, section_curves, wire_curves
-from .tubes import joined, tubes
+from .tubes import tubes
 
 Color = tuple[float, ...]
 
@@ -142,17 +143,17 @@ class Styler:
 
     def _colored_lines(self, *, faces: bool) -> MeshData:
         lines, has_own = self._tubes, any(line.color for line in self._lines)
+        sizes = [4 * len(line.curves.uvs) for line in self._lines]
         values = None if faces else lines.positions[:, 2]
         if self.quantity:
             values = np.concatenate([self._values_on(line.curves) for line in self._lines])
-        lines = self._painted(lines, values, self.color or (_PLAIN if has_own else None))
         if faces:
-            lines = _with(lines, COLOR, _fill(lines, _INK))
-        end = 0
-        for curves, color in self._lines:
-            start, end = end, end + 4 * curves.points.shape[1]
-            if color:
-                lines.attributes[COLOR].values[start:end] = color
+            inks = np.array([line.color or _INK for line in self._lines], np.float32)
+            return _with(self._valued(lines, values), COLOR, inks.repeat(sizes, axis=0))
+        lines = self._painted(lines, values, self.color or (_PLAIN if has_own else None))
+        for line, size, end in zip(self._lines, sizes, np.cumsum(sizes), strict=True):
+            if line.color:
+                lines.attributes[COLOR].values[end - size : end] = line.color
         return lines
 
     @cached_property
@@ -161,15 +162,17 @@ class Styler:
 
     def _tubes_of(self, curves: list[Curves]) -> MeshData:
         # Equal tubes would share points where they cross, which STL would merge.
-        lines = tubes(curves, [self._radius * (0.99 - 0.01 * n) for n in range(len(curves))])
-        return _scaled(lines, 1 / np.array(self.stretch)) if self.stretch else lines
+        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(curves))]
+        return tubes(curves, radii, [1 / factor for factor in self.stretch or (1, 1, 1)])
 
     def _painted(self, mesh: MeshData, values: Floats | None, plain: Color | None) -> MeshData:
-        if self.quantity and values is not None:
-            mesh = _with(mesh, VALUE, values)
+        mesh = self._valued(mesh, values)
         if self._colormap and values is not None:
             return _with(mesh, COLOR, tint(values, *self._colormap))
         return _with(mesh, COLOR, _fill(mesh, plain)) if plain else mesh
+
+    def _valued(self, mesh: MeshData, values: Floats | None) -> MeshData:
+        return _with(mesh, VALUE, values) if self.quantity and values is not None else mesh
 
     def _values_on(self, curves: Curves) -> Floats:
         """For each vertex of their tubes."""
@@ -184,7 +187,7 @@ class Styler:
     def _spell_out(self) -> None:
         """Each kind of line reads the arrays of its topology, and so does `finish`."""
         if isinstance(topology := self.surface.topology, CutLattice):
-            self.surface = dataclasses.replace(self.surface, topology=topology.spelt_out())
+            self.surface = dataclasses.replace(self.surface, topology=Faces.of(topology))
 
     def _add(self, curves: Curves, color: Color | None = None) -> None:
         if curves.links.size:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather, ranges
+from ..arrays import Floats, gather, ranges
 from ..cache import remember
 from ..latest import Latest
 from ..mesh.lattice import Lattice, uv_axes
@@ -14,11 +14,11 @@ from ..mesh.mesh_data import MeshData, Topology
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import Curves, Route
-from .sheet import Sheet, lattice_triangles_across, level_route, shares_at
+from .sheet import Levels, Sheet, lattice_triangles_across, level_route
 
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
 _KEPT_WIRES = 8  # of as many topologies
-_MEASURED_CORNERS = 2**12
+_MEASURED_FACES = 2**9
 
 
 class Pen(NamedTuple):
@@ -27,40 +27,21 @@ class Pen(NamedTuple):
     """Is told about how many points there will be, before they are made."""
 
 
-class _Levels(NamedTuple):
-    """Level n is where `values` are `origin` + n / `scale`."""
-
-    values: Floats
-    origin: float
-    scale: float
-
-    def at(self, chosen: Ints | slice) -> Floats:
-        return np.subtract(self.values[chosen], self.origin, dtype=float) * self.scale
-
-    def bands(self) -> Ints:
-        """The level at or below each value."""
-        bands = np.empty(len(self.values), np.int16)
-        for block in blocks(len(bands)):
-            bands[block] = np.floor(self.at(block))
-        return bands
-
-
 def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, pen: Pen) -> Curves:
     """Where the top's `heights` are `origin` plus a whole number of `step`."""
-    top, levels = mesh.topology, _Levels(heights, origin, 1 / step)
+    top, levels = mesh.topology, Levels(heights, origin, 1 / step)
     if isinstance(top, Lattice):
         bands = levels.bands()
-        route = level_route(lattice_triangles_across(top, bands), bands, levels.at, pen.check)
+        route = level_route(lattice_triangles_across(top, bands), bands, levels, pen.check)
     else:
         sheet = Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
         route = _contours(sheet, levels, pen)
     return route.curves(mesh.positions, pen.radius)
 
 
-def _contours(sheet: Sheet, levels: _Levels, pen: Pen) -> Route:
+def _contours(sheet: Sheet, levels: Levels, pen: Pen) -> Route:
     bands = gather(levels.bands(), sheet.vertices)
-    triangles = sheet.triangles_across(bands)
-    return level_route(triangles, bands, lambda at: levels.at(sheet.vertices.take(at)), pen.check)
+    return level_route(sheet.triangles_across(bands), bands, levels, pen.check)
 
 
 def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
@@ -84,7 +65,7 @@ def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     sheet, spans = Sheet.of(mesh.topology), np.ptp(mesh.positions, axis=0)
     step = float(spans.max()) / count
     routes = [
-        _contours(sheet, _Levels(values, float(values.min()) - step / 2, 1 / step), pen)
+        _contours(sheet, Levels(values, float(values.min()) - step / 2, 1 / step), pen)
         for values in np.ascontiguousarray(mesh.positions.T)
     ]
     routes.append(sheet.edge_route(rim_corners(mesh.topology)))
@@ -102,8 +83,8 @@ class _Wires:
         self.nbytes = sum(route.nbytes for route in self.routes)
 
 
-def _strips(coordinate: Floats, count: int) -> _Levels:
-    return _Levels(coordinate, _INSET, count / (1 - 2 * _INSET))
+def _strips(coordinate: Floats, count: int) -> Levels:
+    return Levels(coordinate, _INSET, count / (1 - 2 * _INSET), is_by_corner=True)
 
 
 def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
@@ -113,18 +94,17 @@ def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
     else:
         sheet, rim, routes = Sheet.of(topology), rim_corners(topology), []
 
-    # An odd stride meets every corner of a quad.
-    some = np.arange(0, len(sheet.uvs), len(sheet.uvs) // _MEASURED_CORNERS | 1)
-    uvs = sheet.uvs[:, None].view(np.float32)
-    for coordinate, steps in zip(
-        uvs.T, np.abs(uvs[sheet.step(some, 1)] - uvs[some]).T, strict=True
-    ):
-        cells = round(1 / float(np.median(steps[steps > 0]))) if steps.any() else count
+    uvs, starts = sheet.uvs[:, None].view(np.float32), sheet.face_starts
+    some = starts[:: len(starts) // _MEASURED_FACES | 1] + np.arange(3)[:, None]
+    sides = np.abs(np.diff(uvs.take(some, axis=0), axis=0)).reshape(-1, 2)
+    for coordinate, steps in zip(uvs.T, np.sort(sides.T), strict=True):
+        steps = steps[steps > 0]
+        cells = round(1 / float(steps[len(steps) // 2])) if len(steps) else count
         levels = _strips(coordinate, min(count, cells))
         bands = levels.bands()
-        routes.append(level_route(sheet.triangles_across(bands), bands, levels.at, pen.check))
-    starts, ends = uvs[rim], uvs[sheet.step(rim, 1)]
-    has_a_wire = ((starts == ends) & (starts % 1 == 0)).any(axis=1)
+        routes.append(level_route(sheet.triangles_across(bands), bands, levels, pen.check))
+    first, second = uvs.take([rim, sheet.step(rim, 1)], axis=0)
+    has_a_wire = np.logical_or(*((first == second) & (first == np.floor(first))).T)
     return [*routes, sheet.edge_route(rim[~has_a_wire])]
 
 
@@ -139,7 +119,7 @@ def _lattice_route(lattice: Lattice, axis: int, count: int, pen: Pen) -> Route:
     steps = np.arange(2 * len(other) - 1)
     pen.check(len(cells) * len(steps))
 
-    shares = shares_at(level, levels.at(cells), levels.at(cells + 1))[:, None]
+    shares = levels.shares(level, np.array([cells, cells + 1]))[:, None]
     near, far, is_diagonal = steps // 2, (steps + 1) // 2, steps % 2
     firsts = across * cells[:, None]
     edges = np.array([firsts + along * near, firsts + (across + along * far)])
@@ -157,6 +137,7 @@ def _lattice_route(lattice: Lattice, axis: int, count: int, pen: Pen) -> Route:
         edges.reshape(2, -1),
         shares.repeat(len(steps)),
         (firsts + beside[:, None]).reshape(3, -1),
+        np.arange(len(cells) * len(steps)),
         (uvs[0] + 1j * uvs[1]).ravel(),
         np.array([starts, starts + 1]),
         following,

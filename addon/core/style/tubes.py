@@ -1,125 +1,158 @@
 """Closed, four-sided tubes around curves, so that a solid with lines on it can still be printed."""
 
-import dataclasses
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, concatenated, empty, outer_sum
-from ..mesh.mesh_data import Attribute, Faces, MeshData, given
-from ..mesh.rim import at_next_corner
-from ..vectors import cross, unit
+from ..arrays import Array, Floats, Ints, empty, offset_indices, outer_sum
+from ..mesh.mesh_data import Faces, MeshData, given
+from ..vectors import cross, squared
 from .curves import Curves
 
 _RING, _NEXT = np.array([(0, 1, 2, 3), (1, 2, 3, 0)], np.int32)
+_NO_FACES = Faces(_RING[:0], _RING[:0], np.empty((0, 2)), np.empty((0, 2), np.int32), _RING[:0])
+_TINY = np.finfo(float).tiny
 
 
-def tubes(curves: Sequence[Curves], radii: Sequence[float]) -> MeshData:
-    """A ring of four vertices for each point. Faces and edges go side by side, and caps last."""
-    rings = concatenated(list(map(_rings, curves, radii)))
+def tubes(
+    curves: Sequence[Curves], radii: Sequence[float], scales: Sequence[float] = (1, 1, 1)
+) -> MeshData:
+    """A ring of four vertices for each point, round until x, y and z are multiplied by `scales`."""
     uvs = np.concatenate([each.uvs for each in curves], dtype=np.complex64)
-    links = _offset([each.links.T for each in curves], [each.uvs for each in curves])
-    count, (start, end) = len(rings), links.T.astype(np.int32)
-    ends_here = np.bincount(end, minlength=count) - np.bincount(start, minlength=count)
-    first, last = (np.flatnonzero(chosen)[:, None] for chosen in (ends_here < 0, ends_here > 0))
+    counts, rings, end = [len(each.uvs) for each in curves], empty((len(uvs), 4, 3), np.float32), 0
+    for each, radius, count in zip(curves, radii, counts, strict=True):
+        _place_rings(each, radius, scales, rings[end : (end := end + count)])
+    links = offset_indices([each.links.T for each in curves], counts)
+    leaving, arriving = (np.bincount(points, minlength=len(uvs)) for points in links.T)
+    caps = np.flatnonzero(leaving > arriving), np.flatnonzero(leaving < arriving)
+    return MeshData(rings.reshape(-1, 3), TubeFaces(links, *caps, uvs), smooth=True)
 
-    def on_each_side(row: Ints, offsets: Sequence[Ints], tail: Ints) -> Ints:
-        whole = empty([4 * row.size + tail.size], np.int32)
-        outer_sum(np.column_stack(offsets), row.ravel(), whole[: 4 * row.size].reshape(4, -1))
-        whole[4 * row.size :] = tail.ravel()
+
+@dataclass(frozen=True, eq=False)
+class TubeFaces:
+    """A `Topology` whose faces and edges go side by side, with the caps last.
+
+    Lines often outweigh their surface, so each array is made on demand, with the surface in it.
+    """
+
+    links: Ints
+    """(links, 2) from one ring to the next."""
+    first_rings: Ints
+    last_rings: Ints
+    ring_uvs: Array
+    """(rings,) as u + iv."""
+    before: Faces = _NO_FACES
+    """Of the mesh that comes first. It has UVs."""
+    first_vertex: int = 0
+    key = ""
+
+    @property
+    def corner_verts(self) -> Ints:
+        whole, sides, caps = self._corners(self.before.corner_verts, np.int32)
+        this, following = self.first_vertex + _RING, self.first_vertex + _NEXT
+        outer_sum(_columns(this, following, following, this), _doubled(4 * self.links), sides)
+        caps[:] = self._around_caps(4, this[::-1], this)
         return whole
 
-    points = np.column_stack([start, start, end, end])
-    caps = np.append(4 * first + _RING[::-1], 4 * last + _RING)
-    quads = on_each_side(4 * points, (_RING, _NEXT, _NEXT, _RING), caps)
-    corner_uvs = concatenated([*[uvs.take(points.ravel())] * 4, uvs.take(caps >> 2)])
+    @property
+    def face_starts(self) -> Ints:
+        first, count = len(self.before.corner_verts), self._quad_count
+        whole, own = _after(self.before.face_starts, count, np.uint32)
+        own[:] = np.arange(first, first + 4 * count, 4, dtype=np.uint32)
+        return whole
 
-    along = outer_sum(np.column_stack([_RING, _RING]), 4 * points[:, 1:3].ravel())
-    edges = on_each_side(4 * np.arange(count, dtype=np.int32).repeat(2), (_RING, _NEXT), along)
-    around, between = count * _RING, 4 * count + len(links) * _RING
-    points[:, 1] = points[:, 3] = np.arange(len(links))
-    caps = np.append(first + around[[2, 1, 0, 3]], last + around)
-    corner_edges = on_each_side(points, (around, between[_NEXT], around, between), caps)
+    @property
+    def edges(self) -> Ints | None:
+        """Those around the rings, and then those between them."""
+        if self.before.corner_edges is None:
+            return None
+        ends, rings = given(self.before.edges).ravel(), len(self.ring_uvs)
+        whole, own = _after(ends, 8 * (rings + len(self.links)), np.int32)
+        around, between = own[: 8 * rings].reshape(4, -1), own[8 * rings :].reshape(4, -1)
+        this, following = self.first_vertex + _RING, self.first_vertex + _NEXT
+        outer_sum(_columns(this, following), _doubled(np.arange(0, 4 * rings, 4)), around)
+        outer_sum(this[:, None], 4 * self.links.astype(np.int32).ravel(), between)
+        return whole.reshape(-1, 2)
 
-    faces = Faces.uniform(quads.reshape(-1, 4), corner_uvs.view(np.float32))
-    topology = dataclasses.replace(faces, edges=edges.reshape(-1, 2), corner_edges=corner_edges)
-    return MeshData(rings.reshape(-1, 3), topology, smooth=True)
+    @property
+    def corner_edges(self) -> Ints | None:
+        if self.before.corner_edges is None:
+            return None
+        whole, sides, caps = self._corners(self.before.corner_edges, np.int32)
+        first, rings, count = len(given(self.before.edges)), len(self.ring_uvs), len(self.links)
+        around, between = first + rings * _RING, first + 4 * rings + count * _RING
+        owners = np.empty((count, 4), np.int32)
+        owners[:, 0], owners[:, 2] = self.links.T
+        owners[:, 1] = owners[:, 3] = np.arange(count, dtype=np.int32)
+        outer_sum(_columns(around, between[_NEXT], around, between), owners.ravel(), sides)
+        caps[:] = self._around_caps(1, around[[2, 1, 0, 3]], around)
+        return whole
 
+    @property
+    def uvs(self) -> Floats:
+        others = np.ascontiguousarray(given(self.before.uvs), np.float32).view(np.complex64)
+        whole, sides, caps = self._corners(others.ravel(), np.complex64)
+        sides[0, ::2] = sides[0, 1::2] = self.ring_uvs.take(self.links.ravel())
+        sides[1:] = sides[0]
+        caps[:] = self.ring_uvs.take(np.concatenate([self.first_rings, self.last_rings]))[:, None]
+        return whole.view(np.float32).reshape(-1, 2)
 
-def _rings(curves: Curves, radius: float) -> Floats:
-    """(n, 4, 3)"""
-    points, normals, (start, end) = curves.points, curves.normals, curves.links.astype(np.intp)
-    directions = unit(points.take(end, axis=1) - points.take(start, axis=1))
-    tangents = np.zeros_like(points)
-    for tangent, direction in zip(tangents, directions, strict=True):
-        tangent[start] = direction
-        tangent[end] += direction
-    side = radius * unit(cross(normals, tangents))
-    up = radius * unit(cross(tangents, side))
-    rings = np.empty((points.shape[1], 4, 3), np.float32)
-    for place, corner in enumerate((points + side, points + up, points - side, points - up)):
-        rings[:, place, 0], rings[:, place, 1], rings[:, place, 2] = corner
-    return rings
+    @property
+    def _quad_count(self) -> int:
+        return 4 * len(self.links) + len(self.first_rings) + len(self.last_rings)
 
+    def _corners(self, others: Array, dtype: type) -> tuple[Array, Array, Array]:
+        """An array for all corners, and its (4, corners) for the sides and (caps, 4) to fill."""
+        whole, own = _after(others, 4 * self._quad_count, dtype)
+        end = 16 * len(self.links)
+        return whole, own[:end].reshape(4, -1), own[end:].reshape(-1, 4)
 
-def joined(parts: Sequence[MeshData]) -> MeshData:
-    """Meshes as one, with the attributes of the first: zero where missing.
-
-    If the first has edges, all must. All have UVs.
-    """
-    positions = [part.positions for part in parts]
-    vertices = [part.topology.corner_verts for part in parts]
-    starts = [part.topology.face_starts for part in parts]
-    uvs = concatenated([given(part.topology.uvs) for part in parts])
-    topology = Faces(_offset(vertices, positions), _offset(starts, vertices), uvs)
-    edges: list[Ints] = []
-    if parts[0].topology.corner_edges is not None:
-        edges = [given(part.topology.edges) for part in parts]
-        topology = dataclasses.replace(
-            topology,
-            edges=_offset(edges, positions),
-            corner_edges=_offset([given(part.topology.corner_edges) for part in parts], edges),
-        )
-
-    counts: dict[str, Sequence[Array]] = {
-        "POINT": positions,
-        "EDGE": edges,
-        "FACE": starts,
-        "CORNER": vertices,
-    }
-
-    def join(layers: Sequence[Attribute | None]) -> Attribute:
-        domain, model = cast(Attribute, layers[0])
-        values = []
-        for layer, elements in zip(layers, counts[domain], strict=True):
-            if layer is None:
-                values.append(np.zeros((len(elements), *model.shape[1:]), model.dtype))
-            else:  # a value on points will do for corners
-                values.append(layer.values if layer.domain == domain else layer.values[elements])
-        return Attribute(domain, concatenated(values))
-
-    first = parts[0]
-    attributes = {n: join([part.attributes.get(n) for part in parts]) for n in first.attributes}
-    normals = first.normals and join([part.normals or _vertex_normals(part) for part in parts])
-    return MeshData(concatenated(positions), topology, attributes, first.smooth, normals)
+    def _around_caps(self, step: int, at_first: Ints, at_last: Ints) -> Ints:
+        first, last = self.first_rings[:, None], self.last_rings[:, None]
+        return np.concatenate([step * first + at_first, step * last + at_last])
 
 
-def _vertex_normals(mesh: MeshData) -> Attribute:
-    """The mean direction of the faces around each vertex."""
-    verts, starts = mesh.topology.corner_verts, mesh.topology.face_starts.astype(np.intp)
-    points = mesh.positions[verts].astype(float)
-    areas = np.add.reduceat(cross(points.T, at_next_corner(points, starts).T), starts, axis=1)
-    at_corners = unit(areas).repeat(np.diff(starts, append=len(verts)), axis=1)
-    sums = np.array([np.bincount(verts, part, len(mesh.positions)) for part in at_corners])
-    return Attribute("POINT", unit(sums.astype(float)).T.astype(np.float32))
+def _after(others: Array, count: int, dtype: type) -> tuple[Array, Array]:
+    """An array that starts with `others`, and the `count` elements of it that are left to fill."""
+    whole = empty([len(others) + count], dtype)
+    whole[: len(others)] = others
+    return whole, whole[len(others) :]
 
 
-def _offset(indices: Sequence[Ints], targets: Sequence[Array]) -> Ints:
-    """Indices into each of `targets`, as indices into all of them end to end."""
-    joined = empty((sum(map(len, indices)), *indices[0].shape[1:]), np.result_type(*indices))
-    start, first = 0, 0
-    for own, target in zip(indices, targets, strict=True):
-        np.add(own, joined.dtype.type(first), out=joined[start : start + len(own)])
-        start, first = start + len(own), first + len(target)
-    return joined
+def _columns(*columns: Ints) -> Ints:
+    return np.array(columns, np.int32).T
+
+
+def _doubled(numbers: Ints) -> Ints:
+    """Flat int32, with each twice over. `repeat` takes four times as long."""
+    return np.multiply(numbers.ravel(), 2**32 + 1, dtype=np.int64).view(np.int32)
+
+
+def _place_rings(curves: Curves, radius: float, scales: Sequence[float], out: Floats) -> None:
+    """`out` is (n, 4, 3)."""
+    points, links = curves.points, curves.links
+    count = links.shape[1]
+    # One more link, of no length, stands for those that a point lacks.
+    start, end = ends = np.zeros((2, count + 1), np.intp)
+    ends[:, :count] = links
+    steps = points.take(end, axis=1)
+    steps -= points.take(start, axis=1)
+    directions: Array = _with_length(steps, 1)
+    leaving, arriving = np.full((2, len(out)), count)
+    leaving[start[:count]] = arriving[end[:count]] = np.arange(count)
+    tangents: Array = directions.take(leaving, axis=1)
+    tangents += directions.take(arriving, axis=1)
+    side = _with_length(cross(curves.normals, tangents), radius)
+    up = _with_length(cross(tangents, side), radius)
+    for axis, scale in enumerate(scales):
+        centre = points[axis] * scale
+        for place, offset in enumerate((side[axis], up[axis])):
+            offset *= scale
+            out[:, place, axis], out[:, place + 2, axis] = centre + offset, centre - offset
+
+
+def _with_length(vectors: Floats, length: float) -> Floats:
+    """In place. Those of no length keep none."""
+    vectors *= length / np.sqrt(squared(vectors) + _TINY)
+    return vectors
