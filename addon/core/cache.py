@@ -54,6 +54,8 @@ def clear() -> None:
 
 
 def _trim() -> None:
+    if len(_entries) <= _ALWAYS_KEPT:
+        return
     sizes = {key: entry.nbytes for key, entry in _entries.items() if key not in _needed_each_frame}
     count, total = len(sizes), sum(sizes.values())
     for key, size in list(sizes.items())[:-_ALWAYS_KEPT]:

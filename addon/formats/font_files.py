@@ -1,9 +1,10 @@
 """TrueType, OpenType, collections, WOFF and WOFF2, as HarfBuzz reads them."""
 
 import contextlib
+import functools
 import hashlib
 import struct
-from collections.abc import Collection
+from collections.abc import Hashable
 from pathlib import Path
 
 import uharfbuzz as hb
@@ -39,10 +40,9 @@ class FontFile:
         with naming(self._path):
             return self._tables(("cmap", "maxp"))[0]
 
-    def _tables(self, only: Collection[str]) -> tuple[hb.Blob, set[bytes]]:
+    def _tables(self, only: tuple[str, ...]) -> tuple[hb.Blob, set[bytes]]:
         """The font, and the tags that it has."""
-        name = _digest((self.key[0], only))
-        kept = self._cache / f"{name}-{_digest(self.key)}.sfnt"
+        kept = _unpacked_path(self._cache, self.key, only)
         with contextlib.suppress(OSError, GridformError, hb.HarfBuzzError):
             with kept.open("rb", buffering=0) as file:
                 directory = file.read(_DIRECTORY_BYTES)
@@ -59,11 +59,17 @@ class FontFile:
             data = woff.unpack(data, only)
             with contextlib.suppress(OSError, GridformError):  # a read-only folder costs only time
                 self._cache.mkdir(parents=True, exist_ok=True)
-                for outdated in self._cache.glob(f"{name}-*.sfnt"):
+                for outdated in self._cache.glob(f"{kept.name.partition('-')[0]}-*.sfnt"):
                     outdated.unlink()
                 with replacing(kept) as draft:
                     draft.write_bytes(data)
         return hb.Blob(data), _whole_tables(data, len(data))
+
+
+@functools.lru_cache(256)
+def _unpacked_path(cache: Path, key: tuple[str, Hashable], only: tuple[str, ...]) -> Path:
+    """The copies of all versions of one file have the same name up to the hyphen."""
+    return cache / f"{_digest((key[0], only))}-{_digest(key)}.sfnt"
 
 
 def _digest(value: object) -> str:

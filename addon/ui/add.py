@@ -24,9 +24,7 @@ from .reporting import ReportingOperator
 class AddOperator(AddObjectHelper, ReportingOperator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
     generator: ClassVar[type[Generator]]
-    if TYPE_CHECKING:  # from AddObjectHelper
-        align: str
-        rotation: Any
+    if TYPE_CHECKING:
         filepath: str  # if the generator has a `file_label`
         directory: str  # if it has `file_names`
         files: Any
@@ -66,10 +64,10 @@ class AddOperator(AddObjectHelper, ReportingOperator):
         self.files.clear()  # or a redo would undo a change to the file
 
     def _settings(self) -> Generator:
-        return self.generator.read(self.properties)  # quicker than through the operator
+        return type(self).generator.read(self.properties)  # quicker than through the operator
 
     def run(self, context: Any) -> None:
-        if _takes_several(self.generator):
+        if _takes_several(type(self).generator):
             self._take_selection()
         generator = self._settings()
         if self._has_picked_file and context.preferences.filepaths.use_relative_paths:
@@ -93,7 +91,7 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     @property
     def _has_picked_file(self) -> bool:
-        return bool(self.generator.file_label and self.options.is_invoke and self.filepath)
+        return bool(type(self).generator.file_label and self.options.is_invoke and self.filepath)
 
     def _link(self, context: Any, mesh: bpy.types.Mesh, name: str) -> bpy.types.Object:
         """`name` is not that of the mesh, which a deleted one may have made .001."""
@@ -103,13 +101,12 @@ class AddOperator(AddObjectHelper, ReportingOperator):
 
     def _settle_alignment(self, context: Any) -> None:
         """Blender's helper ignores `align` unless `rotation` is set, and needs a view for VIEW."""
-        if not (
-            self.properties.is_property_set("align") or self.properties.is_property_set("rotation")
-        ):
-            self.align = context.preferences.edit.object_align
-        if self.align == "VIEW" and not isinstance(context.space_data, bpy.types.SpaceView3D):
-            self.align = "WORLD"
-        self.rotation = self.rotation[:]
+        own: Any = self.properties  # quicker than through the operator
+        if not (own.is_property_set("align") or own.is_property_set("rotation")):
+            own.align = context.preferences.edit.object_align
+        if own.align == "VIEW" and not isinstance(context.space_data, bpy.types.SpaceView3D):
+            own.align = "WORLD"
+        own.rotation = own.rotation[:]
 
     def _join_edited_mesh(self, context: Any, generator: Generator) -> None:
         built = objects.build(generator, objects.context_for())

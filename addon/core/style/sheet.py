@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, blocks, classes, distinct, ranges
+from ..arrays import Array, Floats, Ints, blocks, distinct, last_places, numbered, ranges
 from ..mesh.lattice import Lattice, point_uvs
 from ..mesh.mesh_data import Topology, given
 from ..mesh.rim import edge_numbers, faces_at, step_corners
@@ -15,6 +15,7 @@ _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes
 # By which corners of a triangle are above a level, as bits: the side that goes up through the
 # level, and the one that comes down. Side k runs from corner k to the next.
 _RISING, _FALLING = np.array([(0, 2, 0, 2, 1, 1, 0), (0, 0, 1, 1, 2, 0, 2)])
+_AROUND = np.array([[0], [1], [-1]])
 
 
 class Levels(NamedTuple):
@@ -75,25 +76,26 @@ class Sheet(NamedTuple):
         vertices, edges = topology.corner_verts[:end], edge_numbers(topology)[:end]
         return cls(vertices, edges, uvs[:end].view(np.complex64)[:, 0], starts[:face_count])
 
-    def step(self, corners: Ints, steps: int | Ints) -> Ints:
-        return step_corners(corners, self.face_starts, len(self.vertices), steps)
+    def around(self, corners: Ints) -> Ints:
+        """(3, n) these corners, those after them in their faces, and those before."""
+        return step_corners(corners, self.face_starts, len(self.vertices), _AROUND)
 
-    def edge_route(self, corners: Ints) -> Route:
-        """Along the edges that start at these corners."""
-        triangles = self.step(corners, np.array([[0], [1], [-1]]))
-        ends, each = triangles[:2].ravel(), np.arange(len(corners))
-        chosen, links = classes(self.vertices.take(ends))
-        links, leaving = links.reshape(2, -1), np.empty(len(chosen), int)
+    def edge_route(self, around: Ints) -> Route:
+        """Along the edges from the first to the second of corners that `around` gave."""
+        triangles, each = self.vertices.take(around).astype(np.intp), np.arange(around.shape[1])
+        places = last_places(triangles[:2].ravel()[::-1], triangles.max(initial=0) + 1)
+        is_used = places >= 0
+        chosen = 2 * len(each) - 1 - places.compress(is_used).astype(np.intp)
+        links, leaving = numbered(is_used).take(triangles[:2]), np.empty(len(chosen), int)
         leaving[links[0]] = each
         for points in links:
             leaving[np.bincount(points, minlength=len(leaving)) != 1] = -1
-        ends, beside = ends.take(chosen), each.take(chosen, mode="wrap")
-        places = self.vertices.take([ends, ends]), np.zeros(len(ends))
         return Route(
-            *places,
-            self.vertices.take(triangles),
-            beside,
-            self.uvs.take(ends),
+            triangles.take([chosen, chosen]),
+            np.zeros(len(chosen)),
+            triangles,
+            each.take(chosen, mode="wrap"),
+            self.uvs.take(around.take(chosen)),
             links,
             leaving.take(links[1]),
             each[:0],

@@ -68,7 +68,7 @@ def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
         _contours(sheet, Levels(values, float(values.min()) - step / 2, 1 / step), pen)
         for values in np.ascontiguousarray(mesh.positions.T)
     ]
-    routes.append(sheet.edge_route(rim_corners(mesh.topology)))
+    routes.append(sheet.edge_route(sheet.around(rim_corners(mesh.topology))))
     return [route.curves(mesh.positions, pen.radius) for route in routes]
 
 
@@ -90,7 +90,8 @@ def _strips(coordinate: Floats, count: int) -> Levels:
 def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
     if isinstance(solid := topology, Solid):
         sheet = Sheet.of(solid, solid.outline.face_count + len(solid.wall_corners))
-        rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(solid.wall_corners[:, 2])]
+        feet = sheet.around(solid.wall_corners[:, 2])
+        rim, routes = solid.outline.corners[:, 0], [sheet.edge_route(feet)]
     else:
         sheet, rim, routes = Sheet.of(topology), rim_corners(topology), []
 
@@ -103,9 +104,9 @@ def _traced_routes(topology: Topology, count: int, pen: Pen) -> list[Route]:
         levels = _strips(coordinate, min(count, cells))
         bands = levels.bands()
         routes.append(level_route(sheet.triangles_across(bands), bands, levels, pen.check))
-    first, second = uvs.take([rim, sheet.step(rim, 1)], axis=0)
+    first, second = uvs.take((around := sheet.around(rim))[:2], axis=0)
     has_a_wire = np.logical_or(*((first == second) & (first == np.floor(first))).T)
-    return [*routes, sheet.edge_route(rim[~has_a_wire])]
+    return [*routes, sheet.edge_route(around.compress(~has_a_wire, axis=1))]
 
 
 def _lattice_route(lattice: Lattice, axis: int, count: int, pen: Pen) -> Route:

@@ -33,6 +33,7 @@ class Canvas:
         height, width = max(self._heights.tolist()), max(self._widths.tolist())
         check_area(len(low) * height * width)
         self.pixels = np.zeros((len(low), height, width), bool)
+        self._columns: dict[float, Spans] = {}  # by their offset
 
     def page(self, index: int) -> Bools:
         """A view of one shape's pixels, with their blank border."""
@@ -47,7 +48,9 @@ class Canvas:
 
         `bias` is added to the width of those that slope.
         """
-        shape, _, start, stop, slopes = spans = self._shapes.scan(0.5, self.pixels.shape[1])
+        both = self._shapes.both_ways().scan(0.5, max(self.pixels.shape[1:]))
+        spans, self._columns[0.5] = both.split(len(self.pixels))  # `rescue` mostly follows
+        shape, _, start, stop, slopes = spans
         wanted = stop - start + bias * (np.minimum(*abs(slopes)) > 0.1)
         middle, width = (start + stop) / 2, self._widths[shape]
         off_center, odd = middle - width / 2, width & 1
@@ -58,8 +61,9 @@ class Canvas:
 
     def rescue(self, offset: float, *, steepest: float) -> None:
         """Sets a pixel for each flat stroke that has none, at `offset` across each column."""
-        spans = self._shapes.transposed().scan(offset, self.pixels.shape[2])
-        shape, column, start, stop, slopes = spans
+        if offset not in self._columns:
+            self._columns[offset] = self._shapes.transposed().scan(offset, self.pixels.shape[2])
+        shape, column, start, stop, slopes = self._columns[offset]
         so_far = self.pixels.cumsum(axis=1, dtype=np.int32)
         below, last = (start + 0.01).astype(int) - 1, np.ceil(stop - 0.01).astype(int) - 1
         missed = so_far[shape, last, column] == so_far[shape, below, column]

@@ -90,15 +90,17 @@ def _cut(
             return max(1, rounded((stem.high - stem.low) * scale)) + bold
         return metrics.thickness(axis, stem.high - stem.low)
 
-    knots, pieces = [profile.low], []
-    for before, after in itertools.pairwise([None, *profile.stems, None]):
+    knots, pieces, stems = [profile.low], [], profile.stems
+    sizes = [*map(thickness, stems)]
+    losses = [(stem.high - stem.low) * scale - n for stem, n in zip(stems, sizes, strict=True)]
+    for index, (before, after) in enumerate(itertools.pairwise([None, *stems, None])):
         low, high = knots[-1], after.low if after else profile.high
         wanted, gaps = (high - low) * scale, 0
         if before and after and before.lines and after.lines:
             # What rounding takes from a stem goes to the gaps beside it.
-            wanted += sum((s.high - s.low) * scale - thickness(s) for s in (before, after)) / 2
+            wanted += (losses[index - 1] + losses[index]) / 2
             gaps = int(not before.lines.isdisjoint(after.lines))
-        least = max(gaps, high - low > _SHORTEST_ARM, not profile.stems)
+        least = max(gaps, high - low > _SHORTEST_ARM, not stems)
         is_counter = is_legible and gaps > 0
         # Sloping strokes side by side, as in "w" and "M".
         if is_legible and not axis and (strokes := profile.most_strokes(low, high)) > 1:
@@ -108,7 +110,7 @@ def _cut(
         pieces.append(_Piece(wanted + bold * gaps, least + bold * gaps, is_counter=is_counter))
         knots.append(high)
         if after:
-            pieces.append(_Piece(thickness(after), 1, is_stem=True))
+            pieces.append(_Piece(sizes[index], 1, is_stem=True))
             knots.append(after.high)
     # Stems may overlap blank bands, and knots that turned back would tear the outline open.
     return list(itertools.accumulate(knots, max)), pieces

@@ -27,6 +27,12 @@ class Spans(NamedTuple):
     slopes: Floats
     """(2, spans) how far x moves from one line to the next, at the start and at the stop."""
 
+    def split(self, count: int) -> tuple["Spans", "Spans"]:
+        """Those of the first `count` shapes, and those of the others, numbered from 0."""
+        end = self.shape.searchsorted(count)
+        first, rest = (Spans._make(v[..., at] for v in self) for at in (np.s_[:end], np.s_[end:]))
+        return first, rest._replace(shape=rest.shape - count)
+
 
 class Shapes(NamedTuple):
     segments: Floats
@@ -46,9 +52,10 @@ class Shapes(NamedTuple):
         first = sum(self.counts[:index].tolist())
         return Shapes.of([self.segments[first : first + self.counts[index]]])
 
-    def followed_by(self, others: "Shapes") -> "Shapes":
-        segments = np.concatenate([self.segments, others.segments])
-        return Shapes(segments, np.concatenate([self.counts, others.counts]))
+    def both_ways(self) -> "Shapes":
+        """As they are and then `transposed`, so that one scan serves both axes."""
+        segments = np.concatenate([self.segments, self.transposed().segments])
+        return Shapes(segments, np.concatenate([self.counts, self.counts]))
 
     def bounds(self) -> tuple[Floats, Floats]:
         """(shapes, 2) the lowest (x, y) of each, and the highest."""

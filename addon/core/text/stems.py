@@ -52,7 +52,9 @@ class Profile(NamedTuple):
         within = slice(first, bisect.bisect(starts.data, high, *self.own))
         if high <= low or within.stop - first < 2 * _FEWEST_CROSSINGS:
             return 1
-        counts = np.bincount(lines[within][stops[within] <= high], minlength=_FEWEST_CROSSINGS)
+        if len(inside := lines[within][stops[within] <= high]) < 2 * _FEWEST_CROSSINGS:
+            return 1
+        counts = np.bincount(inside, minlength=_FEWEST_CROSSINGS)
         return max(sorted(counts.tolist())[-_FEWEST_CROSSINGS], 1)
 
 
@@ -63,13 +65,12 @@ class Scan:
         self._count, (low, high) = len(shapes.counts), shapes.bounds()
         self._sides = low.T.ravel().tolist(), high.T.ravel().tolist()
         bottoms, heights = low.T[::-1].ravel(), (high - low).T[::-1].ravel()
-        counts = np.minimum(np.maximum(heights / _SCAN_STEP, _FEWEST_LINES), _MOST_LINES).astype(
-            int
-        )
+        wanted = (heights / _SCAN_STEP).astype(int)
+        counts = np.minimum(np.maximum(wanted, _FEWEST_LINES), _MOST_LINES)
         self._steps = np.maximum(heights / counts, SHORTEST_STEP)
         self._lines_each = max(counts.tolist()) + 1
-        both_ways = shapes.followed_by(shapes.transposed())
-        self._spans = both_ways.scan(bottoms + self._steps / 2, self._lines_each, self._steps)
+        firsts = bottoms + self._steps / 2
+        self._spans = shapes.both_ways().scan(firsts, self._lines_each, self._steps)
         shape, line, start, stop, _ = self._spans
         end = shape.searchsorted(self._count)
         lines = shape[:end] * self._lines_each + line[:end]

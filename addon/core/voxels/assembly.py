@@ -1,5 +1,6 @@
 """A mesh that is put together a patch at a time, in the layout that Blender stores."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,37 +9,46 @@ from ..arrays import Array, Floats, Ints
 from ..mesh.mesh_data import Faces
 
 
+class Columns(NamedTuple):
+    """Stands for a flat array: the first value of each column, then the second, and so on."""
+
+    columns: Sequence[Array]
+    """All of one shape."""
+    offset: int = 0
+    """Is added to every value."""
+
+
 class Patch(NamedTuple):
     """Faces that all have the same number of corners."""
 
     regions: Ints
     """(faces,)"""
-    corner_verts: Ints
-    corner_edges: Ints | None
-    """(corners,). If no patch has edges, Blender finds them."""
-    uvs: Array
-    """(corners,) u + vi as complex64, since numpy moves numbers far faster than rows of two."""
+    corner_verts: Columns
+    corner_edges: Columns | None
+    """If no patch has edges, Blender finds them."""
+    uvs: Columns
+    """u + vi as complex64, since numpy moves numbers far faster than rows of two."""
 
 
 class Assembly:
-    """Lengths are in voxels."""
+    """Lengths are in voxels. What it is given is copied once, into an array for the whole mesh."""
 
     def __init__(self) -> None:
         self.vertex_count = self._edge_count = 0
-        self._points: list[Floats] = []
-        self._edges: list[Ints] = []
+        self._points: list[tuple[Floats, Floats]] = []
+        self._edges: list[Columns] = []
         self._patches: list[Patch] = []
 
-    def add_vertices(self, points: Floats) -> int:
-        """From (3, n) points. Returns the number of the first."""
-        self._points.append(points)
-        first, self.vertex_count = self.vertex_count, self.vertex_count + points.shape[1]
+    def add_vertices(self, xy: Floats, z: Floats) -> int:
+        """(2, n) points at (levels, 1) or (1, n) heights. Returns the number of the first."""
+        self._points.append((xy, z))
+        first, self.vertex_count = self.vertex_count, self.vertex_count + xy.shape[1] * len(z)
         return first
 
-    def add_edges(self, ends: Ints) -> int:
-        """From a flat array of pairs. Returns the number of the first."""
+    def add_edges(self, ends: Columns) -> int:
+        """From pairs of vertices. Returns the number of the first."""
         self._edges.append(ends)
-        first, self._edge_count = self._edge_count, self._edge_count + len(ends) // 2
+        first, self._edge_count = self._edge_count, self._edge_count + _size(ends) // 2
         return first
 
     def add(self, patch: Patch) -> None:
@@ -46,38 +56,52 @@ class Assembly:
 
     def points(self) -> Floats:
         """(3, vertices)"""
-        return np.concatenate(self._points, axis=1)
+        points, end = np.empty((3, self.vertex_count), np.float32), 0
+        for xy, z in self._points:
+            start, end = end, end + xy.shape[1] * len(z)
+            own = points[:, start:end].reshape(3, len(z), xy.shape[1])
+            own[:2], own[2] = xy[:, None], z
+        return points
 
     def regions(self) -> Ints:
         """(faces,)"""
         return np.concatenate([patch.regions for patch in self._patches], dtype=int)
 
     def faces(self, key: str) -> Faces:
-        starts, first = [], 0
-        for patch in self._patches:
-            end = first + len(patch.corner_verts)
-            starts.append(
-                np.arange(first, end, (end - first) // len(patch.regions), dtype=np.uint32)
-            )
-            first = end
-        _, corner_verts, corner_edges, uvs = zip(*self._patches, strict=True)
+        regions, corner_verts, corner_edges, uvs = zip(*self._patches, strict=True)
+        starts, end = [], 0
+        for faces, size in zip(regions, map(_size, corner_verts), strict=True):
+            starts.append(np.arange(end, end := end + size, size // len(faces), dtype=np.uint32))
         has_edges = bool(self._edges)
         return Faces(
-            np.concatenate(corner_verts),
+            _flat(corner_verts),
             np.concatenate(starts),
-            np.concatenate(uvs).view(np.float32).reshape(-1, 2),
-            np.concatenate(self._edges).reshape(-1, 2) if has_edges else None,
-            np.concatenate(corner_edges) if has_edges else None,
+            _flat(uvs, np.complex64).view(np.float32).reshape(-1, 2),
+            _flat(self._edges).reshape(-1, 2) if has_edges else None,
+            _flat(corner_edges) if has_edges else None,
             key,
         )
 
 
+def _size(part: Columns) -> int:
+    return len(part.columns) * part.columns[0].size
+
+
+def _flat(parts: Sequence[Columns], dtype: type = np.int32) -> Array:
+    sizes, end = [*map(_size, parts)], 0
+    whole: Array = np.empty(sum(sizes), dtype)
+    for (columns, offset), size in zip(parts, sizes, strict=True):
+        rows = whole[end : (end := end + size)].reshape(*columns[0].shape, len(columns))
+        for index, column in enumerate(columns):
+            if offset:
+                np.add(column, offset, out=rows[..., index])
+            else:
+                rows[..., index] = column
+    return whole
+
+
 def interleaved(*columns: Array, dtype: type = np.int32) -> Array:
-    """Flat: the first value of each column, then the second, and so on."""
-    rows: Array = np.empty((*columns[0].shape, len(columns)), dtype)
-    for index, column in enumerate(columns):
-        rows[..., index] = column
-    return rows.reshape(-1)
+    return _flat([Columns(columns)], dtype)
 
 
 def numbers(first: int, count: int) -> Ints:

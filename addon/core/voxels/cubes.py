@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, ranges
-from .assembly import Assembly, Patch
+from .assembly import Assembly, Columns, Patch
 from .stencil import Heights, Stencil
 
 _CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
@@ -40,13 +40,15 @@ def cubes(centers: Floats, regions: Ints, size: float, longest_side: float) -> A
     uvs += offsets[_SIDES.reshape(-1, 1), _UV_AXES].ravel()
     uvs /= longest_side
 
-    def repeated(numbers: Ints, each: int) -> Ints:
+    def repeated(numbers: Ints, each: int) -> Columns:
         firsts = np.arange(0, each * len(regions), each, dtype=np.int32)
-        return (firsts[:, None] + numbers.astype(np.int32).ravel()).ravel()
+        return Columns([firsts[:, None] + numbers.astype(np.int32).ravel()])
 
     surface = Assembly()
-    surface.add_vertices((centers[..., None] + offsets.T[:, None]).reshape(3, -1))
+    points = (centers[..., None] + offsets.T[:, None]).reshape(3, -1)
+    surface.add_vertices(points[:2], points[2:])
     surface.add_edges(repeated(_EDGES, len(_CORNERS)))
     corners, sides = repeated(_SIDES, len(_CORNERS)), repeated(_SIDE_EDGES, len(_EDGES))
-    surface.add(Patch(regions.repeat(len(_SIDES)), corners, sides, uvs.ravel().view(np.complex64)))
+    corner_uvs = Columns([uvs.ravel().view(np.complex64)])
+    surface.add(Patch(regions.repeat(len(_SIDES)), corners, sides, corner_uvs))
     return surface

@@ -13,8 +13,8 @@ from .plan import Cover, Rim
 class Edges(NamedTuple):
     ends: Ints
     """A flat array of pairs of vertices."""
-    sides: tuple[Ints, ...]
-    """For each of the four corners, the edge of each face from that to the next."""
+    sides: Ints
+    """(corners,) the edge from each corner of each face to the next."""
     along: Callable[[Rim], Ints]
     """Finds those that make a rim."""
 
@@ -22,20 +22,24 @@ class Edges(NamedTuple):
 def square_edges(cover: Cover) -> Edges:
     """A square owns its south and west sides, and each of the others if no neighbour does."""
     sw, se, ne, nw = cover.faces
+    low, right, up = (corner.astype(np.intp) for corner in (sw, se, nw))
     leading = np.full((2, cover.points.shape[1]), -1, np.int32)  # from each vertex along +x and +y
 
     def along(rim: Rim) -> Ints:
         lows = cover.vertices.take(np.minimum(rim.starts, rim.ends))
         return leading.take(lows + rim.axes * leading.shape[1])
 
-    ends, sides, count = [], [], 0
-    for edge_from, ahead, across in ((leading[0], se, nw), (leading[1], nw, se)):
-        edge_from[sw] = near = numbers(count, len(sw))
-        far = edge_from[across]
+    starts, stops, sides, count = [], [], [], 0
+    for edge_from, ahead, across in ((leading[0], se, up), (leading[1], nw, right)):
+        edge_from[low] = near = numbers(count, len(sw))
+        far = edge_from.take(across)
         bare = (far < 0).nonzero()[0]
-        edge_from[across[bare]] = far[bare] = numbers(count + len(sw), len(bare))
+        start = across.take(bare)
+        edge_from[start] = far[bare] = numbers(count + len(sw), len(bare))
         count += len(sw) + len(bare)
-        ends += [interleaved(sw, ahead), interleaved(across[bare], ne[bare])]
+        starts += [sw, start]
+        stops += [ahead, ne.take(bare)]
         sides += [near, far]
     south, north, west, east = sides
-    return Edges(np.concatenate(ends), (south, east, north, west), along)
+    ends = interleaved(*(np.concatenate(each, dtype=np.int32) for each in (starts, stops)))
+    return Edges(ends, interleaved(south, east, north, west), along)

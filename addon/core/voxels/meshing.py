@@ -34,7 +34,7 @@ class Pose:
         x, y, z = points
         moved = (-z, y) if self.standing else (y - height / 2, z)
         for axis, values in enumerate((x - width * self.anchor, *moved)):
-            np.multiply(values, self.voxel_size, out=placed[:, axis])
+            placed[:, axis] = values * self.voxel_size
         return placed
 
 

@@ -4,6 +4,7 @@ Points are numbered row by row. A pixel has the number of the point at its lower
 a pixel is named by a key: twice its point, plus 1 if the pixel is above that point.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ _OUTSIDE = -1
 # Where two voxels meet only along an edge, each gets its own copy of that edge. One copy is moved
 # by this much, or STL, which has positions but no indices, would join them again.
 _NUDGE = 5e-4
+
+_BOTH = 2**32 + 1  # times an int32, it gives two of that side by side
 
 _SW, _SE, _NW, _NE = 1, 2, 4, 8  # a bit for each pixel around a point
 _EAST, _NORTH, _WEST, _SOUTH = range(4)
@@ -29,7 +32,7 @@ _WAYS[[_SE, _SE | _NE, _SE | _NE | _NW]] = _SOUTH
 class Cover(NamedTuple):
     points: Floats
     """(2, vertices) x and y."""
-    faces: Ints
+    faces: Sequence[Ints]
     """(corners, faces) vertices, anticlockwise. Those of a square start at its lower left."""
     regions: Ints
     """(faces,)"""
@@ -74,32 +77,30 @@ class Plan:
         bits = sw + _SE * se + _NW * nw + _NE * ne
         points = self._corners[bits[self._corners] > 0] if self._merged else (bits > 0).nonzero()[0]
         touched = bits.take(points)
-        contacts = points[:0]
-        if ink:
-            shared = ((touched == _SW | _NE) | (touched == _SE | _NW)).nonzero()[0]
+        vertices, contacts = np.empty(2 * len(bits), np.int32), points[:0]
+        vertices.view(np.int64)[points] = np.arange(0, len(points) * _BOTH, _BOTH, dtype=np.int64)
+        if ink and len(shared := ((touched == _SW | _NE) | (touched == _SE | _NW)).nonzero()[0]):
             contacts, upper = points[shared], touched[shared] & (_NW | _NE)
             touched[shared] -= upper
             touched = np.concatenate([touched, upper])
-        vertices = np.empty(2 * len(bits), np.int32)
-        # Both keys of a point are set at once.
-        vertices.view(np.int64)[points] = np.arange(len(points), dtype=np.int64) * (2**32 + 1)
-        vertices[2 * contacts + 1] = np.arange(len(points), len(touched))
+            vertices[2 * contacts + 1] = np.arange(len(points), len(touched))
 
         _, _, west, east = self._around(self._pixels)
         if self._merged:
             keys, regions = triangulate(west, east, self._corners, self._width, ink=ink)
-            faces = vertices.take(keys).astype(int)
+            faces = list(vertices.take(keys))
         else:
             pixels, above = ne.view(bool).nonzero()[0], 2 * self._width
             regions, keys = east.take(pixels), 2 * pixels
-            faces = np.array([vertices[at:].take(keys) for at in (1, 3, above + 2, above)], int)
+            faces = [vertices[at:].take(keys) for at in (1, 3, above + 2, above)]
 
         places = np.concatenate([points, contacts])
-        y = places // self._width
-        xy = np.array([places - y * self._width, y], np.float32)
-        # The copies move across their voxel's diagonal, which keeps the volume.
-        xy[0, len(points) :] += np.where(ne[contacts], self._nudge, -self._nudge)
-        xy[1, len(points) :] -= self._nudge
+        xy, narrow = np.empty((2, len(places)), np.float32), places.astype(np.int32)
+        xy[1] = y = narrow // self._width
+        xy[0] = narrow - y * self._width
+        if len(contacts):  # the copies move across their voxel's diagonal, which keeps the volume
+            xy[0, len(points) :] += np.where(ne[contacts], self._nudge, -self._nudge)
+            xy[1, len(points) :] -= self._nudge
         return Cover(xy, faces, regions, vertices, places, touched)
 
     def rim(self, ink: Cover) -> Rim:

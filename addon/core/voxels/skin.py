@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Ints
-from .assembly import Assembly, Patch, interleaved, numbers
+from .assembly import Assembly, Columns, Patch, interleaved, numbers
 from .edges import Edges, square_edges
 from .plan import Cover, Plan, Rim
 from .stencil import Heights
@@ -67,10 +67,11 @@ class _Builder:
         for first, (level, way) in zip(firsts, facings.items(), strict=True):
             first_edge, sides = 0, None
             if edges:
-                first_edge = self.surface.add_edges(edges.ends + first)
-                *others, closing = (side + first_edge for side in edges.sides)
-                sides = interleaved(*(side[::way] for side in (*others[::way], closing)))
-            self.surface.add(Patch(cover.regions[::way], corners[::way] + first, sides, uvs[::way]))
+                first_edge = self.surface.add_edges(Columns([edges.ends], first))
+                turned = edges.sides if way == _UP else _backwards(edges.sides)
+                sides = Columns([turned], first_edge)
+            own = Columns([corners[::way]], first)
+            self.surface.add(Patch(cover.regions[::way], own, sides, Columns([uvs[::way]])))
             sheets.append(_Sheet(cover, edges, level, first, first_edge))
         return sheets
 
@@ -96,15 +97,16 @@ class _Builder:
         if foot.edges and head.edges:
             flat = rings(
                 foot.edges.along(rim) + foot.first_edge,
-                self.surface.add_edges(interleaved(starts[1:-1], ends[1:-1])),
+                self.surface.add_edges(Columns([starts[1:-1], ends[1:-1]])),
                 head.edges.along(rim) + head.first_edge,
             )
-            first_upright = self.surface.add_edges(interleaved(starts[:-1], starts[1:]))
+            first_upright = self.surface.add_edges(Columns([starts[:-1], starts[1:]]))
             upright = numbers(first_upright, starts[1:].size).reshape(-1, len(tops))
-            sides = interleaved(flat[:-1], upright.take(following, axis=1), flat[1:], upright)
+            sides = Columns([flat[:-1], upright.take(following, axis=1), flat[1:], upright])
 
-        (x, y), v = xy / self._uv_unit, _column(levels) / self._uv_unit * 1j
-        u_start, u_end = np.where(rim.axes, y, x), np.where(rim.axes, y[following], x[following])
+        rows, v = len(tops) * rim.axes, _column(levels) / self._uv_unit * 1j
+        along = (xy / self._uv_unit).astype(np.complex64)
+        u_start, u_end = along.take(rows + np.arange(len(tops))), along.take(rows + following)
         regions = rim.regions[None].repeat(len(levels) - 1, axis=0).ravel()
         self.surface.add(
             Patch(regions, _bands(starts, ends), sides, _bands(u_start + v, u_end + v))
@@ -113,15 +115,20 @@ class _Builder:
     def _add_vertices(self, xy: Floats, levels: range) -> int:
         """The (2, n) points at each level in turn."""
         self._check_size(self.surface.vertex_count + xy.shape[1] * len(levels))
-        points = np.empty((3, len(levels), xy.shape[1]), np.float32)
-        points[:2], points[2] = xy[:, None], _column(levels)
-        return self.surface.add_vertices(points.reshape(3, -1))
+        return self.surface.add_vertices(xy, _column(levels))
+
+
+def _backwards(sides: Ints) -> Ints:
+    """Those of squares whose corners are all taken from the last to the first."""
+    turned = np.empty_like(sides)
+    turned[:-1], turned[3::4] = sides[-2::-1], sides[::-4]
+    return turned
 
 
 def _column(levels: range) -> Floats:
-    return np.arange(levels.start, levels.stop, levels.step).astype(np.float32)[:, None]
+    return np.arange(levels.start, levels.stop, levels.step, dtype=np.float32)[:, None]
 
 
-def _bands(starts: Array, ends: Array) -> Array:
+def _bands(starts: Array, ends: Array) -> Columns:
     """The corners of the squares between rings, from (levels, rim edges) values."""
-    return interleaved(starts[:-1], ends[:-1], ends[1:], starts[1:], dtype=starts.dtype.type)
+    return Columns([starts[:-1], ends[:-1], ends[1:], starts[1:]])
