@@ -26,10 +26,13 @@ from .groups.map_shapes import MapShapes, is_framed, with_parts
 from .groups.sea import Sea
 from .groups.terrain_base import TerrainBase, millimetre
 from .groups.terrain_detail import ScaledHeights, TerrainDetail
+from .groups.terrain_point import TerrainPoint
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, Generator):
+class Terrain(
+    TerrainPoint, MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, Generator
+):
     """Add terrain from an elevation file or a height-map image."""
 
     kind = "terrain"
@@ -151,6 +154,8 @@ class Terrain(MapShapes, Drape, TerrainDetail, TerrainBase, ElevationFile, Sea, 
             properties={"crs": elevation.crs, "crs_origin": origin},
         )
 
+        if self.show_point:
+            built = self.with_point(built, ground, site, self.true_scales(built.axes), context)
         thickness, has_faces = self.thickness(site, context), self.look != "WIRE"
         if has_faces:
             built = self.with_land_and_sea_parts(built, ground, site, thickness / 3)

@@ -33,6 +33,33 @@ class Marks(NamedTuple):
     em: float
     """The size of the label, as a length along x."""
 
+    def divided(self, scales: Sequence[float]) -> "Marks":
+        """By one each for x, y and z."""
+        solids, plane = (
+            replace(mesh, positions=(mesh.positions / scales).astype(np.float32))
+            for mesh in (self.solids, self.plane)
+        )
+        at = tuple(np.divide(self.at, scales).tolist())
+        return Marks(solids, plane, self.label, at, self.em / scales[0])
+
+
+class KnownPoint(NamedTuple):
+    """The `Points` of a surface that has no formula."""
+
+    position: Floats
+    normal: Floats
+    """Each is (3, 1), or (3, 0) if it is not on the surface."""
+
+    @property
+    def variables(self) -> dict[str, Floats]:
+        return dict(zip("xyz", self.position, strict=True))
+
+    def normals(self) -> Floats:
+        return self.normal
+
+
+NOWHERE = KnownPoint(*np.empty((2, 3, 0)))
+
 
 @dataclass(frozen=True)
 class PointMarker:
@@ -66,15 +93,18 @@ class PointMarker:
     def normal_arrow(self, normal: Floats) -> MeshData:
         return self._arrow(self.position, self._fitted(normal, _ARROW), _NORMAL_COLOR)
 
-    def gradient_arrows(self, gradient: Floats, *, is_level: bool) -> list[MeshData]:
-        """At its true length, unless that is too long to show.
+    def gradient_arrows(
+        self, gradient: Floats, *, is_level: bool, most: float = 1
+    ) -> list[MeshData]:
+        """As long as can be shown, but at `most` so many times its true length.
 
         That of z = f(x, y) `is_level`, and would be hidden under the surface. So it is drawn on
         the floor below the point, as the shadow of an arrow that climbs the tangent plane.
         """
         up = np.eye(3)[:, 2:]
         climb = gradient + up * squared(gradient) if is_level else gradient
-        share = min(_LONGEST_ARROW * self._width / float(np.linalg.norm(climb * self._scales)), 1)
+        length = float(np.linalg.norm(climb * self._scales))
+        share = min(_LONGEST_ARROW * self._width / length, most)
         solids = [self._arrow(self.position, share * climb, _GRADIENT_COLOR)]
         drop = up * (float(self.surface.positions[:, 2].min()) - self.position[2])
         if is_level and drop[2] < 0:

@@ -30,11 +30,11 @@ def _has_lines(holder: Holder) -> bool:
 
 def upright(length: float, context: BuildContext, axes: Axes = PLAIN_AXES) -> float:
     """The span of z that looks as long as a level `length`, however it is displayed."""
-    x, y, z = _stretch(context, axes) or (1, 1, 1)
+    x, y, z = stretch_of(context, axes) or (1, 1, 1)
     return length * min(x, y) / z
 
 
-def _stretch(context: BuildContext, axes: Axes) -> tuple[float, ...]:
+def stretch_of(context: BuildContext, axes: Axes) -> tuple[float, ...]:
     """From coordinates to lengths as they are displayed. Empty if those are the same."""
     return tuple(abs(shown * axis.scale) for shown, axis in zip(context.scales, axes, strict=False))
 
@@ -185,7 +185,7 @@ class Looks(Coloring):
         color = (*self.plain_color, 1) if is_plain(self) else None
         if self.is_see_through:
             mesh = translucency.with_opacity(mesh, self.opacity)
-        stretch = _stretch(context, axes) if _has_lines(self) else ()
+        stretch = stretch_of(context, axes) if _has_lines(self) else ()
         styler = styling.Styler(
             mesh,
             z_range,

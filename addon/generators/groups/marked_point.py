@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from ...core import arrays
 from ...core.style import marks, samples
@@ -58,6 +58,9 @@ class _Patch(Declared):
 
 @dataclass(frozen=True, kw_only=True)
 class _Point(Declared):
+    gradient_scale: ClassVar[float] = 1
+    """The length of the arrow for a gradient of 1, if there is room for it."""
+
     point: tuple[float, ...] = declare(point_setting("XY", "Its x and y", (0.5, -0.25)))
     show_label: bool = _switch("Label", "Write its name and its coordinates beside it", True)
     point_name: str = declare(
@@ -94,16 +97,17 @@ class _Point(Declared):
         context: BuildContext,
         *,
         is_graph: bool = False,
+        place: str = "",
     ) -> Built:
         """`sample` has the point, or nothing if that is off the surface.
 
-        `gradient_of` gets the unit normal there.
+        `gradient_of` gets the unit normal there. `place` is written instead of its coordinates.
         """
         stretch = [abs(scale) for scale in context.scales or (1, 1, 1)]
         point = marks.PointMarker(sample, built.mesh, stretch, self.point_size)
         if not point.position.size:
             return _warned(built, "The marked point is not on the surface")
-        label = f"{self.point_name} {marks.written(point.position)}".strip()
+        label = f"{self.point_name} {place or marks.written(point.position)}".strip()
         solids, plane, notes = [point.ball()], None, [label]
         if (normal := point.normal) is not None:
             if self.show_tangent_plane:
@@ -115,10 +119,12 @@ class _Point(Declared):
             if self.show_gradient:
                 gradient = gradient_of(normal)
                 if marks.is_direction(gradient):
-                    solids += point.gradient_arrows(gradient, is_level=is_graph)
+                    solids += point.gradient_arrows(
+                        gradient, is_level=is_graph, most=self.gradient_scale
+                    )
                 notes.append(f"Gradient {marks.written(gradient)}")
         elif self.show_tangent_plane or self.show_normal or self.show_gradient:
-            built = _warned(built, "The formula gives no tangent plane at the marked point")
+            built = _warned(built, "There is no tangent plane at the marked point")
         drawn = point.marks(solids, plane, label if self.show_label else "")
         return replace(built, marks=drawn, notes=(*built.notes, *notes))
 

@@ -88,7 +88,7 @@ class PatchLooks(MarkedPatchPoint, Looks):
         built = self.styled(surface, context=context)
         if self.show_point:
             patches, flipped = network.moved(points, weights), network.flipped ^ flip
-            point = probing.PatchPoint.of(patches, flipped, self.point_patch, self.point)
+            point = probing.patch_point(patches, flipped, self.point_patch, self.point)
             gradient = functools.partial(marks.height_gradient, is_level=False)
             built = self.marked(built, point, gradient, context)
 

@@ -1,5 +1,6 @@
 """A figure through later changes: settings, transforms, parents, duplicates and redraws."""
 
+import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -258,3 +259,19 @@ def test_a_bad_edit_is_shown_until_it_is_mended():
         bpy.context.view_layer.update()
         assert bool(root.gridform.error) == is_bad
     assert "top" in texts(root)
+
+
+@pytest.mark.parametrize("role", ["Axes", "Labels"])
+def test_a_part_that_lost_a_face_is_whole_after_the_next_turn(role):
+    edited, fresh = (api.make_figure(api.add_height_field(formula="x y")) for _ in range(2))
+    mesh, faces = part(edited, role).data, bmesh.new()
+    faces.from_mesh(mesh)
+    bmesh.ops.delete(faces, geom=faces.faces[:1], context="FACES_ONLY")
+    faces.to_mesh(mesh)
+    for turn in 0.01, 0.02:  # the second keeps the faces
+        for root in edited, fresh:
+            root.rotation_euler.z = turn
+        bpy.context.view_layer.update()
+        ours, theirs = (part(root, role) for root in (edited, fresh))
+        assert len(ours.data.polygons) == len(theirs.data.polygons)
+        np.testing.assert_allclose(positions(ours), positions(theirs), atol=1e-5)

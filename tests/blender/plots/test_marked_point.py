@@ -193,3 +193,55 @@ def test_on_a_patch_it_follows_the_cage(tmp_path):
     with pytest.warns(UserWarning, match="not on the surface"):
         api.update(arch, point_patch=1)
     assert arch.children == (arch.gridform.bezier.cage,)
+
+
+def hillside(tmp_path, heights=None, **settings):
+    """400 m by 200 m, from (500000, 4100000). It rises 1 in 10 east and falls 1 in 5 north."""
+    east, north = np.meshgrid(np.arange(0, 401, 10), np.arange(200, -1, -10))
+    rows = 1000 + east / 10 - north / 5 if heights is None else heights(east, north)
+    header = "ncols 41\nnrows 21\nxllcenter 500000\nyllcenter 4100000\ncellsize 10\nnodata_value -9"
+    np.savetxt(path := tmp_path / "hillside.asc", rows, header=header, comments="")
+    return api.add_terrain(filepath=str(path), **ALL | settings)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"exaggeration": 3}, {"fit": False}, {"solid": True, "step": 2}, {"max_error": 1}],
+)
+def test_on_a_terrain_the_place_and_the_slope_are_true_values(tmp_path, settings):
+    obj = hillside(tmp_path, point=(0.26, 0.5), **settings)
+    notes = obj.data.gridform.notes.splitlines()
+    assert {"P (500104, 4100100, 990.4)", "Gradient (0.1, -0.2, 0)"} <= set(notes)
+    assert "Normal (-0.0976, 0.195, 0.976)" in notes
+    stretch, width = settings.get("exaggeration", 1), obj.dimensions.x
+    is_hit, ground, *_ = obj.ray_cast(np.add(centre(obj), (0, 0, width)), (0, 0, -1))
+    assert is_hit
+    assert centre(obj) == pytest.approx(ground, abs=1e-5 * width)
+    assert centre(obj)[0] == pytest.approx(positions(obj)[:, 0].min() + 0.26 * width, rel=1e-4)
+    x, y, z = (positions(part(obj, "Tangent Plane")) - centre(obj)).T
+    assert z == pytest.approx(stretch * (x / 10 - y / 5), abs=1e-4 * width)
+    tail, tip = positions(part(obj, "Point"))[BALL + 4 * LINE + 98 :][:2]
+    assert direction(tip - tail) == pytest.approx(direction((2, -4, stretch)), abs=1e-3)
+    assert np.linalg.norm(tip - tail) == pytest.approx(0.3 * width, rel=1e-3)
+    ball = np.ptp(positions(part(obj, "Point"))[:BALL], axis=0)
+    assert ball == pytest.approx([ball[0]] * 3, rel=0.02)
+
+
+def test_a_terrains_slope_changes_smoothly_and_is_found_at_its_corner(tmp_path):
+    obj = hillside(tmp_path, lambda east, north: east**2 / 1000, point=(0.5125, 0.3))
+    assert "Gradient (0.41, 0, 0)" in obj.data.gridform.notes
+    api.update(obj, point=(1, 0))
+    assert "P (500400, 4100000, 160)" in obj.data.gridform.notes
+    assert "Gradient (0.79, 0, 0)" in obj.data.gridform.notes
+
+
+def test_a_hole_in_a_terrain_has_no_point(tmp_path):
+    with pytest.warns(UserWarning, match="not on the surface"):
+        obj = hillside(tmp_path, lambda east, north: np.where(abs(east - 200) < 30, -9, north))
+    assert not obj.children
+
+
+def test_a_terrains_dot_is_round_in_a_stretched_figure(tmp_path):
+    api.make_figure(obj := hillside(tmp_path), height=3)
+    ball = np.ptp(in_world(part(obj, "Point"))[:BALL], axis=0)
+    assert ball == pytest.approx([ball[0]] * 3, rel=0.02)

@@ -288,3 +288,25 @@ def test_a_cut_at_two_heights_is_on_them_whatever_was_cut_before(text, count):
         is_level = np.minimum(abs(z + 0.35), abs(z - top)) < 1e-5
         assert is_new.any()
         assert (is_level | (abs(np.hypot(x, y) - 0.9) < 1e-6))[is_new].all()
+
+
+def test_a_cut_that_is_dragged_follows_the_formula_at_each_step():
+    plot = graph(parse(HEIGHT, "a sin(r)/r"), (-4, 4), (-4, 4), (41, 41))
+    for a, top in (1, 0.5), (1, 2), (1, 0.9), (3, 0.9), (3, 4):
+        x, y, z = plot.surface({"a": a}, (-5, top)).mesh.positions.T
+        assert z.max() == pytest.approx(min(a, top), abs=1e-5)
+        np.testing.assert_allclose(z, a * np.sinc(np.hypot(x, y) / np.pi), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("formula", "z_range", "heights"),
+    [
+        ("sin(4x + t)", (-0.5, 0.25), (-0.5, 0.25)),
+        ("sin(4x + t)", (-3, 0.25), (-1, 0.25)),
+        ("sin(4x + t)", (-1.005, 1.005), (-1, 1)),
+        ("sin(4x + t) if y < 0 else 5", (-2, 2), (-1, 1)),
+    ],
+)
+def test_heights_over_time_reach_a_cut_only_where_the_surface_does(formula, z_range, heights):
+    plot = graph(parse(HEIGHT, formula), (-1, 1), (-1, 1), (41, 41))
+    assert plot.heights_over((0, 7), {}, z_range) == pytest.approx(heights, abs=1e-3)
