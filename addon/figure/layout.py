@@ -29,6 +29,14 @@ class Sheet(NamedTuple):
     is_dark: bool
 
 
+class Layout(NamedTuple):
+    drawing: Drawing
+    bounds: Rectangle
+    """Around it and the contents."""
+    around_axes: Rectangle
+    """The same without the title and the legends."""
+
+
 def sheet_for(
     figure: Figure, box: Box, names: Sequence[str], colors: Sequence[ColorScale], *, is_dark: bool
 ) -> Sheet:
@@ -48,12 +56,10 @@ def sheet_for(
     return Sheet(tuple(scales), figure.style, em, figure.title.strip(), bars, is_dark)
 
 
-def lay_out(
-    sheet: Sheet, view: View, *, turns: bool, filled: Rectangle | None = None
-) -> tuple[Drawing, Rectangle]:
-    """With a rectangle around it and the contents, which take up `filled` or else the whole box.
+def lay_out(sheet: Sheet, view: View, *, turns: bool, filled: Rectangle | None = None) -> Layout:
+    """The contents take up `filled`, or else the whole box.
 
-    If the figure `turns`, that holds it at every angle, so the title and the legends stay still.
+    If the figure `turns`, its bounds hold it at every angle, so the title and legends stay still.
     """
     drawing = _draw_axes(sheet, view)
     if turns:
@@ -69,7 +75,7 @@ def lay_out(
         top = complex(around_axes.high.real, bounds.high.imag)
         title = legends.draw_title(drawing, sheet.title, around_axes._replace(high=top), sheet.em)
         bounds = Rectangle.around([*bounds, *title])
-    return drawing, bounds.grown(sheet.em / 2)
+    return Layout(drawing, bounds.grown(sheet.em / 2), around_axes)
 
 
 def _draw_axes(sheet: Sheet, view: View, *, is_rough: bool = False) -> Drawing:

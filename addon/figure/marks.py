@@ -18,7 +18,7 @@ from ..blender.scene.removal import remove_with_data
 from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..core.style.marks import Marks
 from ..live import adjustments, storage
-from ..live.schema import HAS_MARKS, MARK, MARK_PLACE
+from ..live.schema import HAS_MARKS, MARK, MARK_ARROWS, MARK_PLACE
 from .lettering import lettering
 
 SOLIDS, PLANE, LABEL = "Point", "Tangent Plane", "Label"
@@ -26,7 +26,6 @@ SOLIDS, PLANE, LABEL = "Point", "Tangent Plane", "Label"
 _MATERIALS = {SOLIDS: VERTEX_COLORS, PLANE: TANGENT_PLANE, LABEL: UNLIT_COLORS}
 _INK, _PAPER = (0.01, 0.01, 0.012, 1), (1, 1, 1, 1)
 _MARGIN, _OFFSET = 0.3 + 0.2j, 0.7 - 0.7j  # in ems: around the text, and from the point to it
-_LIFT, _LIFT_IN_FIGURE = 4, 20  # in ems, towards the viewer, so that the surface does not hide it
 
 
 def marks_of(obj: Any) -> dict[str, Any]:
@@ -66,37 +65,12 @@ def draw(obj: Any, marks: Marks | None) -> None:
         if were_moved:
             child.matrix_basis = Matrix()
         if role == LABEL:
-            em, reach = marks.em * applied.col[0].length, card.positions[:, 0].max(initial=0)
-            child[MARK_PLACE] = *(applied @ Vector(marks.at))[:], em, float(reach)
+            child[MARK_PLACE] = *(applied @ Vector(marks.at))[:], marks.em * applied.col[0].length
+            child[MARK_ARROWS] = [
+                [(applied @ Vector(end))[:] for end in ends] for ends in marks.arrow_ends
+            ]
         else:
             child.matrix_parent_inverse = applied
-
-
-def turn_label(obj: Any, pose: Matrix, is_perspective: bool, depsgraph: Any) -> None:
-    """Have it face a camera or a viewport. Its parent inverse undoes the stretch of a figure."""
-    if not (label := marks_of(obj).get(LABEL)):
-        return
-    shown = obj.evaluated_get(depsgraph)
-    to_world = shown.matrix_world
-    is_in_figure = obj.parent and obj.parent.type == "EMPTY" and not obj.constraints
-    if is_in_figure:  # whose fit the depsgraph has yet to see
-        parent = obj.parent.evaluated_get(depsgraph)
-        to_world = parent.matrix_world @ obj.matrix_parent_inverse @ shown.matrix_basis
-    *place, em, reach = label[MARK_PLACE]
-    at, size, turn = to_world @ Vector(place), em * to_world.col[0].length, pose.to_quaternion()
-    # Right of the middle it slides to the left, which keeps it over the surface and in the picture.
-    middle = to_world @ (sum(map(Vector, shown.bound_box), Vector()) / 8)
-    right = turn @ Vector((1, 0, 0))
-    at -= right * min(max((at - middle).dot(right), 0), reach * size)
-    lift = size * (_LIFT_IN_FIGURE if is_in_figure else _LIFT)
-    if is_perspective:
-        share = lift / max((pose.translation - at).length, 2 * lift)
-        at, size = at.lerp(pose.translation, share), size * (1 - share)
-    else:
-        at += turn @ Vector((0, 0, lift))
-    wanted = to_world.inverted_safe() @ Matrix.LocRotScale(at, turn, (size,) * 3)
-    if label.matrix_parent_inverse != wanted:
-        label.matrix_parent_inverse = wanted
 
 
 def _add(obj: Any, role: str) -> Any:
@@ -112,7 +86,10 @@ def _add(obj: Any, role: str) -> Any:
 
 
 def _card(text: str) -> MeshData:
-    """Dark letters on white, which show on any colormap. In ems, right of and below the origin."""
+    """Dark letters on white, which show on any colormap. In ems, right of and below the origin.
+
+    Its first four vertices are its corners, anticlockwise from the upper right.
+    """
     if not text:
         return MeshData.empty()
     letters = lettering(text.replace("-", "\N{MINUS SIGN}"))

@@ -15,6 +15,7 @@ from ..live.features import Feature, PendingBuild
 from ..live.schema import HAS_MARKS, MARK
 from ..live.state import state
 from . import contents, lettering, marks
+from .mark_labels import PointLabel
 
 _USUAL_VIEW = math.radians(64), 0, math.radians(47)  # that of Blender's first camera
 
@@ -54,7 +55,8 @@ class MarkedPoints(Feature):
         for obj in {mark.parent for mark in found} - {None}:
             # A figure turns those of its contents, for the viewport too.
             if obj.evaluated_get(depsgraph).is_evaluated and not contents.root_of(obj):
-                marks.turn_label(obj, pose, is_perspective, depsgraph)
+                for label in PointLabel.all_of([obj], pose, depsgraph):
+                    label.place(is_perspective)
         if orphans and not is_new_frame:  # their surface was deleted, and they cannot be selected
             remove_with_data(orphans)
 

@@ -37,7 +37,7 @@ def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     figure = updating.load(root.evaluated_get(depsgraph))
     picture = updating.picture_of(root, figure, depsgraph, own_camera_only=True)
-    _, bounds = picture.lay_out()
+    bounds = picture.lay_out().bounds
     height = math.ceil(width * min(bounds.size.imag / bounds.size.real, _TALLEST))
 
     scene: Any = bpy.data.scenes.new("Figure")

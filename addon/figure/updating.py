@@ -14,15 +14,15 @@ from ..core.errors import GridformError
 from ..core.latest import Latest
 from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
-from . import camera, fit, fitting, layout, marks, outline, parts
+from . import camera, fit, fitting, layout, mark_labels, outline, parts
 from .contents import Meaning, contents_of
-from .drawing import Drawing, Rectangle
+from .drawing import Rectangle
 from .effort import Effort
 from .settings import Figure
 from .turntable import is_animated
 from .view import View
 
-_laid_out = Latest[tuple[Drawing, Rectangle]]()  # to frame the camera, and then to draw
+_laid_out = Latest[layout.Layout]()  # to frame the camera, and then to draw
 
 
 class Viewer(NamedTuple):
@@ -60,7 +60,7 @@ class Picture:
         """Equal for those that are laid out alike."""
         return self.sheet, self.view.key, self.turns, self.filled
 
-    def lay_out(self) -> tuple[Drawing, Rectangle]:
+    def lay_out(self) -> layout.Layout:
         return _laid_out.get(
             self.key,
             lambda: layout.lay_out(self.sheet, self.view, turns=self.turns, filled=self.filled),
@@ -96,9 +96,9 @@ def update(
         frame = parts.frame_of(own)
         fitting.refit(root, figure, contents, frame, depsgraph, effort)
         picture = _frame_camera(root, figure, picture_of(root, figure, depsgraph), depsgraph)
-        _draw(root, own, replace(picture, viewer=viewport, turns=False) if viewport else picture)
-        for obj in contents:
-            marks.turn_label(obj, *(viewport or picture.viewer), depsgraph)
+        picture = replace(picture, viewer=viewport, turns=False) if viewport else picture
+        _draw(root, own, picture)
+        _place_point_labels(contents, picture, depsgraph)
     except GridformError as raised:
         error = str(raised)
     if error != root.get(FIGURE_ERROR, ""):
@@ -151,9 +151,8 @@ def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -
     if own.get(FIGURE_FRAMED) == key:
         viewer = viewer._replace(pose=own.matrix_basis.copy())
     else:
-        _, bounds = framed.lay_out()
         own.data.type = "PERSP" if viewer.is_perspective else "ORTHO"
-        margin = bounds.grown(picture.sheet.em / 2)
+        margin = framed.lay_out().bounds.grown(picture.sheet.em / 2)
         camera.frame(own, viewer.pose, picture.to_world, margin, shape)
         own[FIGURE_FRAMED] = key
     return replace(framed, viewer=viewer) if own == scene.camera else picture
@@ -163,8 +162,16 @@ def _draw(root: Any, own: dict[str, Any], picture: Picture) -> None:
     key = objects.digest((*picture.key, sorted(own)))
     if root.get(FIGURE_DRAWN) == key:
         return
-    drawing, _ = picture.lay_out()
+    drawing = picture.lay_out().drawing
     for role, mesh in (parts.AXES, drawing.shapes_mesh), (parts.LABELS, drawing.labels_mesh):
         if role in own:
             parts.write(own[role], mesh(picture.view))
     root[FIGURE_DRAWN] = key
+
+
+def _place_point_labels(contents: list[Any], picture: Picture, depsgraph: Any) -> None:
+    if labels := mark_labels.PointLabel.all_of(contents, picture.viewer.pose, depsgraph):
+        to_box = picture.to_world.inverted_safe()
+        mark_labels.keep_apart(labels, picture.lay_out(), picture.view, to_box)
+    for label in labels:
+        label.place(picture.viewer.is_perspective)

@@ -42,7 +42,8 @@ ASSEMBLE_EFFECT = "gridform_effect"  # FLY, DROP or GROW
 
 # Custom properties of the parts of a marked point.
 MARK = "gridform_mark"  # which part it is
-MARK_PLACE = "gridform_mark_place"  # of a label: the point, its size, and its length in ems
+MARK_PLACE = "gridform_mark_place"  # of a label: the point, and then its size
+MARK_ARROWS = "gridform_mark_arrows"  # of a label: the two ends of each arrow that it keeps off
 
 # Custom properties of a cage.
 CAGE = "gridform_cage"  # on its mesh: all that a `Model` has, its key, lines, source and origin

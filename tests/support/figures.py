@@ -21,7 +21,7 @@ def picture(root):
 
 
 def drawn_labels(root):
-    return picture(root).lay_out()[0].labels
+    return picture(root).lay_out().drawing.labels
 
 
 def texts(root):

@@ -30,6 +30,8 @@ class Marks(NamedTuple):
     plane: MeshData
     label: str
     at: tuple[float, ...]
+    arrow_ends: Floats
+    """(n, 2, 3)"""
     em: float
     """The size of the label, as a length along x."""
 
@@ -40,7 +42,7 @@ class Marks(NamedTuple):
             for mesh in (self.solids, self.plane)
         )
         at = tuple(np.divide(self.at, scales).tolist())
-        return Marks(solids, plane, self.label, at, self.em / scales[0])
+        return Marks(solids, plane, self.label, at, self.arrow_ends / scales, self.em / scales[0])
 
 
 class KnownPoint(NamedTuple):
@@ -120,9 +122,12 @@ class PointMarker:
         corners = self._corners(normal)
         return [self._line(corners[:, [side - 1, side]], _EDGE_COLOR) for side in range(4)]
 
-    def marks(self, solids: Sequence[MeshData], plane: MeshData | None, label: str) -> Marks:
+    def marks(
+        self, solids: list[MeshData], arrows: list[MeshData], plane: MeshData | None, label: str
+    ) -> Marks:
         at, em = tuple(self.position.ravel().tolist()), _EM * self._width / self.stretch[0]
-        return Marks(joined(solids), plane or MeshData.empty(), label, at, em)
+        ends = np.array([arrow.positions[-2:] for arrow in arrows]).reshape(-1, 2, 3)
+        return Marks(joined(solids + arrows), plane or MeshData.empty(), label, at, ends, em)
 
     def _corners(self, normal: Floats) -> Floats:
         """(3, 4) from the point, as shown. Two sides run along x or y, as nearly as they can."""

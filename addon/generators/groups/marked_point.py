@@ -108,24 +108,24 @@ class _Point(Declared):
         if not point.position.size:
             return _warned(built, "The marked point is not on the surface")
         label = f"{self.point_name} {place or marks.written(point.position)}".strip()
-        solids, plane, notes = [point.ball()], None, [label]
+        solids, arrows, plane, notes = [point.ball()], [], None, [label]
         if (normal := point.normal) is not None:
             if self.show_tangent_plane:
                 plane = point.plane(normal)
                 solids += point.plane_edges(normal)
             if self.show_normal:
-                solids.append(point.normal_arrow(normal))
+                arrows.append(point.normal_arrow(normal))
                 notes.append(f"Normal {marks.written(normal)}")
             if self.show_gradient:
                 gradient = gradient_of(normal)
                 if marks.is_direction(gradient):
-                    solids += point.gradient_arrows(
+                    arrows += point.gradient_arrows(
                         gradient, is_level=is_graph, most=self.gradient_scale
                     )
                 notes.append(f"Gradient {marks.written(gradient)}")
         elif self.show_tangent_plane or self.show_normal or self.show_gradient:
             built = _warned(built, "There is no tangent plane at the marked point")
-        drawn = point.marks(solids, plane, label if self.show_label else "")
+        drawn = point.marks(solids, arrows, plane, label if self.show_label else "")
         return replace(built, marks=drawn, notes=(*built.notes, *notes))
 
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.figure.lettering import lettering
+from bl_ext.user_default.gridform.figure.lettering import halo, lettering
 from mathutils import Vector
 from support.figures import drawn_labels, number, on_screen, part, texts, world_points
 from support.scenes import positions
@@ -24,13 +24,13 @@ def label_outlines(root):
     """The vertices of each label in the mesh, on the screen."""
     labels, points = drawn_labels(root), world_points(part(root, "Labels"))
     counts = [len(lettering(label.text).points) for label in labels]
-    assert sum(counts) == len(points)
-    pieces = np.split(points, np.cumsum(counts)[:-1])
+    *pieces, halos = np.split(points, np.cumsum(counts))
+    assert len(halos) == sum(len(halo(a.text).points) for a in labels if a.has_halo)
     return [(a.text, on_screen(p[::12])[:, :2]) for a, p in zip(labels, pieces, strict=True)]
 
 
 def are_apart(a, b):
-    angles = np.linspace(0, math.tau, 48)
+    angles = np.linspace(0, math.tau, 48, endpoint=False)
     directions = np.array([np.cos(angles), np.sin(angles)])
     return ((a @ directions).max(0) < (b @ directions).min(0)).any()
 
@@ -187,3 +187,38 @@ def test_a_legend_of_phase_is_in_multiples_of_pi():
         api.add_height_field(formula="abs((x + i y)^3 - 1)", color_by="PHASE"), color_bar=True
     )
     assert texts(root)[-6:-1] == ["−π", "−π/2", "0", "π/2", "π"]
+
+
+def point_label_outlines(*surfaces):
+    cards = (a for obj in surfaces for a in obj.children if a.get("gridform_mark") == "Label")
+    return [on_screen(world_points(card)[:4])[:, :2] for card in cards]
+
+
+@pytest.mark.parametrize("projection", ["PERSPECTIVE", "ORTHOGRAPHIC"])
+@pytest.mark.parametrize("style", ["BOX", "ARROWS"])
+@pytest.mark.parametrize("point", [(1, -1), (-1, 1), (0.123, 0.456)])
+def test_the_labels_of_marked_points_cover_no_other_label(point, style, projection):
+    scene = bpy.context.scene
+    scene.frame_start, scene.frame_end = 1, 7
+    given = {"resolution": (5, 5), "show_point": True, "point": point, "point_name": "Summit"}
+    surfaces = [api.add_height_field(formula=text, **given) for text in ("x y", "x y + 0.01")]
+    settings = {"style": style, "projection": projection, "turntable": True, **NAMED}
+    root = api.make_figure(surfaces, studio=True, **settings)
+    for frame in range(1, 8):
+        scene.frame_set(frame)
+        cards = point_label_outlines(*surfaces)
+        assert are_apart(*cards)
+        others = label_outlines(root)
+        for card in cards:
+            assert 0 < card.min() <= card.max() < 1
+            assert [text for text, other in others if not are_apart(card, other)] == []
+
+
+@pytest.mark.parametrize("azimuth", range(0, 360, 60))
+def test_the_label_of_a_marked_point_keeps_off_its_arrow(azimuth):
+    obj = api.add_height_field(formula="-x", show_point=True, show_gradient=True, point=(0.5, 0))
+    api.make_figure(obj, studio=True).gridform.figure.azimuth = math.radians(azimuth)
+    (card,) = point_label_outlines(obj)
+    shadow = next(a for a in obj.children if a.get("gridform_mark") == "Point")
+    for point in on_screen(np.linspace(*world_points(shadow)[-2:]))[:, :2]:
+        assert are_apart(card, point[None])
