@@ -14,8 +14,7 @@ from ..live import hand_edits, objects, storage
 from ..live.features import Feature, PendingBuild
 from ..live.schema import HAS_MARKS, MARK
 from ..live.state import state
-from . import contents, lettering, marks
-from .mark_labels import PointLabel
+from . import contents, lettering, mark_labels, marks
 
 _USUAL_VIEW = math.radians(64), 0, math.radians(47)  # that of Blender's first camera
 
@@ -55,7 +54,7 @@ class MarkedPoints(Feature):
         for obj in {mark.parent for mark in found} - {None}:
             # A figure turns those of its contents, for the viewport too.
             if obj.evaluated_get(depsgraph).is_evaluated and not contents.root_of(obj):
-                for label in PointLabel.all_of([obj], pose, depsgraph):
+                for label in mark_labels.PointLabel.all_of([obj], pose, depsgraph):
                     label.place(is_perspective)
         if orphans and not is_new_frame:  # their surface was deleted, and they cannot be selected
             remove_with_data(orphans)
