@@ -70,7 +70,8 @@ def draw(obj: Any, marks: Marks | None) -> None:
                 [(applied @ Vector(end))[:] for end in ends] for ends in marks.arrow_ends
             ]
         else:
-            child.matrix_parent_inverse = applied
+            lift = Matrix.Translation(marks.lift.tolist()) if role == PLANE else Matrix()
+            child.matrix_parent_inverse = applied @ lift
 
 
 def _add(obj: Any, role: str) -> Any:

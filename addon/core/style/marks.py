@@ -17,6 +17,7 @@ from .samples import Points
 
 # As shares of the width of the surface, as it is shown.
 _BALL, _ARROW, _LONGEST_ARROW, _PLANE, _EDGE, _EM = 0.023, 0.25, 0.3, 0.24, 0.002, 0.045
+_LIFT = 2e-4  # the ball hides where the lifted plane cuts a curved surface
 _BALL_RINGS, _BALL_SIDES = 11, 24
 _POINT_COLOR, _EDGE_COLOR = (0.85, 0.02, 0.02, 1), (0.35, 0.1, 0.01, 1)
 _NORMAL_COLOR, _GRADIENT_COLOR = (0.85, 0.02, 0.02, 1), (0.02, 0.12, 0.85, 1)
@@ -28,6 +29,8 @@ class Marks(NamedTuple):
 
     solids: MeshData
     plane: MeshData
+    lift: Floats
+    """(3,) moves the plane off a flat surface, where the two would flicker."""
     label: str
     at: tuple[float, ...]
     arrow_ends: Floats
@@ -41,8 +44,8 @@ class Marks(NamedTuple):
             replace(mesh, positions=(mesh.positions / scales).astype(np.float32))
             for mesh in (self.solids, self.plane)
         )
-        at = tuple(np.divide(self.at, scales).tolist())
-        return Marks(solids, plane, self.label, at, self.arrow_ends / scales, self.em / scales[0])
+        at, ends = tuple(np.divide(self.at, scales).tolist()), self.arrow_ends / scales
+        return Marks(solids, plane, self.lift / scales, self.label, at, ends, self.em / scales[0])
 
 
 class KnownPoint(NamedTuple):
@@ -127,7 +130,8 @@ class PointMarker:
     ) -> Marks:
         at, em = tuple(self.position.ravel().tolist()), _EM * self._width / self.stretch[0]
         ends = np.array([arrow.positions[-2:] for arrow in arrows]).reshape(-1, 2, 3)
-        return Marks(joined(solids + arrows), plane or MeshData.empty(), label, at, ends, em)
+        lift = np.zeros(3) if self.normal is None else self._fitted(self.normal, _LIFT).ravel()
+        return Marks(joined(solids + arrows), plane or MeshData.empty(), lift, label, at, ends, em)
 
     def _corners(self, normal: Floats) -> Floats:
         """(3, 4) from the point, as shown. Two sides run along x or y, as nearly as they can."""

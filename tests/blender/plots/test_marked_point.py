@@ -54,6 +54,11 @@ def test_on_a_graph_all_is_exact_however_coarse_the_mesh():
     assert "P (0.3, -0.1, 0.1)" in obj.data.gridform.notes
 
 
+def test_on_a_flat_surface_the_plane_is_just_above_it():
+    x, y, z = in_world(part(bowl(formula="x/2 - y"), "Tangent Plane")).T
+    assert 1e-4 < min(z - (x / 2 - y)) <= max(z - (x / 2 - y)) < 1e-3
+
+
 def test_the_normals_of_spheres_point_out():
     formulas = {"x_formula": "sin(v) cos(u)", "y_formula": "sin(v) sin(u)", "z_formula": "cos(v)"}
     patch = api.add_parametric(**formulas, v_range=(0, np.pi), point=(0, 1), **ALL)
