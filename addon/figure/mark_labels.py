@@ -15,7 +15,7 @@ from .marks import LABEL, marks_of
 from .view import View
 
 # In ems.
-_LIFT, _LIFT_IN_FIGURE = 4, 20  # towards the viewer, so that the surface does not hide it
+_LIFT = 4  # towards the viewer, so that the surface does not hide it
 _DOT, _GAP = 0.5, 0.15
 _ALONG_ARROW = 0, 0.2, 0.4, 0.6, 0.8, 1
 
@@ -27,13 +27,13 @@ class PointLabel:
         obj = label.parent
         shown = obj.evaluated_get(depsgraph)
         self._label, self._pose, self._to_world = label, pose, shown.matrix_world
-        self._is_in_figure = obj.parent and obj.parent.type == "EMPTY" and not obj.constraints
-        if self._is_in_figure:  # whose fit the depsgraph has yet to see
+        is_in_figure = obj.parent and obj.parent.type == "EMPTY" and not obj.constraints
+        if is_in_figure:  # whose fit the depsgraph has yet to see
             parent = obj.parent.evaluated_get(depsgraph)
             self._to_world = parent.matrix_world @ obj.matrix_parent_inverse @ shown.matrix_basis
         *place, em = label[MARK_PLACE][:4]
         self._turn, self._size = pose.to_quaternion(), em * self._to_world.col[0].length
-        self._point = self._to_world @ Vector(place)
+        self._point, self._lift = self._to_world @ Vector(place), _LIFT * self._size
         self._card = Rectangle(*(complex(*label.data.vertices[n].co.xy) for n in (2, 0)))
         # Right of the middle it slides to the left, which keeps it over the surface.
         middle = self._to_world @ (sum(map(Vector, shown.bound_box), Vector()) / 8)
@@ -64,9 +64,13 @@ class PointLabel:
         self._shift += shift / (em or 1)
         return Rectangle(card.low + shift, card.high + shift)
 
+    def bring_before(self, depth: float, view: View, to_box: Matrix) -> None:
+        behind = view.project((to_box @ self._point)[:]).depth - depth
+        self._lift += max(behind, 0) / (to_box.median_scale or 1)
+
     def place(self, is_perspective: bool) -> None:
-        at, size, eye = self._moved(self._shift), self._size, self._pose.translation
-        lift = size * (_LIFT_IN_FIGURE if self._is_in_figure else _LIFT)
+        at, size, lift = self._moved(self._shift), self._size, self._lift
+        eye = self._pose.translation
         if is_perspective:
             share = lift / max((eye - at).length, 2 * lift)
             at, size = at.lerp(eye, share), size * (1 - share)

@@ -14,7 +14,7 @@ from ..core.errors import GridformError
 from ..core.latest import Latest
 from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
-from . import camera, fit, fitting, layout, mark_labels, outline, parts
+from . import axes, camera, fit, fitting, layout, mark_labels, outline, parts
 from .contents import Meaning, contents_of
 from .drawing import Rectangle
 from .effort import Effort
@@ -173,5 +173,7 @@ def _place_point_labels(contents: list[Any], picture: Picture, depsgraph: Any) -
     if labels := mark_labels.PointLabel.all_of(contents, picture.viewer.pose, depsgraph):
         to_box = picture.to_world.inverted_safe()
         mark_labels.keep_apart(labels, picture.lay_out(), picture.view, to_box)
-    for label in labels:
-        label.place(picture.viewer.is_perspective)
+        front = min(corner.depth for corner in axes.box_corners(picture.sheet.scales, picture.view))
+        for label in labels:
+            label.bring_before(front, picture.view, to_box)
+            label.place(picture.viewer.is_perspective)

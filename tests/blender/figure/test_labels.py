@@ -222,3 +222,13 @@ def test_the_label_of_a_marked_point_keeps_off_its_arrow(azimuth):
     shadow = next(a for a in obj.children if a.get("gridform_mark") == "Point")
     for point in on_screen(np.linspace(*world_points(shadow)[-2:]))[:, :2]:
         assert are_apart(card, point[None])
+
+
+@pytest.mark.parametrize("projection", ["PERSPECTIVE", "ORTHOGRAPHIC"])
+@pytest.mark.parametrize("scale", [0.1, 1, 10])
+def test_the_label_of_a_far_point_is_in_front_of_the_whole_surface(projection, scale):
+    obj = api.add_height_field(formula="r^2", show_point=True, point=(-1, 1), resolution=(9, 9))
+    api.make_figure(obj, studio=True, projection=projection).scale = (scale,) * 3
+    label = next(a for a in obj.children if a.get("gridform_mark") == "Label")
+    card, surface = (on_screen(world_points(each))[:, 2] for each in (label, obj))
+    assert bpy.context.scene.camera.data.clip_start < card.min() <= card.max() < surface.min()
