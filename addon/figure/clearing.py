@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import Bools, Floats
-from .drawing import Rectangle
+from .rectangle import Rectangle
 
 
 def shift_clear(label: Rectangle, taken: Sequence[Rectangle], room: Rectangle) -> complex:

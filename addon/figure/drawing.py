@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from .lettering import halo, lettering
+from .rectangle import Rectangle
 from .view import Spot, View
 
 Color = Sequence[float]
@@ -35,32 +36,6 @@ ON_LIGHT = Theme(
 ON_DARK = Theme(
     _slate(0.8), DARK_PAPER, _slate(0.085), (_slate(0.02), _slate(0.024), _slate(0.016))
 )
-
-
-class Rectangle(NamedTuple):
-    low: complex
-    high: complex
-
-    @classmethod
-    def around(cls, points: Sequence[complex]) -> "Rectangle":
-        xs, ys = [point.real for point in points], [point.imag for point in points]
-        return cls(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
-
-    @property
-    def middle(self) -> complex:
-        return (self.low + self.high) / 2
-
-    @property
-    def size(self) -> complex:
-        return self.high - self.low
-
-    def shift_into(self, room: "Rectangle") -> complex:
-        """The least move that does it. Zero if it is there already."""
-        up, down = room.low - self.low, room.high - self.high
-        return complex(min(max(up.real, 0), down.real), min(max(up.imag, 0), down.imag))
-
-    def grown(self, margin: float) -> "Rectangle":
-        return Rectangle(self.low - margin * (1 + 1j), self.high + margin * (1 + 1j))
 
 
 class Label(NamedTuple):

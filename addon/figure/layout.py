@@ -8,7 +8,8 @@ from ..core.axes import ColorScale
 from ..core.latest import Latest
 from . import axes, legends, ticks
 from .box import Box
-from .drawing import ON_DARK, ON_LIGHT, Drawing, Rectangle
+from .drawing import ON_DARK, ON_LIGHT, Drawing
+from .rectangle import Rectangle
 from .settings import Figure
 from .view import View
 

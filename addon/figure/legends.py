@@ -10,7 +10,8 @@ from ..core.axes import ColorScale
 from ..core.style.coloring import tint
 from ..core.terrain import sea
 from .axes import GAP, LINE_WIDTH, TICK_LENGTH, name_along, spaced_out
-from .drawing import Drawing, Label, Rectangle
+from .drawing import Drawing, Label
+from .rectangle import Rectangle
 from .ticks import Tick, pi_ticks, round_ticks
 from .view import Spot
 

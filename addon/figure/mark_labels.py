@@ -9,9 +9,9 @@ from mathutils import Matrix, Vector
 
 from ..live.schema import MARK_ARROWS, MARK_PLACE
 from .clearing import shift_clear
-from .drawing import Rectangle
 from .layout import Layout
 from .marks import LABEL, marks_of
+from .rectangle import Rectangle
 from .view import View
 
 # In ems.

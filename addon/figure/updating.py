@@ -16,8 +16,8 @@ from ..live import objects, storage
 from ..live.schema import FIGURE_DRAWN, FIGURE_ERROR, FIGURE_FRAMED, FORMAT_VERSION
 from . import axes, camera, fit, fitting, layout, mark_labels, outline, parts
 from .contents import Meaning, contents_of
-from .drawing import Rectangle
 from .effort import Effort
+from .rectangle import Rectangle
 from .settings import Figure
 from .turntable import is_animated
 from .view import View

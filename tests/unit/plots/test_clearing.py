@@ -3,7 +3,7 @@
 import itertools
 
 from gridform.figure.clearing import shift_clear
-from gridform.figure.drawing import Rectangle
+from gridform.figure.rectangle import Rectangle
 from hypothesis import given
 from hypothesis import strategies as st
 
