@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.live.schema import FORMAT_VERSION
+from mathutils.kdtree import KDTree
 from support.cages import lift, top
 from support.figures import read_off, texts, world_points
 from support.scenes import positions
@@ -50,11 +51,19 @@ def landmarks(obj):
     return np.array([*positions(obj), *(face.center for face in obj.data.polygons)])
 
 
+def farthest_from(points, others):
+    """How far one of the `others` can be from the nearest of the `points`."""
+    tree = KDTree(len(points))
+    for index, point in enumerate(points.tolist()):
+        tree.insert(point, index)
+    tree.balance()
+    return max(tree.find(other)[2] for other in others.tolist())
+
+
 def distance_between(points, others):
     """In any order: that of a base's or a line's vertices is no promise."""
     assert len(points) == len(others)
-    gaps = np.abs(points[:, None] - others).max(axis=2)
-    return max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
+    return max(farthest_from(points, others), farthest_from(others, points))
 
 
 def is_in_bfont(obj):
@@ -72,7 +81,7 @@ def is_adaptive(obj):
 def test_a_saved_adaptive_terrain_only_loses_vertices(saved):
     stored = positions(hill := bpy.data.objects["Hill"])
     api.update(hill)
-    assert np.abs(positions(hill)[:, None] - stored).max(axis=2).min(axis=1).max() < 1e-4
+    assert farthest_from(stored, positions(hill)) < 1e-4
     np.testing.assert_allclose(np.ptp(positions(hill), axis=0), np.ptp(stored, axis=0), atol=1e-4)
 
 
