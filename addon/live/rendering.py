@@ -20,8 +20,9 @@ def on_start(scene: Any, *_: Any) -> None:
         # Cycles blurs a changing mesh only if it has a modifier, so lend it one that does nothing.
         for watch in watching.watches():
             if storage.is_editable(watch.obj):
+                own = watch.obj.modifiers
                 # It moves by 1 - mid_level. With a strength of 0 it would count as disabled.
-                watch.obj.modifiers.new(BLUR_MODIFIER, "DISPLACE").mid_level = 1
+                (own.get(BLUR_MODIFIER) or own.new(BLUR_MODIFIER, "DISPLACE")).mid_level = 1
     if scene.render.engine == "BLENDER_WORKBENCH" and _needs_attribute_colors(scene):
         state.recolored_scene, scene.display.shading.color_type = scene, "VERTEX"
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.app import handlers, timers
 
-from ..blender.jobs import between_draws
+from ..blender import jobs
 from ..core import cache
 from . import following, objects, relative_paths, rendering, schema, storage, watching
 from .features import FEATURES, Feature
@@ -22,19 +22,19 @@ def _on_edit(group: Any, _context: bpy.types.Context) -> None:
 
 
 def _on_depsgraph_update(scene: Any, depsgraph: Any) -> None:
-    if depsgraph.mode == "RENDER":
-        between_draws(_follow_update)(scene, depsgraph)
-    elif not bpy.app.is_job_running("RENDER"):  # whose frame decides what the meshes look like
+    # During a render, its frame decides what the meshes look like.
+    if depsgraph.mode == "RENDER" or not bpy.app.is_job_running("RENDER"):
         _follow_update(scene, depsgraph)
 
 
+@jobs.between_draws
 def _follow_update(_scene: Any, depsgraph: Any) -> None:
     following.follow(depsgraph, is_new_frame=False)
     if any(watch.reads_text for watch in watching.watches()):
         _start_polling()
 
 
-@between_draws
+@jobs.between_draws
 def _on_frame_change(_scene: Any, depsgraph: Any) -> None:
     with cache.frame():
         following.follow(depsgraph, is_new_frame=True)
@@ -129,6 +129,7 @@ def _handlers() -> dict[str, Callable[..., None]]:
 def register(features: Iterable[Feature]) -> None:
     FEATURES[:] = features
     schema.register(_on_edit)
+    jobs.register()
     for event, handler in _handlers().items():
         getattr(handlers, event).append(handlers.persistent(handler))
     timers.register(_migrate)  # the open file is out of reach while an add-on is being enabled
@@ -139,6 +140,7 @@ def unregister() -> None:
         getattr(handlers, event).remove(handler)
     for timer in filter(timers.is_registered, (_poll_texts, _catch_up, _migrate)):
         timers.unregister(timer)
+    jobs.unregister()
     schema.unregister()
     state.reset()
     cache.clear()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..blender.jobs import until_written
 from ..blender.materials import MaterialRecipe, remove_unused_variants, swap_materials
 from ..blender.mesh import bmeshes, finishing, writer
 from ..core.mesh import mesh_data
@@ -55,16 +56,22 @@ def write_unless_edited(
     if hand_edits.would_lose_work(obj, names, in_handler=in_handler):
         return False
     # That check may have found new shading, which changes the layout.
-    if fits and layout == mesh.gridform.layout:
+    fits = fits and layout == mesh.gridform.layout
+    groups = [] if fits else [(group.name, group.lock_weight) for group in obj.vertex_groups]
+
+    def write_in_place() -> None:
         written = writer.write_values(mesh, data)
         written |= writer.transform(mesh, adjustments.transform_of(mesh))
         hand_edits.record(mesh, written, in_place=True)
         _record(mesh, generator, built, layout)
-    else:
-        groups = [(group.name, group.lock_weight) for group in obj.vertex_groups]
+
+    def write_anew() -> None:
         write(mesh, generator, built)
         for name, is_locked in groups[len(obj.vertex_groups) :]:  # empty ones, which it cleared
             obj.vertex_groups.new(name=name).lock_weight = is_locked
+
+    # Half a write would be taken for a hand edit.
+    until_written(mesh, write_in_place if fits else write_anew)
     hand_edits.note_write(mesh, in_handler=in_handler)
     return True
 

@@ -171,18 +171,18 @@ def render_beside_a_slow_panel(user, folder):
     """While any panel draws, Blender refuses writes from the render's thread too."""
 
     def draw(_header, _context):
-        end = time.monotonic() + 0.05
-        while time.monotonic() < end:
-            pass
+        time.sleep(0.05)  # which lets other threads run, as a panel that looks at a file does
 
     def redraw():
         for area in window().screen.areas:
             area.tag_redraw()
         return 0.001
 
+    ripple = api.add_height_field(location=(0, 50, 0))  # numpy lets a draw start during its frames
     bpy.types.PROPERTIES_HT_header.append(draw)
     bpy.app.timers.register(redraw)
     yield from render_animation(user, folder)
+    assert not api.is_edited(ripple)
 
 
 def typing_in_a_text_block(user, folder):
