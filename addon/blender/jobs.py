@@ -14,7 +14,7 @@ import bpy
 
 _LONGEST_DRAW_SECONDS, _POLL_SECONDS = 5.0, 0.1
 _REFUSAL = "Writing to ID classes in this context is not allowed"
-_PROPERTY = "gridform_tasks"  # of the window manager. To read it is to run them
+_PROPERTY = "run_gridform_tasks"  # of the window manager: a getter, which stores nothing
 _MAY_REFUSE = bpy.app.version < (5, 2) and not bpy.app.background
 _tasks: list[Callable[[], None]] = []
 
