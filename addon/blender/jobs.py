@@ -24,16 +24,19 @@ def between_draws(handler: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(handler)
     def run(scene: Any, depsgraph: Any) -> None:  # Blender counts the named arguments
-        call, usual = functools.partial(handler, scene, depsgraph), sys.getswitchinterval()
-        if _MAY_REFUSE and _is_main_thread() and _is_refused(scene):
+        call = functools.partial(handler, scene, depsgraph)
+        if _MAY_REFUSE and not _is_main_thread():
+            usual = sys.getswitchinterval()
+            sys.setswitchinterval(_LONGEST_DRAW_SECONDS)
+            try:
+                until_written(scene, call)
+            finally:
+                sys.setswitchinterval(usual)
+        elif _MAY_REFUSE and _is_refused(scene):
             _tasks.append(call)
             _start_tasks()
-            return
-        sys.setswitchinterval(_LONGEST_DRAW_SECONDS)
-        try:
-            until_written(scene, call)
-        finally:
-            sys.setswitchinterval(usual)
+        else:
+            call()
 
     return run
 

@@ -14,6 +14,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
 _CACHED = 2**15  # numbers that stay in the processor's cache, with a few intermediates
+TWICE = 2**32 + 1  # times an int32, it gives an int64 that is two of those side by side
 _RUN = 512
 _EXACTLY_BINNED = range(2**20, 2**23)  # bytes
 

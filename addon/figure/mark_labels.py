@@ -31,7 +31,7 @@ class PointLabel:
         if is_in_figure:  # whose fit the depsgraph has yet to see
             parent = obj.parent.evaluated_get(depsgraph)
             self._to_world = parent.matrix_world @ obj.matrix_parent_inverse @ shown.matrix_basis
-        *place, em = label[MARK_PLACE][:4]
+        *place, em = label[MARK_PLACE][:4]  # a saved file may have a fifth
         self._turn, self._size = pose.to_quaternion(), em * self._to_world.col[0].length
         self._point, self._lift = self._to_world @ Vector(place), _LIFT * self._size
         self._card = Rectangle(*(complex(*label.data.vertices[n].co.xy) for n in (2, 0)))

@@ -14,7 +14,7 @@ from ..formula.derivatives import derivatives
 from ..formula.program import Inputs, Program
 from ..mesh.mesh_data import MeshData
 from ..mesh.solid import Solid
-from ..vectors import cross, squared, unit
+from ..vectors import cross, dot, squared, unit
 
 _COLLAPSED = 1e-18  # squared area over the fourth power of the sides, as at the pole of a sphere
 
@@ -51,7 +51,7 @@ def patch_curvatures(program: Program, names: tuple[str, ...], inputs: Inputs) -
     first, second = evaluated(slopes, inputs), evaluated(slopes_of(slopes, names), inputs)
     du, dv = first[::2], first[1::2]
     normals = _normals(du, dv)
-    return _from_forms(du, dv, [_dot(second[n::4], normals) for n in (0, 1, 3)])
+    return _from_forms(du, dv, [dot(second[n::4], normals) for n in (0, 1, 3)])
 
 
 def level_curvatures(program: Program, names: tuple[str, ...], inputs: Inputs) -> Curvatures:
@@ -100,7 +100,7 @@ class Triangulation:
             *self._given_normals() if is_given else (self.normals(), self._vertices)
         )
         du, dv, weights = self._du, self._dv, np.sqrt(squared(self._areas))
-        second = -_dot(nu, du), -(_dot(nu, dv) + _dot(nv, du)) / 2, -_dot(nv, dv)
+        second = -dot(nu, du), -(dot(nu, dv) + dot(nv, du)) / 2, -dot(nv, dv)
         each = np.nan_to_num(np.array(_from_forms(du, dv, second)), posinf=0, neginf=0)
         gaussian, mean, total = self._summed(np.vstack([each * weights, weights]))
         return Curvatures(gaussian / total, mean / total)
@@ -137,9 +137,5 @@ def _normals(du: Floats, dv: Floats) -> Floats:
 def _from_forms(du: Floats, dv: Floats, second: Sequence[Floats]) -> Curvatures:
     """`second` is L, M and N of the second fundamental form."""
     (uu, uv, vv), area = second, squared(cross(du, dv))
-    trace = squared(dv) * uu - 2 * _dot(du, dv) * uv + squared(du) * vv
+    trace = squared(dv) * uu - 2 * dot(du, dv) * uv + squared(du) * vv
     return Curvatures((uu * vv - uv**2) / area, trace / (2 * area))
-
-
-def _dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("ij,ij->j", a, b)

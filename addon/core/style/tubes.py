@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, empty, offset_indices, outer_sum
+from ..arrays import TWICE, Array, Floats, Ints, empty, offset_indices, outer_sum
 from ..mesh.mesh_data import Faces, MeshData, given
 from ..vectors import cross, squared
 from .curves import Curves
@@ -126,7 +126,7 @@ def _columns(*columns: Ints) -> Ints:
 
 def _doubled(numbers: Ints) -> Ints:
     """Flat int32, with each twice over. `repeat` takes four times as long."""
-    return np.multiply(numbers.ravel(), 2**32 + 1, dtype=np.int64).view(np.int32)
+    return np.multiply(numbers.ravel(), TWICE, dtype=np.int64).view(np.int32)
 
 
 def _place_rings(curves: Curves, radius: float, scales: Sequence[float], out: Floats) -> None:

@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import TWICE, Array, Floats, Ints
 from .triangulation import by_column, triangulate
 
 _OUTSIDE = -1
 # Where two voxels meet only along an edge, each gets its own copy of that edge. One copy is moved
 # by this much, or STL, which has positions but no indices, would join them again.
 _NUDGE = 5e-4
-
-_BOTH = 2**32 + 1  # times an int32, it gives two of that side by side
 
 _SW, _SE, _NW, _NE = 1, 2, 4, 8  # a bit for each pixel around a point
 _EAST, _NORTH, _WEST, _SOUTH = range(4)
@@ -78,7 +76,7 @@ class Plan:
         points = self._corners[bits[self._corners] > 0] if self._merged else (bits > 0).nonzero()[0]
         touched = bits.take(points)
         vertices, contacts = np.empty(2 * len(bits), np.int32), points[:0]
-        vertices.view(np.int64)[points] = np.arange(0, len(points) * _BOTH, _BOTH, dtype=np.int64)
+        vertices.view(np.int64)[points] = np.arange(0, len(points) * TWICE, TWICE, dtype=np.int64)
         if ink and len(shared := ((touched == _SW | _NE) | (touched == _SE | _NW)).nonzero()[0]):
             contacts, upper = points[shared], touched[shared] & (_NW | _NE)
             touched[shared] -= upper
