@@ -1,14 +1,14 @@
 """Curves on a surface, as points and the links between them in any order."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, occurring
-from ..vectors import cross, dot, squared
+from ..vectors import cross
+from .chain import Chain
 
-_KEPT_LOTS = 2**13
+_STRAIGHT, _LONGEST_RUN = 1 / 4, 32  # tube radii
 
 
 class Curves(NamedTuple):
@@ -55,14 +55,18 @@ class Route(NamedTuple):
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self)
 
-    def curves(self, positions: Floats, radius: float) -> Curves:
-        """On (vertices, 3) `positions`, with no more points than a tube of `radius` can show."""
+    def curves(self, positions: Floats, radius: float, *, is_one_color: bool = False) -> Curves:
+        """On (vertices, 3) `positions`, with no more points than a tube of `radius` can show.
 
+        Unless each `is_one_color`, it keeps a point on every face.
+        """
         first, second = _planar(positions.take(self.edges, axis=0))
         second -= first
         second *= self.shares
-        chain = _Chain(np.add(first, second, out=first), self.links, self.following)
-        chain.straighten(self.halves, radius / 4)
+        chain = Chain(np.add(first, second, out=first), self.links, self.following)
+        chain.straighten(self.halves, _STRAIGHT * radius)
+        if is_one_color:
+            chain.simplify(_STRAIGHT * radius, _LONGEST_RUN * radius)
         chain.thin(radius)
         links = chain.links()
         used = np.flatnonzero(occurring(links.ravel(), len(self.shares)))
@@ -84,66 +88,3 @@ def halves(following: Ints, faces: Ints) -> Ints:
 def _planar(rows: Floats) -> Floats:
     """(k, 3, n) from (k, n, 3)."""
     return rows.transpose(0, 2, 1).astype(float, order="C")
-
-
-class _Chain:
-    """Links, of which each can swallow the next."""
-
-    def __init__(self, points: Floats, links: Ints, following: Ints) -> None:
-        self.points, (self._start, self._end), self._after = points, links.copy(), following.copy()
-        self._is_kept = np.ones(len(following), bool)
-
-    def straighten(self, firsts: Ints, tolerance: float) -> None:
-        """Join each of these links to the next, if the bend is within `tolerance`."""
-        seconds = self._after.take(firsts)
-        ends = self._start.take(firsts), self._end.take(firsts), self._end.take(seconds)
-        start, step, chord = (self.points.take(each, axis=1) for each in ends)
-        step -= start
-        chord -= start
-        is_straight = (squared(step) - tolerance**2) * squared(chord) < dot(step, chord) ** 2
-        self._swallow(firsts.compress(is_straight))
-
-    def thin(self, spacing: float) -> None:
-        """Leave no link shorter than `spacing`. Curves that small are dropped."""
-        start, end, after, is_kept = self._start, self._end, self._after, self._is_kept
-        short, ranks, drawn = np.flatnonzero(is_kept), np.zeros(len(start), float), 0
-        while len(short := short.compress(squared(self._steps(short)) < spacing**2)):
-            is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
-            short = short[is_kept[short]]
-            # Neighbours must take turns, so they draw lots.
-            ranks[short], drawn = _lots(drawn, len(short)), drawn + len(short)
-            eager = short[ranks[short] > ranks[after[short]]]
-            ranks[after[eager]] = 0
-            eager = eager[ranks[eager] > 0]
-            ranks[short] = 0
-            self._swallow(eager)
-
-    def links(self) -> Ints:
-        kept = np.flatnonzero(self._is_kept)
-        start, after = self._start.take(kept), self._after.take(kept)
-        links = np.array([start, self._end.take(kept)])
-        turns_back = (after >= 0) & (self._end.take(after) == start)
-        return links.compress(~turns_back, axis=1) if turns_back.any() else links
-
-    def _swallow(self, links: Ints) -> None:
-        swallowed = self._after.take(links)
-        self._end[links] = self._end.take(swallowed)
-        self._after[links] = self._after.take(swallowed)
-        self._is_kept[swallowed] = False
-
-    def _steps(self, links: Ints) -> Floats:
-        steps = self.points.take(self._end.take(links), axis=1)
-        steps -= self.points.take(self._start.take(links), axis=1)
-        return steps
-
-
-def _lots(first: int, count: int) -> Floats:
-    """Part of one endless sequence of random numbers from 1 to 2."""
-    if first + count <= _KEPT_LOTS:  # a generator takes longer to start than to give so many
-        return _first_lots()[first : first + count]
-    return 1 + np.random.Generator(np.random.PCG64(0).advance(first)).random(count)
-
-
-@functools.cache
-def _first_lots() -> Floats:
-    return 1 + np.random.default_rng(0).random(_KEPT_LOTS)

@@ -36,7 +36,7 @@ def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, 
     else:
         sheet = Sheet.of(top, top.outline.face_count if isinstance(top, Solid) else None)
         route = _contours(sheet, levels, pen)
-    return route.curves(mesh.positions, pen.radius)
+    return route.curves(mesh.positions, pen.radius, is_one_color=True)
 
 
 def _contours(sheet: Sheet, levels: Levels, pen: Pen) -> Route:

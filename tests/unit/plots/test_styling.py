@@ -7,6 +7,7 @@ from gridform.core.limits import check_vertex_count
 from gridform.core.mesh.mesh_data import Faces, MeshData
 from gridform.core.mesh.solid import solidify
 from gridform.core.round_numbers import round_step
+from gridform.core.style.chain import Chain
 from gridform.core.style.coloring import tint
 from gridform.core.style.colormaps import COLORMAPS
 from gridform.core.style.styling import Styler
@@ -225,3 +226,45 @@ def test_the_contours_of_a_lattice_are_those_of_the_same_faces_spelt_out(columns
     assert ours.links.size
     for name in "points", "normals", "uvs", "links":
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-6)
+
+
+def distances_to_links(points, curves):
+    start, end = curves.points.T[curves.links]
+    step, offsets = end - start, points[:, None] - start
+    shares = ((offsets * step).sum(axis=2) / (step**2).sum(axis=1)).clip(0, 1)
+    return np.linalg.norm(offsets - shares[..., None] * step, axis=2).min(axis=1)
+
+
+def contour_at_zero(formula, side, radius):
+    mesh = surface(formula, side)
+    return contour_curves(mesh, mesh.positions[:, 2], 0, 100, Pen(radius, id))
+
+
+@pytest.mark.parametrize("roughness", [0, 0.0005, 0.002])
+def test_a_contour_strays_by_less_than_a_quarter_of_its_radius(roughness):
+    # The level is half way between rows of samples, so no link is short enough to be thinned.
+    x = np.linspace(-1, 1, 128)
+    line = 0.003 * np.sin(9 * x) + roughness * np.random.default_rng(0).uniform(-1, 1, len(x))
+    curves = contour_at_zero(lambda _, y: y - line, len(x), 0.002)
+    assert distances_to_links(np.column_stack([x, line, 0 * x]), curves).max() < 0.002 / 4
+
+
+def test_a_smooth_contour_has_fewer_points_than_it_crosses_faces():
+    curves = contour_at_zero(lambda x, y: np.hypot(x, y) - 0.8, 129, 0.003)
+    assert curves.points.shape[1] < 8 * 0.8 * 64 / 2  # half the lattice lines that it crosses
+    angles = np.linspace(0, 2 * np.pi, 2000)
+    circle = 0.8 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    assert distances_to_links(circle, curves).max() < 0.003 / 3
+
+
+@pytest.mark.parametrize(("middle", "count"), [(0.5, 1), (2, 2), (-1, 2)])
+def test_a_line_that_doubles_back_keeps_its_tip(middle, count):
+    points = np.array([(0, middle, 1), (0, 0, 0), (0, 0, 0)], float)
+    chain = Chain(points, np.array([(0, 1), (1, 2)]), np.array([1, -1]))
+    chain.straighten(np.array([0]), 0.01)
+    assert chain.links().shape[1] == count
+
+
+def test_straight_wires_keep_a_point_on_every_face_for_their_colors():
+    across, _ = wire_curves(surface(lambda x, y: 0.01 * y, 129), 1, Pen(0.003, id))
+    assert len(np.unique(across.points[1].round(4))) == 129
