@@ -37,6 +37,7 @@ LINES = {
     "contours": {"contours": True},
     "wires and contours": {"look": "GRID", "contours": True},
 }
+LINES_CUT = 0.045  # gives nearly the most contours that an automatic interval does
 TERRAIN_SIDE = 256
 
 _counter = itertools.count(2)
@@ -92,13 +93,16 @@ def _surfaces() -> Iterator[Comparison]:
 
 def _terrain() -> Iterator[Comparison]:
     heights = 1000 * mountains(TERRAIN_SIDE).reshape(TERRAIN_SIDE, -1)
-    top = np.quantile(heights, 0.9)
+    bottom, top = np.quantile(heights, (0.1, 0.9))
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(path := Path(folder, "heights.csv"), heights, delimiter=",")
         clear_scene()
         settings = _figure(api.add_terrain(filepath=str(path)))
-        seconds = _edit(settings, "z_limits", lambda n: (-100, top + n / 100))
-    yield Comparison(f"Figure: `z_limits` that cut a {TERRAIN_SIDE}² terrain", seconds, *FRAME)
+        one_end = _edit(settings, "z_limits", lambda n: (-100, top + n / 100))
+        both_ends = _edit(settings, "z_limits", lambda n: (bottom, top + n / 100))
+    job = f"Figure: `z_limits` that cut a {TERRAIN_SIDE}² terrain"
+    yield Comparison(job, one_end, *FRAME)
+    yield Comparison(f"{job} at both ends", both_ends, *FRAME)
 
 
 def _moving() -> Iterator[Comparison]:
@@ -111,12 +115,11 @@ def _moving() -> Iterator[Comparison]:
 
 
 def _lines() -> Iterator[Comparison]:
-    name, _, value = CUTS[1]
     for lines, looks in LINES.items():
         clear_scene()
         settings = _figure(api.add_height_field(**looks))
         seconds = _edit(settings, "size", lambda n: 2 + n / 1e3)
         yield Comparison(f"Figure with {lines}: a new `size`", seconds, *FRAME)
-        seconds = _edit(settings, name, value)
-        yield Comparison(f"Figure with {lines}: `{name}` that cut both ends", seconds, *FRAME)
+        seconds = _edit(settings, "z_limits", lambda n: (-LINES_CUT - n / 1e6, LINES_CUT + n / 1e6))
+        yield Comparison(f"Figure with {lines}: `z_limits` that cut both ends", seconds, *FRAME)
         yield Comparison(f"Figure with {lines}: a frame, cut at both ends", _frame(), *FRAME)
