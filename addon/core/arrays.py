@@ -82,6 +82,11 @@ def by_cell(samples: Array, combine: np.ufunc) -> Array:
     return combine(pairs[:, :-1], pairs[:, 1:])
 
 
+def pick(values: Array, indices: Ints, axis: int = -1) -> Array:
+    """`take` along the last axis, a quarter faster for raising no `IndexError`."""
+    return values.take(indices, axis, None, "wrap")
+
+
 def gather(values: Array, indices: Ints) -> Array:
     """`values[indices]`, without the 64-bit copy of all the indices that numpy would make."""
     flat = indices.reshape(-1)

@@ -114,8 +114,9 @@ def _rods(ends: Floats, radius: float, color: Color) -> list[tuple[MeshData, Col
     if not len(ends):
         return []
     across = np.eye(3)[np.abs(ends[:, 1] - ends[:, 0]).argmin(axis=1)].repeat(2, axis=0)
-    links = np.arange(len(across)).reshape(-1, 2).T
-    curves = Curves(ends.reshape(-1, 3).T, across.T, np.zeros(len(across), complex), links)
+    following = np.arange(1, len(across) + 1)
+    following[1::2] = -1
+    curves = Curves(ends.reshape(-1, 3).T, across.T, np.zeros(len(across), complex), following)
     return [(tubes([curves], [radius]), color)]
 
 

@@ -1,92 +1,97 @@
-"""Takes from curves the points that add nothing to them, with their links in any order."""
+"""Takes from curves the points that add nothing to them, with those points in any order."""
 
 import functools
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, pick
 from ..vectors import dot, squared
 
 _KEPT_LOTS = 2**13
 _DOUBLINGS = 5
 _GOLDEN = np.uint32(2654435761)  # Knuth's multiplicative hash
-_TINY = np.finfo(float).tiny
 
 
 class Chain:
-    """Links, of which each can swallow the next."""
+    """(3, n) points, and for each the one that follows it or -1."""
 
-    def __init__(self, points: Floats, links: Ints, following: Ints) -> None:
-        self.points, (self._start, self._end), self._after = points, links.copy(), following.copy()
+    def __init__(self, points: Floats, following: Ints) -> None:
+        self.points, self.following = points, following.copy()
         self._is_kept = np.ones(len(following), bool)
-        self._errors = np.zeros(len(following))
-        """At most how far each is from the points that it has swallowed."""
+        self._errors = np.zeros(len(following), points.dtype)
+        """At most how far the link from each is from the points that it skips."""
 
     def straighten(self, firsts: Ints, tolerance: float, longest: float = np.inf) -> None:
-        """Join each of these links to the next, if that leaves all points within `tolerance`."""
-        seconds = self._after.take(firsts)
-        ends = self._start.take(firsts), self._end.take(firsts), self._end.take(seconds)
-        start, step, chord = (self.points.take(each, axis=1) for each in ends)
+        """Skip the point after each of these, if that leaves all points within `tolerance`."""
+        seconds = pick(self.following, firsts)
+        thirds = pick(self.following, seconds)
+        start, step, chord = (self._at(each) for each in (firsts, seconds, thirds))
         step -= start
         chord -= start
-        along, square = dot(step, chord), squared(chord) + _TINY
-        errors = np.sqrt(abs(squared(step) - along**2 / square))
-        errors += np.maximum(self._errors.take(firsts), self._errors.take(seconds))
-        is_straight = (errors < tolerance) & (along > 0) & (along < square) & (square < longest**2)
-        firsts = firsts.compress(is_straight)
-        self._errors[firsts] = errors.compress(is_straight)
-        self._swallow(firsts)
+        square = squared(chord)
+        share = dot(step, chord) / (square + np.finfo(square.dtype).tiny)
+        chord *= share
+        step -= chord
+        errors = np.sqrt(squared(step))
+        errors += np.maximum(*(pick(self._errors, each) for each in (firsts, seconds)))
+        is_straight = (errors < tolerance) & (share > 0) & (share < 1) & (square < longest**2)
+        straight = np.flatnonzero(is_straight & (seconds | thirds >= 0))
+        firsts = pick(firsts, straight)
+        self._errors[firsts] = pick(errors, straight)
+        self._skip_after(firsts)
 
     def simplify(self, tolerance: float, longest: float) -> None:
         """`straighten` the links in pairs, and then those pairs."""
-        self._drop_swallowed()
-        counts = _countdown(self._after)
+        counts = _countdown(self.following)
         for last in 1, 3:
-            is_first = (counts & last == last) & self._is_kept & (self._after >= 0)
+            is_first = (counts & last == last) & self._is_kept
             firsts = np.flatnonzero(is_first)
-            firsts = firsts.compress(~is_first.take(self._after.take(firsts)))
-            self.straighten(firsts, tolerance, longest)
+            seconds = pick(self.following, firsts)
+            self.straighten(firsts.compress(~pick(is_first, seconds)), tolerance, longest)
 
     def thin(self, spacing: float) -> None:
-        """Leave no link shorter than `spacing`. Curves that small are dropped."""
-        start, end, after, is_kept = self._start, self._end, self._after, self._is_kept
-        short, ranks, drawn = np.flatnonzero(is_kept), np.zeros(len(start), float), 0
-        while len(short := short.compress(squared(self._steps(short)) < spacing**2)):
-            is_kept[short] &= (after[short] >= 0) & (start[short] != end[short])
-            short = short[is_kept[short]]
+        """Leave no link shorter than `spacing`."""
+        after, is_kept = self.following, self._is_kept
+        short, ranks, drawn = np.flatnonzero(is_kept), np.zeros(len(after)), 0
+        while len(short := short.compress(self._lengths(short) < spacing**2)):
+            after[short[after[short] == short]] = -1
+            short = short[is_kept[short] & (after[short] >= 0)]
             # Neighbours must take turns, so they draw lots.
             ranks[short], drawn = _lots(drawn, len(short)), drawn + len(short)
             eager = short[ranks[short] > ranks[after[short]]]
             ranks[after[eager]] = 0
             eager = eager[ranks[eager] > 0]
             ranks[short] = 0
-            self._swallow(eager)
+            self._skip_after(eager)
 
-    def links(self) -> Ints:
+    def kept(self) -> tuple[Ints, Ints]:
+        """The points that are left, and the one of those that follows each.
+
+        A lone point is left out, and so is a loop of two.
+        """
         kept = np.flatnonzero(self._is_kept)
-        start, after = self._start.take(kept), self._after.take(kept)
-        links = np.array([start, self._end.take(kept)])
-        turns_back = (after >= 0) & (self._end.take(after) == start)
-        return links.compress(~turns_back, axis=1) if turns_back.any() else links
+        after, is_linked = pick(self.following, kept), np.zeros(len(self.following) + 1, bool)
+        is_linked[after] = True
+        is_void = np.where(after < 0, ~pick(is_linked, kept), pick(self.following, after) == kept)
+        if is_void.any():
+            kept, after = kept.compress(~is_void), after.compress(~is_void)
+        numbers = np.empty(len(is_linked), np.intp)
+        numbers[kept], numbers[-1] = np.arange(len(kept)), -1
+        return kept, pick(numbers, after)
 
-    def _swallow(self, links: Ints) -> None:
-        swallowed = self._after.take(links)
-        self._end[links] = self._end.take(swallowed)
-        self._after[links] = self._after.take(swallowed)
-        self._is_kept[swallowed] = False
+    def _skip_after(self, points: Ints) -> None:
+        skipped = pick(self.following, points)
+        self.following[points] = pick(self.following, skipped)
+        self._is_kept[skipped] = False
 
-    def _drop_swallowed(self) -> None:
-        kept = np.flatnonzero(self._is_kept)
-        numbers = np.full(len(self._after) + 1, -1)
-        numbers[kept] = np.arange(len(kept))
-        self._start, self._end = self._start.take(kept), self._end.take(kept)
-        self._after, self._errors = numbers.take(self._after.take(kept)), self._errors.take(kept)
-        self._is_kept = np.ones(len(kept), bool)
+    def _at(self, points: Ints) -> Floats:
+        return pick(self.points, points)
 
-    def _steps(self, links: Ints) -> Floats:
-        steps = self.points.take(self._end.take(links), axis=1)
-        steps -= self.points.take(self._start.take(links), axis=1)
-        return steps
+    def _lengths(self, points: Ints) -> Floats:
+        """Squared, of the links from them."""
+        steps = self._at(pick(self.following, points))
+        steps -= self._at(points)
+        return squared(steps)
 
 
 def _countdown(following: Ints) -> Ints:
@@ -98,8 +103,8 @@ def _countdown(following: Ints) -> Ints:
     ahead = np.where(following < 0, np.arange(len(following)), following)
     counts = np.arange(len(following), dtype=np.uint32) * _GOLDEN >> _DOUBLINGS << _DOUBLINGS
     for doubling in range(_DOUBLINGS):
-        np.minimum(counts, counts.take(ahead) + 2**doubling, out=counts)
-        ahead = ahead.take(ahead)
+        np.minimum(counts, pick(counts, ahead) + 2**doubling, out=counts)
+        ahead = pick(ahead, ahead)
     return counts
 
 

@@ -1,14 +1,12 @@
-"""Curves on a surface, as points and the links between them in any order."""
+"""Curves on a surface, as points in any order, each of which names the next."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Array, Floats, Ints, occurring
-from ..vectors import cross
+from ..arrays import Array, Floats, Ints, pick
+from ..vectors import at_vertices, cross
 from .chain import Chain
 
-_STRAIGHT, _LONGEST_RUN = 1 / 4, 32  # tube radii
+TOLERANCE, _LONGEST_RUN = 1 / 4, 32  # tube radii
 
 
 class Curves(NamedTuple):
@@ -18,38 +16,33 @@ class Curves(NamedTuple):
     """(3, n) of the surface, of any length."""
     uvs: Array
     """(n,) as u + iv, since numpy copies complex numbers whole."""
-    links: Ints
-    """(2, links) from one point to the next."""
-    source: "tuple[Route, Ints] | None" = None
-    """The route that they were traced on, and which of its points they have."""
+    following: Ints
+    """(n,) the point after each, or -1 where a curve ends."""
+    source: tuple[Ints, Floats] | None = None
+    """(2, n) the vertices that each point lies between, and (n,) how far it is along."""
 
     def carried(self, values: Floats, *, is_cyclic: bool) -> Floats:
         """(n,) from `values` at the vertices of the surface. Angles are those of the nearest."""
         assert self.source
-        route, used = self.source
-        (first, second), shares = values[route.edges[:, used]], route.shares[used]
-        return first + (second - first) * (shares.round() if is_cyclic else shares)
+        edges, shares = self.source
+        return _between(values.take(edges), shares.round() if is_cyclic else shares)
 
 
 class Route(NamedTuple):
-    """Where curves cross the edges of a topology, wherever its vertices are."""
+    """Where curves cross the sides of some polygons, wherever their vertices are."""
 
-    edges: Ints
-    """(2, n) the vertices that each point lies between."""
-    shares: Floats
-    """(n,) how far it is from the first to the second."""
-    triangles: Ints
-    """(3, triangles) the vertices of some."""
-    beside: Ints
-    """(n,) one of those, which it is on."""
+    vertices: Ints
+    """(3 or 4, polygons)"""
     uvs: Array
-    """(n,) as u + iv, since numpy copies complex numbers whole."""
-    links: Ints
-    """(2, links) from one point to the next."""
+    """Of the same corners, as u + iv."""
+    ends: Ints
+    """(2, sides) the corners that each runs between, as flat indices."""
+    sides: Ints
+    """(n,) the side that each point is on."""
+    shares: Floats
+    """(n,) how far along it is."""
     following: Ints
-    """(links,) the link after each, or -1 where the curve ends or meets another."""
-    halves: Ints
-    """The links that cross the same face as the one after them."""
+    """(n,) the point after each, or -1."""
 
     @property
     def nbytes(self) -> int:
@@ -60,31 +53,26 @@ class Route(NamedTuple):
 
         Unless each `is_one_color`, it keeps a point on every face.
         """
-        first, second = _planar(positions.take(self.edges, axis=0))
-        second -= first
-        second *= self.shares
-        chain = Chain(np.add(first, second, out=first), self.links, self.following)
-        chain.straighten(self.halves, _STRAIGHT * radius)
+        edges = pick(self.vertices.ravel(), self.ends)
+        ends = pick(at_vertices(positions, edges), self.sides)
+        chain = Chain(_between(ends, self.shares), self.following)
         if is_one_color:
-            chain.simplify(_STRAIGHT * radius, _LONGEST_RUN * radius)
+            chain.simplify(TOLERANCE * radius, _LONGEST_RUN * radius)
         chain.thin(radius)
-        links = chain.links()
-        used = np.flatnonzero(occurring(links.ravel(), len(self.shares)))
-        numbers = np.empty(len(self.shares), np.intp)
-        numbers[used] = np.arange(len(used))
-        corners = positions.take(self.triangles.take(self.beside.take(used), axis=1), axis=0)
-        normals = cross(*_planar(corners[1:] - corners[0]))
-        points, uvs = chain.points.take(used, axis=1), self.uvs.take(used)
-        return Curves(points, normals, uvs, numbers.take(links), (self, used))
+        kept, following = chain.kept()
+        sides, shares = pick(self.sides, kept), pick(self.shares, kept)
+        corners = pick(self.ends, sides)
+        around = at_vertices(positions, pick(self.vertices, corners[0]))
+        normals = cross(around[2] - around[0], around[-1] - around[1])
+        uvs = _between(pick(self.uvs.ravel(), corners), shares)
+        source = pick(edges, sides), shares
+        return Curves(pick(chain.points, kept), normals, uvs, following, source)
 
 
-def halves(following: Ints, faces: Ints) -> Ints:
-    """For a `Route`, from the face that each link crosses."""
-    is_half = (following >= 0) & (faces.take(following) == faces)
-    is_half[following.compress(is_half)] = False
-    return np.flatnonzero(is_half)
-
-
-def _planar(rows: Floats) -> Floats:
-    """(k, 3, n) from (k, n, 3)."""
-    return rows.transpose(0, 2, 1).astype(float, order="C")
+def _between(ends: Array, shares: Floats) -> Array:
+    """It writes over the two `ends`."""
+    first, second = ends
+    second -= first
+    second *= shares
+    second += first
+    return second

@@ -27,6 +27,7 @@ from .tubes import tubes
 Color = tuple[float, ...]
 
 _INK, _PLAIN, _WHITE = (0.01, 0.01, 0.012, 1), (0.8, 0.8, 0.8, 1), (1, 1, 1, 1)
+_USUAL_SIZES = 1e-2, 1e5
 _CONSTANT = 1e-4  # of its size. A quantity that varies by less has only rounding to trace
 
 
@@ -190,7 +191,7 @@ class Styler:
             self.surface = dataclasses.replace(self.surface, topology=Faces.of(topology))
 
     def _add(self, curves: Curves, color: Color | None = None) -> None:
-        if curves.links.size:
+        if len(curves.following):
             self._lines.append(_Line(curves, color))
 
     def _pen(self, advice: str) -> Pen:
@@ -200,7 +201,11 @@ class Styler:
 
     @cached_property
     def _as_shown(self) -> MeshData:
-        return _scaled(self.surface, np.array(self.stretch)) if self.stretch else self.surface
+        """In float32, unless the products of lengths that lines need would be out of its range."""
+        factors = self.stretch or (1, 1, 1)
+        height = float(np.ptp(self._z)) * factors[2]
+        is_usual = _USUAL_SIZES[0] < self._width and max(self._width, height) < _USUAL_SIZES[1]
+        return _scaled(self.surface, factors, np.float32 if is_usual else np.float64)
 
     @cached_property
     def _z(self) -> Floats:
@@ -242,16 +247,22 @@ class Styler:
         return float(top.min()), float(top.max())
 
     @cached_property
+    def _width(self) -> float:
+        """Or its depth, as displayed. A spike or an animation leaves those as they are."""
+        factors = self.stretch or (1, 1, 1)
+        return max(float(np.ptp(self.surface.positions[:, n])) * factors[n] for n in (0, 1))
+
+    @property
     def _radius(self) -> float:
-        """From the width and depth alone, which a spike or an animation leaves as they are."""
-        x, y, _ = self._as_shown.positions.T
-        return max(float(np.ptp(x)), float(np.ptp(y))) * self.line_width / 2
+        return self._width * self.line_width / 2
 
 
-def _scaled(mesh: MeshData, factors: Floats) -> MeshData:
-    positions = np.empty(mesh.positions.shape, np.float32)
+def _scaled(mesh: MeshData, factors: tuple[float, ...], dtype: type) -> MeshData:
+    if factors == (1, 1, 1):
+        return dataclasses.replace(mesh, positions=mesh.positions.astype(dtype, copy=False))
+    positions: Floats = np.empty(mesh.positions.shape, dtype)
     for axis in range(3):  # numpy is slow along rows of three
-        np.multiply(mesh.positions[:, axis], factors[axis], out=positions[:, axis], dtype=float)
+        np.multiply(mesh.positions[:, axis], factors[axis], out=positions[:, axis], dtype=dtype)
     return dataclasses.replace(mesh, positions=positions)
 
 

@@ -5,28 +5,39 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import TWICE, Array, Floats, Ints, empty, offset_indices, outer_sum
+from ..arrays import TWICE, Array, Floats, Ints, empty, offset_indices, outer_sum, pick
 from ..mesh.mesh_data import Faces, MeshData, given
 from ..vectors import cross, squared
 from .curves import Curves
 
 _RING, _NEXT = np.array([(0, 1, 2, 3), (1, 2, 3, 0)], np.int32)
 _NO_FACES = Faces(_RING[:0], _RING[:0], np.empty((0, 2)), np.empty((0, 2), np.int32), _RING[:0])
-_TINY = np.finfo(float).tiny
 
 
 def tubes(
     curves: Sequence[Curves], radii: Sequence[float], scales: Sequence[float] = (1, 1, 1)
 ) -> MeshData:
     """A ring of four vertices for each point, round until x, y and z are multiplied by `scales`."""
+    counts = [len(each.following) for each in curves]
+    points, normals = (
+        np.concatenate(parts, axis=1)
+        for parts in ([each.points for each in curves], [each.normals for each in curves])
+    )
     uvs = np.concatenate([each.uvs for each in curves], dtype=np.complex64)
-    counts, rings, end = [len(each.uvs) for each in curves], empty((len(uvs), 4, 3), np.float32), 0
-    for each, radius, count in zip(curves, radii, counts, strict=True):
-        _place_rings(each, radius, scales, rings[end : (end := end + count)])
-    links = offset_indices([each.links.T for each in curves], counts)
-    leaving, arriving = (np.bincount(points, minlength=len(uvs)) for points in links.T)
-    caps = np.flatnonzero(leaving > arriving), np.flatnonzero(leaving < arriving)
-    return MeshData(rings.reshape(-1, 3), TubeFaces(links, *caps, uvs), smooth=True)
+    is_last = np.concatenate([each.following < 0 for each in curves])
+    starts, last = np.flatnonzero(~is_last), np.flatnonzero(is_last)
+    following = offset_indices([each.following for each in curves], counts)
+    following[last] = last
+    links, preceding = np.array([starts, pick(following, starts)]), np.arange(len(uvs))
+    preceding[links[1]] = starts
+    first = np.flatnonzero(preceding == np.arange(len(uvs)))
+
+    directions = _with_length(pick(points, following) - points, 1)
+    directions += pick(directions, preceding)
+    rings = _rings(
+        points, normals, directions, np.array(radii, points.dtype).repeat(counts), scales
+    )
+    return MeshData(rings.reshape(-1, 3), TubeFaces(links.T, first, last, uvs), smooth=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,30 +140,22 @@ def _doubled(numbers: Ints) -> Ints:
     return np.multiply(numbers.ravel(), TWICE, dtype=np.int64).view(np.int32)
 
 
-def _place_rings(curves: Curves, radius: float, scales: Sequence[float], out: Floats) -> None:
-    """`out` is (n, 4, 3)."""
-    points, links = curves.points, curves.links
-    count = links.shape[1]
-    # One more link, of no length, stands for those that a point lacks.
-    start, end = ends = np.zeros((2, count + 1), np.intp)
-    ends[:, :count] = links
-    steps = points.take(end, axis=1)
-    steps -= points.take(start, axis=1)
-    directions: Array = _with_length(steps, 1)
-    leaving, arriving = np.full((2, len(out)), count)
-    leaving[start[:count]] = arriving[end[:count]] = np.arange(count)
-    tangents: Array = directions.take(leaving, axis=1)
-    tangents += directions.take(arriving, axis=1)
-    side = _with_length(cross(curves.normals, tangents), radius)
-    up = _with_length(cross(tangents, side), radius)
+def _rings(
+    points: Floats, normals: Floats, tangents: Floats, radii: Floats, scales: Sequence[float]
+) -> Floats:
+    """(n, 4, 3) from (3, n) vectors."""
+    side = _with_length(cross(normals, tangents), radii)
+    up = _with_length(cross(tangents, side), radii)
+    rings = empty((len(radii), 4, 3), np.float32)
     for axis, scale in enumerate(scales):
         centre = points[axis] * scale
         for place, offset in enumerate((side[axis], up[axis])):
             offset *= scale
-            out[:, place, axis], out[:, place + 2, axis] = centre + offset, centre - offset
+            rings[:, place, axis], rings[:, place + 2, axis] = centre + offset, centre - offset
+    return rings
 
 
-def _with_length(vectors: Floats, length: float) -> Floats:
+def _with_length(vectors: Floats, length: Floats | float) -> Floats:
     """In place. Those of no length keep none."""
-    vectors *= length / np.sqrt(squared(vectors) + _TINY)
+    vectors *= length / np.sqrt(squared(vectors) + np.finfo(vectors.dtype).tiny)
     return vectors

@@ -33,6 +33,11 @@ def lines_of(styling):
     return styling.finish(faces=False, white=False, smooth=True)
 
 
+def links_of(curves):
+    starts = np.flatnonzero(curves.following >= 0)
+    return np.array([starts, curves.following[starts]])
+
+
 def centres(lines):
     return lines.positions.reshape(-1, 4, 3).mean(axis=1)
 
@@ -165,14 +170,14 @@ def test_the_wires_of_a_lattice_are_those_that_tracing_finds(columns, rows, wire
     known, traced = (wire_curves(each, wires, Pen(1e-6, id)) for each in (mesh, spelt_out))
 
     def links(curves):
-        ends = np.vstack([curves.uvs.real, curves.uvs.imag, curves.points])[:, curves.links]
+        ends = np.vstack([curves.uvs.real, curves.uvs.imag, curves.points])[:, links_of(curves)]
         middles = ends.mean(axis=1)
         return np.vstack([middles, np.ptp(ends, axis=1)])[:, np.lexsort(middles[:2].round(4))]
 
     for ours, theirs in zip(known, traced[:2], strict=True):
         np.testing.assert_allclose(links(ours), links(theirs), atol=1e-5)
         assert (ours.normals[2] > 0).all()
-    assert not traced[2].links.size
+    assert not traced[2].following.size
 
 
 def test_wires_follow_a_surface_that_moves_on_the_same_topology():
@@ -223,13 +228,13 @@ def test_the_contours_of_a_lattice_are_those_of_the_same_faces_spelt_out(columns
         contour_curves(each, mesh.positions[:, 2], 0, step, Pen(1e-6, id))
         for each in (mesh, spelt_out)
     )
-    assert ours.links.size
-    for name in "points", "normals", "uvs", "links":
+    assert ours.following.size
+    for name in "points", "normals", "uvs", "following":
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-6)
 
 
 def distances_to_links(points, curves):
-    start, end = curves.points.T[curves.links]
+    start, end = curves.points.T[links_of(curves)]
     step, offsets = end - start, points[:, None] - start
     shares = ((offsets * step).sum(axis=2) / (step**2).sum(axis=1)).clip(0, 1)
     return np.linalg.norm(offsets - shares[..., None] * step, axis=2).min(axis=1)
@@ -257,12 +262,12 @@ def test_a_smooth_contour_has_fewer_points_than_it_crosses_faces():
     assert distances_to_links(circle, curves).max() < 0.003 / 3
 
 
-@pytest.mark.parametrize(("middle", "count"), [(0.5, 1), (2, 2), (-1, 2)])
+@pytest.mark.parametrize(("middle", "count"), [(0.5, 2), (2, 3), (-1, 3)])
 def test_a_line_that_doubles_back_keeps_its_tip(middle, count):
     points = np.array([(0, middle, 1), (0, 0, 0), (0, 0, 0)], float)
-    chain = Chain(points, np.array([(0, 1), (1, 2)]), np.array([1, -1]))
+    chain = Chain(points, np.array([1, 2, -1]))
     chain.straighten(np.array([0]), 0.01)
-    assert chain.links().shape[1] == count
+    assert len(chain.kept()[0]) == count
 
 
 def test_straight_wires_keep_a_point_on_every_face_for_their_colors():

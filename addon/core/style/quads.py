@@ -1,0 +1,105 @@
+"""The faces that lines cross, as quads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints, distinct, pick, ranges
+from ..mesh.lattice import Lattice, uv_axes
+from ..mesh.mesh_data import Topology, given
+from ..mesh.rim import edge_numbers, faces_at, step_corners
+from ..vectors import at_vertices, cross, dot, squared
+
+_AROUND = np.array([[0], [1], [-1]])
+_SECOND_HALF = np.array([[0], [2], [3], [3]])
+
+
+class Quads(NamedTuple):
+    """Arrays of (4, n), by corner. A triangle has its last corner twice."""
+
+    vertices: Ints
+    edges: Ints
+    """A number for the side to the next corner, which the quad across it shares."""
+    uvs: Array
+    """As u + iv, since numpy copies complex numbers whole."""
+
+    def split(self, chosen: Ints) -> "Quads":
+        """With two triangles for each of these, as Blender splits them."""
+        if not len(chosen):
+            return self
+        vertices, edges, uvs = (
+            np.concatenate([part, part[_SECOND_HALF, chosen]], axis=1) for part in self
+        )
+        vertices[3, chosen], uvs[3, chosen] = vertices[2, chosen], uvs[2, chosen]
+        edges[3, chosen] = edges[0, -len(chosen) :] = edges.max() + 1 + np.arange(len(chosen))
+        return Quads(vertices, edges, uvs)
+
+
+def are_warped(vertices: Ints, positions: Floats, tolerance: float) -> Bools:
+    """Whether the diagonals of each of (4, n) quads pass `tolerance` or more apart."""
+    a, b, c, d = at_vertices(positions, vertices)
+    normals = cross(c - a, d - b)
+    is_warped = dot(b - a, normals) ** 2 >= tolerance**2 * squared(normals)
+    return is_warped & (vertices[2] != vertices[3])
+
+
+def are_saddles(values: Floats) -> Bools:
+    """Whether a level can cross each quad twice, from the (4, n) `values` at its corners."""
+    a, b, c, d = values
+    return (np.minimum(a, c) > np.maximum(b, d)) | (np.minimum(b, d) > np.maximum(a, c))
+
+
+class Sheet(NamedTuple):
+    """The faces to draw on, with their arrays made once."""
+
+    vertices: Ints
+    edges: Ints
+    uvs: Array
+    """As u + iv. These three are by corner."""
+    face_starts: Ints
+
+    @classmethod
+    def of(cls, topology: Topology, face_count: int | None = None) -> "Sheet":
+        """The first `face_count` faces, or all."""
+        starts, uvs = topology.face_starts, np.ascontiguousarray(given(topology.uvs), np.float32)
+        end = None if face_count is None else starts[face_count]
+        vertices, edges = topology.corner_verts[:end], edge_numbers(topology)[:end]
+        return cls(vertices, edges, uvs[:end].view(np.complex64)[:, 0], starts[:face_count])
+
+    def around(self, corners: Ints) -> Ints:
+        """(3, n) these corners, those after them in their faces, and those before."""
+        return step_corners(corners, self.face_starts, len(self.vertices), _AROUND)
+
+    def quads_across(self, bands: Ints) -> Quads:
+        """A fan for each face whose corners are not all in one of these (corners,) `bands`."""
+        bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=np.intp)
+        changes = bands[:-1] != bands[1:]
+        changes[bounds[1:-1] - 1] = False
+        faces = distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
+        first, last = pick(bounds, faces), pick(bounds[1:], faces) - 1
+        face, part = ranges(np.zeros_like(first), last - first >> 1)
+        corners = np.empty((4, len(face)), np.intp)
+        corners[0] = pick(first, face)
+        np.add(corners[0] + part + part, np.arange(1, 4)[:, None], out=corners[1:])
+        np.minimum(corners[3], pick(last, face), out=corners[3])
+        edges, diagonals = pick(self.edges, corners).astype(np.intp), np.flatnonzero(part != 0)
+        numbers = edges.max(initial=0) + 1 + np.arange(len(diagonals))
+        edges[3][diagonals - 1] = edges[0][diagonals] = numbers
+        return Quads(pick(self.vertices, corners).astype(np.intp), edges, pick(self.uvs, corners))
+
+
+def cells_across(lattice: Lattice, bands: Ints) -> Quads:
+    """As `Sheet.quads_across`, with none of its arrays, for (vertices,) `bands`."""
+    width = lattice.columns
+    low, right, far, up = (bands[n : len(bands) - width - 1 + n] for n in (0, 1, width + 1, width))
+    is_crossed = (low != right) | (low != far) | (low != up)
+    is_crossed[width - 1 :: width] = False
+    first = np.flatnonzero(is_crossed)
+    u, v = uv_axes(lattice.uv_box, width, lattice.rows)
+    row = first // width
+    column, uvs = first - width * row, np.empty((4, len(first)), np.complex64)
+    uvs.real[::3], uvs.real[1:3] = pick(u, column), pick(u[1:], column)
+    uvs.imag[:2], uvs.imag[2:] = pick(v, row), pick(v[1:], row)
+    # A vertex numbers the edge to its right and the one up from it.
+    vertices, edges = np.array([(0, 1, width + 1, width), (0, 3, 2 * width, 1)])[..., None]
+    return Quads(first + vertices, first + first + edges, uvs)
