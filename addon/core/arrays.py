@@ -82,9 +82,20 @@ def by_cell(samples: Array, combine: np.ufunc) -> Array:
     return combine(pairs[:, :-1], pairs[:, 1:])
 
 
-def pick(values: Array, indices: Ints, axis: int = -1) -> Array:
-    """`take` along the last axis, a quarter faster for raising no `IndexError`."""
-    return values.take(indices, axis, None, "wrap")
+def extremes(rows: Floats) -> Floats:
+    """(2, k) the least and greatest in each column, as float64. numpy is slow along short rows."""
+    rest = len(rows) % _RUN
+    if len(rows) > rest:
+        runs = rows[rest:].reshape(-1, _RUN * rows.shape[1])
+        ends = (each.reshape(_RUN, -1) for each in (runs.min(axis=0), runs.max(axis=0)))
+        rows = np.concatenate([rows[:rest], *ends])
+    columns = np.ascontiguousarray(rows.T)
+    return np.array([columns.min(axis=1), columns.max(axis=1)], float)
+
+
+def pick(values: Array, indices: Ints) -> Array:
+    """`take` along the last axis. Indices wrap round, which is a quarter faster than a check."""
+    return values.take(indices, -1, None, "wrap")
 
 
 def gather(values: Array, indices: Ints) -> Array:

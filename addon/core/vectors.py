@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Ints, pick
-
-
-def at_vertices(positions: Floats, vertices: Ints) -> Floats:
-    """(k, 3, n) from (vertices, 3) `positions` and (k, n) indices."""
-    return np.ascontiguousarray(pick(positions, vertices, 0).transpose(0, 2, 1))
+from .arrays import Floats
 
 
 def cross(a: Floats, b: Floats) -> Floats:

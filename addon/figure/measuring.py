@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..blender.mesh.layers import read_layer
-from ..core.arrays import Floats
+from ..core.arrays import Floats, extremes
 from ..core.errors import GridformError
 from ..generators import Generator
 from ..generators.base import Built
@@ -95,7 +95,9 @@ def of_points(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents
     if matrix and not matrix.is_identity:
         points = points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
     found = []
-    for row, (_, scale, offset) in zip(points.T, Meaning(obj).axes, strict=True):
-        low, high = sorted(offset + scale * float(end) for end in (row.min(), row.max()))
+    for ends, (_, scale, offset) in zip(
+        extremes(points).T.tolist(), Meaning(obj).axes, strict=True
+    ):
+        low, high = sorted(offset + scale * end for end in ends)
         found.append((low, high))
     return found

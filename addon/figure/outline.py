@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..blender.mesh.layers import read_layer
-from ..core.arrays import Floats
+from ..core.arrays import Floats, extremes
 from ..live import storage
 from . import marks
 from .contents import contents_of, has_formulas
@@ -41,9 +41,9 @@ def corners_of(shown: Any) -> Floats:
     # In a render, Blender's own box is that of the control points, grown by their radii.
     mesh, points = shown.to_mesh(), np.zeros((1, 3))
     if mesh and len(mesh.vertices):
-        points = read_layer(mesh.attributes["position"]).astype(float)
+        points = read_layer(mesh.attributes["position"])
     shown.to_mesh_clear()
-    return np.array([*itertools.product(*zip(points.min(axis=0), points.max(axis=0), strict=True))])
+    return np.array([*itertools.product(*extremes(points).T)])
 
 
 def _may_move(obj: Any) -> bool:

@@ -16,7 +16,7 @@ UV_MAP, NORMALS = "UVMap", "custom_normal"
 # From 4.5 normals can be a plain attribute. Before, Blender has to encode them corner by corner.
 NORMALS_ARE_AN_ATTRIBUTE = bpy.app.version >= (4, 5)
 _MESH_BYTES, _BMESH_BYTES = 256, 1280  # for each vertex, with its share of the edges and faces
-_WORTH_RESERVING = 2**24  # bytes. A Blender that lacks less than this cannot go on anyway
+_WORTH_RESERVING = 2**25  # bytes. A Blender that lacks less than this cannot go on anyway
 
 
 Checksums = dict[str, int]

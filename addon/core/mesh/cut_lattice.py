@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, blocks, classes, numbered
+from ..arrays import Array, Bools, Floats, Ints, blocks, classes, numbered, pick
 from .lattice import Lattice, point_uvs
 from .mesh_data import Faces
 from .rim import at_next_corner, edge_keys
@@ -32,7 +32,7 @@ class CutLattice:
 
         is_used = np.zeros(max(rows * columns, others.corner_verts.max(initial=0) + 1), bool)
         is_used[: rows * columns] = (along[:, :-1] | along[:, 1:]).ravel()
-        is_used[others.corner_verts] = True
+        is_used[others.corner_verts.astype(np.intp)] = True
         self.points = np.flatnonzero(is_used)
         """(vertices,) the point that each one is, in ascending order."""
         self._vertices = numbered(is_used)
@@ -49,7 +49,7 @@ class CutLattice:
 
     @property
     def corner_verts(self) -> Ints:
-        return self._at_corners(self._vertices, self._vertices[self._others.corner_verts])
+        return self._at_corners(self._vertices, pick(self._vertices, self._others.corner_verts))
 
     @property
     def face_starts(self) -> Ints:
@@ -62,15 +62,14 @@ class CutLattice:
         """Those of the cells along the rows, those up the columns, and then the others."""
         along, up = self._edges
         groups = (along, (0, 1)), (up, (0, self._columns))
-        return _at_offsets(self._vertices, groups, self._vertices[self._ends].ravel()).reshape(
-            -1, 2
-        )
+        others = pick(self._vertices, self._ends).ravel()
+        return _at_offsets(self._vertices, groups, others).reshape(-1, 2)
 
     @property
     def corner_edges(self) -> Ints:
         numbers, up = numbered(self._edges.ravel()), len(self._cells)
         own = np.count_nonzero(self._edges) + self._own_edges
-        others = np.where(self._shared_edges < 0, own, numbers[self._shared_edges])
+        others = np.where(self._shared_edges < 0, own, pick(numbers, self._shared_edges))
         bottom, right, top, left = 0, up + 1, self._columns, up
         sides = (top, right, bottom, left) if self.is_flipped else (bottom, right, top, left)
         return _at_offsets(numbers, [(self._cells, sides)], others)
@@ -100,7 +99,7 @@ class CutLattice:
         new, own = np.flatnonzero(~is_shared), np.zeros(len(low), np.intp)
         first, own[new] = classes(edge_keys(low.take(new), high.take(new)))
         first = new.take(first)
-        return np.where(is_shared, shared, -1), own, np.array([low[first], high[first]]).T
+        return np.where(is_shared, shared, -1), own, np.column_stack([low[first], high[first]])
 
 
 def _at_offsets(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], last: Array) -> Array:
@@ -109,8 +108,11 @@ def _at_offsets(values: Array, groups: Sequence[tuple[Bools, Sequence[int]]], la
     gathered, end = np.empty(size, values.dtype), 0
     for mask, offsets in groups:
         for block in blocks(min(len(mask), len(values) - max(offsets))):
-            start, end = end, end + int(np.count_nonzero(mask[block])) * len(offsets)
+            places = np.flatnonzero(mask[block])
+            start, end = end, end + len(places) * len(offsets)
             for slot, offset in enumerate(offsets):
-                gathered[start + slot : end : len(offsets)] = values[offset:][block][mask[block]]
+                gathered[start + slot : end : len(offsets)] = pick(
+                    values[block.start + offset :], places
+                )
     gathered[end:] = last
     return gathered

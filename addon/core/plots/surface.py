@@ -85,6 +85,7 @@ class Plot:
         self._divisors, self._has_divisors = divisor_switches(formula, domain)
         self._walls = Walls(formula, domain, self._divisors)
         self._rim, self._points = Crossings(), GraphPoints()
+        self._rim_heights: list[float] = []
         self._whole = _Cut(np.ones(domain.shape, bool))
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
         self._estimator = Latest[BoundsEstimator]()
@@ -227,11 +228,13 @@ class Plot:
         def is_inside(coordinates: Floats) -> Bools:
             return within(at(coordinates).T, box).T
 
-        at_ends = heights[[spans.inner, spans.outer]].astype(float)
+        at_ends = np.array([heights[spans.inner], heights[spans.outer]], float)
         levels = at_ends[1].clip(*box[2])
         is_level = np.isfinite(at_ends[1]) & (levels != at_ends[1])
         # A cut at a height has seldom stayed in place on some edges while it has left others.
-        may_stay = ~is_level | np.array_equal(spans.inner, self._rim.inner)
+        heights_before, self._rim_heights = self._rim_heights, box[2].tolist()
+        is_same_cut = heights_before == self._rim_heights
+        may_stay = ~is_level | (is_same_cut and np.array_equal(spans.inner, self._rim.inner))
         rim, is_known = spans.taken_from(self._rim, may_stay)
         is_found = rim.hold(is_inside, is_known)
         if (is_guessed := is_level & ~is_found).any():
@@ -240,7 +243,7 @@ class Plot:
                 self.domain,
                 spans.where(is_guessed),
                 lambda coordinates: at(coordinates)[:, 2] - levels,
-                at_ends[:, is_guessed] - levels,
+                at_ends.compress(is_guessed, axis=1) - levels,
             )
             rim = rim.replaced(is_guessed, guesses)
             is_found |= rim.hold(is_inside, is_guessed)

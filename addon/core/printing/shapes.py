@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, empty, gather, numbered
+from ..arrays import Floats, Ints, blocks, empty, extremes, gather, numbered
 from ..errors import GridformError
 from ..vectors import cross
 from .facets import Facets
@@ -29,7 +29,7 @@ class Shape:
     @cached_property
     def box(self) -> Floats:
         """(2, 3) the lowest and highest corner."""
-        box = np.array([(axis.min(), axis.max()) for axis in self.points.T], float).T
+        box = extremes(self.points)
         if not np.isfinite(box).all():
             raise GridformError("A vertex has a position that is not a finite number")
         return box

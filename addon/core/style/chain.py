@@ -4,12 +4,12 @@ import functools
 
 import numpy as np
 
-from ..arrays import Floats, Ints, pick
-from ..vectors import dot, squared
+from ..arrays import Bools, Floats, Ints, pick
+from ..vectors import squared
 
 _KEPT_LOTS = 2**13
 _DOUBLINGS = 5
-_GOLDEN = np.uint32(2654435761)  # Knuth's multiplicative hash
+_GOLDEN = np.uint32(2654435761 >> _DOUBLINGS << _DOUBLINGS)  # Knuth's hash, with room to count
 
 
 class Chain:
@@ -18,36 +18,21 @@ class Chain:
     def __init__(self, points: Floats, following: Ints) -> None:
         self.points, self.following = points, following.copy()
         self._is_kept = np.ones(len(following), bool)
-        self._errors = np.zeros(len(following), points.dtype)
-        """At most how far the link from each is from the points that it skips."""
-
-    def straighten(self, firsts: Ints, tolerance: float, longest: float = np.inf) -> None:
-        """Skip the point after each of these, if that leaves all points within `tolerance`."""
-        seconds = pick(self.following, firsts)
-        thirds = pick(self.following, seconds)
-        start, step, chord = (self._at(each) for each in (firsts, seconds, thirds))
-        step -= start
-        chord -= start
-        square = squared(chord)
-        share = dot(step, chord) / (square + np.finfo(square.dtype).tiny)
-        chord *= share
-        step -= chord
-        errors = np.sqrt(squared(step))
-        errors += np.maximum(*(pick(self._errors, each) for each in (firsts, seconds)))
-        is_straight = (errors < tolerance) & (share > 0) & (share < 1) & (square < longest**2)
-        straight = np.flatnonzero(is_straight & (seconds | thirds >= 0))
-        firsts = pick(firsts, straight)
-        self._errors[firsts] = pick(errors, straight)
-        self._skip_after(firsts)
 
     def simplify(self, tolerance: float, longest: float) -> None:
-        """`straighten` the links in pairs, and then those pairs."""
-        counts = _countdown(self.following)
-        for last in 1, 3:
-            is_first = (counts & last == last) & self._is_kept
-            firsts = np.flatnonzero(is_first)
-            seconds = pick(self.following, firsts)
-            self.straighten(firsts.compress(~pick(is_first, seconds)), tolerance, longest)
+        """Make one link of four, or else of two, where all points stay within `tolerance`."""
+        counts, is_free = _countdown(self.following), self._is_kept.copy()
+        for span in 4, 2:
+            is_first = (counts & span - 1 == span - 1) & is_free
+            run = np.empty((span + 1, np.count_nonzero(is_first)), np.intp)
+            run[0] = np.flatnonzero(is_first)
+            for step in range(span):
+                run[step + 1] = pick(self.following, run[step])
+            is_whole = (run >= 0).all(axis=0) & pick(is_free & ~is_first, run[1:-1]).all(axis=0)
+            is_straight = _are_straight(pick(self.points, run), tolerance, longest)
+            run = run.compress(is_whole & is_straight, axis=1)
+            self.following[run[0]] = run[-1]
+            is_free[run[:-1]] = self._is_kept[run[1:-1]] = False
 
     def thin(self, spacing: float) -> None:
         """Leave no link shorter than `spacing`."""
@@ -62,7 +47,8 @@ class Chain:
             ranks[after[eager]] = 0
             eager = eager[ranks[eager] > 0]
             ranks[short] = 0
-            self._skip_after(eager)
+            is_kept[after[eager]] = False
+            after[eager] = after[after[eager]]
 
     def kept(self) -> tuple[Ints, Ints]:
         """The points that are left, and the one of those that follows each.
@@ -79,32 +65,34 @@ class Chain:
         numbers[kept], numbers[-1] = np.arange(len(kept)), -1
         return kept, pick(numbers, after)
 
-    def _skip_after(self, points: Ints) -> None:
-        skipped = pick(self.following, points)
-        self.following[points] = pick(self.following, skipped)
-        self._is_kept[skipped] = False
-
-    def _at(self, points: Ints) -> Floats:
-        return pick(self.points, points)
-
     def _lengths(self, points: Ints) -> Floats:
         """Squared, of the links from them."""
-        steps = self._at(pick(self.following, points))
-        steps -= self._at(points)
+        steps = pick(self.points, pick(self.following, points))
+        steps -= pick(self.points, points)
         return squared(steps)
 
 
-def _countdown(following: Ints) -> Ints:
-    """For each link, a number that mostly falls by one to the next.
+def _are_straight(runs: Floats, tolerance: float, longest: float) -> Bools:
+    """Whether the inner ones of (3, k, n) points lie beside the chord from first to last."""
+    steps = runs[:, 1:] - runs[:, :1]
+    inner, chord = steps[:, :-1], steps[:, -1:]
+    products = np.einsum("ikj,ij->kj", steps, chord[:, 0])
+    shares = products[:-1] / (products[-1] + np.finfo(runs.dtype).tiny)
+    inner -= chord * shares
+    is_near = (np.einsum("ikj,ikj->kj", inner, inner) < tolerance**2) & (shares > 0) & (shares < 1)
+    return is_near.all(axis=0) & (products[-1] < longest**2)
 
-    Its low bits count the steps to the link with the least hash nearby. To put whole curves in
+
+def _countdown(following: Ints) -> Ints:
+    """For each point, a number that mostly falls by one to the next.
+
+    Its low bits count the steps to the point with the least hash nearby. To put whole curves in
     order would take a pass for each doubling of their length.
     """
-    ahead = np.where(following < 0, np.arange(len(following)), following)
-    counts = np.arange(len(following), dtype=np.uint32) * _GOLDEN >> _DOUBLINGS << _DOUBLINGS
+    counts, ahead = np.arange(len(following), dtype=np.uint32) * _GOLDEN, following
     for doubling in range(_DOUBLINGS):
+        ahead = pick(ahead, ahead) if doubling else ahead
         np.minimum(counts, pick(counts, ahead) + 2**doubling, out=counts)
-        ahead = pick(ahead, ahead)
     return counts
 
 

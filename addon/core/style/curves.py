@@ -1,12 +1,15 @@
 """Curves on a surface, as points in any order, each of which names the next."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..arrays import Array, Floats, Ints, pick
-from ..vectors import at_vertices, cross
+from ..vectors import cross
 from .chain import Chain
 
-TOLERANCE, _LONGEST_RUN = 1 / 4, 32  # tube radii
+TOLERANCE = 1 / 4
+"""How far a tube may stray from its line or its surface, in radii."""
+_LONGEST_RUN = 32  # radii
 
 
 class Curves(NamedTuple):
@@ -48,13 +51,13 @@ class Route(NamedTuple):
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self)
 
-    def curves(self, positions: Floats, radius: float, *, is_one_color: bool = False) -> Curves:
-        """On (vertices, 3) `positions`, with no more points than a tube of `radius` can show.
+    def curves(self, points: Floats, radius: float, *, is_one_color: bool = False) -> Curves:
+        """On (3, vertices) `points`, with no more detail than a tube of `radius` can show.
 
         Unless each `is_one_color`, it keeps a point on every face.
         """
         edges = pick(self.vertices.ravel(), self.ends)
-        ends = pick(at_vertices(positions, edges), self.sides)
+        ends = [pick(pick(points, each), self.sides) for each in edges]
         chain = Chain(_between(ends, self.shares), self.following)
         if is_one_color:
             chain.simplify(TOLERANCE * radius, _LONGEST_RUN * radius)
@@ -62,15 +65,16 @@ class Route(NamedTuple):
         kept, following = chain.kept()
         sides, shares = pick(self.sides, kept), pick(self.shares, kept)
         corners = pick(self.ends, sides)
-        around = at_vertices(positions, pick(self.vertices, corners[0]))
+        polygons = pick(self.vertices, corners[0])  # a flat index wraps round to its column
+        around = [pick(points, each) for each in polygons]
         normals = cross(around[2] - around[0], around[-1] - around[1])
         uvs = _between(pick(self.uvs.ravel(), corners), shares)
         source = pick(edges, sides), shares
         return Curves(pick(chain.points, kept), normals, uvs, following, source)
 
 
-def _between(ends: Array, shares: Floats) -> Array:
-    """It writes over the two `ends`."""
+def _between(ends: Iterable[Array], shares: Floats) -> Array:
+    """It writes over the second of the two `ends`."""
     first, second = ends
     second -= first
     second *= shares

@@ -8,10 +8,9 @@ from ..arrays import Array, Bools, Floats, Ints, distinct, pick, ranges
 from ..mesh.lattice import Lattice, uv_axes
 from ..mesh.mesh_data import Topology, given
 from ..mesh.rim import edge_numbers, faces_at, step_corners
-from ..vectors import at_vertices, cross, dot, squared
+from ..vectors import cross, dot, squared
 
 _AROUND = np.array([[0], [1], [-1]])
-_SECOND_HALF = np.array([[0], [2], [3], [3]])
 
 
 class Quads(NamedTuple):
@@ -28,22 +27,22 @@ class Quads(NamedTuple):
         if not len(chosen):
             return self
         vertices, edges, uvs = (
-            np.concatenate([part, part[_SECOND_HALF, chosen]], axis=1) for part in self
+            np.concatenate([part, pick(part, chosen)[[0, 2, 3, 3]]], axis=1) for part in self
         )
-        vertices[3, chosen], uvs[3, chosen] = vertices[2, chosen], uvs[2, chosen]
-        edges[3, chosen] = edges[0, -len(chosen) :] = edges.max() + 1 + np.arange(len(chosen))
+        vertices[3][chosen], uvs[3][chosen] = vertices[2][chosen], uvs[2][chosen]
+        edges[3][chosen] = edges[0, -len(chosen) :] = edges.max() + 1 + np.arange(len(chosen))
         return Quads(vertices, edges, uvs)
 
 
-def are_warped(vertices: Ints, positions: Floats, tolerance: float) -> Bools:
-    """Whether the diagonals of each of (4, n) quads pass `tolerance` or more apart."""
-    a, b, c, d = at_vertices(positions, vertices)
+def are_warped(vertices: Ints, points: Floats, tolerance: float) -> Bools:
+    """Whether each quad's diagonals pass `tolerance` or more apart, on (3, vertices) `points`."""
+    a, b, c, d = (pick(points, each) for each in vertices)
     normals = cross(c - a, d - b)
     is_warped = dot(b - a, normals) ** 2 >= tolerance**2 * squared(normals)
     return is_warped & (vertices[2] != vertices[3])
 
 
-def are_saddles(values: Floats) -> Bools:
+def are_saddles(values: Array) -> Bools:
     """Whether a level can cross each quad twice, from the (4, n) `values` at its corners."""
     a, b, c, d = values
     return (np.minimum(a, c) > np.maximum(b, d)) | (np.minimum(b, d) > np.maximum(a, c))

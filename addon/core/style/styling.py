@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, extremes
 from ..axes import ColorScale
 from ..errors import NothingToDraw
 from ..mesh.cut_lattice import CutLattice
@@ -27,7 +27,7 @@ from .tubes import tubes
 Color = tuple[float, ...]
 
 _INK, _PLAIN, _WHITE = (0.01, 0.01, 0.012, 1), (0.8, 0.8, 0.8, 1), (1, 1, 1, 1)
-_USUAL_SIZES = 1e-2, 1e5
+_LEAST_RADIUS, _LARGEST_SIZE = 1e-5, 1e5  # for float32, which must hold their sixth powers
 _CONSTANT = 1e-4  # of its size. A quantity that varies by less has only rounding to trace
 
 
@@ -150,7 +150,8 @@ class Styler:
             values = np.concatenate([self._values_on(line.curves) for line in self._lines])
         if faces:
             inks = np.array([line.color or _INK for line in self._lines], np.float32)
-            return _with(self._valued(lines, values), COLOR, inks.repeat(sizes, axis=0))
+            by_ring = np.tile(inks, 4).repeat([size // 4 for size in sizes], axis=0)  # 4x quicker
+            return _with(self._valued(lines, values), COLOR, by_ring.reshape(-1, 4))
         lines = self._painted(lines, values, self.color or (_PLAIN if has_own else None))
         for line, size, end in zip(self._lines, sizes, np.cumsum(sizes), strict=True):
             if line.color:
@@ -202,10 +203,15 @@ class Styler:
     @cached_property
     def _as_shown(self) -> MeshData:
         """In float32, unless the products of lengths that lines need would be out of its range."""
-        factors = self.stretch or (1, 1, 1)
-        height = float(np.ptp(self._z)) * factors[2]
-        is_usual = _USUAL_SIZES[0] < self._width and max(self._width, height) < _USUAL_SIZES[1]
-        return _scaled(self.surface, factors, np.float32 if is_usual else np.float64)
+        is_usual = self._radius > _LEAST_RADIUS and self._sizes.max() < _LARGEST_SIZE
+        factors = np.array(self.stretch or (1, 1, 1), np.float32 if is_usual else np.float64)
+        points = np.multiply(self.surface.positions.T, factors[:, None], order="C")
+        return dataclasses.replace(self.surface, positions=points.T)
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        """Along x, y and z, as displayed."""
+        return np.ptp(extremes(self.surface.positions), axis=0) * (self.stretch or 1)
 
     @cached_property
     def _z(self) -> Floats:
@@ -247,23 +253,9 @@ class Styler:
         return float(top.min()), float(top.max())
 
     @cached_property
-    def _width(self) -> float:
-        """Or its depth, as displayed. A spike or an animation leaves those as they are."""
-        factors = self.stretch or (1, 1, 1)
-        return max(float(np.ptp(self.surface.positions[:, n])) * factors[n] for n in (0, 1))
-
-    @property
     def _radius(self) -> float:
-        return self._width * self.line_width / 2
-
-
-def _scaled(mesh: MeshData, factors: tuple[float, ...], dtype: type) -> MeshData:
-    if factors == (1, 1, 1):
-        return dataclasses.replace(mesh, positions=mesh.positions.astype(dtype, copy=False))
-    positions: Floats = np.empty(mesh.positions.shape, dtype)
-    for axis in range(3):  # numpy is slow along rows of three
-        np.multiply(mesh.positions[:, axis], factors[axis], out=positions[:, axis], dtype=dtype)
-    return dataclasses.replace(mesh, positions=positions)
+        """From the width and depth alone, which a spike or an animation leaves as they are."""
+        return float(self._sizes[:2].max()) * self.line_width / 2
 
 
 def _fill(mesh: MeshData, color: Color) -> Floats:

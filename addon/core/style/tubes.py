@@ -27,17 +27,18 @@ def tubes(
     is_last = np.concatenate([each.following < 0 for each in curves])
     starts, last = np.flatnonzero(~is_last), np.flatnonzero(is_last)
     following = offset_indices([each.following for each in curves], counts)
-    following[last] = last
-    links, preceding = np.array([starts, pick(following, starts)]), np.arange(len(uvs))
-    preceding[links[1]] = starts
+    following[last] = last  # so that the direction from there is zero
+    links, preceding = np.empty((len(starts), 2), np.int32), np.arange(len(uvs))
+    links[:, 0] = starts
+    links[:, 1] = ends = pick(following, starts)
+    preceding[ends] = starts
     first = np.flatnonzero(preceding == np.arange(len(uvs)))
 
     directions = _with_length(pick(points, following) - points, 1)
     directions += pick(directions, preceding)
-    rings = _rings(
-        points, normals, directions, np.array(radii, points.dtype).repeat(counts), scales
-    )
-    return MeshData(rings.reshape(-1, 3), TubeFaces(links.T, first, last, uvs), smooth=True)
+    by_point = np.array(radii, points.dtype).repeat(counts)
+    rings = _rings(points, normals, directions, by_point, scales)
+    return MeshData(rings.reshape(-1, 3), TubeFaces(links, first, last, uvs), smooth=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class TubeFaces:
     """
 
     links: Ints
-    """(links, 2) from one ring to the next."""
+    """(links, 2) int32, from one ring to the next."""
     first_rings: Ints
     last_rings: Ints
     ring_uvs: Array
@@ -83,7 +84,7 @@ class TubeFaces:
         around, between = own[: 8 * rings].reshape(4, -1), own[8 * rings :].reshape(4, -1)
         this, following = self.first_vertex + _RING, self.first_vertex + _NEXT
         outer_sum(_columns(this, following), _doubled(np.arange(0, 4 * rings, 4)), around)
-        outer_sum(this[:, None], 4 * self.links.astype(np.int32).ravel(), between)
+        outer_sum(this[:, None], 4 * self.links.ravel(), between)
         return whole.reshape(-1, 2)
 
     @property
@@ -104,7 +105,7 @@ class TubeFaces:
     def uvs(self) -> Floats:
         others = np.ascontiguousarray(given(self.before.uvs), np.float32).view(np.complex64)
         whole, sides, caps = self._corners(others.ravel(), np.complex64)
-        sides[0, ::2] = sides[0, 1::2] = self.ring_uvs.take(self.links.ravel())
+        sides[0] = pick(self.ring_uvs, _doubled(self.links))
         sides[1:] = sides[0]
         caps[:] = self.ring_uvs.take(np.concatenate([self.first_rings, self.last_rings]))[:, None]
         return whole.view(np.float32).reshape(-1, 2)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import extremes
 from ..mesh.mesh_data import MeshData
 from ..style.marks import NOWHERE, KnownPoint
 from .probing import ground_point
@@ -27,7 +28,7 @@ def ground_mark(
     ground: MeshData, site: Site, shares: Sequence[float], scales: Sequence[float]
 ) -> GroundMark:
     """`shares` are of its width and depth, and `scales` from its coordinates to true lengths."""
-    low, high = np.array([(axis.min(), axis.max()) for axis in ground.positions.T], float).T
+    low, high = extremes(ground.positions)
     box, spans = replace(MeshData.empty(), positions=np.array([low, high]) * scales), high - low
     place, lines = low[:2] + spans[:2] * shares, (site.placement.x, site.placement.y)
     cell = [abs(a.scale * side.step) for a, side in zip(lines, site.piece.window, strict=True)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -140,15 +141,20 @@ class Looks(Coloring):
 
     def bare(self) -> Self:
         """The settings for its surface alone, and any floor under it: no base, no other lines."""
+        return self._bare or self
+
+    @functools.cached_property
+    def _bare(self) -> Self | None:
+        """None for itself. A figure asks several times at each update."""
         extras: dict[str, Any] = {n: False for n in ("solid", "show_point") if getattr(self, n, 0)}
         has_floor = self.contours and self.floor_contours and self.floor_drop > 0
         if self.look == "SURFACE" and self.contours == has_floor and not extras:
-            return self
+            return None
         return replace(self, look="SURFACE", contours=has_floor, **extras)
 
     def with_scales(self, inputs: object, context: BuildContext) -> object:
         """`inputs`, and the scales of the display if lines or a base make up for those."""
-        if context.scales and (self.contours or self.bare() != self or self.is_faceted(context)):
+        if context.scales and (self.contours or self._bare or self.is_faceted(context)):
             return inputs, context.scales
         return inputs
 

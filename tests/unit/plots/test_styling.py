@@ -14,8 +14,10 @@ from gridform.core.style.styling import Styler
 from gridform.core.style.tracing import Pen, contour_curves, wire_curves
 from gridform.core.terrain.adaptive import Mesher
 from gridform.core.terrain.relief import relief
+from scipy.spatial import KDTree
 from support.geometry import Shape
 from support.printing import has_right_edges, printed
+from trimesh.triangles import closest_point
 
 
 def surface(formula, side=41):
@@ -162,7 +164,7 @@ def test_wires_are_evenly_spaced_and_include_the_border(side, wires, strips):
 
 @pytest.mark.parametrize(("columns", "rows"), [(2, 2), (9, 30), (41, 17)])
 @pytest.mark.parametrize("wires", [1, 7, 32])
-def test_the_wires_of_a_lattice_are_those_that_tracing_finds(columns, rows, wires):
+def test_the_wires_of_a_lattice_are_those_of_the_same_faces_spelt_out(columns, rows, wires):
     heights = np.random.default_rng(0).random((rows, columns))
     mesh = relief(np.arange(columns), np.arange(rows), heights)
     lattice = mesh.topology
@@ -262,14 +264,79 @@ def test_a_smooth_contour_has_fewer_points_than_it_crosses_faces():
     assert distances_to_links(circle, curves).max() < 0.003 / 3
 
 
-@pytest.mark.parametrize(("middle", "count"), [(0.5, 2), (2, 3), (-1, 3)])
-def test_a_line_that_doubles_back_keeps_its_tip(middle, count):
-    points = np.array([(0, middle, 1), (0, 0, 0), (0, 0, 0)], float)
-    chain = Chain(points, np.array([1, 2, -1]))
-    chain.straighten(np.array([0]), 0.01)
-    assert len(chain.kept()[0]) == count
+@pytest.mark.parametrize("turn", range(20, 28))
+def test_a_line_that_doubles_back_keeps_its_tip(turn):
+    points = np.zeros((3, 60))
+    points[0] = np.minimum(np.arange(60) - turn, (turn - np.arange(60)) / 7)
+    chain = Chain(points, np.append(np.arange(1, 60), -1))
+    chain.simplify(0.01, np.inf)
+    kept, _ = chain.kept()
+    assert turn in kept
+    assert len(kept) < 30
 
 
 def test_straight_wires_keep_a_point_on_every_face_for_their_colors():
     across, _ = wire_curves(surface(lambda x, y: 0.01 * y, 129), 1, Pen(0.003, id))
     assert len(np.unique(across.points[1].round(4))) == 129
+
+
+@pytest.mark.parametrize("twist", [0.002, 0.01, 0.3])
+def test_lines_stay_on_the_triangles_that_blender_draws(twist):
+    x, radius = np.linspace(-1, 1, 12), 0.004
+    mesh = relief(x, x, 0.4 * (x - x[:, None]) + twist * np.random.default_rng(0).random((12, 12)))
+    triangles = mesh.topology.quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    faces = mesh.positions[triangles].astype(float)
+    pen = Pen(radius, id)
+    contours = contour_curves(mesh, mesh.positions[:, 2], 0, 0.13, pen)
+    for curves, limit in (contours, 1 / 2), *((each, 1 / 3) for each in wire_curves(mesh, 7, pen)):
+        middles = curves.points.T[links_of(curves)].mean(axis=0)
+        queries = middles.repeat(len(faces), axis=0)
+        nearest = closest_point(np.tile(faces, (len(middles), 1, 1)), queries)
+        gaps = np.linalg.norm(nearest - queries, axis=1).reshape(len(middles), -1).min(axis=1)
+        assert gaps.max() < limit * radius
+
+
+def test_a_flat_quad_that_a_level_crosses_twice_has_two_lines():
+    mesh = surface(lambda x, y: 0 * x, 2)
+    curves = contour_curves(mesh, np.array([1.0, -1, -1, 1]), 0, 100, Pen(0.01, id))
+    ends = curves.points.T[links_of(curves)].transpose(1, 0, 2)
+    found = {frozenset(map(tuple, link[:, :2].round(3).tolist())) for link in ends}
+    assert found == {frozenset([(0, -1), (1, 0)]), frozenset([(0, 1), (-1, 0)])}
+
+
+@pytest.mark.parametrize("corners", range(3, 10))
+def test_a_contour_crosses_a_face_of_any_size_in_one_piece(corners):
+    angles = 0.1 + np.arange(corners) * 2 * np.pi / corners
+    points = np.column_stack([np.cos(angles), np.sin(angles), np.cos(angles)])
+    mesh = MeshData(points, Faces.uniform(np.arange(corners)[None], points[None, :, :2]))
+    curves = contour_curves(mesh, points[:, 2], 0.2, 100, Pen(1e-3, id))
+    assert curves.points[0] == pytest.approx(0.2, abs=1e-3)
+    assert np.count_nonzero(curves.following < 0) == 1
+    upper, lower = points[angles < np.pi], points[angles > np.pi]
+    upper, lower = np.vstack([upper, lower[:1]]), np.vstack([upper[-1:], lower, upper[:1]])
+    wanted = np.interp(0.2, *lower.T[:2]), np.interp(0.2, *upper[::-1].T[:2])
+    assert (curves.points[1].min(), curves.points[1].max()) == pytest.approx(wanted, abs=2e-3)
+
+
+@pytest.mark.parametrize("scale", [2.0**-40, 2.0**-7, 2.0**14, 2.0**60])
+def test_lines_are_the_same_at_any_scale(scale):
+    def lines(scale):
+        mesh = surface(lambda x, y: np.sin(3 * x) * np.cos(2 * y) / 2)
+        styling = styler(MeshData(mesh.positions * np.float32(scale), mesh.topology))
+        styling.add_contours(0.11 * scale)
+        styling.add_wires(7)
+        return lines_of(styling).positions / scale
+
+    gaps, _ = KDTree(lines(1)).query(lines(scale))
+    assert np.quantile(gaps, 0.95) < 1e-5
+
+
+def test_a_spike_leaves_the_wires_beside_it_as_they_are():
+    def lines(height):
+        styling = styler(surface(lambda x, y: np.where((x == 0) & (y == 0), height, 0)))
+        styling.add_wires(4)
+        return lines_of(styling).positions
+
+    spiked, flat = lines(1e30), lines(0)
+    assert np.isfinite(spiked).all()
+    assert KDTree(spiked).query(flat[np.hypot(*flat.T[:2]) > 0.2])[0].max() < 1e-5
