@@ -11,6 +11,7 @@ from ..mesh.rim import edge_numbers, faces_at, step_corners
 from ..vectors import cross, dot, squared
 
 _AROUND = np.array([[0], [1], [-1]])
+_MOST_TWIST = 0.9  # of the range of values on a quad. A saddle has 1 or more
 
 
 class Quads(NamedTuple):
@@ -42,10 +43,11 @@ def are_warped(vertices: Ints, points: Floats, tolerance: float) -> Bools:
     return is_warped & (vertices[2] != vertices[3])
 
 
-def are_saddles(values: Array) -> Bools:
-    """Whether a level can cross each quad twice, from the (4, n) `values` at its corners."""
+def are_twisted(vertices: Ints, values: Floats) -> Bools:
+    """Whether a level may turn a corner in each quad, or cross it twice, by its (4, n) `values`."""
     a, b, c, d = values
-    return (np.minimum(a, c) > np.maximum(b, d)) | (np.minimum(b, d) > np.maximum(a, c))
+    is_even = abs((a - b) + (c - d)) <= _MOST_TWIST * (values.max(axis=0) - values.min(axis=0))
+    return ~is_even & (vertices[2] != vertices[3])
 
 
 class Sheet(NamedTuple):

@@ -14,7 +14,7 @@ from ..mesh.mesh_data import MeshData
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import TOLERANCE, Curves, Route
-from .quads import Sheet, are_saddles, are_warped, cells_across
+from .quads import Sheet, are_twisted, are_warped, cells_across
 from .routes import Levels, edge_route, level_route
 from .wires import Wires
 
@@ -39,14 +39,15 @@ def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, 
 def _contours(
     faces: Lattice | Sheet, points: Floats, values: Floats, levels: Levels, pen: Pen
 ) -> Route:
-    """They run straight across a quad, unless their tubes would sink into it or stand off it."""
+    """They run straight across a quad, unless they turn in it or their tubes would leave it."""
     bands = levels.bands(values)
     if isinstance(faces, Lattice):
         quads = cells_across(faces, bands)
     else:
         quads = faces.quads_across(gather(bands, faces.vertices))
-    is_warped = are_warped(quads.vertices, points, TOLERANCE * pen.radius)
-    quads = quads.split(np.flatnonzero(is_warped | are_saddles(pick(bands, quads.vertices))))
+    is_split = are_warped(quads.vertices, points, TOLERANCE * pen.radius)
+    is_split |= are_twisted(quads.vertices, pick(values, quads.vertices))
+    quads = quads.split(np.flatnonzero(is_split))
     return level_route(quads, levels.of(pick(values, quads.vertices)), pen.check)
 
 

@@ -12,7 +12,7 @@ from ..mesh.mesh_data import Topology
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import TOLERANCE, Route
-from .quads import Quads, Sheet, are_saddles, are_warped, cells_across
+from .quads import Quads, Sheet, are_twisted, are_warped, cells_across
 from .routes import Levels, edge_route, level_route
 
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
@@ -35,19 +35,19 @@ class Wires:
             sheet = self._outlined(topology)
             self._levels = [_strips(min(count, n or count)) for n in _cell_counts(sheet)]
             self._quads = sheet.quads_across(np.add(*self._bands(sheet.uvs.real, sheet.uvs.imag)))
-        levels = self._levels_at(self._quads)
-        self._is_saddle = are_saddles(levels[0]) | are_saddles(levels[1])
-        self._crossed = np.flatnonzero(_are_crossed(levels[0]) | _are_crossed(levels[1]))
+        vertices, (by_u, by_v) = self._quads.vertices, self._levels_at(self._quads)
+        self._is_twisted = are_twisted(vertices, by_u) | are_twisted(vertices, by_v)
+        self._crossed = np.flatnonzero(_are_crossed(by_u) | _are_crossed(by_v))
         self._traced = Latest[_Traced]()
 
     @property
     def nbytes(self) -> int:
-        arrays = sum(part.nbytes for part in (*self._quads, self._is_saddle, self._crossed))
+        arrays = sum(part.nbytes for part in (*self._quads, self._is_twisted, self._crossed))
         return arrays + self._traced.nbytes + sum(each.nbytes for each in self._feet + self._rim)
 
     def routes(self, points: Floats, radius: float, check: Callable[[int], None]) -> list[Route]:
         """On (3, vertices) `points`, for tubes of `radius`. A solid's first is around its feet."""
-        is_split, crossed = self._is_saddle.copy(), pick(self._quads.vertices, self._crossed)
+        is_split, crossed = self._is_twisted.copy(), pick(self._quads.vertices, self._crossed)
         # A line that keeps to u or v is off a quad by at most half the gap between its diagonals.
         is_split[self._crossed] |= are_warped(crossed, points, 2 * TOLERANCE * radius)
 

@@ -304,6 +304,11 @@ def test_a_flat_quad_that_a_level_crosses_twice_has_two_lines():
     assert found == {frozenset([(0, -1), (1, 0)]), frozenset([(0, 1), (-1, 0)])}
 
 
+def test_the_level_lines_of_a_saddle_meet_at_its_middle():
+    curves = contour_at_zero(lambda x, y: x * y - 1e-9, 129, 0.003)
+    assert distances_to_links(np.zeros((1, 3)), curves).max() < 0.003
+
+
 @pytest.mark.parametrize("corners", range(3, 10))
 def test_a_contour_crosses_a_face_of_any_size_in_one_piece(corners):
     angles = 0.1 + np.arange(corners) * 2 * np.pi / corners
