@@ -94,7 +94,10 @@ def extremes(rows: Floats) -> Floats:
 
 
 def pick(values: Array, indices: Ints) -> Array:
-    """`take` along the last axis. Indices wrap round, which is a quarter faster than a check."""
+    """`take` along the last axis. Indices wrap round, which is a quarter faster than a check.
+
+    So a flat index into a (k, n) array also picks its column's value from one of (n,).
+    """
     return values.take(indices, -1, None, "wrap")
 
 

@@ -85,7 +85,7 @@ class Plot:
         self._divisors, self._has_divisors = divisor_switches(formula, domain)
         self._walls = Walls(formula, domain, self._divisors)
         self._rim, self._points = Crossings(), GraphPoints()
-        self._rim_heights: list[float] = []
+        self._rim_z_range: list[float] = []  # the one that `_rim` was found for
         self._whole = _Cut(np.ones(domain.shape, bool))
         self._known_bounds, self._stitched = Latest[Bounds](), Latest[Stitched]()
         self._estimator = Latest[BoundsEstimator]()
@@ -231,9 +231,10 @@ class Plot:
         at_ends = np.array([heights[spans.inner], heights[spans.outer]], float)
         levels = at_ends[1].clip(*box[2])
         is_level = np.isfinite(at_ends[1]) & (levels != at_ends[1])
-        # A cut at a height has seldom stayed in place on some edges while it has left others.
-        heights_before, self._rim_heights = self._rim_heights, box[2].tolist()
-        is_same_cut = heights_before == self._rim_heights
+        # A cut at a height moves everywhere or nowhere, so its old points are worth testing only
+        # if it is at the same heights and on the same edges.
+        is_same_cut = self._rim_z_range == box[2].tolist()
+        self._rim_z_range = box[2].tolist()
         may_stay = ~is_level | (is_same_cut and np.array_equal(spans.inner, self._rim.inner))
         rim, is_known = spans.taken_from(self._rim, may_stay)
         is_found = rim.hold(is_inside, is_known)

@@ -8,7 +8,7 @@ from ..vectors import cross
 from .chain import Chain
 
 TOLERANCE = 1 / 4
-"""How far a tube may stray from its line or its surface, in radii."""
+"""How far a tube may stray, in radii: once across a warped quad, and once more if simplified."""
 _LONGEST_RUN = 32  # radii
 
 
@@ -39,7 +39,7 @@ class Route(NamedTuple):
     uvs: Array
     """Of the same corners, as u + iv."""
     ends: Ints
-    """(2, sides) the corners that each runs between, as flat indices."""
+    """(2, sides) the corners that each runs between, as flat indices that may wrap round."""
     sides: Ints
     """(n,) the side that each point is on."""
     shares: Floats

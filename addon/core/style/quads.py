@@ -1,5 +1,6 @@
 """The faces that lines cross, as quads."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,19 @@ from ..vectors import cross, dot, squared
 _AROUND = np.array([[0], [1], [-1]])
 _MOST_TWIST = 0.9  # of the range of values on a quad. A saddle has 1 or more
 
+Check = Callable[[int], None]
+"""Is told of a count of points before they are made, and may refuse it."""
+
 
 class Quads(NamedTuple):
     """Arrays of (4, n), by corner. A triangle has its last corner twice."""
 
     vertices: Ints
     edges: Ints
-    """A number for the side to the next corner, which the quad across it shares."""
+    """A number for the side to the next corner, which the quad across it shares.
+
+    A triangle's third side has no length and any number, and its fourth closes it.
+    """
     uvs: Array
     """As u + iv, since numpy copies complex numbers whole."""
 
@@ -46,8 +53,8 @@ def are_warped(vertices: Ints, points: Floats, tolerance: float) -> Bools:
 def are_twisted(vertices: Ints, values: Floats) -> Bools:
     """Whether a level may turn a corner in each quad, or cross it twice, by its (4, n) `values`."""
     a, b, c, d = values
-    is_even = abs((a - b) + (c - d)) <= _MOST_TWIST * (values.max(axis=0) - values.min(axis=0))
-    return ~is_even & (vertices[2] != vertices[3])
+    twists, spans = abs((a - b) + (c - d)), values.max(axis=0) - values.min(axis=0)
+    return ~(twists <= _MOST_TWIST * spans) & (vertices[2] != vertices[3])
 
 
 class Sheet(NamedTuple):
@@ -71,12 +78,16 @@ class Sheet(NamedTuple):
         """(3, n) these corners, those after them in their faces, and those before."""
         return step_corners(corners, self.face_starts, len(self.vertices), _AROUND)
 
-    def quads_across(self, bands: Ints) -> Quads:
-        """A fan for each face whose corners are not all in one of these (corners,) `bands`."""
+    def quads_across(self, bands: Ints, check: Check) -> Quads:
+        """A fan for each face whose corners are not all in one of these (corners,) `bands`.
+
+        Lines will have a point or more for each such face, so `check` is told how many there are.
+        """
         bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=np.intp)
         changes = bands[:-1] != bands[1:]
         changes[bounds[1:-1] - 1] = False
         faces = distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
+        check(len(faces))
         first, last = pick(bounds, faces), pick(bounds[1:], faces) - 1
         face, part = ranges(np.zeros_like(first), last - first >> 1)
         corners = np.empty((4, len(face)), np.intp)
@@ -89,13 +100,14 @@ class Sheet(NamedTuple):
         return Quads(pick(self.vertices, corners).astype(np.intp), edges, pick(self.uvs, corners))
 
 
-def cells_across(lattice: Lattice, bands: Ints) -> Quads:
+def cells_across(lattice: Lattice, bands: Ints, check: Check) -> Quads:
     """As `Sheet.quads_across`, with none of its arrays, for (vertices,) `bands`."""
     width = lattice.columns
     low, right, far, up = (bands[n : len(bands) - width - 1 + n] for n in (0, 1, width + 1, width))
     is_crossed = (low != right) | (low != far) | (low != up)
     is_crossed[width - 1 :: width] = False
     first = np.flatnonzero(is_crossed)
+    check(len(first))
     u, v = uv_axes(lattice.uv_box, width, lattice.rows)
     row = first // width
     column, uvs = first - width * row, np.empty((4, len(first)), np.complex64)

@@ -1,13 +1,12 @@
 """Routes over quads: where a value is at a level, and along chosen edges."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints, blocks, pick
 from .curves import Route
-from .quads import Quads, Sheet
+from .quads import Check, Quads, Sheet
 
 _CLEARANCE = 1e-3  # of an edge. It keeps apart the points of a line that passes through a vertex
 
@@ -32,10 +31,8 @@ class Levels(NamedTuple):
         return bands
 
 
-def level_route(
-    quads: Quads, levels: Floats, check: Callable[[int], None], *, has_seams: bool = False
-) -> Route:
-    """Where the (4, n) `levels` at the corners of `quads` are whole. None of those is a saddle.
+def level_route(quads: Quads, levels: Floats, check: Check, *, has_seams: bool = False) -> Route:
+    """Where the (4, n) `levels` at the corners of `quads` are whole. No quad may be a saddle.
 
     A link runs from a point on the side of a quad that rises through its level to the side that
     falls. `check` is told how many there will be. On a seam, two quads may differ in their levels.
@@ -98,7 +95,10 @@ def edge_route(sheet: Sheet, corners: Ints) -> Route:
 
 
 def _partners(entries: Ints, exits: Ints) -> Ints:
-    """For each of the `exits`, a place in `entries` with the same number, or -1. None has two."""
+    """For each of the `exits`, a place in `entries` with the same number, or -1.
+
+    No place is given twice: of exits with the same number, only one has a partner.
+    """
     places = np.empty(max(entries.max(initial=0), exits.max(initial=0)) + 1, np.intp)
     places[exits] = each = np.arange(len(exits))
     is_joined = pick(places, exits) == each

@@ -27,7 +27,8 @@ from .tubes import tubes
 Color = tuple[float, ...]
 
 _INK, _PLAIN, _WHITE = (0.01, 0.01, 0.012, 1), (0.8, 0.8, 0.8, 1), (1, 1, 1, 1)
-_LEAST_RADIUS, _LARGEST_SIZE = 1e-5, 1e5  # for float32, which must hold their sixth powers
+_FLOAT32_LENGTHS = 1e-5, 1e5  # it must hold their sixth powers
+_FLOAT32_REACH = 1e4  # in radii from the origin, where it still resolves a thousandth of one
 _CONSTANT = 1e-4  # of its size. A quantity that varies by less has only rounding to trace
 
 
@@ -202,16 +203,17 @@ class Styler:
 
     @cached_property
     def _as_shown(self) -> MeshData:
-        """In float32, unless the products of lengths that lines need would be out of its range."""
-        is_usual = self._radius > _LEAST_RADIUS and self._sizes.max() < _LARGEST_SIZE
+        """In float32, which is quicker, if that has the range and the precision for its lines."""
+        (least, most), reach = _FLOAT32_LENGTHS, abs(self._box).max()
+        is_usual = self._radius > least and reach < min(most, _FLOAT32_REACH * self._radius)
         factors = np.array(self.stretch or (1, 1, 1), np.float32 if is_usual else np.float64)
         points = np.multiply(self.surface.positions.T, factors[:, None], order="C")
         return dataclasses.replace(self.surface, positions=points.T)
 
     @cached_property
-    def _sizes(self) -> Floats:
-        """Along x, y and z, as displayed."""
-        return np.ptp(extremes(self.surface.positions), axis=0) * (self.stretch or 1)
+    def _box(self) -> Floats:
+        """(2, 3) its least and greatest x, y and z, as displayed."""
+        return extremes(self.surface.positions) * (self.stretch or 1)
 
     @cached_property
     def _z(self) -> Floats:
@@ -255,7 +257,7 @@ class Styler:
     @cached_property
     def _radius(self) -> float:
         """From the width and depth alone, which a spike or an animation leaves as they are."""
-        return float(self._sizes[:2].max()) * self.line_width / 2
+        return float(np.ptp(self._box[:, :2], axis=0).max()) * self.line_width / 2
 
 
 def _fill(mesh: MeshData, color: Color) -> Floats:

@@ -1,7 +1,6 @@
 """Where the lines run: along equal heights, along equal UVs, and around the rim."""
 
 import functools
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..mesh.mesh_data import MeshData
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import TOLERANCE, Curves, Route
-from .quads import Sheet, are_twisted, are_warped, cells_across
+from .quads import Check, Sheet, are_twisted, are_warped, cells_across
 from .routes import Levels, edge_route, level_route
 from .wires import Wires
 
@@ -23,8 +22,7 @@ _KEPT_WIRES = 8  # of as many topologies
 
 class Pen(NamedTuple):
     radius: float
-    check: Callable[[int], None]
-    """Is told about how many points there will be, before they are made."""
+    check: Check
 
 
 def contour_curves(mesh: MeshData, heights: Floats, origin: float, step: float, pen: Pen) -> Curves:
@@ -42,9 +40,9 @@ def _contours(
     """They run straight across a quad, unless they turn in it or their tubes would leave it."""
     bands = levels.bands(values)
     if isinstance(faces, Lattice):
-        quads = cells_across(faces, bands)
+        quads = cells_across(faces, bands, pen.check)
     else:
-        quads = faces.quads_across(gather(bands, faces.vertices))
+        quads = faces.quads_across(gather(bands, faces.vertices), pen.check)
     is_split = are_warped(quads.vertices, points, TOLERANCE * pen.radius)
     is_split |= are_twisted(quads.vertices, pick(values, quads.vertices))
     quads = quads.split(np.flatnonzero(is_split))
@@ -58,7 +56,7 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     walls and around their feet, resting on the plane of the base.
     """
     topology, points = mesh.topology, _points(mesh)
-    trace = functools.partial(Wires, topology, count)
+    trace = functools.partial(Wires, topology, count, pen.check)
     latest = remember("wires", lambda: Latest[Wires](_KEPT_WIRES))
     wires = latest.get((topology.key, count), trace) if topology.key else trace()
     routes = wires.routes(points, pen.radius, pen.check)

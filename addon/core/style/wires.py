@@ -1,6 +1,5 @@
 """The routes of wires: along equal u, along equal v, and around the rims."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from ..mesh.mesh_data import Topology
 from ..mesh.rim import rim_corners
 from ..mesh.solid import Solid
 from .curves import TOLERANCE, Route
-from .quads import Quads, Sheet, are_twisted, are_warped, cells_across
+from .quads import Check, Quads, Sheet, are_twisted, are_warped, cells_across
 from .routes import Levels, edge_route, level_route
 
 _INSET = 1e-5  # of the UV range. It puts the first and last wires on the surface
@@ -21,20 +20,24 @@ _ALONG = 1e-2  # of a quad. A wire that is this near a side lies along it
 
 
 class Wires:
-    """It keeps what holds wherever the vertices are."""
+    """The quads that wires cross. They are traced again only if others of them need splitting."""
 
-    def __init__(self, topology: Topology, count: int) -> None:
+    def __init__(self, topology: Topology, count: int, check: Check) -> None:
+        def check_half(faces: int) -> None:
+            check(faces // 2)  # u and v are checked apart, and one of them crosses at least half
+
         self._feet: list[Route] = []
         self._rim: list[Route] = []
         if isinstance(topology, Lattice) and topology == Lattice(topology.columns, topology.rows):
             u, v = uv_axes(topology.uv_box, topology.columns, topology.rows)
             self._levels = [_strips(min(count, len(each) - 1)) for each in (u, v)]
             of_u, of_v = self._bands(u, v)
-            self._quads = cells_across(topology, np.add.outer(of_v, of_u).ravel())
+            self._quads = cells_across(topology, np.add.outer(of_v, of_u).ravel(), check_half)
         else:
             sheet = self._outlined(topology)
             self._levels = [_strips(min(count, n or count)) for n in _cell_counts(sheet)]
-            self._quads = sheet.quads_across(np.add(*self._bands(sheet.uvs.real, sheet.uvs.imag)))
+            bands = np.add(*self._bands(sheet.uvs.real, sheet.uvs.imag))
+            self._quads = sheet.quads_across(bands, check_half)
         vertices, (by_u, by_v) = self._quads.vertices, self._levels_at(self._quads)
         self._is_twisted = are_twisted(vertices, by_u) | are_twisted(vertices, by_v)
         self._crossed = np.flatnonzero(_are_crossed(by_u) | _are_crossed(by_v))
@@ -45,7 +48,7 @@ class Wires:
         arrays = sum(part.nbytes for part in (*self._quads, self._is_twisted, self._crossed))
         return arrays + self._traced.nbytes + sum(each.nbytes for each in self._feet + self._rim)
 
-    def routes(self, points: Floats, radius: float, check: Callable[[int], None]) -> list[Route]:
+    def routes(self, points: Floats, radius: float, check: Check) -> list[Route]:
         """On (3, vertices) `points`, for tubes of `radius`. A solid's first is around its feet."""
         is_split, crossed = self._is_twisted.copy(), pick(self._quads.vertices, self._crossed)
         # A line that keeps to u or v is off a quad by at most half the gap between its diagonals.

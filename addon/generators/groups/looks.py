@@ -145,7 +145,7 @@ class Looks(Coloring):
 
     @functools.cached_property
     def _bare(self) -> Self | None:
-        """None for itself. A figure asks several times at each update."""
+        """None if it is bare already. It is cached, as a figure asks often at each update."""
         extras: dict[str, Any] = {n: False for n in ("solid", "show_point") if getattr(self, n, 0)}
         has_floor = self.contours and self.floor_contours and self.floor_drop > 0
         if self.look == "SURFACE" and self.contours == has_floor and not extras:

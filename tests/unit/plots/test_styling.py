@@ -1,5 +1,7 @@
 """Colors, contour lines and wires, as arrays."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
@@ -146,6 +148,20 @@ def test_too_many_contours_are_refused():
         styler(surface(lambda x, y: x)).add_contours(1e-30)
     with pytest.raises(GridformError, match="larger contour interval"):
         styler(surface(lambda x, y: x), limit=5000).add_contours(0.01)
+
+
+@pytest.mark.parametrize(("lines", "asked"), [("add_wires", 500), ("add_contours", 0.002)])
+def test_too_many_lines_are_refused_before_they_take_memory(lines, asked):
+    mesh = surface(lambda x, y: x * y, 501)
+    styling = styler(mesh, limit=300_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(GridformError, match="over the limit"):
+            getattr(styling, lines)(asked)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 96 * len(mesh.positions)  # what a quad for each vertex would take
 
 
 @pytest.mark.parametrize(
@@ -334,6 +350,14 @@ def test_lines_are_the_same_at_any_scale(scale):
 
     gaps, _ = KDTree(lines(1)).query(lines(scale))
     assert np.quantile(gaps, 0.95) < 1e-5
+
+
+def test_wires_far_from_the_origin_keep_their_thickness():
+    x, y = np.linspace(300, 302, 129), np.linspace(-1, 1, 129)
+    styling = styler(relief(x, y, x**2 - y[:, None] ** 2))
+    styling.add_wires(8)
+    rings = lines_of(styling).positions.reshape(-1, 4, 3)
+    assert np.linalg.norm(rings[:, :2] - rings[:, 2:], axis=2).min() > 0.003  # half of 0.3% of 2
 
 
 def test_a_spike_leaves_the_wires_beside_it_as_they_are():
