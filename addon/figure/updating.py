@@ -149,13 +149,13 @@ def _frame_camera(root: Any, figure: Figure, picture: Picture, depsgraph: Any) -
     shape = camera.shape_of(scene)
     key = objects.digest((picture.sheet, angle, place, framed.turns, framed.filled, shape))
     if own.get(FIGURE_FRAMED) == key:
-        viewer = viewer._replace(pose=own.matrix_basis.copy())
+        framed = replace(framed, viewer=viewer._replace(pose=own.matrix_basis.copy()))
     else:
         own.data.type = "PERSP" if viewer.is_perspective else "ORTHO"
         margin = framed.lay_out().bounds.grown(picture.sheet.em / 2)
         camera.frame(own, viewer.pose, picture.to_world, margin, shape)
         own[FIGURE_FRAMED] = key
-    return replace(framed, viewer=viewer) if own == scene.camera else picture
+    return framed if own == scene.camera else picture
 
 
 def _draw(root: Any, own: dict[str, Any], picture: Picture) -> None:

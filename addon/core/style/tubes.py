@@ -105,7 +105,7 @@ class TubeFaces:
     def uvs(self) -> Floats:
         others = np.ascontiguousarray(given(self.before.uvs), np.float32).view(np.complex64)
         whole, sides, caps = self._corners(others.ravel(), np.complex64)
-        sides[0] = pick(self.ring_uvs, _doubled(self.links))
+        sides[0, ::2] = sides[0, 1::2] = pick(self.ring_uvs, self.links.ravel())
         sides[1:] = sides[0]
         caps[:] = self.ring_uvs.take(np.concatenate([self.first_rings, self.last_rings]))[:, None]
         return whole.view(np.float32).reshape(-1, 2)
