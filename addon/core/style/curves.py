@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arrays import Array, Floats, Ints, pick
 from ..vectors import cross
 from .chain import Chain
@@ -65,12 +67,18 @@ class Route(NamedTuple):
         kept, following = chain.kept()
         sides, shares = pick(self.sides, kept), pick(self.shares, kept)
         corners = pick(self.ends, sides)
-        polygons = pick(self.vertices, corners[0])  # a flat index wraps round to its column
-        around = [pick(points, each) for each in polygons]
-        normals = cross(around[2] - around[0], around[-1] - around[1])
+        a, b, c = (pick(points, each) for each in self._triangles(corners[0]))
+        normals = cross(b - a, c - a)
         uvs = _between(pick(self.uvs.ravel(), corners), shares)
         source = pick(edges, sides), shares
         return Curves(pick(chain.points, kept), normals, uvs, following, source)
+
+    def _triangles(self, corners: Ints) -> tuple[Ints, Ints, Ints]:
+        """The vertices of those that Blender draws along the sides that start at `corners`."""
+        polygons = pick(self.vertices, corners)  # a flat index wraps round to its column
+        (a, b, c), d = polygons[:3], polygons[-1]
+        is_second = (corners >= 2 * self.vertices.shape[1]) & (c != d)
+        return a, np.where(is_second, c, b), np.where(is_second, d, c)
 
 
 def _between(ends: Iterable[Array], shares: Floats) -> Array:

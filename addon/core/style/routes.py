@@ -34,8 +34,9 @@ class Levels(NamedTuple):
 def level_route(quads: Quads, levels: Floats, check: Check, *, has_seams: bool = False) -> Route:
     """Where the (4, n) `levels` at the corners of `quads` are whole. No quad may be a saddle.
 
-    A link runs from a point on the side of a quad that rises through its level to the side that
-    falls. `check` is told how many there will be. On a seam, two quads may differ in their levels.
+    A link runs from the side of a quad that rises through its level to a point on the side that
+    falls. So a tube rests on the face that it has just crossed, as in saved files. `check` is told
+    how many links there will be. On a seam, two quads may differ in their levels.
     """
     bands = np.floor(levels).astype(np.int16)
     highest = bands.max(axis=0).astype(np.intp)
@@ -43,14 +44,14 @@ def level_route(quads: Quads, levels: Floats, check: Check, *, has_seams: bool =
     check(total := int(totals[-1:].sum()))
     at_start, at_end = bands.ravel(), np.concatenate([bands[1:], bands[:1]]).ravel()
     rising, falling = np.flatnonzero(at_start < at_end), np.flatnonzero(at_start > at_end)
-    partners = _partners(pick(quads.edges.ravel(), rising), pick(quads.edges.ravel(), falling))
+    partners = _partners(pick(quads.edges.ravel(), falling), pick(quads.edges.ravel(), rising))
     if has_seams:
-        across = pick(rising, partners)
-        is_seam = pick(at_start, across) != pick(at_end, falling)
-        partners[is_seam | (pick(at_end, across) != pick(at_start, falling))] = -1
-    last = np.flatnonzero(partners < 0)  # where lines end, the falling side has points too
-    partners[last] = len(rising) + np.arange(len(last))
-    crossed = np.concatenate([rising, pick(falling, last)])
+        across = pick(falling, partners)
+        is_seam = pick(at_start, across) != pick(at_end, rising)
+        partners[is_seam | (pick(at_end, across) != pick(at_start, rising))] = -1
+    first = np.flatnonzero(partners < 0)  # where lines start, the rising side has points too
+    partners[first] = len(falling) + np.arange(len(first))
+    crossed = np.concatenate([falling, pick(rising, first)])
 
     start, end = pick(at_start, crossed), pick(at_end, crossed)
     lowest, counts = np.minimum(start, end).astype(np.intp) + 1, abs(end - start).astype(np.intp)
@@ -60,13 +61,12 @@ def level_route(quads: Quads, levels: Floats, check: Check, *, has_seams: bool =
 
     # Links are numbered by quad and then by level, so one offset a side finds all of its own.
     link_offsets, point_levels = totals - highest - 1, lowest - firsts
-    leaving = pick(link_offsets, crossed) + point_levels
-    arriving = np.full(len(crossed), total)  # past the links, for the points that start a line
-    arriving[partners] = pick(link_offsets, falling) + pick(point_levels, partners)
-    link_ends = np.empty(total + len(points), np.intp)
-    link_ends[points + pick(arriving, sides)] = points
+    arriving = pick(link_offsets, crossed) + point_levels
+    leaving = np.full(len(crossed), total)  # past the links, for the points that end a line
+    leaving[partners] = pick(link_offsets, rising) + pick(point_levels, partners)
+    link_ends = np.full(total + len(points), -1, np.intp)
+    link_ends[points[:total] + pick(arriving, sides[:total])] = points[:total]
     following = pick(link_ends, points + pick(leaving, sides))
-    following[total:] = -1
 
     ends = np.array([crossed, crossed + len(totals)])
     shares = _shares(pick(levels.ravel(), ends), lowest, sides, points - pick(firsts, sides))
@@ -94,16 +94,16 @@ def edge_route(sheet: Sheet, corners: Ints) -> Route:
     return Route(vertices, sheet.uvs.take(corners[:2]), ends, sides, shares, following)
 
 
-def _partners(entries: Ints, exits: Ints) -> Ints:
-    """For each of the `exits`, a place in `entries` with the same number, or -1.
+def _partners(offered: Ints, wanted: Ints) -> Ints:
+    """For each of the `wanted` numbers, a place in `offered` that has it, or -1.
 
-    No place is given twice: of exits with the same number, only one has a partner.
+    No place is given twice: of equal wanted numbers, only one has a partner.
     """
-    places = np.empty(max(entries.max(initial=0), exits.max(initial=0)) + 1, np.intp)
-    places[exits] = each = np.arange(len(exits))
-    is_joined = pick(places, exits) == each
-    places[entries] = np.arange(len(entries))
-    partners = pick(places, exits)
-    is_joined &= entries.take(partners, mode="clip") == exits
+    places = np.empty(max(offered.max(initial=0), wanted.max(initial=0)) + 1, np.intp)
+    places[wanted] = each = np.arange(len(wanted))
+    is_joined = pick(places, wanted) == each
+    places[offered] = np.arange(len(offered))
+    partners = pick(places, wanted)
+    is_joined &= offered.take(partners, mode="clip") == wanted
     partners[~is_joined] = -1
     return partners
