@@ -6,6 +6,7 @@ import numpy as np
 from gridform.core.formula.dialects import HEIGHT
 from gridform.core.formula.parser import parse
 from gridform.core.plots import graph
+from gridform.core.terrain.relief import relief
 
 from support.geometry import Shape
 from support.printing import has_right_edges
@@ -15,6 +16,11 @@ def height_field(text, side=(-1, 1), count=33, z_range=None, **inputs):
     mesh = graph(parse(HEIGHT, text), side, side, (count, count)).surface(inputs, z_range).mesh
     check(mesh)
     return mesh
+
+
+def surface(formula, side=41):
+    x = np.linspace(-1, 1, side)
+    return relief(x, x, formula(*np.meshgrid(x, x)))
 
 
 def check(mesh):

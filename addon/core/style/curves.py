@@ -74,7 +74,7 @@ class Route(NamedTuple):
         return Curves(pick(chain.points, kept), normals, uvs, following, source)
 
     def _triangles(self, corners: Ints) -> tuple[Ints, Ints, Ints]:
-        """The vertices of those that Blender draws along the sides that start at `corners`."""
+        """The vertices of the triangle that Blender draws along each side, by its first corner."""
         polygons = pick(self.vertices, corners)  # a flat index wraps round to its column
         (a, b, c), d = polygons[:3], polygons[-1]
         is_second = (corners >= 2 * self.vertices.shape[1]) & (c != d)
