@@ -117,7 +117,7 @@ def _rods(ends: Floats, radius: float, color: Color) -> list[tuple[MeshData, Col
     following = np.arange(1, len(across) + 1)
     following[1::2] = -1
     curves = Curves(ends.reshape(-1, 3).T, across.T, np.zeros(len(across), complex), following)
-    return [(tubes([curves], [radius]), color)]
+    return [(tubes([curves], radius), color)]
 
 
 def _ball() -> MeshData:

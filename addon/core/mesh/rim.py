@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Ints, gather
+from ..arrays import Array, Ints, distinct, gather
 from .lattice import Lattice
 from .mesh_data import Topology
 
@@ -22,6 +22,13 @@ def faces_at(corners: Ints, face_starts: Ints) -> Ints:
     missed = np.flatnonzero((corners < firsts) | (corners >= nexts))
     faces[missed] = face_starts.searchsorted(corners[missed].astype(face_starts.dtype), "right") - 1
     return faces
+
+
+def mixed_faces(values: Ints, bounds: Ints) -> Ints:
+    """Those whose corners differ in their `values`. `bounds` are the face starts, and the end."""
+    changes = values[:-1] != values[1:]
+    changes[bounds[1:-1] - 1] = False
+    return distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
 
 
 def step_corners(corners: Ints, face_starts: Ints, corner_count: int, steps: int | Ints) -> Ints:

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from ..arrays import Array, concatenated, offset_indices
+from ..arrays import Array, concatenated, gather, offset_indices
 from ..mesh.mesh_data import Attribute, Faces, MeshData, Topology, given
 from ..mesh.rim import at_next_corner
 from ..vectors import cross, unit
@@ -29,7 +29,7 @@ def joined(parts: Sequence[MeshData]) -> MeshData:
             elif layer.domain == domain:
                 values.append(layer.values)
             else:  # a value on points will do for corners
-                values.append(layer.values[part.topology.corner_verts])
+                values.append(gather(layer.values, part.topology.corner_verts))
         return Attribute(domain, concatenated(values))
 
     first, positions = parts[0], concatenated([part.positions for part in parts])

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, distinct, pick, ranges
+from ..arrays import Array, Bools, Floats, Ints, pick, ranges
 from ..mesh.lattice import Lattice, uv_axes
 from ..mesh.mesh_data import Topology, given
-from ..mesh.rim import edge_numbers, faces_at, step_corners
+from ..mesh.rim import edge_numbers, mixed_faces, step_corners
 from ..vectors import cross, dot, squared
 
 _AROUND = np.array([[0], [1], [-1]])
@@ -29,6 +29,18 @@ class Quads(NamedTuple):
     """
     uvs: Array
     """As u + iv, since numpy copies complex numbers whole."""
+
+    def triangles_along(self, sides: Ints) -> Ints:
+        """(3, n) the vertices of the triangle that Blender draws along each of (2, n) `sides`.
+
+        A side is its two corners, as flat indices that may wrap round.
+        """
+        a, b, c, d = self.vertices
+        thirds = np.concatenate([c, a, a, np.where(c == d, b, c)])
+        triangles = np.empty((3, sides.shape[1]), np.intp)
+        self.vertices.take(sides, out=triangles[:2], mode="wrap")
+        thirds.take(sides[0], out=triangles[2], mode="wrap")
+        return triangles
 
     def split(self, chosen: Ints) -> "Quads":
         """With two triangles for each of these, as Blender splits them."""
@@ -84,9 +96,7 @@ class Sheet(NamedTuple):
         Lines will have a point or more for each such face, so `check` is told how many there are.
         """
         bounds = np.concatenate([self.face_starts, [len(bands)]], dtype=np.intp)
-        changes = bands[:-1] != bands[1:]
-        changes[bounds[1:-1] - 1] = False
-        faces = distinct(faces_at(np.flatnonzero(changes), bounds[:-1]))
+        faces = mixed_faces(bands, bounds)
         check(len(faces))
         first, last = pick(bounds, faces), pick(bounds[1:], faces) - 1
         face, part = ranges(np.zeros_like(first), last - first >> 1)

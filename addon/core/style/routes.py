@@ -70,7 +70,8 @@ def level_route(quads: Quads, levels: Floats, check: Check, *, has_seams: bool =
 
     ends = np.array([crossed, crossed + len(totals)])
     shares = _shares(pick(levels.ravel(), ends), lowest, sides, points - pick(firsts, sides))
-    return Route(quads.vertices, quads.uvs, ends, sides, shares, following)
+    vertices, uvs = quads.triangles_along(ends), pick(quads.uvs.ravel(), ends)
+    return Route(vertices, uvs, sides, shares, following)
 
 
 def _shares(ends: Floats, lowest: Ints, sides: Ints, steps: Ints) -> Floats:
@@ -90,8 +91,8 @@ def edge_route(sheet: Sheet, corners: Ints) -> Route:
     last = np.flatnonzero(following < 0)
     following[last] = len(each) + np.arange(len(last))
     following, sides = np.append(following, np.full(len(last), -1)), np.append(each, last)
-    ends, shares = np.array([each, each + len(each)]), (following < 0).astype(np.float32)
-    return Route(vertices, sheet.uvs.take(corners[:2]), ends, sides, shares, following)
+    shares = (following < 0).astype(np.float32)
+    return Route(vertices, sheet.uvs.take(corners[:2]), sides, shares, following)
 
 
 def _partners(offered: Ints, wanted: Ints) -> Ints:

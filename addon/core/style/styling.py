@@ -97,8 +97,7 @@ class Styler:
     def add_wires(self, count: int, *, along_uvs: bool = True) -> None:
         self._spell_out()
         trace = wire_curves if along_uvs else section_curves
-        for curves in trace(self._as_shown, count, self._pen("Use fewer wires")):
-            self._add(curves)
+        self._add(trace(self._as_shown, count, self._pen("Use fewer wires")))
 
     def use_colormap(self, name: str, ends: tuple[float, float], *, reverse: bool) -> None:
         """`ends` are the true values at its ends, unless they are equal."""
@@ -128,7 +127,9 @@ class Styler:
             plain = _WHITE if white else self.color or (_PLAIN if needs_color else None)
             values = self._values if self._colormap or self.quantity else None
             parts.insert(0, self._painted(self.surface, values, plain))
-        elif not parts:
+        elif parts:  # with no surface to match, Blender's own normals will do
+            parts[0] = dataclasses.replace(parts[0], normals=None)
+        else:
             raise NothingToDraw("The wires are thicker than the surface. Use a smaller line width")
         mesh = joined(parts) if len(parts) > 1 else parts[0]
         attributes = {n: a for n, a in mesh.attributes.items() if smooth or n != "sharp_face"}
@@ -165,8 +166,10 @@ class Styler:
 
     def _tubes_of(self, curves: list[Curves]) -> MeshData:
         # Equal tubes would share points where they cross, which STL would merge.
-        radii = [self._radius * (0.99 - 0.01 * n) for n in range(len(curves))]
-        return tubes(curves, radii, [1 / factor for factor in self.stretch or (1, 1, 1)])
+        sizes = [size for each in curves for size in each.family_sizes if size]
+        radii = (self._radius * (0.99 - 0.01 * np.arange(len(sizes)))).repeat(sizes)
+        scales = [1 / factor for factor in self.stretch or (1, 1, 1)]
+        return tubes(curves, radii, scales, with_normals=bool(self.surface.normals))
 
     def _painted(self, mesh: MeshData, values: Floats | None, plain: Color | None) -> MeshData:
         mesh = self._valued(mesh, values)

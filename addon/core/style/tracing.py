@@ -49,7 +49,7 @@ def _contours(
     return level_route(quads, levels.of(pick(values, quads.vertices)), pen.check)
 
 
-def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
+def wire_curves(mesh: MeshData, count: int, pen: Pen) -> Curves:
     """Wires that cut the UV square into `count` strips each way, and those around the rims.
 
     A lattice with fewer cells has a wire on every edge instead. On a solid, wires run down the
@@ -59,14 +59,13 @@ def wire_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
     trace = functools.partial(Wires, topology, count, pen.check)
     latest = remember("wires", lambda: Latest[Wires](_KEPT_WIRES))
     wires = latest.get((topology.key, count), trace) if topology.key else trace()
-    routes = wires.routes(points, pen.radius, pen.check)
-    curves = [route.curves(points, pen.radius) for route in routes]
+    curves = wires.route(points, pen.radius, pen.check).curves(points, pen.radius)
     if isinstance(topology, Solid):
-        curves[0].points[2] += pen.radius
+        curves.points[2, : curves.breaks[0]] += pen.radius
     return curves
 
 
-def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
+def section_curves(mesh: MeshData, count: int, pen: Pen) -> Curves:
     """Wires where planes of equal x, y and z cut it, with `count` strips on its longest side."""
     sheet, points = Sheet.of(mesh.topology), _points(mesh)
     step = float(np.ptp(points, axis=1).max()) / count
@@ -75,7 +74,7 @@ def section_curves(mesh: MeshData, count: int, pen: Pen) -> list[Curves]:
         for each in points
     ]
     routes.append(edge_route(sheet, sheet.around(rim_corners(mesh.topology))))
-    return [route.curves(points, pen.radius) for route in routes]
+    return Route.joined(routes).curves(points, pen.radius)
 
 
 def _points(mesh: MeshData) -> Floats:

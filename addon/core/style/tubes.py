@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import TWICE, Array, Floats, Ints, empty, offset_indices, outer_sum, pick
-from ..mesh.mesh_data import Faces, MeshData, given
+from ..mesh.mesh_data import Attribute, Faces, MeshData, given
 from ..vectors import cross, squared
 from .curves import Curves
 
@@ -15,7 +15,11 @@ _NO_FACES = Faces(_RING[:0], _RING[:0], np.empty((0, 2)), np.empty((0, 2), np.in
 
 
 def tubes(
-    curves: Sequence[Curves], radii: Sequence[float], scales: Sequence[float] = (1, 1, 1)
+    curves: Sequence[Curves],
+    radii: Floats | float,
+    scales: Sequence[float] = (1, 1, 1),
+    *,
+    with_normals: bool = False,
 ) -> MeshData:
     """A ring of four vertices for each point, round until x, y and z are multiplied by `scales`."""
     counts = [len(each.following) for each in curves]
@@ -36,9 +40,14 @@ def tubes(
 
     directions = _with_length(pick(points, following) - points, 1)
     directions += pick(directions, preceding)
-    by_point = np.array(radii, points.dtype).repeat(counts)
-    rings = _rings(points, normals, directions, by_point, scales)
-    return MeshData(rings.reshape(-1, 3), TubeFaces(links, first, last, uvs), smooth=True)
+    lengths, factors = np.asarray(radii, points.dtype), np.array(scales, points.dtype)[:, None]
+    side = _with_length(cross(normals, directions), lengths)
+    up = _with_length(cross(directions, side), lengths)
+    positions, shading = _rings(points * factors, side * factors, up * factors), None
+    if with_normals:
+        outwards = (_with_length(each / factors, 1) for each in (side, up))
+        shading = Attribute("POINT", _rings(np.zeros(3, points.dtype), *outwards))
+    return MeshData(positions, TubeFaces(links, first, last, uvs), smooth=True, normals=shading)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,19 +150,14 @@ def _doubled(numbers: Ints) -> Ints:
     return np.multiply(numbers.ravel(), TWICE, dtype=np.int64).view(np.int32)
 
 
-def _rings(
-    points: Floats, normals: Floats, tangents: Floats, radii: Floats, scales: Sequence[float]
-) -> Floats:
-    """(n, 4, 3) from (3, n) vectors."""
-    side = _with_length(cross(normals, tangents), radii)
-    up = _with_length(cross(tangents, side), radii)
-    rings = empty((len(radii), 4, 3), np.float32)
-    for axis, scale in enumerate(scales):
-        centre = points[axis] * scale
-        for place, offset in enumerate((side[axis], up[axis])):
-            offset *= scale
-            rings[:, place, axis], rings[:, place + 2, axis] = centre + offset, centre - offset
-    return rings
+def _rings(centres: Floats, side: Floats, up: Floats) -> Floats:
+    """(4 n, 3) from (3, n) vectors."""
+    rings = empty((side.shape[1], 4, 3), np.float32)
+    for place, offsets in enumerate((side, up)):
+        for axis, (centre, offset) in enumerate(zip(centres, offsets, strict=True)):
+            np.add(centre, offset, out=rings[:, place, axis])
+            np.subtract(centre, offset, out=rings[:, place + 2, axis])
+    return rings.reshape(-1, 3)
 
 
 def _with_length(vectors: Floats, length: Floats | float) -> Floats:

@@ -1,7 +1,5 @@
 """The routes of wires: along equal u, along equal v, and around the rims."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, pick
@@ -41,25 +39,25 @@ class Wires:
         vertices, (by_u, by_v) = self._quads.vertices, self._levels_at(self._quads)
         self._is_twisted = are_twisted(vertices, by_u) | are_twisted(vertices, by_v)
         self._crossed = np.flatnonzero(_are_crossed(by_u) | _are_crossed(by_v))
-        self._traced = Latest[_Traced]()
+        self._traced = Latest[Route]()
 
     @property
     def nbytes(self) -> int:
         arrays = sum(part.nbytes for part in (*self._quads, self._is_twisted, self._crossed))
         return arrays + self._traced.nbytes + sum(each.nbytes for each in self._feet + self._rim)
 
-    def routes(self, points: Floats, radius: float, check: Check) -> list[Route]:
-        """On (3, vertices) `points`, for tubes of `radius`. A solid's first is around its feet."""
+    def route(self, points: Floats, radius: float, check: Check) -> Route:
+        """On (3, vertices) `points`, for tubes of `radius`. A solid's feet are the first family."""
         is_split, crossed = self._is_twisted.copy(), pick(self._quads.vertices, self._crossed)
         # A line that keeps to u or v is off a quad by at most half the gap between its diagonals.
         is_split[self._crossed] |= are_warped(crossed, points, 2 * TOLERANCE * radius)
 
-        def trace() -> _Traced:
+        def trace() -> Route:
             quads = self._quads.split(np.flatnonzero(is_split))
-            both = self._levels_at(quads)
-            return _Traced(*(level_route(quads, each, check, has_seams=True) for each in both))
+            both = (level_route(quads, at, check, has_seams=True) for at in self._levels_at(quads))
+            return Route.joined([*self._feet, *both, *self._rim])
 
-        return [*self._feet, *self._traced.get(is_split.tobytes(), trace), *self._rim]
+        return self._traced.get(is_split.tobytes(), trace)
 
     def _outlined(self, topology: Topology) -> Sheet:
         if isinstance(solid := topology, Solid):
@@ -80,15 +78,6 @@ class Wires:
 
     def _levels_at(self, quads: Quads) -> list[Floats]:
         return [self._levels[0].of(quads.uvs.real), self._levels[1].of(quads.uvs.imag)]
-
-
-class _Traced(NamedTuple):
-    equal_u: Route
-    equal_v: Route
-
-    @property
-    def nbytes(self) -> int:
-        return self.equal_u.nbytes + self.equal_v.nbytes
 
 
 def _strips(count: int) -> Levels:

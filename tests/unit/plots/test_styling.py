@@ -1,12 +1,13 @@
 """The mesh that a Styler makes of a surface and its lines."""
 
+import dataclasses
 import tracemalloc
 
 import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.limits import check_vertex_count
-from gridform.core.mesh.mesh_data import MeshData
+from gridform.core.mesh.mesh_data import Attribute, MeshData
 from gridform.core.mesh.solid import solidify
 from gridform.core.round_numbers import round_step
 from gridform.core.style.styling import Styler
@@ -213,3 +214,26 @@ def test_a_spike_leaves_the_wires_beside_it_as_they_are():
     spiked, flat = lines(1e30), lines(0)
     assert np.isfinite(spiked).all()
     assert KDTree(spiked).query(flat[np.hypot(*flat.T[:2]) > 0.2])[0].max() < 1e-5
+
+
+@pytest.mark.parametrize("stretch", [(), (1, 2, 30)])
+@pytest.mark.parametrize("on_the_floor", [False, True])
+def test_lines_on_a_surface_with_its_own_normals_are_shaded_round(stretch, on_the_floor):
+    mesh, scales = surface(lambda x, y: 0.03 * (x * x + y * y), 65), np.array(stretch or 1)
+    count = len(mesh.positions)
+    upwards = Attribute("POINT", np.tile(np.float32([0, 0, 1]), (count, 1)))
+    styling = styler(dataclasses.replace(mesh, normals=upwards))
+    styling.stretch = stretch
+    styling.add_contours(0.01)
+    if on_the_floor:
+        styling.project_lines(0.01)
+    styling.add_wires(4)
+    whole = styling.finish(faces=True, white=False, smooth=True)
+    normals = whole.normals.values
+    assert np.array_equal(normals[:count], upwards.values)
+    assert np.allclose(np.linalg.norm(normals, axis=1), 1, atol=1e-5)
+
+    rings = (whole.positions[count:] * scales).reshape(-1, 4, 3)
+    radial, shown = (rings - rings.mean(axis=1)[:, None]).reshape(-1, 3), normals[count:] / scales
+    lengths = np.linalg.norm(radial, axis=1) * np.linalg.norm(shown, axis=1)
+    assert ((radial * shown).sum(axis=1) / lengths).min() > 0.9999

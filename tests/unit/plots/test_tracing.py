@@ -10,8 +10,10 @@ from support.graphs import surface
 from trimesh.triangles import closest_point
 
 
-def links_of(curves):
+def links_of(curves, family=None):
     starts = np.flatnonzero(curves.following >= 0)
+    if family is not None:
+        starts = starts[curves.breaks.searchsorted(starts, "right") == family]
     return np.array([starts, curves.following[starts]])
 
 
@@ -24,15 +26,16 @@ def test_the_wires_of_a_lattice_are_those_of_the_same_faces_spelt_out(columns, r
     spelt_out = MeshData(mesh.positions, Faces.uniform(lattice.quads, lattice.uvs))
     known, traced = (wire_curves(each, wires, Pen(1e-6, id)) for each in (mesh, spelt_out))
 
-    def links(curves):
-        ends = np.vstack([curves.uvs.real, curves.uvs.imag, curves.points])[:, links_of(curves)]
+    def links(curves, family):
+        ends = np.vstack([curves.uvs.real, curves.uvs.imag, curves.points])
+        ends = ends[:, links_of(curves, family)]
         middles = ends.mean(axis=1)
         return np.vstack([middles, np.ptp(ends, axis=1)])[:, np.lexsort(middles[:2].round(4))]
 
-    for ours, theirs in zip(known, traced[:2], strict=True):
-        np.testing.assert_allclose(links(ours), links(theirs), atol=1e-5)
-        assert (ours.normals[2] > 0).all()
-    assert not traced[2].following.size
+    for family in 0, 1:
+        np.testing.assert_allclose(links(known, family), links(traced, family), atol=1e-5)
+    assert (known.normals[2] > 0).all()
+    assert traced.family_sizes[2] == 0
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(2, 2), (9, 30), (41, 17)])
@@ -91,8 +94,8 @@ def test_a_line_that_doubles_back_keeps_its_tip(turn):
 
 
 def test_straight_wires_keep_a_point_on_every_face_for_their_colors():
-    across, _ = wire_curves(surface(lambda x, y: 0.01 * y, 129), 1, Pen(0.003, id))
-    assert len(np.unique(across.points[1].round(4))) == 129
+    wires = wire_curves(surface(lambda x, y: 0.01 * y, 129), 1, Pen(0.003, id))
+    assert len(np.unique(wires.points[1, : wires.breaks[0]].round(4))) == 129
 
 
 @pytest.mark.parametrize("twist", [0.002, 0.01, 0.3])
@@ -103,7 +106,7 @@ def test_lines_stay_on_the_triangles_that_blender_draws(twist):
     faces = mesh.positions[triangles].astype(float)
     pen = Pen(radius, id)
     contours = contour_curves(mesh, mesh.positions[:, 2], 0, 0.13, pen)
-    for curves, limit in (contours, 1 / 2), *((each, 1 / 3) for each in wire_curves(mesh, 7, pen)):
+    for curves, limit in (contours, 1 / 2), (wire_curves(mesh, 7, pen), 1 / 3):
         middles = curves.points.T[links_of(curves)].mean(axis=0)
         queries = middles.repeat(len(faces), axis=0)
         nearest = closest_point(np.tile(faces, (len(middles), 1, 1)), queries)
