@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints, blocks, empty
+from ..style.tubes import TubeFaces
 from ..terrain.adaptive.joining import Triangles
 from .lattice import Lattice, UVBox
 from .mesh_data import Topology, given
@@ -16,6 +17,10 @@ def in_uv_box(topology: Topology, box: UVBox) -> Topology:
     """With its UVs of 0 and 1 at the sides of `box`."""
     if isinstance(topology, Lattice | Triangles):  # these make them in place, which saves a copy
         return replace(topology, uv_box=box)
+    if isinstance(topology, TubeFaces):  # it has one UV for each ring, and 16 corners
+        rings = _moved(topology.ring_uvs[:, None].view(np.float32), *box).view(np.complex64)
+        before = replace(topology.before, uvs=_moved(given(topology.before.uvs), *box))
+        return replace(topology, ring_uvs=rings.ravel(), before=before)
     return _InUVBox(topology, *box)
 
 
@@ -51,14 +56,17 @@ class _InUVBox:
 
     @property
     def uvs(self) -> Floats:
-        uvs = given(self.inner.uvs)
-        scale, offset = (
-            np.tile(np.array(pair, np.float32), (_RUN, 1))
-            for pair in (np.subtract(self.high, self.low), self.low)
-        )
-        moved = empty(uvs.shape, np.float32)
-        for block in blocks(len(uvs), _RUN):
-            run = moved[block]
-            np.multiply(uvs[block], scale[: len(run)], out=run)
-            run += offset[: len(run)]
-        return moved
+        return _moved(given(self.inner.uvs), self.low, self.high)
+
+
+def _moved(uvs: Floats, low: tuple[float, float], high: tuple[float, float]) -> Floats:
+    scale, offset = (
+        np.tile(np.array(pair, np.float32), (min(_RUN, len(uvs)), 1))
+        for pair in (np.subtract(high, low), low)
+    )
+    moved = empty(uvs.shape, np.float32)
+    for block in blocks(len(uvs), _RUN):
+        run = moved[block]
+        np.multiply(uvs[block], scale[: len(run)], out=run)
+        run += offset[: len(run)]
+    return moved
