@@ -20,5 +20,7 @@ class Latest(Generic[T]):
         for known, result in self._entries:
             if known == key:
                 return result
+        if len(self._entries) == self._entries.maxlen:  # now, so that its memory is free for this
+            self._entries.popleft()
         self._entries.append((key, result := make()))
         return result

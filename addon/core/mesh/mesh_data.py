@@ -95,6 +95,13 @@ class MeshData:
         return cls(np.empty((0, 3), np.float32), Faces.wire(np.empty((0, 2), np.int32)))
 
     @property
+    def nbytes(self) -> int:
+        """Of the arrays that it holds, which are not those that its topology makes on demand."""
+        layers = [layer.values for layer in (*self.attributes.values(), self.normals) if layer]
+        held = self.positions, *layers, *vars(self.topology).values()
+        return sum(part.nbytes for part in held if isinstance(part, np.ndarray))
+
+    @property
     def is_one_shell(self) -> bool:
         """Whether its topology states that it is one closed, manifold shell that faces outwards.
 
