@@ -12,7 +12,9 @@ from ..blender.progress import counted
 from ..blender.scene.animation import action_curves, frames_of, strip_curves
 from ..blender.scene.frame_stepping import leaving_the_frame
 from ..core.axes import ColorScale
+from ..core.cache import remember
 from ..core.errors import GridformError
+from ..core.latest import Latest
 from ..generators import Generator
 from ..generators.formula_plot import FormulaPlot
 from ..generators.height_field import HeightField
@@ -137,13 +139,18 @@ def _frames_to_build(obj: Any, effort: Effort) -> int:
     return min(affordable, _MOST_FRAMES) if effort >= Effort.SCRUB else _FEW_FRAMES
 
 
-def left_of(obj: Any, whole: Extents, depsgraph: Any) -> Extents:
+def left_of(obj: Any, whole: Extents, ends: list[list[float]], depsgraph: Any) -> Extents:
     """What a modifier leaves of the `whole` of a plot. If either may move, it is taken whole."""
     if not (whole and is_plot(obj)) or limits.are_animated(obj.parent):
         return whole
     if (watch := watching.watch_of(obj)) and watch.moves:
         return whole
-    shown = measuring.as_shown(obj, depsgraph)
+    if is_measured_uncut(obj, depsgraph):
+        latest = remember(("within limits", obj.session_uid), Latest[Extents])
+        key = Record.of(obj).key, ends
+        shown = latest.get(key, lambda: measuring.within(obj, ends, depsgraph))
+    else:
+        shown = measuring.as_shown(obj, depsgraph)
     return [
         (min(max(first, low), high), max(min(last, high), low))
         for (low, high), (first, last) in zip(whole, shown, strict=False)
@@ -154,6 +161,15 @@ def is_measured_whole(obj: Any) -> bool:
     """Whether `extents_of` gives all of it, even while a modifier cuts it."""
     is_modified = len(obj.modifiers) > bool(limits.modifier_of(obj))
     return is_plot(obj) and not (is_modified or hand_edits.is_known_edited(obj))
+
+
+def is_measured_uncut(obj: Any, depsgraph: Any) -> bool:
+    """Whether `left_of` does without the modifier's result.
+
+    Lines are rebuilt to suit the box, so the modifier would have to run both before and after.
+    """
+    is_surface = is_measured_whole(obj) and not (underside(obj) or objects.is_busy(obj))
+    return is_surface and not measuring.reads_mesh(obj, depsgraph)
 
 
 def is_provisional(obj: Any) -> bool:

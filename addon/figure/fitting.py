@@ -56,7 +56,7 @@ def refit(
         whole = extents.extents_of(obj, depsgraph, own_effort)
         _hold_colors(obj, depsgraph)
         if _cut(obj, ends, whole, depsgraph):
-            whole = extents.left_of(obj, whole, depsgraph)
+            whole = extents.left_of(obj, whole, ends, depsgraph)
         found = measuring.union([found, whole])
     basis = _basis(figure, contents, found)
     if root.get(FIGURE_BASIS) == schema.AS_SAVED:
@@ -75,7 +75,10 @@ def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
     """Before the depsgraph runs, so that the update after it finds what the limits leave."""
     ends = limits.of(figure)
     for obj in filter(storage.is_own, contents):
-        is_affected = limits.modifier_of(obj) or (ends and limits.need_modifier(obj))
+        if limits.modifier_of(obj):
+            is_affected = not extents.is_measured_uncut(obj, depsgraph)
+        else:
+            is_affected = bool(ends) and limits.need_modifier(obj)
         if is_affected and FIGURE_REST in obj:
             whole = extents.extents_of(obj, depsgraph, Effort.QUICK)
             _cut(obj, ends, whole, depsgraph)

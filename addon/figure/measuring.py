@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from mathutils import Matrix
 from ..blender.mesh.layers import read_layer
 from ..core.arrays import Floats, extremes
 from ..core.errors import GridformError
+from ..core.mesh import cropping
 from ..generators import Generator
 from ..generators.base import Built
 from ..live import adjustments, objects, storage
@@ -38,6 +39,20 @@ def of_build(
 ) -> Extents:
     built = build(obj, generator, depsgraph, frame, scales)
     return of_points(obj, built.mesh.positions) if built else []
+
+
+def within(obj: Any, ends: Sequence[Sequence[float]], depsgraph: Any) -> Extents:
+    """Of a plot's bare surface, if it were cut at these `ends` of x, y and z."""
+    if not (built := build(obj, bare(storage.load(obj.evaluated_get(depsgraph))), depsgraph, None)):
+        return []
+    cuts = []
+    for index, (axis, (low, high)) in enumerate(zip(Meaning(obj).axes, ends, strict=True)):
+        if low < high and axis.scale:
+            first, last = sorted((end - axis.offset) / axis.scale for end in (low, high))
+            cuts.append((index, first, last))
+        elif low < high and not low <= axis.offset <= high:
+            return []
+    return of_points(obj, cropping.points_within(built.mesh, cuts))
 
 
 def build(

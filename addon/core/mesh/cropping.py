@@ -5,41 +5,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, classes, numbered, occurring, ranges
+from ..arrays import Array, Bools, Floats, Ints, classes, gather, numbered, occurring, ranges
 from ..errors import NothingToDraw
 from .mesh_data import Attribute, Faces, MeshData
 from .polygons import remade
-from .rim import at_next_corner, undirected_keys
+from .rim import at_next_corner, mixed_faces, undirected_keys
 
 _ON_THE_PLANE = 1e-6  # of the largest coordinate, which is as near as float32 can tell
 
+Limits = Sequence[tuple[int, float, float]]
+"""Each is (axis, low, high)."""
 
-def crop(mesh: MeshData, limits: Sequence[tuple[int, float, float]]) -> MeshData:
-    """Each of `limits` is (axis, low, high). Attributes of edges are dropped if anything is cut."""
-    planes: list[_Plane] = []
-    for axis, low, high in limits:
-        slack = _ON_THE_PLANE * float(abs(mesh.positions[:, axis]).max(initial=0))
-        planes += _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack)
-    beyond = np.zeros(len(mesh.positions), np.uint8)  # a bit for each plane
-    for bit, plane in enumerate(planes):
-        beyond |= (plane.depths(mesh.positions) < 0).view(np.uint8) << np.uint8(bit)
+
+def crop(mesh: MeshData, limits: Limits) -> MeshData:
+    """Attributes of edges are dropped if anything is cut."""
+    planes, beyond = _sorted_by_planes(mesh.positions, limits)
     if not beyond.any():
         return mesh
-
     cut = _Cutter(mesh)
-    starts = mesh.topology.face_starts.astype(np.intp)
-    sizes, bits = np.diff(starts, append=len(cut.vertices)), beyond.take(cut.vertices)
-    some, every = (op.reduceat(bits, starts) for op in (np.bitwise_or, np.bitwise_and))
-    whole, crossing = np.flatnonzero(some == 0), np.flatnonzero((some != 0) & (every == 0))
-    border = _Pieces(crossing, sizes[crossing], ranges(starts[crossing], sizes[crossing])[1])
-    for bit, plane in enumerate(planes):
-        if (some[crossing] >> bit & 1).any():
-            border = cut.inside(border, plane)
-    inside = _Pieces(whole, sizes[whole], np.flatnonzero(np.repeat(some == 0, sizes)))
+    is_whole, border = cut.faces_within(planes, beyond)
+    whole, sizes = np.flatnonzero(is_whole), np.diff(cut.starts, append=cut.corner_count)
+    inside = _Pieces(whole, sizes[whole], np.flatnonzero(is_whole.repeat(sizes)))
     kept = _Pieces(*map(np.concatenate, zip(inside, border, strict=True)))
     if not len(kept.faces):
         raise NothingToDraw("All of it is outside the limits")
     return cut.mesh_of(kept)
+
+
+def points_within(mesh: MeshData, limits: Limits) -> Floats:
+    """(n, 3) that reach as far as its `crop` does, in far less time."""
+    planes, beyond = _sorted_by_planes(mesh.positions, limits)
+    if not beyond.any():
+        return mesh.positions
+    cut = _Cutter(mesh)
+    corners = cut.faces_within(planes, beyond)[1].corners
+    vertices = np.concatenate([np.flatnonzero(beyond == 0), cut.vertices.take(corners)])
+    return cut.positions.take(vertices, axis=0)
+
+
+def _sorted_by_planes(positions: Floats, limits: Limits) -> tuple[list["_Plane"], Ints]:
+    """The planes, and for each vertex a bit for each plane that it is beyond."""
+    planes: list[_Plane] = []
+    for axis, low, high in limits:
+        slack = _ON_THE_PLANE * float(abs(positions[:, axis]).max(initial=0))
+        planes += _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack)
+    beyond = np.zeros(len(positions), np.uint8)
+    for bit, plane in enumerate(planes):
+        beyond |= (plane.depths(positions) < 0).view(np.uint8) << np.uint8(bit)
+    return planes, beyond
 
 
 class _Plane(NamedTuple):
@@ -80,18 +93,34 @@ class _Cutter:
     """The vertices and corners that it makes are numbered after those of the mesh."""
 
     def __init__(self, mesh: MeshData) -> None:
-        self._mesh, self._positions = mesh, mesh.positions
+        self._mesh, self.positions = mesh, mesh.positions
         self._blends: dict[str, list[_Blends]] = {"POINT": [], "CORNER": [], "FACE": []}
         self.vertices = mesh.topology.corner_verts
         """Of each corner."""
+        self.starts, self.corner_count = mesh.topology.face_starts, len(self.vertices)
 
-    def inside(self, pieces: _Pieces, plane: _Plane) -> _Pieces:
+    def faces_within(self, planes: Sequence[_Plane], beyond: Ints) -> tuple[Bools, _Pieces]:
+        """Which are wholly inside, and what is left of those that reach across a plane."""
+        bounds = np.append(self.starts.astype(np.intp), self.corner_count)
+        bits = gather(beyond, self.vertices)
+        crossing = mixed_faces(bits, bounds)
+        is_whole = bits.take(bounds[:-1]) == 0
+        is_whole[crossing] = False
+        sizes = bounds[crossing + 1] - bounds[crossing]
+        border = _Pieces(crossing, sizes, ranges(bounds[crossing], sizes)[1])
+        passed = np.bitwise_or.reduce(bits.take(border.corners))
+        for bit, plane in enumerate(planes):
+            if passed >> bit & 1:
+                border = self._inside(border, plane)
+        return is_whole, border
+
+    def _inside(self, pieces: _Pieces, plane: _Plane) -> _Pieces:
         """By Sutherland and Hodgman's walk around each."""
         faces, sizes, corners = pieces
         if not len(faces):
             return pieces
         starts = sizes.cumsum() - sizes
-        here = plane.depths(self._positions.take(self.vertices[corners], axis=0))
+        here = plane.depths(self.positions.take(self.vertices[corners], axis=0))
         there, following = at_next_corner(here, starts), at_next_corner(corners, starts)
         # Each corner gives itself if it is inside, and then the place where its edge crosses.
         stays, crosses = here >= 0, here * there < 0
@@ -107,7 +136,7 @@ class _Cutter:
     def mesh_of(self, pieces: _Pieces) -> MeshData:
         faces, sizes, corners = pieces
         vertices = self.vertices.take(corners)
-        is_used = occurring(vertices, len(self._positions))
+        is_used = occurring(vertices, len(self.positions))
         topology = Faces(numbered(is_used).take(vertices), sizes.cumsum() - sizes)
         sources = {"POINT": np.flatnonzero(is_used), "CORNER": corners, "FACE": faces}
         return remade(self._extended(), topology, sources)
@@ -124,7 +153,7 @@ class _Cutter:
         mesh, uvs = self._mesh, self._mesh.topology.uvs
         uvs = None if uvs is None else extended(Attribute("CORNER", uvs)).values
         return MeshData(
-            self._positions,
+            self.positions,
             Faces(self.vertices, mesh.topology.face_starts, uvs),
             {name: extended(a) for name, a in mesh.attributes.items() if a.domain != "EDGE"},
             mesh.smooth,
@@ -137,7 +166,7 @@ class _Cutter:
         keys = undirected_keys(a, b)
         one, which = classes(keys)
         points = _Blends(a[one], b[one], corners.shares[one])
-        self.vertices = np.append(self.vertices, (len(self._positions) + which).astype(a.dtype))
-        self._positions = points.appended_to(self._positions)
+        self.vertices = np.append(self.vertices, (len(self.positions) + which).astype(a.dtype))
+        self.positions = points.appended_to(self.positions)
         self._blends["POINT"].append(points)
         self._blends["CORNER"].append(corners)

@@ -98,6 +98,52 @@ def test_terrain_is_cut_in_map_coordinates_and_the_other_axes_fit_what_is_left(t
     assert not terrain.modifiers
 
 
+@pytest.mark.parametrize("looks", [{"look": "GRID"}, {"contours": True}, {"show_point": True}])
+def test_the_box_of_a_terrain_with_lines_follows_its_limits_and_its_heights(looks, tmp_path):
+    terrain = ramp(tmp_path, **looks)
+    root = api.make_figure(terrain, x_limits=(500_130, 500_900))
+
+    def assert_heights(low, high):
+        bpy.context.view_layer.update()
+        z, slack = picture(root).sheet.scales[2].axis, (high - low) / 10
+        assert low - slack < z.low <= low < high <= z.high < high + slack
+        heights = read_off(terrain)[:, 2]
+        assert (heights.min(), heights.max()) == pytest.approx((low, high), abs=slack / 4)
+
+    for east in 500_450, 500_720:
+        root.gridform.figure.x_limits = 500_130, east
+        assert_heights(13, east / 10 - 50_000)
+    rows = np.loadtxt(tmp_path / "ramp.xyz")
+    np.savetxt(tmp_path / "steeper.xyz", rows * (1, 1, 3))
+    terrain.gridform.terrain.filepath = str(tmp_path / "steeper.xyz")
+    assert_heights(39, 216)
+    assert not api.is_edited(terrain)
+
+    root.gridform.figure.x_limits = 0, 0
+    assert_heights(0, 300)
+    assert not terrain.modifiers
+
+
+def test_patches_with_wires_are_cut_once_for_a_new_limit():
+    ball = api.add_bezier(shape="EXACT_SPHERE", look="GRID")
+    radius = positions(ball).max()
+    root, cuts = api.make_figure(ball, z_limits=(0.2 * radius, radius)), []
+
+    def count(_scene, depsgraph):
+        cuts.extend(u for u in depsgraph.updates if u.id.original == ball and u.is_updated_geometry)
+
+    bpy.context.view_layer.update()
+    bpy.app.handlers.depsgraph_update_post.append(count)
+    try:
+        root.gridform.figure.z_limits = 0.8 * radius, radius
+        bpy.context.view_layer.update()
+    finally:
+        bpy.app.handlers.depsgraph_update_post.remove(count)
+    assert len(cuts) == 1
+    assert picture(root).sheet.scales[0].axis.high == pytest.approx(0.6 * radius, rel=0.06)
+    assert_in_box(ball)
+
+
 @pytest.mark.parametrize("way_out", ["no limits", "no parent"])
 def test_patches_are_cut_after_opening_and_come_back_whole(way_out, tmp_path):
     ball = api.add_bezier(shape="EXACT_SPHERE", samples=24)
