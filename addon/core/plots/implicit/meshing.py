@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, gather, numbered
+from ...arrays import Bools, Floats, Ints, gather, numbered, occurring, pick
 from ...errors import NothingToDraw
 from ...mesh.mesh_data import Attribute, Faces, MeshData
 from ...mesh.rim import edge_keys
-from ...vectors import cross, squared, unit
+from ...vectors import cross, dot, squared, unit
 from .box import Box
 from .field import Field
 from .net import Net, find_net
@@ -53,8 +53,9 @@ def _mesh(field: Field, box: Box, check_size: Callable[[int], None], is_closed: 
     is_cap = np.zeros(len(quads), bool)
     if is_closed:
         is_cap = ~free[axes, quads[:, 2]]
-        is_flat = ~_used(quads[~is_cap], len(is_found))
-        points[:, is_flat], is_found[is_flat] = starts[:, is_flat], True
+        is_flat = ~occurring(quads.compress(~is_cap, axis=0).ravel(), len(is_found))
+        np.copyto(points, starts, where=is_flat)
+        is_found |= is_flat
 
     is_false = np.zeros(len(quads), bool)
     if field.may_break:
@@ -62,8 +63,8 @@ def _mesh(field: Field, box: Box, check_size: Callable[[int], None], is_closed: 
         is_found[quads[is_false]] = False
     normals = unit(gradients)
     if field.may_crease:
-        a, b, c, d = (normals.take(corner, axis=1) for corner in quads.T)
-        is_even = np.minimum((a * c).sum(axis=0), (b * d).sum(axis=0)) > _CREASE
+        a, b, c, d = (pick(normals, corner) for corner in quads.T)
+        is_even = np.minimum(dot(a, c), dot(b, d)) > _CREASE
         is_found[quads[~(is_even | is_cap)]] = False
     is_sharp = np.zeros(len(is_found), bool)
     if len(hard := np.flatnonzero(~is_found)):
@@ -91,12 +92,6 @@ def _by_vertex(vectors: Floats) -> Floats:
     return np.stack(list(vectors), axis=1, dtype=np.float32)
 
 
-def _used(quads: Ints, count: int) -> Bools:
-    is_used = np.zeros(count, bool)
-    is_used[quads] = True
-    return is_used
-
-
 def _has_root(field: Field, box: Box, net: Net, quads: Ints, axes: Ints, kind: type) -> Bools:
     """Whether each quad's edge crosses the surface, and not a pole, a jump or a rim."""
     first = net.cells[:, quads[:, 2]]
@@ -106,7 +101,7 @@ def _has_root(field: Field, box: Box, net: Net, quads: Ints, axes: Ints, kind: t
 
 def _cut(quads: Ints, is_dropped: Bools, count: int) -> tuple[Ints, Ints]:
     """The other quads, and their vertices. One that is left between two fans is made two."""
-    on_rim, quads = _used(quads[is_dropped], count), quads[~is_dropped]
+    on_rim, quads = occurring(quads[is_dropped].ravel(), count), quads[~is_dropped]
     corners = np.flatnonzero(on_rim[quads])
     own, ahead, behind = (quads.take(corners & ~3 | (corners + n) & 3) for n in (0, 1, 3))
     keys = edge_keys(own, ahead), edge_keys(own, behind)
@@ -116,7 +111,7 @@ def _cut(quads: Ints, is_dropped: Bools, count: int) -> tuple[Ints, Ints]:
     for _ in range(4):  # a fan has at most 12 quads
         fans = fans[fans]
     quads.put(corners, count + fans)
-    is_used = _used(quads, count + len(corners))
+    is_used = occurring(quads.ravel(), count + len(corners))
     return numbered(is_used)[quads], np.append(np.arange(count), own)[is_used]
 
 
@@ -124,9 +119,9 @@ def _creased(
     field: Field, points: Floats, normals: Floats, quads: Ints, is_sharp: Bools, is_cap: Bools
 ) -> MeshData:
     """Quads that a crease runs across are split along it, and each side has its own normals."""
-    is_split = is_sharp[quads].any(axis=1) & ~is_cap
-    bent = quads[is_split]
-    a, b, c, d = (points[:, corner].astype(float) for corner in bent.T)
+    is_split = pick(is_sharp, quads.T).any(axis=0) & ~is_cap
+    bent = quads.compress(is_split, axis=0)
+    a, b, c, d = (pick(points, corner).astype(float) for corner in bent.T)
     first, second = (np.abs(field.values(middle)) for middle in ((a + c) / 2, (b + d) / 2))
     # Where both diagonals lie on the surface, one may leave three points in a line.
     thinnest = [
@@ -136,15 +131,17 @@ def _creased(
     is_level = np.abs(first - second) < 0.01 * np.abs(field.values(a + (c - a)[::-1]))
     turned = np.where(is_level, thinnest[1] > thinnest[0], second < first)
     bent = np.where(turned[:, None], np.roll(bent, 1, axis=1), bent)
-    whole, triangles = quads[~is_split], bent[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    whole, triangles = quads.compress(~is_split, axis=0), bent[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
     vertices = np.append(whole, triangles)
     shading = gather(_by_vertex(normals), vertices)
     by_quad, by_triangle = shading[: whole.size].reshape(-1, 4, 3), shading[whole.size :]
-    a, b, c, d = (points[:, corner].astype(float) for corner in quads[is_cap].T)
+    a, b, c, d = (pick(points, each).astype(float) for each in quads.compress(is_cap, axis=0).T)
     by_quad[is_cap[~is_split]] = unit(cross(c - a, d - b)).T[:, None]
     at = np.flatnonzero(is_sharp[triangles])
-    within = (points[:, triangles.take(at)] + points[:, triangles[at // 3]].mean(axis=2)) / 2
+    within = (
+        pick(points, triangles.take(at)) + pick(points, triangles[at // 3].T).mean(axis=1)
+    ) / 2
     sides = unit(field.with_gradient(within)[1])
     by_triangle[at] = np.where(squared(sides) > 0.5, sides, by_triangle[at].T).T
     starts = np.append(np.arange(0, whole.size, 4), np.arange(whole.size, len(vertices), 3))

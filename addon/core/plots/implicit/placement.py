@@ -60,21 +60,31 @@ def project(field: Field, box: Box, starts: Floats, free: Bools | None = None) -
 
 
 def bisect(field: Field, ends: Floats, *, only_to_tell: bool = False) -> tuple[Floats, Bools]:
-    """Where the sign changes between (2, 3, n) `ends`, and whether that is a root."""
-    ends, values = ends.copy(), np.array([field.values(end) for end in ends])
-    first_gap, is_root = np.abs(values[0] - values[1]), np.zeros(ends.shape[2], bool)
-    pending = np.arange(len(is_root))
+    """Where the sign changes between (2, 3, n) `ends`, and whether that is a root.
+
+    If it is `only_to_tell`, it gives the places of those alone that are no roots.
+    """
+    near, step, (at_near, at_far) = ends[0], ends[1] - ends[0], map(field.values, ends)
+    is_root = np.zeros(len(at_near), bool)
+    first_gap, pending = np.abs(at_near - at_far), np.arange(len(is_root))
     for _ in range(_BISECTIONS):
-        middles = (ends[0][:, pending] + ends[1][:, pending]) / 2
-        found = field.values(middles)
-        side = ((found < 0) != (values[0, pending] < 0)).astype(np.intp)
-        ends[side, :, pending], values[side, pending] = middles.T, found
-        gap, first = np.abs(values[0, pending] - values[1, pending]), first_gap[pending]
-        first_gap[pending] = first = np.where(np.isfinite(first), first, gap)
-        is_root[pending] |= gap < _NARROWING * first
-        if only_to_tell and not len(pending := pending[~is_root[pending]]):
-            break
-    return ends.mean(axis=0), is_root
+        step /= 2
+        found = field.values(near + step)
+        is_short = (found < 0) == (at_near < 0)
+        near = near + step * is_short
+        at_near, at_far = np.where(is_short, found, at_near), np.where(is_short, at_far, found)
+        gap = np.abs(at_near - at_far)
+        first_gap = np.where(np.isfinite(first_gap), first_gap, gap)
+        is_narrow = gap < _NARROWING * first_gap
+        is_root[pending] |= is_narrow
+        if only_to_tell:
+            left = near, step, at_near, at_far, first_gap, pending
+            near, step, at_near, at_far, first_gap, pending = (
+                each.compress(~is_narrow, axis=-1) for each in left
+            )
+            if not len(pending):
+                break
+    return near + step / 2, is_root
 
 
 def fit(field: Field, box: Box, net: Net, chosen: Ints, free: Bools, *, is_closed: bool) -> Placed:
