@@ -25,12 +25,11 @@ CUTS = (
     ("z_limits", " at both ends", lambda n: (-0.04 - n / 1e4, 0.04 + n / 1e4)),
     ("x_limits", " at both ends", lambda n: (-0.5 - n / 1e3, 0.6 + n / 1e3)),
 )
+TANGLECUBE = "x^4 + y^4 + z^4 - 2(x^2 + y^2 + z^2) + 1.6 = 0.3 sin(t)"
 MOVING = {
     "curve": lambda: api.add_curve(x_formula="cos(3u + t)"),
     "vector field": lambda: api.add_vector_field(z_formula="z/2 + sin(t)"),
-    "implicit surface": lambda: api.add_implicit(
-        formula="x^4 + y^4 + z^4 - 2(x^2 + y^2 + z^2) + 1.6 = 0.3 sin(t)"
-    ),
+    "implicit surface": lambda: api.add_implicit(formula=TANGLECUBE),
 }
 LINES = {
     "wires": {"look": "GRID"},
@@ -48,6 +47,7 @@ def run() -> Iterator[Comparison]:
     yield from _terrain()
     yield from _moving()
     yield from _lines()
+    yield from _lines_on_others()
 
 
 def _figure(obj: Any, **settings: Any) -> Any:
@@ -96,13 +96,17 @@ def _terrain() -> Iterator[Comparison]:
     bottom, top = np.quantile(heights, (0.1, 0.9))
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(path := Path(folder, "heights.csv"), heights, delimiter=",")
-        clear_scene()
-        settings = _figure(api.add_terrain(filepath=str(path)))
-        one_end = _edit(settings, "z_limits", lambda n: (-100, top + n / 100))
-        both_ends = _edit(settings, "z_limits", lambda n: (bottom, top + n / 100))
-    job = f"Figure: `z_limits` that cut a {TERRAIN_SIDE}² terrain"
-    yield Comparison(job, one_end, *FRAME)
-    yield Comparison(f"{job} at both ends", both_ends, *FRAME)
+        for lines, looks in {"": {}, **LINES}.items():
+            clear_scene()
+            settings = _figure(api.add_terrain(filepath=str(path), **looks))
+            figure, subject = "Figure" + (lines and f" with {lines}"), f"a {TERRAIN_SIDE}² terrain"
+            seconds = _edit(settings, "height", lambda n: 0.7 + n / 1e3)
+            yield Comparison(f"{figure}: a new `height` for {subject}", seconds, *FRAME)
+            job = f"{figure}: `z_limits` that cut {subject}"
+            seconds = _edit(settings, "z_limits", lambda n: (-100, top + n / 100))
+            yield Comparison(job, seconds, *FRAME)
+            seconds = _edit(settings, "z_limits", lambda n: (bottom, top + n / 100))
+            yield Comparison(f"{job} at both ends", seconds, *FRAME)
 
 
 def _moving() -> Iterator[Comparison]:
@@ -123,3 +127,18 @@ def _lines() -> Iterator[Comparison]:
         seconds = _edit(settings, "z_limits", lambda n: (-LINES_CUT - n / 1e6, LINES_CUT + n / 1e6))
         yield Comparison(f"Figure with {lines}: `z_limits` that cut both ends", seconds, *FRAME)
         yield Comparison(f"Figure with {lines}: a frame, cut at both ends", _frame(), *FRAME)
+
+
+def _lines_on_others() -> Iterator[Comparison]:
+    def cut(settings: Any) -> float:
+        return _edit(settings, "x_limits", lambda n: (-1 - n / 1e4, 1 + n / 1e4))
+
+    for lines, looks in LINES.items():
+        clear_scene()
+        settings = _figure(api.add_implicit(formula=TANGLECUBE, **looks))
+        figure, subject = f"Figure with {lines}", "a moving implicit surface"
+        yield Comparison(f"{figure}: a frame of {subject}", _frame(), *FRAME)
+        yield Comparison(f"{figure}: `x_limits` that cut {subject}", cut(settings), *FRAME)
+        clear_scene()
+        seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks)))
+        yield Comparison(f"{figure}: `x_limits` that cut the teapot", seconds, *FRAME)
