@@ -145,10 +145,10 @@ def left_of(obj: Any, whole: Extents, ends: list[list[float]], depsgraph: Any) -
         return whole
     if (watch := watching.watch_of(obj)) and watch.moves:
         return whole
-    if is_measured_uncut(obj, depsgraph):
+    if is_cut_predicted(obj, depsgraph):
         latest = remember(("within limits", obj.session_uid), Latest[Extents])
-        key = Record.of(obj).key, ends
-        shown = latest.get(key, lambda: measuring.within(obj, ends, depsgraph))
+        key = obj.data.gridform.signature, ends
+        shown = latest.get(key, lambda: measuring.of_mesh_within(obj, ends))
     else:
         shown = measuring.as_shown(obj, depsgraph)
     return [
@@ -163,13 +163,15 @@ def is_measured_whole(obj: Any) -> bool:
     return is_plot(obj) and not (is_modified or hand_edits.is_known_edited(obj))
 
 
-def is_measured_uncut(obj: Any, depsgraph: Any) -> bool:
-    """Whether `left_of` does without the modifier's result.
+def is_cut_predicted(obj: Any, depsgraph: Any) -> bool:
+    """Whether `left_of` works out what the modifier will leave, and does not wait for it.
 
-    Lines are rebuilt to suit the box, so the modifier would have to run both before and after.
+    Lines and bases are rebuilt to suit the box, so it would have to run both before and after.
     """
-    is_surface = is_measured_whole(obj) and not (underside(obj) or objects.is_busy(obj))
-    return is_surface and not measuring.reads_mesh(obj, depsgraph)
+    modifier = limits.modifier_of(obj)
+    if not (modifier and modifier.show_viewport) or objects.is_busy(obj):
+        return False
+    return is_measured_whole(obj) and not measuring.reads_mesh(obj, depsgraph)
 
 
 def is_provisional(obj: Any) -> bool:

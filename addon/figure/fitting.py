@@ -75,11 +75,8 @@ def cut_ahead(figure: Figure, contents: list[Any], depsgraph: Any) -> None:
     """Before the depsgraph runs, so that the update after it finds what the limits leave."""
     ends = limits.of(figure)
     for obj in filter(storage.is_own, contents):
-        if limits.modifier_of(obj):
-            is_affected = not extents.is_measured_uncut(obj, depsgraph)
-        else:
-            is_affected = bool(ends) and limits.need_modifier(obj)
-        if is_affected and FIGURE_REST in obj:
+        is_affected = limits.modifier_of(obj) or (ends and limits.need_modifier(obj))
+        if is_affected and FIGURE_REST in obj and not extents.is_cut_predicted(obj, depsgraph):
             whole = extents.extents_of(obj, depsgraph, Effort.QUICK)
             _cut(obj, ends, whole, depsgraph)
 

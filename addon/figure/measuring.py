@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ..blender.mesh.layers import read_layer
+from ..blender.mesh.layers import read_field, read_layer
 from ..core.arrays import Floats, extremes
 from ..core.errors import GridformError
 from ..core.mesh import cropping
+from ..core.mesh.mesh_data import Faces, MeshData
 from ..generators import Generator
 from ..generators.base import Built
 from ..live import adjustments, objects, storage
@@ -41,20 +42,6 @@ def of_build(
     return of_points(obj, built.mesh.positions) if built else []
 
 
-def within(obj: Any, ends: Sequence[Sequence[float]], depsgraph: Any) -> Extents:
-    """Of a plot's bare surface, if it were cut at these `ends` of x, y and z."""
-    if not (built := build(obj, bare(storage.load(obj.evaluated_get(depsgraph))), depsgraph, None)):
-        return []
-    cuts = []
-    for index, (axis, (low, high)) in enumerate(zip(Meaning(obj).axes, ends, strict=True)):
-        if low < high and axis.scale:
-            first, last = sorted((end - axis.offset) / axis.scale for end in (low, high))
-            cuts.append((index, first, last))
-        elif low < high and not low <= axis.offset <= high:
-            return []
-    return of_points(obj, cropping.points_within(built.mesh, cuts))
-
-
 def build(
     obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
 ) -> Built | None:
@@ -69,8 +56,23 @@ def build(
 def of_mesh(obj: Any) -> Extents:
     if not len(obj.data.vertices) or obj.data.is_editmode:
         return []
-    to_build = adjustments.transform_of(obj.data).inverted_safe()
-    return of_points(obj, read_layer(obj.data.attributes["position"]), to_build)
+    return of_points(obj, _built_points(obj.data))
+
+
+def of_mesh_within(obj: Any, ends: Sequence[Sequence[float]]) -> Extents:
+    """Of a plot's mesh, as it would be if it were cut at these `ends` of x, y and z."""
+    mesh, cuts = obj.data, []
+    if not len(mesh.polygons):
+        return of_mesh(obj)
+    for index, (axis, (low, high)) in enumerate(zip(Meaning(obj).axes, ends, strict=True)):
+        if low < high and axis.scale:
+            first, last = sorted((end - axis.offset) / axis.scale for end in (low, high))
+            cuts.append((index, first, last))
+        elif low < high and not low <= axis.offset <= high:
+            return []
+    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    faces = Faces(read_layer(mesh.attributes[".corner_vert"]), starts)
+    return of_points(obj, cropping.points_within(MeshData(_built_points(mesh), faces), cuts))
 
 
 def as_shown(obj: Any, depsgraph: Any) -> Extents:
@@ -81,7 +83,7 @@ def as_shown(obj: Any, depsgraph: Any) -> Extents:
     corners = outline.corners_of(shown)
     if not corners.any() and limits.modifier_of(obj):  # none of it is left
         return []
-    return of_points(obj, corners, to_figure(obj, depsgraph))
+    return of_points(obj, _moved(corners, to_figure(obj, depsgraph)))
 
 
 def reads_mesh(obj: Any, depsgraph: Any) -> bool:
@@ -104,11 +106,21 @@ def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
     return generator.inputs(context) == generator.inputs(dataclasses.replace(context, scales=()))
 
 
-def of_points(obj: Any, points: Floats, matrix: Matrix | None = None) -> Extents:
+def _built_points(mesh: Any) -> Floats:
+    """Its vertices, without any transform that has been applied to them."""
+    to_build = adjustments.transform_of(mesh).inverted_safe()
+    return _moved(read_layer(mesh.attributes["position"]), to_build)
+
+
+def _moved(points: Floats, matrix: Matrix) -> Floats:
+    if matrix.is_identity:
+        return points
+    return points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
+
+
+def of_points(obj: Any, points: Floats) -> Extents:
     if not len(points):
         return []
-    if matrix and not matrix.is_identity:
-        points = points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
     found = []
     for ends, (_, scale, offset) in zip(
         extremes(points).T.tolist(), Meaning(obj).axes, strict=True

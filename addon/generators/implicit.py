@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from dataclasses import dataclass, replace
 
 from ..core import arrays, plots
-from ..core.cache import remember
 from ..core.errors import GridformError
 from ..core.formula.dialects import IMPLICIT
-from ..core.formula.program import Program, Scalars
-from ..core.latest import Latest
-from ..core.mesh.mesh_data import MeshData
 from ..core.style import samples
 from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext, Built
@@ -98,7 +93,14 @@ class Implicit(MarkedPoint, FormulaPlot):
             program = plots.thickened(program, self.thickness)
         clock = self.clock_over(ranges, context)
         inputs = self.values_now(clock, context)
-        mesh = self._mesh(program, inputs, box, context, self.solid or formula.is_inequality)
+        mesh = plots.level_set(
+            program,
+            inputs,
+            box,
+            lambda count: context.check_size(count, "Use fewer samples"),
+            is_closed=self.solid or formula.is_inequality,
+            owner=context.owner.session_uid if context.owner else None,
+        )
         heights = (min(self.z_range), max(self.z_range)) if self.uses_time else None
         mesh = mesh if self.smooth else replace(mesh, normals=None)
         quantity, drawn = None, formula._replace(program=program)
@@ -120,18 +122,6 @@ class Implicit(MarkedPoint, FormulaPlot):
         times = self.clock_over(ranges, context).span
         anywhere = samples.LevelSamples(formula, self.values(), ranges).over_and_at_ends(times)
         return anywhere.in_region() if formula.is_inequality else anywhere.projected().points
-
-    def _mesh(
-        self, program: Program, inputs: Scalars, box: plots.Box, context: BuildContext, closed: bool
-    ) -> MeshData:
-        """The last one is kept, since a figure measures it before it gives it its lines."""
-        check = functools.partial(context.check_size, advice="Use fewer samples")
-        owner = context.owner.session_uid if context.owner else None
-        ranges = self.x_range, self.y_range, self.z_range
-        return remember(("implicit", owner), Latest[MeshData]).get(
-            (program, inputs, ranges, self.resolution, closed, context.max_vertices),
-            lambda: plots.implicit_mesh(plots.Field(program, inputs), box, check, is_closed=closed),
-        )
 
     def _check_thickness(self, spacing: float) -> None:
         if self.thickness < spacing:

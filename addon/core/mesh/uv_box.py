@@ -17,7 +17,7 @@ def in_uv_box(topology: Topology, box: UVBox) -> Topology:
     """With its UVs of 0 and 1 at the sides of `box`."""
     if isinstance(topology, Lattice | Triangles):  # these make them in place, which saves a copy
         return replace(topology, uv_box=box)
-    if isinstance(topology, TubeFaces):  # it has one UV for each ring, and 16 corners
+    if isinstance(topology, TubeFaces):  # quicker by ring than by its 16 times as many corners
         rings = _moved(topology.ring_uvs[:, None].view(np.float32), *box).view(np.complex64)
         before = replace(topology.before, uvs=_moved(given(topology.before.uvs), *box))
         return replace(topology, ring_uvs=rings.ravel(), before=before)

@@ -3,20 +3,18 @@
 from . import arrows, curve
 from .domain import scatter
 from .implicit.box import Box
-from .implicit.field import Field, thickened
-from .implicit.meshing import implicit_mesh
-from .plotting import graph, patch
+from .implicit.field import thickened
+from .plotting import graph, level_set, patch
 from .surface import Plot, Surface
 
 __all__ = [
     "Box",
-    "Field",
     "Plot",
     "Surface",
     "arrows",
     "curve",
     "graph",
-    "implicit_mesh",
+    "level_set",
     "patch",
     "scatter",
     "thickened",

@@ -1,18 +1,22 @@
-"""Making a `Plot`, and keeping the latest one of each object."""
+"""Making a `Plot` or an implicit mesh, and keeping the latest one of each object."""
 
 import dataclasses
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
 from ..cache import remember
 from ..errors import GridformError
 from ..formula.parser import Formula
-from ..formula.program import INPUT, TIME, Scalars, Step
+from ..formula.program import INPUT, TIME, Program, Scalars, Step
 from ..latest import Latest
+from ..mesh.mesh_data import MeshData
 from .bounds import Bounds
 from .covering import single_cover
 from .domain import Domain, Range, axis
+from .implicit.box import Box
+from .implicit.field import Field
+from .implicit.meshing import implicit_mesh
 from .surface import Plot, Surface
 
 Counts = tuple[int, int]
@@ -55,6 +59,24 @@ def patch(
         return _ParametricPlot(formula, Domain(u, v, is_graph=False))
 
     return _latest(owner).get((formula, u_range, v_range, counts), make)
+
+
+def level_set(
+    program: Program,
+    inputs: Scalars,
+    box: Box,
+    check_size: Callable[[int], None],
+    *,
+    is_closed: bool,
+    owner: Hashable = None,
+) -> MeshData:
+    """As `implicit_mesh`. It is kept, since a figure measures it and then gives it its lines."""
+    mesh = remember(("level set", owner), Latest[MeshData]).get(
+        (program, dict(inputs), [ticks.tobytes() for ticks in box.ticks], is_closed),
+        lambda: implicit_mesh(Field(program, inputs), box, check_size, is_closed=is_closed),
+    )
+    check_size(len(mesh.positions))  # the limit may have been lowered since
+    return mesh
 
 
 class _ParametricPlot(Plot):

@@ -124,6 +124,29 @@ def test_the_box_of_a_terrain_with_lines_follows_its_limits_and_its_heights(look
     assert not terrain.modifiers
 
 
+@pytest.mark.parametrize("fate", ["lost", "changed"])
+def test_the_box_holds_a_cut_terrain_whatever_becomes_of_its_file(fate, tmp_path):
+    terrain = ramp(tmp_path, look="GRID")
+    root, path = api.make_figure(terrain, x_limits=(500_130, 500_450)), tmp_path / "ramp.xyz"
+    if fate == "lost":
+        path.unlink()
+    else:
+        np.savetxt(path, np.loadtxt(path) * (1, 1, 0.3))
+    root.gridform.figure.x_limits = 500_700, 500_900
+    bpy.context.view_layer.update()
+    bpy.context.scene.frame_set(2)
+    assert read_off(terrain)[:, 0].min() == pytest.approx(500_700, abs=0.1)
+    assert_in_box(terrain)
+
+
+def test_the_free_axes_widen_when_the_modifier_is_turned_off(tmp_path):
+    terrain = ramp(tmp_path, look="GRID")
+    root = api.make_figure(terrain, x_limits=(500_130, 500_450))
+    limits.modifier_of(terrain).show_viewport = False
+    bpy.context.view_layer.update()
+    assert picture(root).sheet.scales[2].axis.high >= 100
+
+
 def test_patches_with_wires_are_cut_once_for_a_new_limit():
     ball = api.add_bezier(shape="EXACT_SPHERE", look="GRID")
     radius = positions(ball).max()

@@ -7,7 +7,7 @@ import pytest
 from gridform.core.errors import GridformError, NothingToDraw
 from gridform.core.formula.dialects import IMPLICIT
 from gridform.core.formula.parser import parse
-from gridform.core.plots import Box, Field, implicit_mesh, thickened
+from gridform.core.plots import Box, level_set, thickened
 from support.geometry import Shape
 
 GYROID = "sin(3x)cos(3y) + sin(3y)cos(3z) + sin(3z)cos(3x) = 0"
@@ -18,7 +18,7 @@ def mesh_of(text, *, solid=False, thickness=0, count=33):
     formula = parse(IMPLICIT, text)
     program = thickened(formula.program, thickness) if thickness else formula.program
     box, is_closed = Box.of([(-2, 2)] * 3, [count] * 3), solid or formula.is_inequality
-    return implicit_mesh(Field(program, {"seed": 0}), box, lambda _: None, is_closed=is_closed)
+    return level_set(program, {"seed": 0}, box, lambda _: None, is_closed=is_closed)
 
 
 @pytest.mark.parametrize("text", ["x^2 + y^2 + z^2 = 1", "rho = 1", "1/rho^2 > 1", "r^2 < 1 - z^2"])

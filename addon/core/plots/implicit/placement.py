@@ -62,7 +62,7 @@ def project(field: Field, box: Box, starts: Floats, free: Bools | None = None) -
 def bisect(field: Field, ends: Floats, *, only_to_tell: bool = False) -> tuple[Floats, Bools]:
     """Where the sign changes between (2, 3, n) `ends`, and whether that is a root.
 
-    If it is `only_to_tell`, it gives the places of those alone that are no roots.
+    With `only_to_tell`, it stops as soon as it knows the second, and the first is of no use.
     """
     near, step, (at_near, at_far) = ends[0], ends[1] - ends[0], map(field.values, ends)
     is_root = np.zeros(len(at_near), bool)
