@@ -32,6 +32,8 @@ def make_figure(members: Sequence[Any], changes: Mapping[str, Any]) -> bpy.types
     _check_members(members)
     figure = dataclasses.replace(updating.load(root), **changes) if root else Figure(**changes)
     _check(figure, root)
+    # Until then, the evaluated copy of a new object can be that of one just deleted.
+    bpy.context.view_layer.update()
     updating.store(root := root or _new_root(members[0], figure), figure)
     if not root.users_collection:  # it was deleted, but its camera still refers to it
         members[0].users_collection[0].objects.link(root)
