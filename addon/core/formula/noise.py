@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, Floats, blocks
 
 MAX_OCTAVES = 12
-_AT_ONCE = 2**12  # points times octaves
+_AT_ONCE = 2**13  # points times octaves
 _AXIS_KEYS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D], np.uint32)
 _SEED_KEY, _MIXER = 0x27D4EB2F, np.uint32(0x2C1B3C6D)
 _OCTAVE_SHIFT = 0.381966  # keeps the cell corners of different octaves apart

@@ -332,5 +332,5 @@ def test_a_well_known_function_is_not_offered_as_a_product(name):
 def test_noise_at_a_point_does_not_depend_on_how_many_others_there_are(text):
     x, y = np.random.default_rng(0).normal(size=(2, 10_000))
     among_all = value(text, x=x, y=y)
-    for count in 1, 700, 1500:
+    for count in 1, 700, 3000:
         assert np.array_equal(value(text, x=x[:count], y=y[:count]), among_all[:count])
