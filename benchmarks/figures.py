@@ -130,15 +130,16 @@ def _lines() -> Iterator[Comparison]:
 
 
 def _lines_on_others() -> Iterator[Comparison]:
-    def cut(settings: Any) -> float:
-        return _edit(settings, "x_limits", lambda n: (-1 - n / 1e4, 1 + n / 1e4))
+    def cut(settings: Any, end: float) -> float:
+        return _edit(settings, "x_limits", lambda n: (-end - n / 1e4, end + n / 1e4))
 
     for lines, looks in LINES.items():
         clear_scene()
         settings = _figure(api.add_implicit(formula=TANGLECUBE, **looks))
         figure, subject = f"Figure with {lines}", "a moving implicit surface"
         yield Comparison(f"{figure}: a frame of {subject}", _frame(), *FRAME)
-        yield Comparison(f"{figure}: `x_limits` that cut {subject}", cut(settings), *FRAME)
+        yield Comparison(f"{figure}: `x_limits` that cut {subject}", cut(settings, 1), *FRAME)
         clear_scene()
-        seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks)))
+        # x stays the longest side, so that each step has another scale and other tubes.
+        seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks)), 2.2)
         yield Comparison(f"{figure}: `x_limits` that cut the teapot", seconds, *FRAME)
