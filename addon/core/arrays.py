@@ -32,6 +32,11 @@ def empty(shape: Sequence[int], dtype: DTypeLike) -> Array:
     return np.empty(-(-count * each // step) * step // each, dtype)[:count].reshape(shape)
 
 
+def array_bytes(parts: Iterable[object]) -> int:
+    """Of those that are arrays."""
+    return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+
+
 def concatenated(parts: Sequence[Array]) -> Array:
     """As `np.concatenate`, into `empty`."""
     shape = sum(map(len, parts)), *parts[0].shape[1:]
@@ -53,9 +58,9 @@ def blocks(count: int, size: int = _CACHED) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def row_blocks(count: int, row_length: int) -> Iterator[slice]:
+def row_blocks(count: int, row_length: int, size: int = _CACHED) -> Iterator[slice]:
     """As `blocks`, for rows of many numbers each."""
-    return blocks(count, max(_CACHED // row_length, 1))
+    return blocks(count, max(size // row_length, 1))
 
 
 def outer_sum(patterns: Array, row: Array, out: Array | None = None) -> Array:

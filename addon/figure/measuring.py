@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ..blender.mesh.layers import read_field, read_layer
+from ..blender.mesh.layers import read_face_starts, read_layer
 from ..core.arrays import Floats, extremes
 from ..core.errors import GridformError
 from ..core.mesh import cropping
@@ -70,8 +70,7 @@ def of_mesh_within(obj: Any, ends: Sequence[Sequence[float]]) -> Extents:
             cuts.append((index, first, last))
         elif low < high and not low <= axis.offset <= high:
             return []
-    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
-    faces = Faces(read_layer(mesh.attributes[".corner_vert"]), starts)
+    faces = Faces(read_layer(mesh.attributes[".corner_vert"]), read_face_starts(mesh))
     return of_points(obj, cropping.points_within(MeshData(_built_points(mesh), faces), cuts))
 
 

@@ -52,6 +52,11 @@ class BuildContext:
     """For a signature of the geometry alone: what features have yet to tidy up counts as done."""
 
     @property
+    def owner_uid(self) -> int | None:
+        """The key under which a result is kept for the owner's next build."""
+        return self.owner.session_uid if self.owner else None
+
+    @property
     def seconds(self) -> float:
         """Scene time, including the subframes of motion blur."""
         render = self.scene.render

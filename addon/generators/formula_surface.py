@@ -62,7 +62,7 @@ class FormulaSurface(MarkedPoint, FormulaPlot):
 
     def draw(self, context: BuildContext) -> Built:
         context.check_size(self.resolution[0] * self.resolution[1], "Use fewer vertices")
-        plot = self.plot(context.owner.session_uid if context.owner else None)
+        plot = self.plot(context.owner_uid)
         clock = self.clock(plot, context)
         inputs = self.values_now(clock, context)
         surface = plot.surface(inputs, self.clipping, clock.span)
@@ -96,7 +96,7 @@ class FormulaSurface(MarkedPoint, FormulaPlot):
     def scattered(self, context: BuildContext) -> arrays.Floats | None:
         if self.contours:  # they may lie on a floor below it
             return None
-        plot = self.plot(context.owner.session_uid if context.owner else None)
+        plot = self.plot(context.owner_uid)
         return plot.bounds_over(self.clock(plot, context).span, self.values(), self.clipping).points
 
     def clock(self, plot: plots.Plot, context: BuildContext) -> clocks.Clock:

@@ -99,7 +99,7 @@ class Implicit(MarkedPoint, FormulaPlot):
             box,
             lambda count: context.check_size(count, "Use fewer samples"),
             is_closed=self.solid or formula.is_inequality,
-            owner=context.owner.session_uid if context.owner else None,
+            owner=context.owner_uid,
         )
         heights = (min(self.z_range), max(self.z_range)) if self.uses_time else None
         mesh = mesh if self.smooth else replace(mesh, normals=None)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Bools, Ints, distinct, gather, occurring, ranges
 from ...core.mesh.rim import at_next_corner, faces_at
 from .bmeshes import opened
-from .layers import read_field, read_layer
+from .layers import read_face_starts, read_field, read_layer
 
 _MOST_ROUNDS = 8
 
@@ -41,7 +41,7 @@ def _split(bm: bmesh.types.BMesh, cuts: dict[int, list[int]]) -> bool:
 def _cuts(mesh: bpy.types.Mesh, chosen: Bools) -> dict[int, list[int]]:
     """For each face with a diagonal that another face has too: the two vertices across that."""
     vertices = read_layer(mesh.attributes[".corner_vert"])
-    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    starts = read_face_starts(mesh)
     faces = faces_at(np.flatnonzero(gather(chosen, vertices)), starts)
     faces = distinct(faces[1:][faces[1:] == faces[:-1]])  # those with two such vertices
     firsts, ends = (

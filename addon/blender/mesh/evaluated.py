@@ -17,7 +17,7 @@ from ...core.grid import DIAGONAL
 from ...core.mesh.mesh_data import Attribute
 from ...core.mesh.rim import at_next_corner
 from ..material_colors import base_color, hides_colors
-from .layers import is_numeric, read_field, read_layer
+from .layers import is_numeric, read_face_starts, read_field, read_layer
 from .tangents import corner_tangents
 
 _ROUNDING = 1e-4
@@ -135,7 +135,7 @@ class Evaluated:
         }
         if not attributes:
             raise GridformError(f"{name} has none of the attributes in the layout")
-        starts = read_field(mesh.polygons, "loop_start", np.uint32, 1).view(np.int32)
+        starts = read_face_starts(mesh).view(np.int32)
         ends = np.append(starts, len(mesh.loops))[1:]
         corner_verts, lines = self.corner_verts, None
         if wireframe or not self.has_faces:

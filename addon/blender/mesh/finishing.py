@@ -17,7 +17,7 @@ from ...core.mesh.triangulating import triangulated
 from . import writer
 from .bmeshes import opened
 from .diagonals import split_across_shared_diagonals
-from .layers import is_numeric, read_field, read_layer
+from .layers import is_numeric, read_face_starts, read_field, read_layer
 
 
 def write_finished(
@@ -62,7 +62,7 @@ def _read(mesh: Any) -> MeshData:
         read_layer(mesh.attributes[name])
         for name in (".corner_vert", ".edge_verts", ".corner_edge")
     )
-    starts = read_field(mesh.polygons, "loop_start", np.uint32, 1)
+    starts = read_face_starts(mesh)
     uvs, normals = layers.pop(writer.UV_MAP, None), layers.pop(writer.NORMALS, None)
     if mesh.has_custom_normals and not normals:
         normals = Attribute("CORNER", read_field(mesh.corner_normals, "vector", np.float32, 3))

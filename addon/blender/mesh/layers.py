@@ -53,6 +53,10 @@ def read_field(collection: Any, field: str, dtype: type, width: int) -> Array:
     return values if width == 1 else values.reshape(-1, width)
 
 
+def read_face_starts(mesh: Any) -> Array:
+    return read_field(mesh.polygons, "loop_start", np.uint32, 1)
+
+
 def write_layer(layer: Any, values: Array) -> Array:
     """Fill an attribute, and return the values as it stores them."""
     field, dtype, _ = _STORAGE[layer.data_type]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array, Floats, blocks
+from ..arrays import Array, Floats, row_blocks
 
 MAX_OCTAVES = 12
 _AT_ONCE = 2**13  # points times octaves
@@ -43,7 +43,7 @@ def fbm(x: Floats, y: Floats, z: Floats, octaves: Floats, seed: Floats) -> Float
 def _layers(x: Floats, y: Floats, z: Floats, count: int, seed: Floats) -> Iterator[Floats]:
     """For a few points, several at once: numpy takes longer to start an operation than to do it."""
     points = np.broadcast(x, y, z)
-    for group in blocks(count, max(_AT_ONCE // (points.size or 1), 1)):
+    for group in row_blocks(count, points.size or 1, _AT_ONCE):
         octaves = np.arange(count)[group].reshape(-1, *[1] * points.ndim)
         scales, shifts = 2**octaves, _OCTAVE_SHIFT * (octaves + 1)
         u, v, w = (each * scales.astype(each.dtype) for each in (x, y, z))

@@ -24,7 +24,7 @@ def crop(mesh: MeshData, limits: Limits) -> MeshData:
         return mesh
     cut = _Cutter(mesh)
     is_whole, border = cut.faces_within(planes, beyond)
-    whole, sizes = np.flatnonzero(is_whole), np.diff(cut.starts, append=cut.corner_count)
+    whole, sizes = np.flatnonzero(is_whole), np.diff(cut.bounds)
     inside = _Pieces(whole, sizes[whole], np.flatnonzero(is_whole.repeat(sizes)))
     kept = _Pieces(*map(np.concatenate, zip(inside, border, strict=True)))
     if not len(kept.faces):
@@ -97,12 +97,12 @@ class _Cutter:
         self._blends: dict[str, list[_Blends]] = {"POINT": [], "CORNER": [], "FACE": []}
         self.vertices = mesh.topology.corner_verts
         """Of each corner."""
-        self.starts, self.corner_count = mesh.topology.face_starts, len(self.vertices)
+        self.bounds = np.append(mesh.topology.face_starts.astype(np.intp), len(self.vertices))
+        """The first corner of each face of the mesh, and the end of the last."""
 
     def faces_within(self, planes: Sequence[_Plane], beyond: Ints) -> tuple[Bools, _Pieces]:
         """Which are wholly inside, and what is left of those that reach across a plane."""
-        bounds = np.append(self.starts.astype(np.intp), self.corner_count)
-        bits = gather(beyond, self.vertices)
+        bounds, bits = self.bounds, gather(beyond, self.vertices)
         crossing = mixed_faces(bits, bounds)
         is_whole = bits.take(bounds[:-1]) == 0
         is_whole[crossing] = False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, blocks, classes, numbered, pick
+from ..arrays import Array, Bools, Floats, Ints, array_bytes, blocks, classes, numbered, pick
 from .lattice import Lattice, point_uvs
 from .mesh_data import Faces
 from .rim import at_next_corner, edge_keys
@@ -41,7 +41,7 @@ class CutLattice:
     @property
     def nbytes(self) -> int:
         parts = *vars(self).values(), *vars(self._others).values()
-        return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+        return array_bytes(parts)
 
     @property
     def cell_count(self) -> int:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, array_bytes
 
 COLOR = "Color"
 """Name of the color attribute: (n, 4) linear RGBA."""
@@ -99,7 +99,7 @@ class MeshData:
         """Of the arrays that it holds, which are not those that its topology makes on demand."""
         layers = [layer.values for layer in (*self.attributes.values(), self.normals) if layer]
         held = self.positions, *layers, *vars(self.topology).values()
-        return sum(part.nbytes for part in held if isinstance(part, np.ndarray))
+        return array_bytes(held)
 
     @property
     def is_one_shell(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, gather, last_places, numbered, ranges
+from ..arrays import Array, Bools, Floats, Ints, array_bytes, gather, last_places, numbered, ranges
 from ..cache import remember
 from ..checksum import checksum
 from .mesh_data import Topology, given
@@ -44,7 +44,7 @@ class ExplicitTopology:
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in vars(self).values() if isinstance(part, np.ndarray))
+        return array_bytes(vars(self).values())
 
     def by_face(self, values: Array, combine: np.ufunc) -> Array:
         """(faces,) the (vertices,) `values` at the corners of each, combined."""

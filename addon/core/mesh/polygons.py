@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, blocks, gather
+from ..arrays import Floats, Ints, gather, row_blocks
 from ..vectors import cross
 from .mesh_data import Attribute, Faces, MeshData
 from .rim import at_next_corner, undirected_keys
@@ -50,7 +50,7 @@ class Polygons:
         """
         for size in np.flatnonzero(np.bincount(self.sizes)).tolist():
             alike = np.flatnonzero(self.sizes == size)
-            for block in blocks(len(alike), max(_CORNERS // size, 1)):
+            for block in row_blocks(len(alike), size, _CORNERS):
                 if len(alike) == len(self.sizes):
                     vertices = self.vertices.reshape(-1, size)[block].T
                 else:

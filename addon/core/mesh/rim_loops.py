@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, array_bytes
 from .mesh_data import Topology, given
 from .rim import edge_keys, rim_corners, step_corners
 
@@ -30,7 +30,7 @@ class RimLoops(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in self if isinstance(part, np.ndarray))
+        return array_bytes(self)
 
 
 def find_outline(top: Topology, vertex_count: int) -> RimLoops:

@@ -1,7 +1,7 @@
 """Curves on a surface, as points in any order, each of which names the next."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -100,7 +100,7 @@ class Route(NamedTuple):
         return Curves(crossings, normals, uvs, following, source, kept.searchsorted(self.breaks))
 
 
-def _between(ends: Iterable[Array], shares: Floats) -> Array:
+def _between(ends: Array, shares: Floats) -> Array:
     """It writes over the second of the two `ends`."""
     first, second = ends
     second -= first

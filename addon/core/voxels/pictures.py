@@ -165,7 +165,7 @@ def _sums(ink: Bools, rgba: Floats, rows: Ints, columns: Ints) -> Floats:
     """
     sums = np.zeros((len(rows), len(columns), 4))
     for total, start, stop in zip(sums, rows, [*rows[1:], len(ink)], strict=True):
-        for band in blocks(stop - start, max(_BAND_PIXELS // ink.shape[1], 1)):
+        for band in row_blocks(stop - start, ink.shape[1], _BAND_PIXELS):
             is_inked = ink[start:stop][band]
             inked = rgba[start:stop][band].copy()
             inked[..., 3] = 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Floats, blocks
+from ...arrays import Bools, Floats, blocks, row_blocks
 from ...formula.derivatives import derivatives, differentiate
 from ...formula.program import Builder, Program, Scalars
 from ...formula.terms import Term
@@ -55,7 +55,7 @@ class Field:
         layered = [index for index in order if "z" in self._program.needs[index]]
         level = [index for index in order if "z" not in self._program.needs[index]]
         known = self._run(level, known, {"x": x, "y": y[:, None]})
-        for layers in blocks(len(z), max(_SLAB // (len(x) * len(y)), 1)):
+        for layers in row_blocks(len(z), len(x) * len(y), _SLAB):
             values = self._run(layered, known, {"z": z[layers, None, None]})[self._output]
             yield np.less(values, 0, out=np.empty((len(z[layers]), len(y), len(x)), bool))
 

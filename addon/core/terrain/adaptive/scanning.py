@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from ...arrays import Floats, Ints, blocks
+from ...arrays import Floats, Ints, blocks, row_blocks
 
 _SAMPLES = 2**14  # at a time, so that the intermediates stay in the processor's cache
 _EXACT = 2**22  # whole numbers up to here, and sums of a few, are exact in float32
@@ -26,7 +26,7 @@ def triangle_errors(heights: Floats, triangles: Ints) -> Floats:
     for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
         alike = np.flatnonzero(sizes == int(size))
         steps = np.arange(1, cells.take(alike).max(), dtype=table.dtype)[:, None]
-        for block in blocks(len(alike), max(_SAMPLES // len(steps), 1)):
+        for block in row_blocks(len(alike), len(steps), _SAMPLES):
             some = alike[block]
             firsts, own = triangles[0].take(some), table.take(some, axis=1)
             found = (
