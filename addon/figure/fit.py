@@ -5,6 +5,7 @@ and clearing its parent takes it back out.
 """
 
 import dataclasses
+import math
 from typing import Any
 
 from mathutils import Matrix
@@ -50,12 +51,12 @@ def release_saved_box(root: Any) -> None:
 def displayed(obj: Any, context: BuildContext) -> BuildContext:
     """Linked duplicates have one mesh, so it is built with shared scales and no limits."""
     if obj.data.users > 1:
-        return dataclasses.replace(context, scales=_shared_scales(obj) or _box_scales(obj))
+        return dataclasses.replace(context, scales=_mesh_scales(obj) or _box_scales(obj))
     if not root_of(obj):
         return context
     return dataclasses.replace(
         context,
-        scales=_box_scales(obj),
+        scales=_scales_to_build(obj),
         limits=tuple(map(tuple, obj.get(schema.FIGURE_LIMITS, ()))),
         color_span=tuple(obj.get(schema.FIGURE_COLORS, ())),
     )
@@ -65,8 +66,8 @@ def adapt_mesh(obj: Any) -> None:
     """Have it suit the figure of `obj`, unless it suits another that a linked duplicate is in."""
     elsewhere = (twin for twin in users_of_mesh(obj) if root_of(twin) not in (None, root_of(obj)))
     others = list(map(_box_scales, elsewhere))
-    if _shared_scales(obj) not in others:
-        obj.data.gridform[DISPLAY_SCALES] = _box_scales(obj) or next(iter(others), ())
+    if not any(_are_proportional(_mesh_scales(obj), other) for other in others):
+        obj.data.gridform[DISPLAY_SCALES] = _scales_to_build(obj) or next(iter(others), ())
 
 
 def has_left(obj: Any) -> bool:
@@ -101,7 +102,18 @@ def _to_box(obj: Any) -> Matrix:
     return Matrix.LocRotScale(shifts, None, [axis.scale * scale for axis, (_, scale) in pairs])
 
 
-def _shared_scales(obj: Any) -> tuple[float, ...]:
+def _scales_to_build(obj: Any) -> tuple[float, ...]:
+    """Only their proportions shape a mesh, so a box that grows evenly needs no rebuild."""
+    present, wanted = _mesh_scales(obj), _box_scales(obj)
+    return present if _are_proportional(present, wanted) else wanted
+
+
+def _are_proportional(first: tuple[float, ...], second: tuple[float, ...]) -> bool:
+    ratios = [a / b for a, b in zip(first, second, strict=False)]
+    return bool(ratios) and math.isclose(min(ratios), max(ratios))
+
+
+def _mesh_scales(obj: Any) -> tuple[float, ...]:
     return tuple(obj.data.gridform.get(DISPLAY_SCALES, ()))
 
 

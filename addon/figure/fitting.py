@@ -137,6 +137,4 @@ def _resize(
         _refresh(obj, depsgraph)  # for its lines and its base
     bottoms = [z for obj in contents if (z := extents.bottom_of(obj, depsgraph)) is not None]
     if bottoms and len(set(figure.z_limits)) == 1:
-        scales = [scale for _, scale in root[schema.FIGURE_BOX]]
         fit.set_box(root, (*box[:2], box[2].down_to(min(bottoms))))
-        root[schema.FIGURE_BOX][2][1] = scales[2]  # to the last digit, or every base is rebuilt

@@ -37,7 +37,7 @@ class BuildContext:
     afresh: bool = False
     """The user asked for a rebuild from the settings and files, with hand edits discarded."""
     scales: tuple[float, ...] = ()
-    """How true x, y and z are scaled for display, if they are. Lines and bases make up for it."""
+    """In proportion to how true x, y and z are scaled for display. Lines and bases allow for it."""
     limits: tuple[tuple[float, float], ...] = ()
     """The true x, y and z that are displayed, if not all are. Equal ends leave an axis free."""
     color_span: tuple[float, ...] = ()

@@ -25,7 +25,7 @@ APPLIED_TRANSFORM = "applied_transform"  # the rows of what Apply Transform and 
 FLIPPED = "flipped"  # applying a mirroring scale also turned the faces over
 SMOOTH = "smooth"  # True after Shade Smooth, and False after Shade Flat
 BUILT_SMOOTH = "built_smooth"  # the shading that the settings last asked for
-DISPLAY_SCALES = "base_scales"  # of the figure that a shared mesh is built for
+DISPLAY_SCALES = "base_scales"  # of the figure that a mesh is built for
 KEPT_CAGES = "kept_cages"  # by key: the names of an edited cage that was set aside, and its owner
 CAGE_SOURCE = "source"  # the file or shape of its cage, in JSON; a `CAGE` has it too
 

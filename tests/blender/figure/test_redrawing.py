@@ -275,3 +275,18 @@ def test_a_part_that_lost_a_face_is_whole_after_the_next_turn(role):
         ours, theirs = (part(root, role) for root in (edited, fresh))
         assert len(ours.data.polygons) == len(theirs.data.polygons)
         np.testing.assert_allclose(positions(ours), positions(theirs), atol=1e-5)
+
+
+@pytest.mark.parametrize("change", [{"size": 7}, {"x_limits": (-0.4, 1.5)}])
+def test_lines_are_drawn_again_only_for_a_box_of_other_proportions(change):
+    ball = api.add_bezier(shape="EXACT_SPHERE", look="WIRE")
+    root = api.make_figure(ball, z_limits=(-0.2, 0.2), y_limits=(-0.2, 0.2))
+    signature = ball.data.gridform.signature
+    api.update(root, **change)
+    assert ball.data.gridform.signature == signature
+    assert_in_box(ball)
+
+    api.update(root, height=2)
+    rings = (positions(ball) @ np.array(ball.matrix_world.to_3x3()).T).reshape(-1, 4, 3)
+    diameters = np.linalg.norm(rings[:, :2] - rings[:, 2:], axis=2)
+    assert diameters == pytest.approx(diameters.mean(), rel=0.05)
