@@ -1,7 +1,9 @@
 """Exact derivatives of a program, as more steps of the same program."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ..errors import GridformError
 from .program import Builder, Program
@@ -85,6 +87,13 @@ def derivatives(program: Program, names: Sequence[str]) -> Program:
             for name in names
         ]
     )
+
+
+@functools.lru_cache(maxsize=64)
+def slopes_of(program: Program, names: tuple[str, ...], *, after_own: bool = False) -> Program:
+    """`derivatives`, kept for the next frame, and perhaps after the outputs of `program`."""
+    slopes = derivatives(program, names)
+    return replace(slopes, outputs=program.outputs + slopes.outputs) if after_own else slopes
 
 
 def differentiate(term: Term, variable: int) -> Term:

@@ -3,14 +3,13 @@
 Mean curvature is positive where a surface bends towards its normal, as a bowl does.
 """
 
-import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints, blocks, ranges
-from ..formula.derivatives import derivatives
+from ..formula.derivatives import slopes_of
 from ..formula.program import Inputs, Program
 from ..mesh.mesh_data import MeshData
 from ..mesh.solid import Solid
@@ -22,11 +21,6 @@ _COLLAPSED = 1e-18  # squared area over the fourth power of the sides, as at the
 class Curvatures(NamedTuple):
     gaussian: Floats
     mean: Floats
-
-
-@functools.lru_cache(maxsize=64)
-def slopes_of(program: Program, names: tuple[str, ...]) -> Program:
-    return derivatives(program, names)
 
 
 def evaluated(program: Program, inputs: Inputs) -> Floats:
@@ -61,10 +55,12 @@ def level_curvatures(program: Program, names: tuple[str, ...], inputs: Inputs) -
     length = np.sqrt(squared(gradient))
     normals = gradient / length
     hessian = evaluated(slopes_of(slopes, names), inputs).reshape(3, 3, -1) / length
-    across = np.eye(3)[..., None] - normals[:, None] * normals
-    shape = np.einsum("ijn,jkn->ikn", across, np.einsum("ijn,jkn->ikn", hessian, across))
-    trace = np.einsum("iin->n", shape)
-    return Curvatures((trace**2 - np.einsum("ijn,jin->n", shape, shape)) / 2, -trace / 2)
+    turn = np.einsum("ijn,jn->in", hessian, normals)
+    along = dot(turn, normals)
+    # The trace of its part in the tangent plane, and of that part's square.
+    trace = np.einsum("iin->n", hessian) - along
+    of_square = squared(hessian.reshape(9, -1)) - 2 * squared(turn) + along**2
+    return Curvatures((trace**2 - of_square) / 2, -trace / 2)
 
 
 class Triangulation:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats
 from ..axes import Axes
+from ..formula.derivatives import slopes_of
 from ..formula.parser import Formula
 from ..formula.program import TIME, Inputs, Scalars
 from ..mesh.cut_lattice import CutLattice
@@ -105,10 +106,8 @@ class _FormulaSamples:
     def over(self, times: Range) -> Self:
         """Others, all over its ranges and `times`. They are the same at every frame."""
         first, last = np.array([*self.ranges, times]).T[..., None]
-        shares = np.random.default_rng(0).random((len(first), _SCATTERED))
-        places = zip(
-            (*self.formula.coordinates, TIME), first + (last - first) * shares, strict=True
-        )
+        values = first + (last - first) * _shares(len(first))
+        places = zip((*self.formula.coordinates, TIME), values, strict=True)
         return replace(self, inputs={**self.inputs, **dict(places)})
 
     def over_and_at_ends(self, times: Range) -> Self:
@@ -192,15 +191,15 @@ class LevelSamples(_FormulaSamples):
 
     def projected(self, steps: int = _NEWTON_STEPS) -> Self:
         """Moved onto the surface by Newton's method, less those that miss it or leave the box."""
-        samples, (low, high) = self, np.sort(self.ranges).T[..., None]
+        points, (low, high) = self.points, np.sort(self.ranges).T[..., None]
+        samples = self.at(self.formula, self.inputs, self.ranges, points)  # they move with `points`
+        program = slopes_of(self.formula.program, self.formula.coordinates, after_own=True)
         with np.errstate(all="ignore"):
             for _ in range(steps):
-                gradient = samples.normals()
-                step = (
-                    gradient * evaluated(self.formula.program, samples.inputs) / squared(gradient)
-                )
-                samples = self.at(self.formula, self.inputs, self.ranges, samples.points - step)
-            is_inside = (low <= samples.points) & (samples.points <= high)
+                found = evaluated(program, samples.inputs)
+                step = found[1:] * (found[0] / squared(found[1:]))
+                points -= step
+            is_inside = (low <= points) & (points <= high)
             return samples.only((is_inside & (abs(step) < _NUDGE * (high - low))).all(axis=0))
 
     def in_region(self) -> Floats:
@@ -210,8 +209,13 @@ class LevelSamples(_FormulaSamples):
 
     def normals(self) -> Floats:
         formula = self.formula
-        return evaluated(curvature.slopes_of(formula.program, formula.coordinates), self.inputs)
+        return evaluated(slopes_of(formula.program, formula.coordinates), self.inputs)
 
     def curvatures(self) -> Curvatures:
         formula = self.formula
         return curvature.level_curvatures(formula.program, formula.coordinates, self.inputs)
+
+
+@cache
+def _shares(coordinates: int) -> Floats:
+    return np.random.default_rng(0).random((coordinates, _SCATTERED))

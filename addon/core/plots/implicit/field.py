@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ...arrays import Bools, Floats, blocks, row_blocks
-from ...formula.derivatives import derivatives, differentiate
+from ...formula.derivatives import differentiate, slopes_of
 from ...formula.program import Builder, Program, Scalars
 from ...formula.terms import Term
 from ...vectors import squared
@@ -23,7 +23,7 @@ class Field:
     """Negative inside. Points are (3, n), and are worked on in their own type."""
 
     def __init__(self, program: Program, inputs: Scalars) -> None:
-        self._program, self._inputs = derivatives(program, _SPACE), inputs
+        self._program, self._inputs = slopes_of(program, _SPACE), inputs
         self._output, self._slopes = program.outputs[0], self._program.outputs
         self._plans: dict[object, tuple[dict[int, Floats], list[int]]] = {}
         rough = _rough_operations(program)
