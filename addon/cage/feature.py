@@ -32,7 +32,7 @@ class Cages(Feature):
         sums = (checksum.checksum(values) for values in controls if values is not None)
         inputs = control_points.store_of(cage)["key"], *sums, is_ready
         draft = ("draft",) if dragging.is_draft(context.owner) else ()
-        return generator.with_scales((*inputs, *draft), context)
+        return generator.with_display((*inputs, *draft), context)
 
     def moves(self, generator: Generator) -> bool:
         cage = generator.cage if isinstance(generator, Bezier) else None

@@ -12,7 +12,7 @@ from ..live import objects, schema, storage
 from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
 from . import extents, fit, limits, measuring
 from .box import box_around
-from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
+from .contents import Meaning, is_plot, note_meaning, own_matrix, set_rest
 from .effort import Effort
 from .settings import Figure
 
@@ -44,7 +44,7 @@ def refit(
         for obj in contents if fit.box_of(root) else ():
             fit.stay_put(obj, frame)
     ends = limits.of(figure)
-    newly_cut = [obj for obj in filter(has_formulas, contents) if limits.give_to_formula(obj, ends)]
+    newly_cut = [obj for obj in filter(is_plot, contents) if limits.give_to_plot(obj, ends)]
     # Any other waits for the scales of the new box, which would have it built a second time.
     waiting = [obj for obj in newly_cut if not measuring.reads_mesh(obj, depsgraph)]
     for obj in newly_cut:

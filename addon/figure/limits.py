@@ -33,8 +33,8 @@ def are_animated(root: Any) -> bool:
     return is_animated(root, "_limits")
 
 
-def give_to_formula(obj: Any, limits: list[list[float]]) -> bool:
-    """For its next build. Returns whether they are new."""
+def give_to_plot(obj: Any, limits: list[list[float]]) -> bool:
+    """For its next build, where they cut a formula or a marked point. True if they are new."""
     are_new = list(map(list, obj.get(schema.FIGURE_LIMITS, ()))) != limits
     if are_new:
         obj[schema.FIGURE_LIMITS] = limits

@@ -19,6 +19,8 @@ from ..core.mesh.mesh_data import COLOR, Attribute, Faces, MeshData
 from ..core.style.marks import Marks
 from ..live import adjustments, storage
 from ..live.schema import HAS_MARKS, MARK, MARK_ARROWS, MARK_PLACE
+from . import limits
+from .contents import root_of
 from .lettering import lettering
 
 SOLIDS, PLANE, LABEL = "Point", "Tangent Plane", "Label"
@@ -48,7 +50,7 @@ def draw(obj: Any, marks: Marks | None) -> None:
     own = marks_of(obj)
     if not marks:
         # Another frame may have them again, and a render must not lose an object that it holds.
-        if own and (storage.has_animated_settings(obj) or storage.load(obj).uses_time):
+        if own and _may_change(obj):
             for child in own.values():
                 child.data.clear_geometry()
         else:
@@ -72,6 +74,12 @@ def draw(obj: Any, marks: Marks | None) -> None:
         else:
             lift = Matrix.Translation(marks.lift.tolist()) if role == PLANE else Matrix()
             child.matrix_parent_inverse = applied @ lift
+
+
+def _may_change(obj: Any) -> bool:
+    """From frame to frame."""
+    has_moving_limits = root_of(obj) and limits.are_animated(obj.parent)
+    return has_moving_limits or storage.has_animated_settings(obj) or storage.load(obj).uses_time
 
 
 def _add(obj: Any, role: str) -> Any:

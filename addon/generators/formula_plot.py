@@ -42,7 +42,7 @@ class FormulaPlot(Formulas, Looks, Generator):
 
     def inputs(self, context: BuildContext) -> object:
         time = (context.seconds, _frame_range(context)) if self.uses_time else None
-        inputs, shown = self.with_scales(time, context), (context.limits, context.color_span)
+        inputs, shown = self.with_display(time, context), (context.limits, context.color_span)
         return (inputs, shown) if any(shown) else inputs
 
     def build(self, context: BuildContext) -> Built:

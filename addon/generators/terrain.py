@@ -126,7 +126,7 @@ class Terrain(
         is_in_mm = self.print_width or self.base_thickness or self.holes != "NONE"
         unit = millimetre(context) if is_in_mm else None
         inputs = (unit, images.image_state(self.image)) if self.image else unit
-        return self.with_scales(inputs, context)
+        return self.with_display(inputs, context)
 
     def true_scales(self, axes: Axes) -> tuple[float, ...]:
         level = axes[2].scale * self.exaggeration or 1  # its x and y axes may be in degrees

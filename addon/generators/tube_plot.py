@@ -29,7 +29,7 @@ class TubePlot(FormulaPlot):
     def bare(self) -> Self:
         return self
 
-    def with_scales(self, inputs: object, context: BuildContext) -> object:
+    def with_display(self, inputs: object, context: BuildContext) -> object:
         return (inputs, context.scales) if context.scales else inputs
 
     @staticmethod

@@ -152,8 +152,10 @@ class Looks(Coloring):
             return None
         return replace(self, look="SURFACE", contours=has_floor, **extras)
 
-    def with_scales(self, inputs: object, context: BuildContext) -> object:
-        """`inputs`, and the scales of the display if lines or a base make up for those."""
+    def with_display(self, inputs: object, context: BuildContext) -> object:
+        """`inputs`, and what of the display its lines, its base or its marked point depend on."""
+        if context.limits and getattr(self, "show_point", False):
+            inputs = inputs, context.limits
         if context.scales and (self.contours or self._bare or self.is_faceted(context)):
             return inputs, context.scales
         return inputs

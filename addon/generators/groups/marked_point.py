@@ -12,6 +12,7 @@ from ...settings.declared import Declared
 from ...settings.kinds import Flag, Holder, Number, Text, declare
 from ..base import BuildContext, Built
 
+_ON_A_LIMIT = 1e-4  # of the range between the two
 _SECTION = "Point"
 
 
@@ -126,7 +127,7 @@ class _Point(Declared):
         elif self.show_tangent_plane or self.show_normal or self.show_gradient:
             built = _warned(built, "There is no tangent plane at the marked point")
         drawn = point.marks(solids, arrows, plane, label if self.show_label else "")
-        return replace(built, marks=drawn, notes=(*built.notes, *notes))
+        return cut_to_limits(replace(built, marks=drawn, notes=(*built.notes, *notes)), context)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +140,16 @@ class MarkedPatchPoint(_Switch, _Patch, _Point):
     point: tuple[float, float] = declare(
         point_setting("UV", "Its u and v on that patch", (0.5, 0.5), min=0, max=1)
     )
+
+
+def cut_to_limits(built: Built, context: BuildContext) -> Built:
+    """With no marks, if their point is on a part that a figure cuts away."""
+    at = built.marks.at if built.marks else ()
+    for place, axis, (low, high) in zip(at, built.axes, context.limits, strict=False):
+        value, slack = axis.offset + axis.scale * place, _ON_A_LIMIT * (high - low)
+        if low < high and not low - slack <= value <= high + slack:
+            return _warned(replace(built, marks=None), "The marked point is outside the limits")
+    return built
 
 
 def _warned(built: Built, warning: str) -> Built:

@@ -14,7 +14,7 @@ from ...core.terrain import site as sites
 from ...settings.kinds import declare
 from ..base import BuildContext, Built
 from .looks import stretch_of
-from .marked_point import MarkedPoint, point_setting
+from .marked_point import MarkedPoint, cut_to_limits, point_setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,13 +43,14 @@ class TerrainPoint(MarkedPoint):
         scales = [abs(scale) for scale in true_scales]
         mark = marking.ground_mark(ground, site, self.point, scales)
         shown = zip(stretch_of(context, built.axes) or (1, 1, 1), scales, strict=True)
+        stretched = tuple(stretch / scale for stretch, scale in shown)
         marked = self.marked(
             replace(built, mesh=mark.box),
             mark.point,
             functools.partial(marks.height_gradient, is_level=True),
-            replace(context, scales=tuple(stretch / scale for stretch, scale in shown)),
+            replace(context, scales=stretched, limits=()),  # those are in map coordinates
             is_graph=True,
             place=mark.place,
         )
         drawn = marked.marks and marked.marks.divided(scales)
-        return replace(marked, mesh=built.mesh, marks=drawn)
+        return cut_to_limits(replace(marked, mesh=built.mesh, marks=drawn), context)
