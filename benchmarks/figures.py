@@ -124,6 +124,9 @@ def _lines() -> Iterator[Comparison]:
         settings = _figure(api.add_height_field(**looks))
         seconds = _edit(settings, "size", lambda n: 2 + n / 1e3)
         yield Comparison(f"Figure with {lines}: a new `size`", seconds, *FRAME)
+        seconds = _edit(settings, "height", lambda n: 0.3 + n / 1e4)
+        yield Comparison(f"Figure with {lines}: a new `height`", seconds, *FRAME)
+        settings.height = 0
         seconds = _edit(settings, "z_limits", lambda n: (-LINES_CUT - n / 1e6, LINES_CUT + n / 1e6))
         yield Comparison(f"Figure with {lines}: `z_limits` that cut both ends", seconds, *FRAME)
         yield Comparison(f"Figure with {lines}: a frame, cut at both ends", _frame(), *FRAME)
@@ -139,7 +142,8 @@ def _lines_on_others() -> Iterator[Comparison]:
         figure, subject = f"Figure with {lines}", "a moving implicit surface"
         yield Comparison(f"{figure}: a frame of {subject}", _frame(), *FRAME)
         yield Comparison(f"{figure}: `x_limits` that cut {subject}", cut(settings, 1), *FRAME)
-        clear_scene()
-        # x stays the longest side, so that each step has another scale and other tubes.
-        seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks)), 2.2)
-        yield Comparison(f"{figure}: `x_limits` that cut the teapot", seconds, *FRAME)
+        # With a height of its own, each step has other proportions, and so other tubes.
+        for where, height in ("", 0), (", stretched", 1):
+            clear_scene()
+            seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks), height=height), 2.2)
+            yield Comparison(f"{figure}: `x_limits` that cut the teapot{where}", seconds, *FRAME)
