@@ -12,7 +12,7 @@ from ..live import objects, schema, storage
 from ..live.schema import FIGURE_BASIS, FIGURE_FRAME, FIGURE_ORDER, FIGURE_REST
 from . import extents, fit, limits, measuring
 from .box import box_around
-from .contents import Meaning, is_plot, note_meaning, own_matrix, set_rest
+from .contents import Meaning, has_formulas, is_plot, note_meaning, own_matrix, set_rest
 from .effort import Effort
 from .settings import Figure
 
@@ -46,10 +46,12 @@ def refit(
     ends = limits.of(figure)
     newly_cut = [obj for obj in filter(is_plot, contents) if limits.give_to_plot(obj, ends)]
     # Any other waits for the scales of the new box, which would have it built a second time.
-    waiting = [obj for obj in newly_cut if not measuring.reads_mesh(obj, depsgraph)]
+    waiting = []
     for obj in newly_cut:
-        if obj not in waiting:
+        if has_formulas(obj) and measuring.reads_mesh(obj, depsgraph):
             _refresh(obj, depsgraph)
+        else:
+            waiting.append(obj)
     found: measuring.Extents = []
     for obj in contents:
         own_effort = effort if obj in newly_cut else max(effort, Effort.QUICK)

@@ -2,11 +2,19 @@
 
 import bpy
 import numpy as np
+from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.figure import updating
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
 from .scenes import positions
+
+
+def ramp(tmp_path, **settings):
+    """In map coordinates, and rising by 1 m in 10 to the east."""
+    x, y = np.meshgrid(np.arange(0, 1001, 100), np.arange(0, 801, 100))
+    np.savetxt(tmp_path / "ramp.xyz", np.c_[x.ravel() + 5e5, y.ravel() + 4e6, x.ravel() / 10])
+    return api.add_terrain(filepath=str(tmp_path / "ramp.xyz"), **settings)
 
 
 def world_points(obj):

@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from ..errors import GridformError
 from .program import Builder, Program
@@ -90,10 +89,9 @@ def derivatives(program: Program, names: Sequence[str]) -> Program:
 
 
 @functools.lru_cache(maxsize=64)
-def slopes_of(program: Program, names: tuple[str, ...], *, after_own: bool = False) -> Program:
-    """`derivatives`, kept for the next frame, and perhaps after the outputs of `program`."""
-    slopes = derivatives(program, names)
-    return replace(slopes, outputs=program.outputs + slopes.outputs) if after_own else slopes
+def slopes_of(program: Program, names: tuple[str, ...]) -> Program:
+    """`derivatives`, kept for the next frame."""
+    return derivatives(program, names)
 
 
 def differentiate(term: Term, variable: int) -> Term:

@@ -191,14 +191,15 @@ class LevelSamples(_FormulaSamples):
 
     def projected(self, steps: int = _NEWTON_STEPS) -> Self:
         """Moved onto the surface by Newton's method, less those that miss it or leave the box."""
-        points, (low, high) = self.points, np.sort(self.ranges).T[..., None]
-        samples = self.at(self.formula, self.inputs, self.ranges, points)  # they move with `points`
-        program = slopes_of(self.formula.program, self.formula.coordinates, after_own=True)
+        samples, points, (low, high) = self, self.points, np.sort(self.ranges).T[..., None]
+        slopes = slopes_of(self.formula.program, self.formula.coordinates)
+        with_value = replace(slopes, outputs=self.formula.program.outputs + slopes.outputs)
         with np.errstate(all="ignore"):
             for _ in range(steps):
-                found = evaluated(program, samples.inputs)
+                found = evaluated(with_value, samples.inputs)
                 step = found[1:] * (found[0] / squared(found[1:]))
-                points -= step
+                points = points - step
+                samples = self.at(self.formula, self.inputs, self.ranges, points)
             is_inside = (low <= points) & (points <= high)
             return samples.only((is_inside & (abs(step) < _NUDGE * (high - low))).all(axis=0))
 

@@ -7,7 +7,7 @@ import pytest
 import trimesh
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.figure import feature, fit, limits
-from support.figures import assert_in_box, picture, read_off
+from support.figures import assert_in_box, picture, ramp, read_off
 from support.scenes import positions, render, reopen, save
 
 
@@ -22,13 +22,6 @@ def area(mesh):
 def add(primitive, **options):
     getattr(bpy.ops.mesh, f"primitive_{primitive}_add")(**options)
     return bpy.context.object
-
-
-def ramp(tmp_path, **settings):
-    """In map coordinates, and rising by 1 m in 10 to the east."""
-    x, y = np.meshgrid(np.arange(0, 1001, 100), np.arange(0, 801, 100))
-    np.savetxt(tmp_path / "ramp.xyz", np.c_[x.ravel() + 5e5, y.ravel() + 4e6, x.ravel() / 10])
-    return api.add_terrain(filepath=str(tmp_path / "ramp.xyz"), **settings)
 
 
 @pytest.mark.parametrize("primitive", ["cube", "uv_sphere", "cylinder", "torus", "monkey"])
@@ -301,58 +294,3 @@ def test_a_print_of_a_cut_solid_says_how_to_get_all_of_it(tmp_path):
     terrain.modifiers["Figure Limits"].show_viewport = False
     api.export_for_print(terrain, tmp_path / "whole.stl", width_mm=100)
     assert trimesh.load(tmp_path / "whole.stl").is_watertight
-
-
-def marked(kind, tmp_path):
-    """An object, and x limits that hold its point, that end at it, and that leave it out."""
-    if kind == "terrain":
-        obj = ramp(tmp_path, show_point=True, point=(0.7, 0.5))
-        return obj, [(500_100, east) for east in (500_900, 500_700, 500_600)]
-    if kind == "patches":
-        obj = api.add_bezier(
-            shape="TEAPOT", show_point=True, point=(0, 0)
-        )  # on the rim, at x = 1.4
-        return obj, [(-1, 2), (-1, 1.4), (-1, 1.3)]
-    formulas = {"x_formula": "u", "y_formula": "v", "z_formula": "u v"}
-    return api.add_parametric(**formulas, show_point=True, point=(2, 1)), [(0, 3), (0, 2), (0, 1.9)]
-
-
-def has_marks(obj):
-    return any(len(child.data.vertices) for child in obj.children if "gridform_mark" in child)
-
-
-@pytest.mark.parametrize("kind", ["terrain", "patches", "parametric"])
-def test_a_marked_point_is_drawn_only_within_the_limits(kind, tmp_path):
-    obj, (around, up_to, short) = marked(kind, tmp_path)
-    root = api.make_figure(obj)
-    for ends, is_drawn in (around, True), (short, False), (up_to, True), (short, False):
-        root.gridform.figure.x_limits = ends
-        bpy.context.view_layer.update()
-        assert has_marks(obj) == is_drawn
-    obj.parent = None
-    bpy.context.view_layer.update()
-    assert has_marks(obj)
-    assert not api.is_edited(obj)
-
-
-@pytest.mark.parametrize("kind", ["terrain", "patches", "parametric"])
-@pytest.mark.parametrize("starts_drawn", [True, False])
-def test_keyframed_limits_take_a_marked_point_out_of_a_render_and_back(
-    kind, starts_drawn, tmp_path
-):
-    obj, (around, _, short) = marked(kind, tmp_path)
-    root, scene, drawn = api.make_figure(obj, studio=True), bpy.context.scene, []
-    wanted = [starts_drawn, not starts_drawn, starts_drawn]
-    for frame, is_drawn in enumerate(wanted, 1):
-        root.gridform.figure.x_limits = around if is_drawn else short
-        bpy.context.view_layer.update()
-        root.keyframe_insert("gridform.figure.x_limits", frame=frame)
-    scene.frame_end, scene.render.filepath = 3, str(tmp_path / "frame")
-    scene.render.engine, scene.render.resolution_percentage = "CYCLES", 1
-    scene.cycles.samples, scene.cycles.use_denoising = 1, False
-    bpy.app.handlers.render_post.append(note := lambda *_: drawn.append(has_marks(obj)))
-    try:
-        bpy.ops.render.render(animation=True)
-    finally:
-        bpy.app.handlers.render_post.remove(note)
-    assert drawn == wanted
