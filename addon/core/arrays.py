@@ -1,11 +1,14 @@
 """Names for the array types that Gridform passes around, and what numpy lacks for them."""
 
 import math
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from .cache import spare_blocks
 
 Array: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -16,20 +19,26 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 _CACHED = 2**15  # numbers that stay in the processor's cache, with a few intermediates
 TWICE = 2**32 + 1  # times an int32, it gives an int64 that is two of those side by side
 _RUN = 512
-_EXACTLY_BINNED = range(2**20, 2**23)  # bytes
+_REUSED = range(2**20, 2**23)  # bytes
 
 
 def empty(shape: Sequence[int], dtype: DTypeLike) -> Array:
-    """As `np.empty`, in a block of a round size.
+    """As `np.empty`. One of a few megabytes takes the memory of an earlier one that is gone.
 
-    Blender's allocator reuses a block of a few megabytes only for the same size, and the system
-    takes longer to clear fresh pages than numpy takes to fill them.
+    Blender's allocator often hands such blocks back to the system, which takes longer to clear
+    fresh pages than numpy takes to fill them.
     """
-    count, each = int(math.prod(shape)), np.dtype(dtype).itemsize
-    if count * each not in _EXACTLY_BINNED:
+    count = int(math.prod(shape))
+    if (size := count * np.dtype(dtype).itemsize) not in _REUSED:
         return np.empty(shape, dtype)
-    step = 1 << (count * each).bit_length() - 1
-    return np.empty(-(-count * each // step) * step // each, dtype)[:count].reshape(shape)
+    spare = spare_blocks[rounded := 1 << (size - 1).bit_length()]
+    try:
+        block = spare.pop()
+    except IndexError:
+        block = np.empty(rounded, np.uint8).data
+    flat = np.frombuffer(block[:], dtype, count)
+    weakref.finalize(flat.base, spare.append, block)  # every view of it holds on to that base
+    return flat.reshape(shape)
 
 
 def array_bytes(parts: Iterable[object]) -> int:

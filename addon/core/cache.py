@@ -1,6 +1,7 @@
 """Recent intermediate results, shared by every object and bounded by their size in memory."""
 
 import contextlib
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import Protocol, TypeVar, cast
 
@@ -8,6 +9,7 @@ BUDGET_BYTES = 512 * 2**20
 MAX_ENTRIES = 256
 # One build may need a few results at once, such as a file and what was derived from it.
 _ALWAYS_KEPT = 6
+_SPARES_OF_A_SIZE = 3
 
 
 class Weighed(Protocol):
@@ -19,6 +21,9 @@ T = TypeVar("T", bound=Weighed)
 _entries: dict[Hashable, Weighed] = {}  # least recently used first
 _needed_each_frame: set[Hashable] = set()
 _open_frames: list[set[Hashable]] = []
+
+spare_blocks = defaultdict[int, deque[memoryview]](lambda: deque(maxlen=_SPARES_OF_A_SIZE))
+"""The memory of arrays that are gone, by its size, for `arrays.empty` to use again."""
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
@@ -51,6 +56,7 @@ def frame() -> Iterator[None]:
 
 def clear() -> None:
     _entries.clear()
+    spare_blocks.clear()
 
 
 def _trim() -> None:
