@@ -5,9 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, classes, gather, numbered, occurring, ranges
+from ..arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    classes,
+    concatenated,
+    gather,
+    numbered,
+    occurring,
+    ranges,
+)
 from ..errors import NothingToDraw
-from .mesh_data import Attribute, Faces, MeshData
+from .mesh_data import Attribute, Faces, MeshData, Topology
 from .polygons import remade
 from .rim import at_next_corner, mixed_faces, undirected_keys
 
@@ -23,9 +34,13 @@ def crop(mesh: MeshData, limits: Limits) -> MeshData:
     if not beyond.any():
         return mesh
     cut = _Cutter(mesh)
-    is_whole, border = cut.faces_within(planes, beyond)
-    whole, sizes = np.flatnonzero(is_whole), np.diff(cut.bounds)
+    bounds, bits = _bounds(mesh.topology, cut.vertices), gather(beyond, cut.vertices)
+    border = _crossing(bits, bounds)
+    is_whole, sizes = bits.take(bounds[:-1]) == 0, np.diff(bounds)
+    is_whole[border.faces] = False
+    whole = np.flatnonzero(is_whole)
     inside = _Pieces(whole, sizes[whole], np.flatnonzero(is_whole.repeat(sizes)))
+    border = cut.within(border, planes, bits)
     kept = _Pieces(*map(np.concatenate, zip(inside, border, strict=True)))
     if not len(kept.faces):
         raise NothingToDraw("All of it is outside the limits")
@@ -37,22 +52,41 @@ def points_within(mesh: MeshData, limits: Limits) -> Floats:
     planes, beyond = _sorted_by_planes(mesh.positions, limits)
     if not beyond.any():
         return mesh.positions
-    cut = _Cutter(mesh)
-    corners = cut.faces_within(planes, beyond)[1].corners
-    vertices = np.concatenate([np.flatnonzero(beyond == 0), cut.vertices.take(corners)])
-    return cut.positions.take(vertices, axis=0)
+    vertices = mesh.topology.corner_verts
+    faces, sizes, corners = _crossing(gather(beyond, vertices), _bounds(mesh.topology, vertices))
+    # They are cut as a mesh of their own, since a cutter copies all that it adds to.
+    vertices, corners = vertices.take(corners), np.arange(len(corners))
+    cut = _Cutter(
+        MeshData(gather(mesh.positions, vertices), Faces(corners, sizes.cumsum() - sizes))
+    )
+    corners = cut.within(_Pieces(faces, sizes, corners), planes, beyond.take(vertices)).corners
+    inside = gather(mesh.positions, np.flatnonzero(beyond == 0))
+    return concatenated([inside, gather(cut.positions, cut.vertices.take(corners))])
 
 
 def _sorted_by_planes(positions: Floats, limits: Limits) -> tuple[list["_Plane"], Ints]:
     """The planes, and for each vertex a bit for each plane that it is beyond."""
     planes: list[_Plane] = []
-    for axis, low, high in limits:
-        slack = _ON_THE_PLANE * float(abs(positions[:, axis]).max(initial=0))
-        planes += _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack)
     beyond = np.zeros(len(positions), np.uint8)
-    for bit, plane in enumerate(planes):
-        beyond |= (plane.depths(positions) < 0).view(np.uint8) << np.uint8(bit)
+    for axis, low, high in limits:
+        values = np.ascontiguousarray(positions[:, axis])
+        slack = _ON_THE_PLANE * float(max(values.max(initial=0), -values.min(initial=0)))
+        for plane in _Plane(axis, low, 1, slack), _Plane(axis, high, -1, slack):
+            beyond |= plane.are_beyond(values) * np.uint8(1 << len(planes))
+            planes.append(plane)
     return planes, beyond
+
+
+def _bounds(topology: Topology, corner_verts: Ints) -> Ints:
+    """The first corner of each face, and the end of the last."""
+    return np.concatenate([topology.face_starts, [len(corner_verts)]], dtype=np.intp)
+
+
+def _crossing(bits: Ints, bounds: Ints) -> "_Pieces":
+    """The faces whose corners are not all beyond the same planes, by their (corners,) `bits`."""
+    faces = mixed_faces(bits, bounds)
+    sizes = bounds[faces + 1] - bounds[faces]
+    return _Pieces(faces, sizes, ranges(bounds[faces], sizes)[1])
 
 
 class _Plane(NamedTuple):
@@ -60,6 +94,11 @@ class _Plane(NamedTuple):
     end: float
     inward: int
     slack: float
+
+    def are_beyond(self, values: Floats) -> Bools:
+        """Whether their `depths` would be negative, for `values` along its axis."""
+        passes = np.less if self.inward > 0 else np.greater
+        return passes(values, self.end - self.inward * self.slack, signature="dd->?")
 
     def depths(self, positions: Floats) -> Floats:
         depths = self.inward * (positions[:, self.axis].astype(float) - self.end)
@@ -97,22 +136,14 @@ class _Cutter:
         self._blends: dict[str, list[_Blends]] = {"POINT": [], "CORNER": [], "FACE": []}
         self.vertices = mesh.topology.corner_verts
         """Of each corner."""
-        self.bounds = np.append(mesh.topology.face_starts.astype(np.intp), len(self.vertices))
-        """The first corner of each face of the mesh, and the end of the last."""
 
-    def faces_within(self, planes: Sequence[_Plane], beyond: Ints) -> tuple[Bools, _Pieces]:
-        """Which are wholly inside, and what is left of those that reach across a plane."""
-        bounds, bits = self.bounds, gather(beyond, self.vertices)
-        crossing = mixed_faces(bits, bounds)
-        is_whole = bits.take(bounds[:-1]) == 0
-        is_whole[crossing] = False
-        sizes = bounds[crossing + 1] - bounds[crossing]
-        border = _Pieces(crossing, sizes, ranges(bounds[crossing], sizes)[1])
-        passed = np.bitwise_or.reduce(bits.take(border.corners))
+    def within(self, pieces: _Pieces, planes: Sequence[_Plane], bits: Ints) -> _Pieces:
+        """What is left of them. `bits` are the planes that each corner is beyond."""
+        passed = np.bitwise_or.reduce(bits.take(pieces.corners))
         for bit, plane in enumerate(planes):
             if passed >> bit & 1:
-                border = self._inside(border, plane)
-        return is_whole, border
+                pieces = self._inside(pieces, plane)
+        return pieces
 
     def _inside(self, pieces: _Pieces, plane: _Plane) -> _Pieces:
         """By Sutherland and Hodgman's walk around each."""
