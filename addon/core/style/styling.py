@@ -29,6 +29,7 @@ Color = tuple[float, ...]
 _INK, _PLAIN, _WHITE = (0.01, 0.01, 0.012, 1), (0.8, 0.8, 0.8, 1), (1, 1, 1, 1)
 _FLOAT32_LENGTHS = 1e-5, 1e5  # it must hold their sixth powers
 _FLOAT32_REACH = 1e4  # in radii from the origin, where it still resolves a thousandth of one
+_FLOOR_RISE = 1  # in radii. Where lines coincide on the floor, that from higher up lies on top
 _CONSTANT = 1e-4  # of its size. A quantity that varies by less has only rounding to trace
 
 
@@ -87,10 +88,12 @@ class Styler:
         """Repeat the lines so far, in the surface's colors, a true `drop` below its lowest z."""
         lowest = min([float(self._z.min()), *(self.z_range or ())]) - drop * abs(self.z_scale)
         floor = lowest * (self.stretch[2] if self.stretch else 1) + self._radius
+        bottom, top = self._box[:, 2].tolist()
+        rise = _FLOOR_RISE * self._radius / (top - bottom or 1)
         for curves, _ in self._lines:
             self._pen("Use a larger contour interval").check(curves.points.shape[1])
             points, normals = curves.points.copy(), np.zeros_like(curves.points)
-            points[2], normals[2] = floor, 1
+            points[2], normals[2] = floor + rise * (points[2] - bottom), 1
             flat = self._tubes_of([curves._replace(points=points, normals=normals)])
             self._projected.append(self._painted(flat, self._values_on(curves), self.color or _INK))
 

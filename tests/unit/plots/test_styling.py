@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from gridform.core.errors import GridformError
 from gridform.core.limits import check_vertex_count
+from gridform.core.mesh.lattice import Lattice
 from gridform.core.mesh.mesh_data import Attribute, MeshData
 from gridform.core.mesh.solid import solidify
 from gridform.core.round_numbers import round_step
@@ -237,3 +238,19 @@ def test_lines_on_a_surface_with_its_own_normals_are_shaded_round(stretch, on_th
     radial, shown = (rings - rings.mean(axis=1)[:, None]).reshape(-1, 3), normals[count:] / scales
     lengths = np.linalg.norm(radial, axis=1) * np.linalg.norm(shown, axis=1)
     assert ((radial * shown).sum(axis=1) / lengths).min() > 0.9999
+
+
+def test_of_contours_that_coincide_on_the_floor_the_higher_is_on_top():
+    angles, heights = np.meshgrid(np.linspace(0, 6, 40), np.linspace(-0.95, 0.95, 20))
+    cylinder = np.column_stack([np.cos(angles.ravel()), np.sin(angles.ravel()), heights.ravel()])
+    styling = styler(MeshData(cylinder.astype(np.float32), Lattice(40, 20)))
+    styling.use_colormap("VIRIDIS", (0, 0), reverse=False)
+    styling.add_contours(0.25)
+    styling.project_lines(1)
+    lines = lines_of(styling)
+    z, green = centres(lines)[:, 2], lines.attributes["Color"].values[::4, 1]
+    z, green = z[z < -1], green[z < -1]
+    assert z == pytest.approx(-1.95, abs=0.006)  # the width of a line
+    tops = [z[green == shade].mean() for shade in np.unique(green)]  # viridis gets ever greener
+    assert len(tops) == 7
+    assert np.diff(tops).min() > 1e-4
