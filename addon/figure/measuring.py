@@ -5,13 +5,11 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-from mathutils import Matrix
-
 from ..blender.mesh.layers import read_face_starts, read_layer
 from ..core.arrays import Floats, extremes
 from ..core.errors import GridformError
 from ..core.mesh import cropping
+from ..core.mesh.affine import moved
 from ..core.mesh.mesh_data import Faces, MeshData
 from ..generators import Generator
 from ..generators.base import Built
@@ -82,7 +80,7 @@ def as_shown(obj: Any, depsgraph: Any) -> Extents:
     corners = outline.corners_of(shown)
     if not corners.any() and limits.modifier_of(obj):  # none of it is left
         return []
-    return of_points(obj, _moved(corners, to_figure(obj, depsgraph)))
+    return of_points(obj, moved(corners, to_figure(obj, depsgraph)))
 
 
 def reads_mesh(obj: Any, depsgraph: Any) -> bool:
@@ -108,13 +106,8 @@ def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
 def _built_points(mesh: Any) -> Floats:
     """Its vertices, without any transform that has been applied to them."""
     to_build = adjustments.transform_of(mesh).inverted_safe()
-    return _moved(read_layer(mesh.attributes["position"]), to_build)
-
-
-def _moved(points: Floats, matrix: Matrix) -> Floats:
-    if matrix.is_identity:
-        return points
-    return points @ np.array(matrix.to_3x3()).T + matrix.translation[:]
+    points = read_layer(mesh.attributes["position"])
+    return points if to_build.is_identity else moved(points, to_build)
 
 
 def of_points(obj: Any, points: Floats) -> Extents:

@@ -10,6 +10,7 @@ from mathutils import Euler
 
 from ..blender.mesh.layers import read_layer
 from ..core.arrays import Floats
+from ..core.mesh.affine import moved
 from ..live.schema import STUDIO
 
 AZIMUTH, ELEVATION = math.radians(25), math.radians(35)
@@ -124,8 +125,7 @@ def world_points(objects: Iterable[Any]) -> Iterator[Floats]:
             points = read_layer(obj.data.attributes["position"])
         else:
             points = np.array(obj.bound_box)
-        matrix = np.array(obj.matrix_world)
-        yield points @ matrix[:3, :3].T + matrix[:3, 3]
+        yield moved(points, obj.matrix_world)
 
 
 def _is_startup_lamp(obj: Any) -> bool:

@@ -1,4 +1,6 @@
-"""Recognising points that have all been moved by one affine map."""
+"""Moving points by an affine map, and recognising those that have all been moved by one."""
+
+from typing import Any
 
 import numpy as np
 
@@ -6,6 +8,12 @@ from ..arrays import Floats
 
 _ROUNDING = 1e-6  # a few steps of float32
 _POINTS_FITTED = 4096
+
+
+def moved(points: Floats, matrix: Any) -> Floats:
+    """(n, 3) `points` after a (4, 4) `matrix`, numpy's or Blender's."""
+    rows = np.array(matrix)[:3]
+    return points @ rows[:, :3].T + rows[:, 3]
 
 
 def affine_map(before: Floats, after: Floats, guess: Floats) -> Floats | None:
@@ -30,6 +38,5 @@ def affine_map(before: Floats, after: Floats, guess: Floats) -> Floats | None:
 
 def maps(matrix: Floats, before: Floats, after: Floats) -> bool:
     """Whether the (4, 4) `matrix` takes every point `before` to its place `after`, in float32."""
-    linear, shift = matrix[:3, :3], matrix[:3, 3]
-    reach = abs(linear).max() * abs(before).max() + abs(after).max()
-    return bool(abs(before @ linear.T + shift - after).max() <= _ROUNDING * reach)
+    reach = abs(matrix[:3, :3]).max() * abs(before).max() + abs(after).max()
+    return bool(abs(moved(before, matrix) - after).max() <= _ROUNDING * reach)
