@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.axes import ColorScale
+from ..core.round_numbers import typeset
 from ..core.style.coloring import tint
 from ..core.terrain import sea
 from .axes import GAP, LINE_WIDTH, TICK_LENGTH, name_along, spaced_out
@@ -49,7 +50,7 @@ def draw_color_bar(
         bar.line(spot(*corner), spot(*following), LINE_WIDTH * em, bar.theme.ink)
 
     scheme = pi_ticks if scale.is_cyclic else round_ticks
-    ticks, labels = scheme(low, high, 5) if low < high else [Tick(low, f"{low:g}")], []
+    ticks, labels = scheme(low, high, 5) if low < high else [Tick(low, typeset(f"{low:g}"))], []
     for value, text in ticks:
         start = spot(1, (value - low) / (high - low) if low < high else 0.5)
         bar.line(start, Spot(start.at + TICK_LENGTH * em, 0), LINE_WIDTH * em, bar.theme.ink)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..core.errors import GridformError
 from ..core.formula.parser import constant
-from ..core.round_numbers import round_step
+from ..core.round_numbers import round_step, typeset
 
 MOST_TICKS = 100
 _PARTS_OF_PI = 12, 8, 6, 4, 2
@@ -30,8 +30,8 @@ def round_ticks(low: float, high: float, count: int) -> list[Tick]:
         labels = [f"{value:.{max(0, -last_digit)}f}" for value in values]
     else:
         digits = math.floor(math.log10(max(map(abs, values))) + 1e-9) - last_digit
-        labels = [_scientific(value, digits) for value in values]
-    return [Tick(v, label.replace("-", "−")) for v, label in zip(values, labels, strict=True)]
+        labels = [f"{value:.{digits}e}" if value else "0" for value in values]
+    return [Tick(v, typeset(label)) for v, label in zip(values, labels, strict=True)]
 
 
 def pi_ticks(low: float, high: float, count: int) -> list[Tick]:
@@ -65,11 +65,6 @@ def own_ticks(text: str) -> list[Tick]:
 
 def _multiples(low: float, high: float, step: float) -> range:
     return range(math.ceil(low / step - _SLACK), math.floor(high / step + _SLACK) + 1)
-
-
-def _scientific(value: float, digits: int) -> str:
-    mantissa, exponent = f"{value:.{digits}e}".split("e")
-    return f"{mantissa}×10^{{{int(exponent)}}}" if value else "0"
 
 
 def _times_pi(multiple: Fraction) -> str:

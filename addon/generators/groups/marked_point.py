@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from ...core import arrays
+from ...core.round_numbers import typeset
 from ...core.style import marks, samples
 from ...settings.declared import Declared
 from ...settings.kinds import Flag, Holder, Number, Text, declare
@@ -108,8 +109,9 @@ class _Point(Declared):
         point = marks.PointMarker(sample, built.mesh, stretch, self.point_size)
         if not point.position.size:
             return _warned(built, "The marked point is not on the surface")
-        label = f"{self.point_name} {place or marks.written(point.position)}".strip()
-        solids, arrows, plane, notes = [point.ball()], [], None, [label]
+        place = place or marks.written(point.position)
+        note, label = (f"{self.point_name} {text}".strip() for text in (place, typeset(place)))
+        solids, arrows, plane, notes = [point.ball()], [], None, [note]
         if (normal := point.normal) is not None:
             if self.show_tangent_plane:
                 plane = point.plane(normal)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.core.errors import GridformError
+from bl_ext.user_default.gridform.live import objects, storage
 from support.scenes import positions
 
 ALL = {"show_point": True, "show_tangent_plane": True, "show_normal": True, "show_gradient": True}
@@ -152,6 +153,12 @@ def test_apply_transform_leaves_it_on_the_surface(kind):
             assert in_world(part(obj, role)) == pytest.approx(points, abs=1e-4)
         assert in_world(part(obj, "Label")).mean(axis=0) == pytest.approx(label, abs=0.2)
         api.update(obj, point_name="Q")
+
+
+def test_a_large_coordinate_is_labelled_with_a_power_of_ten():
+    obj = bowl(formula="5610000 + x", point=(-0.5, 0))
+    label = objects.build(storage.load(obj), objects.context_for(obj)).marks.label
+    assert label == "P (−0.5, 0, 5.61×10^{6})"
 
 
 def test_a_label_that_was_moved_by_hand_stays_moved():
