@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core import arrays, plots
 from ..core.axes import PLAIN_AXES
 from ..core.formula.dialects import CURVE
-from ..core.style import samples
+from ..core.style import quantities, samples
 from ..settings.kinds import Flag, Number, Text, declare
 from .base import BuildContext, Built
 from .groups.formulas import (
@@ -66,15 +66,19 @@ class Curve(TubePlot):
         inputs = self.values_now(clock, context)
         pieces = plots.curve.trace(formula, inputs, self.u_range, count)
         stretch = self.stretch(context)
-        mesh = plots.curve.tube(pieces, self.radius, sides, stretch, has_arrow=self.arrowhead)
-        times = clock.span if self.uses_time else None
-        heights = times and plots.curve.heights_over(formula, inputs, self.u_range, times)
-        if context.limits and (limits := context.limits[2])[0] < limits[1]:  # for its colors
-            low, high = heights or (mesh.positions[:, 2].min(), mesh.positions[:, 2].max())
-            heights = max(float(low), limits[0]), min(float(high), limits[1])
-        quantity = None
+        tube = plots.curve.tube(pieces, self.radius, sides, stretch, has_arrow=self.arrowhead)
+        # Colors are those of the curve itself, or a level one would be shaded from top to bottom.
+        times, quantity = clock.span if self.uses_time else None, None
         if self.color_by == "FORMULA":
-            vertices = samples.MeshSamples(mesh, PLAIN_AXES, (1, 1, 1), inputs)
+            on_curve = replace(tube.mesh, positions=tube.centres)
+            vertices = samples.MeshSamples(on_curve, PLAIN_AXES, (1, 1, 1), inputs)
             over_time = times and samples.PatchSamples(formula, inputs, (self.u_range,)).over(times)
             quantity = self.measure().quantity(vertices, over_time)
-        return self.styled(mesh, heights, context=context, quantity=quantity)
+        elif self.color_by == "HEIGHT":
+            z = tube.centres[:, 2].copy()
+            heights = times and plots.curve.heights_over(formula, inputs, self.u_range, times)
+            low, high = heights or (float(z.min()), float(z.max()))
+            if context.limits and (limits := context.limits[2])[0] < limits[1]:
+                low, high = max(low, limits[0]), min(high, limits[1])
+            quantity = quantities.Quantity("", z, (low, high))
+        return self.styled(tube.mesh, context=context, quantity=quantity)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,12 @@ _BISECTIONS = 24
 _POLE = 100  # times the size of the curve: a wider gap is no jump
 _HEAD = 7  # radii long
 _SAME = 1e-4  # of the longest step
+
+
+class Tube(NamedTuple):
+    mesh: MeshData
+    centres: Floats
+    """(n, 3) the point of the curve that each vertex stands for."""
 
 
 def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[Floats]:
@@ -106,9 +113,9 @@ def heights_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range)
 
 def tube(
     pieces: list[Floats], radius: float, sides: int, stretch: Sequence[float], *, has_arrow: bool
-) -> MeshData:
+) -> Tube:
     """Round once `stretch` has scaled x, y and z. An arrowhead leaves a loop open."""
-    points, faces, count = [], [], 0
+    points, centres, faces, count = [], [], [], 0
     pieces = [piece * np.array(stretch)[:, None] for piece in pieces]
     for piece in pieces:
         is_arrow = has_arrow and piece is pieces[-1]
@@ -120,13 +127,16 @@ def tube(
         if is_arrow:
             path, tangents, radii = _with_head(path, tangents, radius)
         around = rings(path, _frames(tangents, is_closed), radii, sides).reshape(-1, 3)
-        points.append(around if is_closed else np.vstack([around, path[:, 0], tip]))
+        ends = [] if is_closed else [path[:, 0], tip]
+        points.append(np.vstack([around, *ends]))
+        centres += [path.T.repeat(sides, axis=0), *ends]
         corners, sizes, uvs = tube_faces(len(radii), sides, is_closed=is_closed)
         faces.append((corners + count, sizes, uvs))
         count += len(points[-1])
     key = f"tube {sides} {count}" if len(pieces) == 1 else ""
     corners, sizes, uvs = map(np.concatenate, zip(*faces, strict=True))
-    return tube_mesh(np.vstack(points) / stretch, corners, sizes, uvs, key)
+    mesh = tube_mesh(np.vstack(points) / stretch, corners, sizes, uvs, key)
+    return Tube(mesh, (np.vstack(centres) / stretch).astype(np.float32))
 
 
 def _tangents(path: Floats, is_closed: bool) -> Floats:

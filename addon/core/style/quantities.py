@@ -20,6 +20,7 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 class Quantity(NamedTuple):
     name: str
+    """Empty for heights."""
     values: Floats
     """For the first vertices of a mesh, or all. Any others are those of a base."""
     range: Range

@@ -115,8 +115,23 @@ def test_a_color_formula_has_sliders_time_and_the_parameters():
 
 
 def test_a_curve_takes_a_color_formula():
-    obj = api.add_curve(color_by="FORMULA", color_formula="x + 2z")
-    assert values(obj) == pytest.approx(positions(obj) @ (1, 0, 2), abs=1e-5)
+    obj = api.add_curve(color_by="FORMULA", color_formula="x + 2z", resolution=(41, 8))
+    u = np.linspace(0, math.tau, 41)
+    exact = np.cos(3 * u) + 2 * (u / math.pi - 1)
+    assert values(obj) == pytest.approx([*exact.repeat(8), exact[0], exact[-1]], abs=1e-5)
+
+
+@pytest.mark.parametrize("z", ["1/2", "1/2 + 0t"])
+@pytest.mark.parametrize("arrowhead", [False, True])
+def test_a_level_curve_has_one_color(z, arrowhead):
+    obj = api.add_curve(x_formula="cos(3u)", y_formula="sin(2u)", z_formula=z, arrowhead=arrowhead)
+    assert len(np.unique(values(obj, "Color", 4), axis=0)) == 1
+    assert (scale(obj).first, scale(obj).last) == (0.5, 0.5)
+
+
+def test_the_colors_of_a_thick_curve_span_its_own_heights():
+    obj = api.add_curve(z_formula="sin(u)/10", radius=0.3)
+    assert (scale(obj).first, scale(obj).last) == pytest.approx((-0.1, 0.1))
 
 
 def test_the_range_of_a_growing_sphere_holds_still():
