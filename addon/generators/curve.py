@@ -39,7 +39,15 @@ class Curve(TubePlot):
     )
     sliders: dict[str, float] = declare(sliders_setting())
     u_range: Range = declare(range_setting("u", (0.0, 6.2831855)))
-    radius: float = declare(Number("Radius", "Radius of the tube", 0.04, min=1e-6, soft_max=1))
+    radius: float = declare(
+        Number(
+            "Radius",
+            "Radius of the tube. 0 gives 0.04, or one that suits a very large or small curve",
+            0.0,
+            min=0,
+            soft_max=1,
+        )
+    )
     arrowhead: bool = declare(Flag("Arrowhead", "End in an arrowhead at the last u", False))
     resolution: tuple[int, int] = declare(
         Number(
@@ -52,8 +60,9 @@ class Curve(TubePlot):
         )
     )
 
-    def overhang(self) -> float:
-        return self.radius
+    def overhang(self, context: BuildContext) -> list[float]:
+        radius = self._radius(context)
+        return [radius / factor for factor in self.stretch(context)]
 
     def scattered(self, context: BuildContext) -> arrays.Floats | None:
         times = self.clock_over([self.u_range], context).span
@@ -65,8 +74,8 @@ class Curve(TubePlot):
         formula, clock = read_formula(self), self.clock_over([self.u_range], context)
         inputs = self.values_now(clock, context)
         pieces = plots.curve.trace(formula, inputs, self.u_range, count)
-        stretch = self.stretch(context)
-        tube = plots.curve.tube(pieces, self.radius, sides, stretch, has_arrow=self.arrowhead)
+        radius, stretch = self._radius(context), self.stretch(context)
+        tube = plots.curve.tube(pieces, radius, sides, stretch, has_arrow=self.arrowhead)
         # Colors are those of the curve itself, or a level one would be shaded from top to bottom.
         times, quantity = clock.span if self.uses_time else None, None
         if self.color_by == "FORMULA":
@@ -82,3 +91,11 @@ class Curve(TubePlot):
                 low, high = max(low, limits[0]), min(high, limits[1])
             quantity = quantities.Quantity("", z, (low, high))
         return self.styled(tube.mesh, context=context, quantity=quantity)
+
+    def _radius(self, context: BuildContext) -> float:
+        if self.radius:
+            return self.radius
+        ranges = self.u_range, self.clock_over([self.u_range], context).span
+        return plots.curve.radius_for(
+            read_formula(self), self.values(), ranges, context.limits, self.stretch(context)
+        )

@@ -67,9 +67,9 @@ class FormulaPlot(Formulas, Looks, Generator):
     def values_now(self, clock: clocks.Clock, context: BuildContext) -> dict[str, float]:
         return self.values() | ({"t": clock.time(context.seconds)} if self.uses_time else {})
 
-    def overhang(self) -> float:
-        """How far its mesh may stand out from what its formulas give."""
-        return 0
+    def overhang(self, context: BuildContext) -> Sequence[float]:
+        """How far its mesh may stand out from what its formulas give, along x, y and z."""
+        return 0, 0, 0
 
     def scattered(self, context: BuildContext) -> arrays.Floats | None:
         """(3, n) points all over it and all through the frames. None if only builds can tell."""
@@ -90,8 +90,8 @@ class FormulaPlot(Formulas, Looks, Generator):
             points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
         if points.shape[1] < _FEWEST_POINTS:
             return None
-        out = self.overhang()
-        return [(float(row.min()) - out, float(row.max()) + out) for row in points]
+        rows = zip(points, self.overhang(context), strict=True)
+        return [(float(row.min()) - out, float(row.max()) + out) for row, out in rows]
 
     def _within_limits(self, context: BuildContext) -> tuple[Self, list[tuple[int, float, float]]]:
         """A range of its own is narrowed, so that colors, wires and a base suit what is left.
@@ -105,7 +105,10 @@ class FormulaPlot(Formulas, Looks, Generator):
             if low < high and name in self.settings():
                 narrowed[name] = self.narrowed(name, low, high)
             elif low < high:
-                cuts.append((axis, low - self.overhang(), high + self.overhang()))
+                cuts.append((axis, low, high))
+        if cuts:
+            out = self.overhang(context)
+            cuts = [(axis, low - out[axis], high + out[axis]) for axis, low, high in cuts]
         return (dataclasses.replace(self, **narrowed) if narrowed else self), cuts
 
     def _draw_within_limits(self, context: BuildContext) -> Built:

@@ -18,6 +18,8 @@ from .sweep import across, arrow_profile, rings, tube_faces, tube_mesh
 _BISECTIONS = 24
 _POLE = 100  # times the size of the curve: a wider gap is no jump
 _HEAD = 7  # radii long
+_USUAL_RADIUS = 0.04
+_THINNEST, _THICKEST = 1 / 200, 1 / 20  # of the size of the curve
 _SAME = 1e-4  # of the longest step
 
 
@@ -95,10 +97,32 @@ def _without_halts(points: Floats) -> Floats:
 
 def points_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range) -> Floats | None:
     """(3, n) all through that span of t. None if it may have a pole, which `trace` cuts short."""
-    u, t = scatter([u_range, times], 2**13).T
-    points = _points(formula, {**inputs, "u": u, TIME: t})
-    points = points.compress(np.isfinite(points[0]), axis=1)
+    points = _scattered(formula, inputs, (u_range, times), 2**13)
     return None if not points.size or _outliers(points)[0].any() else points
+
+
+def radius_for(
+    formula: Formula,
+    inputs: Inputs,
+    ranges: Sequence[Range],
+    limits: Sequence[Range],
+    stretch: Sequence[float],
+) -> float:
+    """For `tube`. It suits most of what is within `limits`, all through the `ranges` of u and t."""
+    points = _scattered(formula, inputs, ranges, 2**10)
+    for axis_index, (low, high) in enumerate(limits):
+        if low < high:
+            points = points[:, (low <= points[axis_index]) & (points[axis_index] <= high)]
+    if not (size := points.size and float(_outliers(points * np.array(stretch)[:, None])[1])):
+        return _USUAL_RADIUS
+    return min(max(_USUAL_RADIUS, _THINNEST * size), _THICKEST * size)
+
+
+def _scattered(formula: Formula, inputs: Inputs, ranges: Sequence[Range], count: int) -> Floats:
+    """(3, n) where it has a value."""
+    u, t = scatter(ranges, count).T
+    points = _points(formula, {**inputs, "u": u, TIME: t}).reshape(3, -1)
+    return points.compress(np.isfinite(points[0]), axis=1)
 
 
 def heights_over(formula: Formula, inputs: Inputs, u_range: Range, times: Range) -> Range | None:
