@@ -43,7 +43,8 @@ def of_build(
 def build(
     obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
 ) -> Built | None:
-    context = dataclasses.replace(objects.context_for(obj, depsgraph), color_span=())
+    context = objects.context_for(obj, depsgraph)
+    context = dataclasses.replace(context, color_span=(), is_measured=True)
     context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
     try:
         return objects.build(generator, context)
@@ -100,7 +101,8 @@ def _is_plain(obj: Any, generator: Generator, depsgraph: Any) -> bool:
     if bare(generator) != generator or not adjustments.transform_of(obj.data).is_identity:
         return False
     context = objects.context_for(obj, depsgraph)
-    return generator.inputs(context) == generator.inputs(dataclasses.replace(context, scales=()))
+    measured = dataclasses.replace(context, scales=(), is_measured=True)
+    return generator.inputs(context) == generator.inputs(measured)
 
 
 def _built_points(mesh: Any) -> Floats:

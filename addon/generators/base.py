@@ -48,6 +48,8 @@ class BuildContext:
     """To build for another frame than the scene's."""
     may_be_empty: bool = False
     """It is one frame of an animation, so having nothing to draw is no mistake."""
+    is_measured: bool = False
+    """It is built to find the box of its figure, whose scales are not yet known."""
     is_settled: bool = False
     """For a signature of the geometry alone: what features have yet to tidy up counts as done."""
 

@@ -60,6 +60,10 @@ class Curve(TubePlot):
         )
     )
 
+    def inputs(self, context: BuildContext) -> object:
+        inputs = super().inputs(context)
+        return (inputs, "measured") if context.is_measured else inputs
+
     def overhang(self, context: BuildContext) -> list[float]:
         radius = self._radius(context)
         return [radius / factor for factor in self.stretch(context)]
@@ -90,7 +94,8 @@ class Curve(TubePlot):
             if context.limits and (limits := context.limits[2])[0] < limits[1]:
                 low, high = max(low, limits[0]), min(high, limits[1])
             quantity = quantities.Quantity("", z, (low, high))
-        return self.styled(tube.mesh, context=context, quantity=quantity)
+        mesh = tube.as_measured() if context.is_measured else tube.mesh
+        return self.styled(mesh, context=context, quantity=quantity)
 
     def _radius(self, context: BuildContext) -> float:
         if self.radius:

@@ -90,8 +90,9 @@ class FormulaPlot(Formulas, Looks, Generator):
             points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
         if points.shape[1] < _FEWEST_POINTS:
             return None
-        rows = zip(points, self.overhang(context), strict=True)
-        return [(float(row.min()) - out, float(row.max()) + out) for row, out in rows]
+        low, high = points.min(axis=1), points.max(axis=1)
+        out = plots.curve.measured_overhang(self.overhang(context), high - low)
+        return list(zip((low - out).tolist(), (high + out).tolist(), strict=True))
 
     def _within_limits(self, context: BuildContext) -> tuple[Self, list[tuple[int, float, float]]]:
         """A range of its own is narrowed, so that colors, wires and a base suit what is left.

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, extremes
 from ..errors import GridformError, NothingToDraw
 from ..formula.parser import Formula
 from ..formula.program import TIME, Inputs
@@ -20,6 +22,7 @@ _POLE = 100  # times the size of the curve: a wider gap is no jump
 _HEAD = 7  # radii long
 _USUAL_RADIUS = 0.04
 _THINNEST, _THICKEST = 1 / 200, 1 / 20  # of the size of the curve
+_MOST_OVERHANG = 0.1
 _SAME = 1e-4  # of the longest step
 
 
@@ -27,6 +30,19 @@ class Tube(NamedTuple):
     mesh: MeshData
     centres: Floats
     """(n, 3) the point of the curve that each vertex stands for."""
+
+    def as_measured(self) -> MeshData:
+        low, high = extremes(self.centres)
+        offsets = measured_overhang(self.mesh.positions - self.centres, high - low)
+        return replace(self.mesh, positions=self.centres + offsets)
+
+
+def measured_overhang(offsets: ArrayLike, spans: Floats) -> Floats:
+    """How much of a tube's thickness counts towards a figure's box, for the curve's x, y and z.
+
+    The figure may stretch an axis that is short beside the radius, and the tube is then thinner.
+    """
+    return np.clip(offsets, -_MOST_OVERHANG * spans, _MOST_OVERHANG * spans)
 
 
 def trace(formula: Formula, inputs: Inputs, u_range: Range, count: int) -> list[Floats]:
