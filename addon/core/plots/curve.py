@@ -82,7 +82,9 @@ def _points(formula: Formula, inputs: Inputs) -> Floats:
 
 def _outliers(points: Floats) -> tuple[Bools, float]:
     """Which are far from most of the others, and the size of those."""
-    low, high = np.nanquantile(points, (0.1, 0.9), axis=1)[..., None]
+    known = np.sort(points.compress(np.isfinite(points[0]), axis=1))  # quicker than nanquantile
+    tenth = known.shape[1] // 10
+    low, high = known[:, [tenth]], known[:, [-1 - tenth]]
     spread = (high - low).max()
     return ((points < low - spread / 2) | (points > high + spread / 2)).any(axis=0), spread
 
