@@ -90,7 +90,7 @@ class FormulaPlot(Formulas, Looks, Generator):
             points = points.compress((low <= points[axis]) & (points[axis] <= high), axis=1)
         if points.shape[1] < _FEWEST_POINTS:
             return None
-        low, high = points.min(axis=1), points.max(axis=1)
+        low, high = arrays.extremes(points.T)
         out = plots.curve.measured_overhang(self.overhang(context), high - low)
         return list(zip((low - out).tolist(), (high + out).tolist(), strict=True))
 
