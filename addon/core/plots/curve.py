@@ -126,14 +126,16 @@ def radius_for(
     limits: Sequence[Range],
     stretch: Sequence[float],
 ) -> float:
-    """For `tube`. It suits most of what is within `limits`, all through the `ranges` of u and t."""
+    """For `tube`. It suits what is within `limits`, all through the `ranges` of u and t."""
     points = _scattered(formula, inputs, ranges, 2**10)
     for axis_index, (low, high) in enumerate(limits):
         if low < high:
             points = points[:, (low <= points[axis_index]) & (points[axis_index] <= high)]
-    if not (size := points.size and float(_outliers(points * np.array(stretch)[:, None])[1])):
+    points = points * np.array(stretch)[:, None]
+    if not (whole := points.size and float(np.ptp(points, axis=1).max())):
         return _USUAL_RADIUS
-    return min(max(_USUAL_RADIUS, _THINNEST * size), _THICKEST * size)
+    # A pole makes the whole far larger than what is drawn, and a damped spiral is mostly a dot.
+    return min(max(_USUAL_RADIUS, _THINNEST * float(_outliers(points)[1])), _THICKEST * whole)
 
 
 def _scattered(formula: Formula, inputs: Inputs, ranges: Sequence[Range], count: int) -> Floats:

@@ -37,6 +37,10 @@ def test_a_pole_does_not_thicken_a_curve():
     assert ring_radius(obj) == pytest.approx(0.04, rel=1e-3)
 
 
+def test_a_spiral_that_dies_away_is_as_thick_as_its_first_turn_needs():
+    assert ring_radius(circle("3exp(-u)", u_range=(0, 50))) == pytest.approx(0.04, rel=1e-3)
+
+
 def test_the_radius_of_a_curve_suits_what_limits_leave():
     obj = api.add_curve(x_formula="u", y_formula="0", z_formula="u^3", u_range=(-10, 10))
     assert np.ptp(positions(obj)[:, 1]) > 10
