@@ -44,8 +44,9 @@ def build(
     obj: Any, generator: Any, depsgraph: Any, frame: int | None, scales: tuple[float, ...] = ()
 ) -> Built | None:
     context = objects.context_for(obj, depsgraph)
-    context = dataclasses.replace(context, color_span=(), is_measured=True)
-    context = dataclasses.replace(context, frame=frame, scales=scales, may_be_empty=True)
+    context = dataclasses.replace(
+        context, frame=frame, scales=scales, color_span=(), may_be_empty=True, is_measured=True
+    )
     try:
         return objects.build(generator, context)
     except GridformError:

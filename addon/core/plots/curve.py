@@ -128,9 +128,9 @@ def radius_for(
 ) -> float:
     """For `tube`. It suits what is within `limits`, all through the `ranges` of u and t."""
     points = _scattered(formula, inputs, ranges, 2**10)
-    for axis_index, (low, high) in enumerate(limits):
-        if low < high:
-            points = points[:, (low <= points[axis_index]) & (points[axis_index] <= high)]
+    if limits:
+        box = np.array([(low, high) if low < high else (-np.inf, np.inf) for low, high in limits])
+        points = points.compress(within(points, box), axis=1)
     points = points * np.array(stretch)[:, None]
     if not (whole := points.size and float(np.ptp(points, axis=1).max())):
         return _USUAL_RADIUS
