@@ -1,8 +1,9 @@
-"""Figures, mostly of the default height field: an edit of a setting, and a frame."""
+"""Figures, mostly of the default height field: an edit of a setting, a frame and a picture."""
 
 import itertools
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,7 @@ LINES = {
 }
 LINES_CUT = 0.045  # gives nearly the most contours that an automatic interval does
 TERRAIN_SIDE = 256
+PICTURE_MM = 40  # a third of the default, at which the peer takes over a minute
 
 _counter = itertools.count(2)
 
@@ -48,6 +50,7 @@ def run() -> Iterator[Comparison]:
     yield from _moving()
     yield from _lines()
     yield from _lines_on_others()
+    yield from _pictures()
 
 
 def _figure(obj: Any, **settings: Any) -> Any:
@@ -147,3 +150,21 @@ def _lines_on_others() -> Iterator[Comparison]:
             clear_scene()
             seconds = cut(_figure(api.add_bezier(shape="TEAPOT", **looks), height=height), 2.2)
             yield Comparison(f"{figure}: `x_limits` that cut the teapot{where}", seconds, *FRAME)
+
+
+def _pictures() -> Iterator[Comparison]:
+    def save(root: Any) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            job = partial(api.save_figure, root, Path(folder, "a.png"), width_mm=PICTURE_MM)
+            return best_time(job, before=lambda: None, repeats=2)
+
+    for subject, opacity in ("a bowl", 1), ("a see-through bowl", 0.6):
+        clear_scene()
+        bowl = api.add_height_field(formula="x^2 + y^2", opacity=opacity)
+        root, material = api.make_figure(bowl), bowl.active_material
+        seconds = save(root)
+        # Any further input leaves a material to Cycles.
+        material.node_tree.nodes["Principled BSDF"].inputs["IOR"].default_value += 1e-4
+        job = f"Save Figure: {subject}, {PICTURE_MM} mm at 300 DPI"
+        yield Comparison(job, seconds, "The same, lit by Cycles", save(root))
+        bpy.data.materials.remove(material)

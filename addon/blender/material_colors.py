@@ -13,7 +13,7 @@ def base_color(material: Any) -> tuple[float, ...]:
     """Linear RGBA. White where nodes or vertex colors decide, since renderers multiply by it."""
     if material is None:
         return _WHITE
-    nodes = _nodes_in_use(material)
+    nodes = nodes_in_use(material)
     shader = next((node for kind in _SHADERS for node in nodes if node.type == kind), None)
     if shader is None:
         is_painted = any(node.type == "VERTEX_COLOR" for node in nodes)
@@ -25,11 +25,11 @@ def base_color(material: Any) -> tuple[float, ...]:
 
 def hides_colors(material: Any) -> bool:
     """Whether it surely renders without the mesh's color attributes."""
-    nodes = material and _nodes_in_use(material)
+    nodes = material and nodes_in_use(material)
     return bool(material) and _MAY_READ_COLORS.isdisjoint(node.type for node in nodes)
 
 
-def _nodes_in_use(material: Any) -> list[Any]:
+def nodes_in_use(material: Any) -> list[Any]:
     """Those that lead to an active output, the nearest first."""
     uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
     every = material.node_tree.nodes if uses_nodes and material.node_tree else ()

@@ -12,16 +12,16 @@ from mathutils import Vector
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..live import storage
-from . import camera, making, studio, updating
+from . import camera, making, studio, sun_shading, updating
+from .sun_shading import Sun
 
 _SAMPLES, _SEE_THROUGH_SAMPLES = 32, 256
 _SUNS = (
-    ((-0.45, 0.6, 0.66), 0.52),
-    ((0.15, 0.85, 0.5), 0.42),
-    ((0.72, -0.42, 0.55), 0.42),
-    ((-0.58, -0.6, 0.55), 0.4),
+    Sun((-0.45, 0.6, 0.66), 0.52),
+    Sun((0.15, 0.85, 0.5), 0.42),
+    Sun((0.72, -0.42, 0.55), 0.42),
+    Sun((-0.58, -0.6, 0.55), 0.4),
 )
-"""Towards each, as the camera sees it, and the share of a color that it brings out."""
 _TALLEST = 4  # times its width
 
 
@@ -60,8 +60,8 @@ def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
         usual = camera.DARK if figure.background == "DARK" else studio.WHITE
         studio.use_plain_world(scene, home.world.color[:] if is_chosen else usual, sky=0)
         added += _suns(scene)
-        _render_without_noise(scene)
-        with _seen_by_the_camera_alone(scene.objects):
+        with _seen_by_the_camera_alone(scene.objects), sun_shading.lit_by(_SUNS, scene.objects):
+            _render_without_noise(scene)
             yield scene
     finally:
         world = scene.world
@@ -110,13 +110,19 @@ def _render_without_noise(scene: Any) -> None:
     """
     cycles = scene.cycles
     scene.render.engine, scene.render.use_lock_interface = "CYCLES", True
-    holders = map(storage.holder_of, filter(storage.is_live, scene.objects))
-    is_see_through = any(getattr(holder, "opacity", 1) < 1 for holder in holders)  # also by chance
-    cycles.samples = _SEE_THROUGH_SAMPLES if is_see_through else _SAMPLES
-    cycles.use_adaptive_sampling, cycles.adaptive_min_samples = is_see_through, _SAMPLES
+    is_grainy = any(map(_is_passed_by_chance, filter(storage.is_live, scene.objects)))
+    cycles.samples = _SEE_THROUGH_SAMPLES if is_grainy else _SAMPLES
+    # Cycles first looks at a pixel after 16 samples. The others are for edges.
+    cycles.use_adaptive_sampling, cycles.adaptive_min_samples = True, _SAMPLES if is_grainy else 1
     cycles.adaptive_threshold, cycles.use_denoising = 0.01, False
     cycles.sampling_pattern, cycles.use_light_tree = "TABULATED_SOBOL", False
-    cycles.max_bounces, cycles.transparent_max_bounces, cycles.filter_width = 0, 64, 1.2
+    cycles.max_bounces, cycles.filter_width = 0, 1.2
+    cycles.min_transparent_bounces = cycles.transparent_max_bounces = 64
     cycles.light_sampling_threshold = 0
     with bpy.context.temp_override(scene=scene):  # Cycles tags the world of the context
         scene.world.cycles.sampling_method = "NONE"
+
+
+def _is_passed_by_chance(obj: Any) -> bool:
+    is_see_through = getattr(storage.holder_of(obj), "opacity", 1) < 1
+    return is_see_through and not sun_shading.is_shaded(obj.active_material)

@@ -73,3 +73,8 @@ def on_screen(points):
     scene = bpy.context.scene
     camera = scene.camera.evaluated_get(bpy.context.evaluated_depsgraph_get())
     return np.array([world_to_camera_view(scene, camera, Vector(point)) for point in points])
+
+
+def pixels(path):
+    image = bpy.data.images.load(str(path))
+    return np.array(image.pixels).reshape(image.size[1], image.size[0], 4)

@@ -36,12 +36,12 @@ def assemble_nodes(effect: str) -> bpy.types.NodeTree:
     home = tree.node("GeometryNodeInputPosition")[0]
     growth = progress if effect == "GROW" else tree.math("MULTIPLY", progress, 4)
     growth = _eased(tree, growth)
-    position = _vector(
-        tree, "ADD", center, _scaled(tree, _vector(tree, "SUBTRACT", home, center), growth)
+    position = tree.vector(
+        "ADD", center, _scaled(tree, tree.vector("SUBTRACT", home, center), growth)
     )
     if effect != "GROW":
         reach = tree.math("MULTIPLY", scatter, _reach(tree))
-        position = _vector(tree, "ADD", position, _offset(tree, effect, index, progress, reach))
+        position = tree.vector("ADD", position, _offset(tree, effect, index, progress, reach))
 
     on_its_way = tree.math("MULTIPLY", moves, tree.math("LESS_THAN", progress, 1))
     waiting = tree.math("MULTIPLY", moves, tree.math("SUBTRACT", 1, tree.math("SIGN", progress)))
@@ -109,10 +109,6 @@ def _shown(outputs: Any) -> Socket:
 
 def _eased(tree: NodeTree, value: Socket) -> Socket:
     return tree.node("ShaderNodeMapRange", {0: value}, interpolation_type="SMOOTHSTEP")[0]
-
-
-def _vector(tree: NodeTree, operation: str, one: Socket, other: Socket) -> Socket:
-    return tree.node("ShaderNodeVectorMath", {0: one, 1: other}, operation=operation)[0]
 
 
 def _scaled(tree: NodeTree, vector: Socket, factor: Socket) -> Socket:

@@ -142,8 +142,7 @@ def _vector(tree: NodeTree, operation: str, inputs: dict[Any, Socket]) -> Any:
 
 
 def _along(tree: NodeTree, direction: Socket) -> Socket:
-    position = tree.node("GeometryNodeInputPosition")[0]
-    return _vector(tree, "DOT_PRODUCT", {0: position, 1: direction})["Value"]
+    return tree.dot(tree.node("GeometryNodeInputPosition")[0], direction)
 
 
 def _on_domain(tree: NodeTree, domain: str, value: Socket) -> Socket:

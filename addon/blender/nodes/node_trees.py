@@ -1,4 +1,4 @@
-"""Writing a Geometry Nodes tree, and laying it out from left to right."""
+"""Writing nodes, and laying out a Geometry Nodes tree from left to right."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -13,12 +13,42 @@ _COLUMN_WIDTH, _GAP = 220, 30
 _HEADER_HEIGHT, _ROW_HEIGHT = 130, 23
 
 
-class NodeTree:
+class NodeWriter:
+    """Adds nodes to a tree of any kind, each with the same `label`."""
+
+    def __init__(self, group: Any, label: str = "") -> None:
+        self.group, self._label = group, label
+
+    def node(
+        self, kind: str, inputs: Mapping[Any, Socket] | None = None, **properties: object
+    ) -> Any:
+        """The outputs of a new node. Inputs are named or numbered, and None leaves one alone."""
+        node = self.group.nodes.new(kind)
+        for name, value in {"label": self._label, **properties}.items():
+            setattr(node, name, value)
+        for key, value in (inputs or {}).items():
+            if isinstance(value, bpy.types.NodeSocket):
+                self.group.links.new(value, node.inputs[key])
+            elif value is not None:
+                node.inputs[key].default_value = value
+        return node.outputs
+
+    def math(self, operation: str, *operands: Socket) -> Socket:
+        return self.node("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
+
+    def vector(self, operation: str, *operands: Socket) -> Socket:
+        return self.node("ShaderNodeVectorMath", dict(enumerate(operands)), operation=operation)[0]
+
+    def dot(self, one: Socket, other: Socket) -> Socket:
+        return self.node("ShaderNodeVectorMath", {0: one, 1: other}, operation="DOT_PRODUCT")[1]
+
+
+class NodeTree(NodeWriter):
     """A modifier's tree, which takes and gives a geometry."""
 
     def __init__(self, name: str, description: str) -> None:
         groups: Any = bpy.data.node_groups
-        self.group = groups.new(name, "GeometryNodeTree")
+        super().__init__(groups.new(name, "GeometryNodeTree"))
         self.group.description, self.group.is_modifier = description, True
         for side in ("INPUT", "OUTPUT"):
             self.group.interface.new_socket(
@@ -37,23 +67,6 @@ class NodeTree:
     def vector_input(self, name: str) -> Socket:
         self.group.interface.new_socket(name, socket_type="NodeSocketVector")
         return self._inputs.outputs[name]
-
-    def node(
-        self, kind: str, inputs: Mapping[Any, Socket] | None = None, **properties: object
-    ) -> Any:
-        """The outputs of a new node. Inputs are named or numbered, and None leaves one alone."""
-        node = self.group.nodes.new(kind)
-        for name, value in properties.items():
-            setattr(node, name, value)
-        for key, value in (inputs or {}).items():
-            if isinstance(value, bpy.types.NodeSocket):
-                self.group.links.new(value, node.inputs[key])
-            elif value is not None:
-                node.inputs[key].default_value = value
-        return node.outputs
-
-    def math(self, operation: str, *operands: Socket) -> Socket:
-        return self.node("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
 
     def attribute(self, name: str, data_type: str = "FLOAT") -> Socket:
         return self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)[0]

@@ -7,15 +7,10 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.cli.command import main
-from support.figures import read_off
+from support.figures import pixels, read_off
 from support.scenes import positions
 
 SMALL = {"width_mm": 50.8, "dpi": 100}
-
-
-def pixels(path):
-    image = bpy.data.images.load(str(path))
-    return np.array(image.pixels).reshape(image.size[1], image.size[0], 4)
 
 
 def test_a_picture_has_its_width_and_dpi_and_is_tightly_framed(tmp_path):
