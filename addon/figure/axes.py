@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from .box import PlotAxis
@@ -90,7 +91,8 @@ def draw_arrows(
             start = tail.at + 2 * step * dash
             front.line(Spot(start, 0), Spot(start + dash, 0), LINE_WIDTH * em, theme.ink)
         front.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
-        side = min(heading * 1j, heading * -1j, key=lambda n: n.real if index == 2 else n.imag)
+        toward = _side_for_z(scales, view, origin, em) if index == 2 else -1j
+        side = max(heading * 1j, heading * -1j, key=partial(_dot, toward))
         apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
         _draw_ticks(
             front, _Ruler(scale, spot, side, side), em, _outermost(apart) if is_rough else apart
@@ -184,6 +186,18 @@ def _outer_edge(
             rank = 0, (middle.real + middle.imag / 100 if axis == 2 else middle.imag)
         found.append((rank, _Ruler(scales[axis], spot, outward, toward)))
     return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _side_for_z(scales: Sequence[Scale], view: View, origin: Sequence[float], em: float) -> int:
+    """Left, unless its labels would share a narrow corner with those under the x or y axis."""
+    centre = view.project(origin).at
+    x, y, z = (
+        [_along(view, origin, index)(side * axis.length / 2).at - centre for side in (-1, 1)]
+        for index, (axis, _, _) in enumerate(scales)
+    )
+    below = [_unit(end) for end in x + y if end.imag < -2 * em]
+    is_crowded = below and min(end.imag for end in z) < -2 * em
+    return 1 if is_crowded and min(below, key=lambda end: end.imag).real < 0 else -1
 
 
 def _outermost(ticks: Sequence[Tick]) -> Sequence[Tick]:

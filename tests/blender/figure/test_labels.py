@@ -169,6 +169,29 @@ def test_arrows_cross_at_the_origin():
     assert abs(np.cross(ends - starts, origin - starts)[shafts]).max() < 0.05
 
 
+@pytest.mark.parametrize("azimuth", [30, 60, 120, 150, 210])
+def test_the_lower_z_labels_of_arrows_keep_away_from_the_steeper_axis(azimuth):
+    """Only z has whole numbers here, and at these angles one axis is much the steeper."""
+    obj = api.add_height_field(formula="30 x y", resolution=(5, 5))
+    root = api.make_figure(obj, style="ARROWS", studio=True, azimuth=math.radians(azimuth))
+    origin, *ends = on_screen(world_points(obj)[[12, 2, 10, 14, 22]])[:, :2]
+    steepest = min((end - origin for end in ends), key=lambda step: step[1] / np.hypot(*step))
+    sides = [p[:, 0].mean() - origin[0] for text, p in label_outlines(root) if text == "−20"]
+    assert np.sign(sides).tolist() == [-np.sign(steepest[0])]
+
+
+@pytest.mark.parametrize("x_range", [(-1, 1), (0, 2)])
+def test_z_labels_that_change_sides_stay_in_the_frame_of_a_turntable(x_range):
+    scene = bpy.context.scene
+    scene.frame_end = 90
+    obj = api.add_height_field(formula="12345 x y", x_range=x_range, resolution=(5, 5))
+    root = api.make_figure(obj, style="ARROWS", studio=True, turntable=True, label_size=2)
+    for frame in range(1, 91):
+        scene.frame_set(frame)
+        points = on_screen(world_points(part(root, "Labels"))[::40])[:, :2]
+        assert 0 < points.min() <= points.max() < 1, frame
+
+
 @pytest.mark.parametrize(("text", "holes"), [("A", 1), ("8", 2), ("θ", 2), ("t", 0)])
 def test_a_glyph_is_filled_once_and_keeps_its_holes(text, holes):
     triangles = lettering(text).triangles

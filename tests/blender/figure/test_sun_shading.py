@@ -22,8 +22,8 @@ def saved(root, path):
 
 
 def bare_patch(picture):
-    """Below and to the right of the middle, clear of the axes."""
-    return picture[len(picture) // 2 - 36 :, 90:][:14, :14]
+    """Above and to the left of the middle, clear of the axes."""
+    return picture[len(picture) // 2 + 10 :, 56:][:14, :14]
 
 
 def grain(picture):
