@@ -16,6 +16,7 @@ from .view import Spot, View
 GRID_WIDTH, LINE_WIDTH, TICK_LENGTH, GAP, NAME_SIZE = 0.055, 0.075, 0.32, 0.36, 1.15
 _UPRIGHT_NAME = 1.3  # half the width of the longest name that is not turned along its axis
 _NUDGES = [step / 8 for step in range(1, 7)]  # how far a label may stand from its tick
+_NARROWEST = 0.5  # sine of the angle to z within which an axis is in the way on both sides
 _ARROW_PAST, _DASH = 2.2, 0.3
 _ARROW_HEAD = 0.85, 0.24j, 0.17, -0.24j  # anticlockwise, or Solid view would show it black
 
@@ -69,15 +70,23 @@ def draw_box(
 
 
 def draw_arrows(
-    scales: Sequence[Scale], view: View, em: float, theme: Theme, *, is_rough: bool = False
+    scales: Sequence[Scale],
+    view: View,
+    em: float,
+    theme: Theme,
+    *,
+    turns: bool,
+    is_rough: bool = False,
 ) -> Drawing:
     """They cross at the origin, or as near to it as the box reaches.
 
     Heads, ticks, labels and a dashed copy of each line are drawn in front of the contents.
+    If the figure `turns`, the z labels keep to the left.
     """
     drawing, front, tips = Drawing(theme), Drawing(theme), []
     crossing = [min(max(0, axis.low), axis.high) for axis, _, _ in scales]
     origin = [scale.axis.place(value) for scale, value in zip(scales, crossing, strict=True)]
+    sides = -1j, -1j, -1 if turns else _side_for_z(scales, view, origin, em)
     for index, scale in enumerate(scales):
         spot, half_length = _along(view, origin, index), scale.axis.length / 2
         tail, tip = spot(-half_length), spot(half_length + _ARROW_PAST * em)
@@ -91,8 +100,7 @@ def draw_arrows(
             start = tail.at + 2 * step * dash
             front.line(Spot(start, 0), Spot(start + dash, 0), LINE_WIDTH * em, theme.ink)
         front.fill([Spot(corner, tip.depth) for corner in corners], theme.ink)
-        toward = _side_for_z(scales, view, origin, em) if index == 2 else -1j
-        side = max(heading * 1j, heading * -1j, key=partial(_dot, toward))
+        side = max(heading * 1j, heading * -1j, key=partial(_dot, sides[index]))
         apart = [t for t in scale.ticks if abs(scale.axis.place(t.value) - origin[index]) > em]
         _draw_ticks(
             front, _Ruler(scale, spot, side, side), em, _outermost(apart) if is_rough else apart
@@ -197,7 +205,7 @@ def _side_for_z(scales: Sequence[Scale], view: View, origin: Sequence[float], em
     )
     below = [_unit(end) for end in x + y if end.imag < -2 * em]
     is_crowded = below and min(end.imag for end in z) < -2 * em
-    return 1 if is_crowded and min(below, key=lambda end: end.imag).real < 0 else -1
+    return 1 if is_crowded and min(below, key=lambda end: end.imag).real < -_NARROWEST else -1
 
 
 def _outermost(ticks: Sequence[Tick]) -> Sequence[Tick]:

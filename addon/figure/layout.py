@@ -62,7 +62,7 @@ def lay_out(sheet: Sheet, view: View, *, turns: bool, filled: Rectangle | None =
 
     If the figure `turns`, its bounds hold it at every angle, so the title and legends stay still.
     """
-    drawing = _draw_axes(sheet, view)
+    drawing = _draw_axes(sheet, view, turns=turns)
     if turns:
         key = sheet.scales, sheet.style, sheet.em, view.turned_to(0).key
         bounds = _swept.get(key, lambda: _swept_bounds(sheet, view))
@@ -79,10 +79,10 @@ def lay_out(sheet: Sheet, view: View, *, turns: bool, filled: Rectangle | None =
     return Layout(drawing, bounds.grown(sheet.em / 2), around_axes)
 
 
-def _draw_axes(sheet: Sheet, view: View, *, is_rough: bool = False) -> Drawing:
+def _draw_axes(sheet: Sheet, view: View, *, turns: bool, is_rough: bool = False) -> Drawing:
     theme = ON_DARK if sheet.is_dark else ON_LIGHT
     if sheet.style == "ARROWS":
-        return axes.draw_arrows(sheet.scales, view, sheet.em, theme, is_rough=is_rough)
+        return axes.draw_arrows(sheet.scales, view, sheet.em, theme, turns=turns, is_rough=is_rough)
     return axes.draw_box(sheet.scales, view, sheet.em, theme, is_rough=is_rough)
 
 
@@ -96,5 +96,6 @@ def _swept_bounds(sheet: Sheet, view: View) -> Rectangle:
     count = _TURNS_TRIED * (2 if any(axes.is_long(scale.name) for scale in sheet.scales) else 1)
     for step in range(count if sheet.style == "ARROWS" else count // 2):
         turned = view.turned_to(math.tau * (step / count + 0.5 / _TURNS_TRIED))
-        points += *_draw_axes(sheet, turned, is_rough=True).bounds, *_corners(sheet, turned)
+        rough = _draw_axes(sheet, turned, turns=True, is_rough=True)
+        points += *rough.bounds, *_corners(sheet, turned)
     return Rectangle.around(points).grown(sheet.em)  # for the angles in between

@@ -65,7 +65,7 @@ def apply_settings(root: Any, *, afresh: bool = False) -> None:
     parts.add_missing(root)
     fit.release_saved_box(root)
     fitting.cut_ahead(figure, contents_of(root), bpy.context.view_layer.depsgraph)
-    set_turntable(root, scene, is_on=figure.turntable)
+    set_turntable(root, is_on=figure.turntable)
     camera.set_up(root, figure, scene, afresh=afresh)
     # A stretch magnifies the rounding of normals, and a render redraws the labels.
     for name in "use_high_quality_normals", "use_lock_interface":

@@ -9,6 +9,9 @@ from typing import Any
 import bpy
 from mathutils import Vector
 
+from ..blender.material_colors import base_color
+from ..blender.materials import shows_colors
+from ..blender.scene.animation import read_active_scene
 from ..blender.scene.removal import remove_with_data
 from ..core.errors import GridformError
 from ..live import storage
@@ -60,7 +63,11 @@ def scene_for(root: Any, width: int, *, is_even: bool) -> Iterator[Any]:
         usual = camera.DARK if figure.background == "DARK" else studio.WHITE
         studio.use_plain_world(scene, home.world.color[:] if is_chosen else usual, sky=0)
         added += _suns(scene)
-        with _seen_by_the_camera_alone(scene.objects), sun_shading.lit_by(_SUNS, scene.objects):
+        with (
+            _seen_by_the_camera_alone(scene.objects),
+            _driven_by_its_frames(scene.objects, home),
+            sun_shading.lit_by(_SUNS, scene.objects),
+        ):
             _render_without_noise(scene)
             yield scene
     finally:
@@ -78,6 +85,19 @@ def _seen_by_the_camera_alone(objects: Any) -> Iterator[None]:
             if obj.type != "LIGHT" and getattr(obj, ray):
                 restore.callback(setattr, obj, ray, True)
                 setattr(obj, ray, False)
+        yield
+
+
+@contextlib.contextmanager
+def _driven_by_its_frames(objects: Any, home: Any) -> Iterator[None]:
+    """Drivers that read the frames of `home` read those of the render instead."""
+    curves = (c for obj in objects if obj.animation_data for c in obj.animation_data.drivers)
+    with contextlib.ExitStack() as restore:
+        for variable in (v for c in curves for v in c.driver.variables if v.type == "SINGLE_PROP"):
+            target = variable.targets[0]
+            if target.id == home and target.data_path.startswith("frame_"):
+                restore.callback(setattr, variable, "type", variable.type)
+                read_active_scene(variable, target.data_path)
         yield
 
 
@@ -110,7 +130,7 @@ def _render_without_noise(scene: Any) -> None:
     """
     cycles = scene.cycles
     scene.render.engine, scene.render.use_lock_interface = "CYCLES", True
-    is_grainy = any(map(_is_passed_by_chance, filter(storage.is_live, scene.objects)))
+    is_grainy = any(map(_is_passed_by_chance, scene.objects))
     cycles.samples = _SEE_THROUGH_SAMPLES if is_grainy else _SAMPLES
     # Cycles first looks at a pixel after 16 samples. The others are for edges.
     cycles.use_adaptive_sampling, cycles.adaptive_min_samples = True, _SAMPLES if is_grainy else 1
@@ -124,5 +144,8 @@ def _render_without_noise(scene: Any) -> None:
 
 
 def _is_passed_by_chance(obj: Any) -> bool:
-    is_see_through = getattr(storage.holder_of(obj), "opacity", 1) < 1
-    return is_see_through and not sun_shading.is_shaded(obj.active_material)
+    """Whether it is see-through, with a material that Cycles has to light."""
+    lit = [s.material for s in obj.material_slots if not sun_shading.is_shaded(s.material)]
+    if lit and storage.is_live(obj) and getattr(storage.holder_of(obj), "opacity", 1) < 1:
+        return True
+    return any(base_color(material)[3] < 1 and not shows_colors(material) for material in lit)

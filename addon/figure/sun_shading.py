@@ -65,6 +65,8 @@ def _plain_shader(material: Any) -> Any:
         or shader.mute
     ):
         return None
+    if any(link.from_node.type != "NEW_GEOMETRY" for link in shader.inputs["Normal"].links):
+        return None  # Cycles corrects the light on bumps
     fresh = tree.nodes.new(shader.bl_idname)
     is_plain = not any(
         own.is_linked or (own.name != "Roughness" and _value(own) != _value(default))
@@ -79,6 +81,7 @@ def _add_nodes(material: Any, shader: Any, suns: Sequence[Sun]) -> None:
     """They end in an output for Cycles, which it prefers, so the material's own links stay."""
     tree = NodeWriter(material.node_tree, label=_LABEL)
     color, alpha, normal = (_source(shader.inputs[name]) for name in _FOLLOWED)
+    color = tree.vector("MAXIMUM", color, (0, 0, 0))
     geometry = tree.node("ShaderNodeNewGeometry")
     normal = _seen(tree, normal if shader.inputs["Normal"].is_linked else geometry["Normal"])
     # A shader's camera looks along +z.

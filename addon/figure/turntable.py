@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from ..blender.scene.animation import action_curves, strip_curves
+from ..blender.scene.animation import action_curves, read_active_scene, strip_curves
 
 _PATH, _Z = "delta_rotation_euler", 2
 # Blender works out so simple an expression without Python, and so with no prompt on opening a file.
 _EXPRESSION = "2 * pi * (frame - start) / (end - start + 1)"
 
 
-def set_turntable(root: Any, scene: Any, *, is_on: bool) -> None:
+def set_turntable(root: Any, *, is_on: bool) -> None:
     curve = root.animation_data and root.animation_data.drivers.find(_PATH, index=_Z)
     if is_on and not curve:
         driver = root.driver_add(_PATH, _Z).driver
         for name in "start", "end":
             variable = driver.variables.new()
-            variable.name, target = name, variable.targets[0]
-            target.id_type = "SCENE"
-            target.id, target.data_path = scene, f"frame_{name}"
+            variable.name = name
+            read_active_scene(variable, f"frame_{name}")
         driver.expression = _EXPRESSION
     elif curve and not is_on and curve.driver.expression == _EXPRESSION:
         root.driver_remove(_PATH, _Z)

@@ -11,6 +11,17 @@ def frames_of(scene: Any, most: int) -> list[int]:
     return evenly(range(scene.frame_start, scene.frame_end + 1), most)
 
 
+def read_active_scene(variable: Any, path: str) -> None:
+    """Point a driver's variable at whichever scene it is evaluated in.
+
+    One that names a scene brings it into the depsgraph of any other. Its frame stands still there,
+    and Blender 5.2 crashes when a block is removed.
+    """
+    variable.type = "CONTEXT_PROP"
+    target = variable.targets[0]
+    target.context_property, target.data_path = "ACTIVE_SCENE", path
+
+
 def action_curves(user: Any) -> list[bpy.types.FCurve]:
     """`user` is animation data or an NLA strip."""
     if user.action and bpy.app.version < (4, 4):

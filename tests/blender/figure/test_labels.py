@@ -180,16 +180,15 @@ def test_the_lower_z_labels_of_arrows_keep_away_from_the_steeper_axis(azimuth):
     assert np.sign(sides).tolist() == [-np.sign(steepest[0])]
 
 
-@pytest.mark.parametrize("x_range", [(-1, 1), (0, 2)])
-def test_z_labels_that_change_sides_stay_in_the_frame_of_a_turntable(x_range):
+def test_the_z_labels_of_arrows_keep_their_side_on_a_turntable():
     scene = bpy.context.scene
-    scene.frame_end = 90
-    obj = api.add_height_field(formula="12345 x y", x_range=x_range, resolution=(5, 5))
-    root = api.make_figure(obj, style="ARROWS", studio=True, turntable=True, label_size=2)
-    for frame in range(1, 91):
+    scene.frame_end = 12
+    obj = api.add_height_field(formula="30 x y", resolution=(5, 5))
+    root = api.make_figure(obj, style="ARROWS", studio=True, turntable=True)
+    for frame in range(1, 13):
         scene.frame_set(frame)
-        points = on_screen(world_points(part(root, "Labels"))[::40])[:, :2]
-        assert 0 < points.min() <= points.max() < 1, frame
+        (label,) = (points for text, points in label_outlines(root) if text == "20")
+        assert label[:, 0].max() < on_screen(world_points(obj)[[12]])[0, 0]
 
 
 @pytest.mark.parametrize(("text", "holes"), [("A", 1), ("8", 2), ("θ", 2), ("t", 0)])

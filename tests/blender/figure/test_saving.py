@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.cli.command import main
+from bl_ext.user_default.gridform.figure import render_scene
 from support.figures import pixels, read_off
 from support.scenes import positions
 
@@ -44,6 +45,57 @@ def test_backgrounds_and_a_surface_without_grain(background, tmp_path):
     middle = picture[row - 12 : row + 12, 90:115, 0]
     assert middle.mean() > 0.05
     assert abs(np.diff(middle, 2)).mean() < 1 / 255
+
+
+def name_the_scene(variable, path):
+    variable.type, target = "SINGLE_PROP", variable.targets[0]
+    target.id_type = "SCENE"
+    target.id, target.data_path = bpy.context.scene, path
+
+
+def render_frames(root, folder):
+    with render_scene.scene_for(root, 60, is_even=False) as scene:
+        scene.render.filepath = str(folder / "#")
+        bpy.ops.render.render(animation=True, scene=scene.name)
+    return [pixels(path) for path in sorted(folder.iterdir())]
+
+
+@pytest.mark.parametrize("names_the_scene", [False, True])
+def test_a_surface_can_fade_on_a_turntable(names_the_scene, tmp_path):
+    bpy.context.scene.frame_end = 4
+    obj = api.add_height_field(formula="x y", color_by="PLAIN", plain_color=(1, 0, 0))
+    for frame, opacity in (4, 0), (1, 1):
+        obj.gridform.height_field.opacity = opacity
+        obj.gridform.height_field.keyframe_insert("opacity", frame=frame)
+    root = api.make_figure(obj, turntable=True)
+    for variable in root.animation_data.drivers[0].driver.variables if names_the_scene else ():
+        name_the_scene(variable, f"frame_{variable.name}")  # as in some saved files
+    reds = [(p[..., 0] - p[..., 1]).mean() for p in render_frames(root, tmp_path)]
+    assert reds[0] > reds[1] > reds[2] > 0.005 > reds[3]
+
+
+def test_a_driver_on_the_scenes_frame_moves_in_a_movie_and_is_left_as_it_was(tmp_path):
+    scene = bpy.context.scene
+    scene.frame_end = 2
+    obj = api.add_height_field(formula="x y", color_by="PLAIN", plain_color=(1, 0, 0))
+    root, driver = api.make_figure(obj), obj.driver_add("hide_render").driver
+    name_the_scene(variable := driver.variables.new(), "frame_current")
+    driver.expression = "var > 1"
+    first, second = ((p[..., 0] - p[..., 1]).mean() for p in render_frames(root, tmp_path))
+    assert first > 0.005 > second
+    target = variable.targets[0]
+    assert (variable.type, target.id, target.data_path) == ("SINGLE_PROP", scene, "frame_current")
+
+
+def test_a_turntable_suits_the_frames_of_the_scene_that_shows_it():
+    root = api.make_figure(api.add_height_field(formula="x y"), turntable=True)
+    other = bpy.data.scenes.new("Other")
+    other.collection.objects.link(root)
+    for scene, last in (bpy.context.scene, 10), (bpy.context.scene, 20), (other, 8):
+        scene.frame_end = last
+        scene.frame_set(3)
+        turned = root.evaluated_get(scene.view_layers[0].depsgraph).delta_rotation_euler.z
+        assert turned == pytest.approx(2 * np.pi * 2 / last)
 
 
 def test_a_size_past_the_limit_is_refused(tmp_path):

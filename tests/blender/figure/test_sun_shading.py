@@ -23,7 +23,7 @@ def saved(root, path):
 
 def bare_patch(picture):
     """Above and to the left of the middle, clear of the axes."""
-    return picture[len(picture) // 2 + 10 :, 56:][:14, :14]
+    return picture[len(picture) // 2 + 16 :, 58:][:14, :14]
 
 
 def grain(picture):
@@ -69,6 +69,19 @@ def test_a_see_through_surface_has_no_grain(is_plain, tmp_path):
     shader_of(obj).inputs["Metallic"].default_value = 0 if is_plain else 0.1
     root = api.make_figure(obj, style="ARROWS", background="TRANSPARENT")
     assert grain(saved(root, tmp_path / "a.png")) < (1.5 if is_plain else 4) / 255
+
+
+def test_the_users_own_see_through_metal_has_only_faint_grain(tmp_path):
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=128, ring_count=64)
+    bpy.ops.object.shade_smooth()
+    obj, material = bpy.context.object, bpy.data.materials.new("Glass")
+    if material.node_tree is None:  # before Blender 5
+        material.use_nodes = True
+    obj.data.materials.append(material)
+    shader_of(obj).inputs["Alpha"].default_value = 0.5
+    shader_of(obj).inputs["Metallic"].default_value = 0.2
+    root = api.make_figure(obj, style="ARROWS", background="TRANSPARENT")
+    assert grain(saved(root, tmp_path / "a.png")) < 8 / 255  # 14 at the usual samples
 
 
 @pytest.mark.parametrize("edit", ["emission", "another shader", "keyframe"])
