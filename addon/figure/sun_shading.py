@@ -86,13 +86,15 @@ def _add_nodes(material: Any, shader: Any, suns: Sequence[Sun]) -> None:
     normal = _seen(tree, normal if shader.inputs["Normal"].is_linked else geometry["Normal"])
     # A shader's camera looks along +z.
     towards = [Vector(sun.toward).normalized() * Vector((1, 1, -1)) for sun in suns]
-    cosines = [tree.math("MAXIMUM", tree.dot(normal, toward), 0) for toward in towards]
+    cosines = [
+        tree.math("MAXIMUM", tree.vector("DOT_PRODUCT", normal, toward), 0) for toward in towards
+    ]
     diffuse: Socket = 0
     for cosine, sun in zip(cosines, suns, strict=True):
         diffuse = tree.math("MULTIPLY_ADD", cosine, sun.share * (1 - _REFLECTANCE), diffuse)
 
     halfway = tree.vector("ADD", towards[0], _seen(tree, geometry["Incoming"]))
-    facing = tree.dot(normal, tree.vector("NORMALIZE", halfway))
+    facing = tree.vector("DOT_PRODUCT", normal, tree.vector("NORMALIZE", halfway))
     # GGX, with the view as far from the normal as it is at the middle of the highlight.
     spread = shader.inputs["Roughness"].default_value ** 4
     lobe = tree.math("MULTIPLY_ADD", tree.math("MULTIPLY", facing, facing), spread - 1, 1)

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 from bl_ext.user_default.gridform import api
-from bl_ext.user_default.gridform.figure import updating
+from bl_ext.user_default.gridform.figure import render_scene, updating
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
@@ -78,3 +78,10 @@ def on_screen(points):
 def pixels(path):
     image = bpy.data.images.load(str(path))
     return np.array(image.pixels).reshape(image.size[1], image.size[0], 4)
+
+
+def render_frames(root, folder, width=60):
+    with render_scene.scene_for(root, width, is_even=False) as scene:
+        scene.render.filepath = str(folder / "#")
+        bpy.ops.render.render(animation=True, scene=scene.name)
+    return [pixels(path) for path in sorted(folder.iterdir())]

@@ -36,9 +36,8 @@ def assemble_nodes(effect: str) -> bpy.types.NodeTree:
     home = tree.node("GeometryNodeInputPosition")[0]
     growth = progress if effect == "GROW" else tree.math("MULTIPLY", progress, 4)
     growth = _eased(tree, growth)
-    position = tree.vector(
-        "ADD", center, _scaled(tree, tree.vector("SUBTRACT", home, center), growth)
-    )
+    outward = tree.vector("SUBTRACT", home, center)
+    position = tree.vector("ADD", center, tree.vector("SCALE", outward, scale=growth))
     if effect != "GROW":
         reach = tree.math("MULTIPLY", scatter, _reach(tree))
         position = tree.vector("ADD", position, _offset(tree, effect, index, progress, reach))
@@ -88,8 +87,7 @@ def _progress(tree: NodeTree, turn: Socket, start: Socket, duration: Socket) -> 
 def _reach(tree: NodeTree) -> Socket:
     """A length that goes with the size of the text: a third of its diagonal."""
     box = tree.node("GeometryNodeBoundBox", {0: tree.geometry})
-    ends = {0: box["Min"], 1: box["Max"]}
-    return tree.math("DIVIDE", tree.node("ShaderNodeVectorMath", ends, operation="DISTANCE")[1], 3)
+    return tree.math("DIVIDE", tree.vector("DISTANCE", box["Min"], box["Max"]), 3)
 
 
 def _offset(tree: NodeTree, effect: str, index: Socket, progress: Socket, reach: Socket) -> Socket:
@@ -99,7 +97,8 @@ def _offset(tree: NodeTree, effect: str, index: Socket, progress: Socket, reach:
     inputs = {0: (-aside, -aside, lowest), 1: (aside, aside, 1), "ID": index}
     away = _shown(tree.node("FunctionNodeRandomValue", inputs, data_type="FLOAT_VECTOR"))
     gone = _eased(tree, progress) if effect == "FLY" else tree.math("POWER", progress, 2)
-    return _scaled(tree, away, tree.math("MULTIPLY", reach, tree.math("SUBTRACT", 1, gone)))
+    distance = tree.math("MULTIPLY", reach, tree.math("SUBTRACT", 1, gone))
+    return tree.vector("SCALE", away, scale=distance)
 
 
 def _shown(outputs: Any) -> Socket:
@@ -109,7 +108,3 @@ def _shown(outputs: Any) -> Socket:
 
 def _eased(tree: NodeTree, value: Socket) -> Socket:
     return tree.node("ShaderNodeMapRange", {0: value}, interpolation_type="SMOOTHSTEP")[0]
-
-
-def _scaled(tree: NodeTree, vector: Socket, factor: Socket) -> Socket:
-    return tree.node("ShaderNodeVectorMath", {0: vector, "Scale": factor}, operation="SCALE")[0]

@@ -49,7 +49,7 @@ def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     for direction_name, low_name, high_name in AXIS_INPUTS:
         direction = tree.vector_input(direction_name)
         low, high = tree.number_input(low_name, -1), tree.number_input(high_name, 1)
-        backwards = _vector(tree, "SCALE", {0: direction, "Scale": -1})[0]
+        backwards = tree.vector("SCALE", direction, scale=-1)
         planes += (direction, low), (backwards, tree.math("MULTIPLY", high, -1))
         along = _along(tree, direction)
         for is_beyond in tree.math("LESS_THAN", along, low), tree.math("GREATER_THAN", along, high):
@@ -70,7 +70,7 @@ def cropping_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     mesh = tree.node("GeometryNodeSeparateComponents", {0: whole})["Mesh"]
     border = _faces(tree, mesh, is_crossing)
     box = tree.node("GeometryNodeBoundBox", {0: border})
-    ends = (_vector(tree, "LENGTH", {0: box[end]})["Value"] for end in ("Min", "Max"))
+    ends = (tree.vector("LENGTH", box[end]) for end in ("Min", "Max"))
     distance = tree.math("MULTIPLY", tree.math("MAXIMUM", *ends), _ROUNDING)
     border, cutter = tree.node("GeometryNodeTriangulate", {0: border})[0], _plane_tree(name, layers)
     border = tree.node("GeometryNodeSplitEdges", {0: border})[0]
@@ -137,12 +137,8 @@ def _plane_tree(name: str, layers: Sequence[Layer]) -> bpy.types.NodeTree:
     return tree.finish(tree.node("GeometryNodeSwitch", choice, input_type="GEOMETRY")[0])
 
 
-def _vector(tree: NodeTree, operation: str, inputs: dict[Any, Socket]) -> Any:
-    return tree.node("ShaderNodeVectorMath", inputs, operation=operation)
-
-
 def _along(tree: NodeTree, direction: Socket) -> Socket:
-    return tree.dot(tree.node("GeometryNodeInputPosition")[0], direction)
+    return tree.vector("DOT_PRODUCT", tree.node("GeometryNodeInputPosition")[0], direction)
 
 
 def _on_domain(tree: NodeTree, domain: str, value: Socket) -> Socket:

@@ -150,7 +150,7 @@ class _Terms:
         if operation == INPUT:
             return self._input(text)
         if operation == "LENGTH":
-            return tree.node("ShaderNodeVectorMath", {0: self._position}, operation=operation)[1]
+            return tree.vector(operation, self._position)
         if operation == "SWITCH":
             inputs = dict(zip(("Switch", "True", "False"), operands, strict=True))
             return tree.node("GeometryNodeSwitch", inputs, input_type="FLOAT")[0]

@@ -36,11 +36,12 @@ class NodeWriter:
     def math(self, operation: str, *operands: Socket) -> Socket:
         return self.node("ShaderNodeMath", dict(enumerate(operands)), operation=operation)[0]
 
-    def vector(self, operation: str, *operands: Socket) -> Socket:
-        return self.node("ShaderNodeVectorMath", dict(enumerate(operands)), operation=operation)[0]
-
-    def dot(self, one: Socket, other: Socket) -> Socket:
-        return self.node("ShaderNodeVectorMath", {0: one, 1: other}, operation="DOT_PRODUCT")[1]
+    def vector(self, operation: str, *operands: Socket, scale: Socket = None) -> Socket:
+        """Vector math. It gives a number for a dot product, a distance or a length."""
+        inputs: dict[Any, Socket] = dict(enumerate(operands))
+        inputs["Scale"] = scale
+        outputs = self.node("ShaderNodeVectorMath", inputs, operation=operation)
+        return outputs[1 if operation in ("DOT_PRODUCT", "DISTANCE", "LENGTH") else 0]
 
 
 class NodeTree(NodeWriter):

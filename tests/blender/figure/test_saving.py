@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.cli.command import main
-from bl_ext.user_default.gridform.figure import render_scene
-from support.figures import pixels, read_off
+from support.figures import pixels, read_off, render_frames
 from support.scenes import positions
 
 SMALL = {"width_mm": 50.8, "dpi": 100}
@@ -51,13 +50,6 @@ def name_the_scene(variable, path):
     variable.type, target = "SINGLE_PROP", variable.targets[0]
     target.id_type = "SCENE"
     target.id, target.data_path = bpy.context.scene, path
-
-
-def render_frames(root, folder):
-    with render_scene.scene_for(root, 60, is_even=False) as scene:
-        scene.render.filepath = str(folder / "#")
-        bpy.ops.render.render(animation=True, scene=scene.name)
-    return [pixels(path) for path in sorted(folder.iterdir())]
 
 
 @pytest.mark.parametrize("names_the_scene", [False, True])

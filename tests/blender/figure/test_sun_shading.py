@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from bl_ext.user_default.gridform import api
 from bl_ext.user_default.gridform.figure import render_scene, sun_shading
-from support.figures import pixels
+from support.figures import pixels, render_frames
 
 SMALL = {"width_mm": 40, "dpi": 100}
 
@@ -124,11 +124,7 @@ def test_a_surface_that_fades_has_no_grain_and_leaves_no_nodes(tmp_path):
         settings.keyframe_insert("opacity", frame=frame)
     bpy.context.scene.frame_end = 3
     root = api.make_figure(obj, style="ARROWS", background="TRANSPARENT")
-    with render_scene.scene_for(root, 160, is_even=False) as scene:
-        scene.render.filepath = str(tmp_path / "#")
-        bpy.ops.render.render(animation=True, scene=scene.name)
-    for frame, opacity in enumerate((1, 0.6, 0.2), 1):
-        picture = pixels(tmp_path / f"{frame}.png")
+    for picture, opacity in zip(render_frames(root, tmp_path, 160), (1, 0.6, 0.2), strict=True):
         assert grain(picture) < 1.5 / 255
         np.testing.assert_allclose(
             bare_patch(picture)[..., 3], 1 - (1 - opacity) ** 2, atol=1 / 255
